@@ -1,0 +1,26 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+func plugin(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
+  .target(name: name, dependencies: ["Ferry"] + dependencies, path: "Plugins/\(name)")
+}
+
+let libraries: [String] = ["Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX"]
+
+let package: Package = Package(
+  name: "Ferry",
+  platforms: [.macOS(.v15), .iOS(.v18)],
+  products: libraries.map { .library(name: $0, targets: [$0]) } + [.executable(name: "ferry", targets: ["FerryTool"])],
+  targets: [
+    .target(name: "Ferry", linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS]))]),
+    .target(name: "FerryGist", dependencies: ["Ferry"]),
+    .target(name: "FerryXML", dependencies: ["Ferry", "CLibXML2"]),
+    .target(name: "FerryStandard", dependencies: ["FerryText", "FerryGPX"]),
+    .target(name: "FerryCommandLine", dependencies: ["Ferry"]),
+    .executableTarget(name: "FerryTool", dependencies: ["FerryCommandLine", "FerryStandard"]),
+    .systemLibrary(name: "CLibXML2", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
+
+    plugin("FerryText", ["FerryGist"]),
+    plugin("FerryGPX", ["FerryGist", "FerryXML"]),
+  ]
+)

@@ -1,0 +1,86 @@
+@_exported import FerryGist
+@_exported import FerryXML
+
+/// The namespace of the GPX model. ``GPX/Document`` is a whole file; ``GPX/Record`` is what streams.
+public enum GPX {
+  /// A version of the format.
+  public enum Version: String, Hashable, Sendable, CaseIterable {
+    /// GPX 1.0, which Garmin devices need for geocaches.
+    case gpx10 = "1.0"
+    /// GPX 1.1.
+    case gpx11 = "1.1"
+
+    var namespace: String { "http://www.topografix.com/GPX/1/" + (self == .gpx10 ? "0" : "1") }
+
+    /// The version that a root element's namespace or, failing that, its `version` says.
+    init?(namespace: String, attribute: String?) {
+      let resembled = Self.allCases.first { namespace.asciiLowercased.contains($0.namespace.suffix(7).asciiLowercased) }
+      guard let version = resembled ?? attribute.flatMap({ Self(rawValue: $0.trimmed) }) else { return nil }
+      self = version
+    }
+  }
+}
+
+extension ContentType {
+  /// GPX of either version. Writing it keeps the source's version, and otherwise gives 1.1.
+  public static let gpx: ContentType = ContentType(
+    "com.topografix.gpx", conformingTo: [.xml], extensions: ["gpx"],
+    mimeTypes: ["application/gpx+xml", "application/x-gpx+xml", "application/x-gpx", "application/gpx"],
+    aliases: ["net.osmand.gpx", "com.apple.dt.document.gpx"], displayName: "GPX file")
+  /// GPX 1.0.
+  public static let gpx10: ContentType = ContentType(
+    "dev.ferry.gpx-1.0", conformingTo: [.gpx], shortName: "gpx10", displayName: "GPX 1.0 file")
+  /// GPX 1.1.
+  public static let gpx11: ContentType = ContentType(
+    "dev.ferry.gpx-1.1", conformingTo: [.gpx], shortName: "gpx11", displayName: "GPX 1.1 file")
+}
+
+/// Reads and writes GPX 1.0 and 1.1, and converts waypoints, routes and tracks to and from ``Gist``.
+public struct GPXPlugin: Plugin {
+  /// `gpx`.
+  public let name: String = "gpx"
+
+  /// Makes the plugin.
+  public init() {}
+
+  /// Adds the GPX types, their detector and their handlers.
+  public func register(in registry: inout Registry) {
+    registry.add(GPX.Record.self)
+    registry.add(Detector.gpx)
+    registry.add(Converter<GPX.Record, Gist>.toGist)
+    registry.add(Converter<Gist, GPX.Record>.fromGist)
+    registry.add(
+      Converter<GPX.Document, GPX.Record>(keeps: .everything) { _, emit in RecordSink { try $0.records.forEach(emit) } }
+    )
+  }
+}
+
+extension Detector {
+  package static let gpx: Detector = Detector([.gpx, .gpx10, .gpx11]) { sample in
+    guard let tag = Dialect.gpx.rootTag(in: sample) else { return nil }
+    let pieces = tag.split(omittingEmptySubsequences: false) { $0 == "\"" || $0 == "'" }.map(\.trimmed)
+    func value(of name: String) -> String? {
+      zip(pieces, pieces.dropFirst()).first {
+        $0.0.split { $0.isWhitespace || $0 == "=" }.last?.elementsEqual(name) == true
+      }?.1
+    }
+    return GPX.Version(namespace: value(of: "xmlns") ?? "", attribute: value(of: "version")).map {
+      $0 == .gpx10 ? .gpx10 : .gpx11
+    } ?? .gpx
+  }
+}
+
+extension Dialect {
+  static let gpx: Dialect = Dialect(
+    root: "gpx",
+    textElements: [
+      "name", "desc", "cmt", "src", "text", "urlname", "author", "keywords", "sym", "type", "short_description",
+      "long_description", "encoded_hints", "placed_by", "owner", "finder",
+    ],
+    recordElements: ["wpt", "rte", "rtept", "trk", "trkpt"],
+    customaryPrefixes: [
+      "gpxtpx": "http://www.garmin.com/xmlschemas/TrackPointExtension/v1",
+      "gpxx": "http://www.garmin.com/xmlschemas/GpxExtensions/v3",
+      "groundspeak": "http://www.groundspeak.com/cache/1/0/1", "gsak": "http://www.gsak.net/xmlv1/6",
+    ])
+}

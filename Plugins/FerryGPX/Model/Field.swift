@@ -1,0 +1,33 @@
+/// GPX's own elements. Those up to `dgpsid` stand in the order in which a point has them.
+enum Field: UInt8, CaseIterable, Comparable {
+  case ele, time, course, speed, magvar, geoidheight, name, cmt, desc, src, url, urlname, link, number, sym, type
+  case fix, sat, hdop, vdop, pdop, ageofdgpsdata, dgpsid
+  case extensions, wpt, rte, rtept, trk, trkseg, trkpt
+  case metadata, author, email, copyright, keywords, bounds, text, year, license
+
+  private static let byName: [String: Field] = Dictionary(uniqueKeysWithValues: allCases.map { ("\($0.tag)", $0) })
+
+  init?(named name: String) {
+    guard let field = Self.byName[name] else { return nil }
+    self = field
+  }
+
+  static func < (left: Field, right: Field) -> Bool { left.rawValue < right.rawValue }
+
+  var isNumber: Bool {
+    switch self {
+    case .ele, .course, .speed, .magvar, .geoidheight, .number, .sat, .hdop, .vdop, .pdop, .ageofdgpsdata, .dgpsid: true
+    default: false
+    }
+  }
+
+  var tag: StaticString { Self.tags[Int(rawValue)] }
+
+  private static let tags: [StaticString] = [
+    "ele", "time", "course", "speed", "magvar", "geoidheight", "name", "cmt", "desc", "src", "url", "urlname", "link",
+    "number", "sym", "type", "fix", "sat", "hdop", "vdop", "pdop", "ageofdgpsdata", "dgpsid", "extensions", "wpt",
+    "rte",
+    "rtept", "trk", "trkseg", "trkpt", "metadata", "author", "email", "copyright", "keywords", "bounds", "text", "year",
+    "license",
+  ]
+}

@@ -1,0 +1,72 @@
+import Ferry
+import FerryXML
+
+extension GPX {
+  /// All of a file that is not a waypoint, a route or a track.
+  public struct Header: Hashable, Sendable {
+    /// The version to write, unless a request names one.
+    public var version: Version?
+    /// The program that made the file. A rewrite keeps it, because some services trust elevations by it.
+    public var creator: String?
+    /// What the file says of itself.
+    public var metadata: Metadata
+    /// Elements of other schemas at the end of the file.
+    public var extensions: Markup = Markup()
+    var extras: Extras = Extras()
+    /// The root's prefix declarations.
+    var declarations: [Markup.Attribute] = []
+    /// The root's `xsi:schemaLocation`, but for GPX's own, as pairs of a namespace and a URL.
+    var schemaLocations: [[String]] = []
+    /// Whether the file uses elements of the other version, which a rewrite must then leave as they are.
+    var mixesVersions: Bool = false
+    /// Whether ``version`` is needed by what follows, and so wins in a merge.
+    package var insistsOnVersion: Bool = false
+
+    /// Makes a header.
+    public init(version: Version? = nil, creator: String? = nil, metadata: Metadata = Metadata()) {
+      (self.version, self.creator, self.metadata) = (version, creator, metadata)
+    }
+
+    var facets: Set<Facet> {
+      Set(holding: [
+        .gpxMetadata: metadata != Metadata(), .gpxExtensions: !extensions.isEmpty || extras.hasUnknowns,
+        .gpxXMLComments: extras.hasComments,
+      ])
+    }
+
+    /// Adds what a later header says. Where there is room for one value the earlier stays, and `lose` is told.
+    mutating func merge(_ other: Header, lose: (String) -> Void) {
+      func merge<Value: Equatable>(_ value: inout Value?, _ later: Value?, _ name: String) {
+        if let later, value != nil, value != later { lose("a merged file has room for one \(name)") }
+        value = value ?? later
+      }
+      func merge(_ extras: inout Extras, _ later: Extras) {
+        extras.leading += later.leading
+        extras.nodes += later.nodes
+        extras.originals.merge(later.originals) { earlier, _ in earlier }
+        for attribute in later.attributes {
+          var value = extras.attributes.first { $0.name == attribute.name }?.value
+          if value == nil { extras.attributes.append(attribute) }
+          merge(&value, attribute.value, "attribute '\(attribute.name.local)'")
+        }
+      }
+      (version, creator, mixesVersions) = (
+        version ?? other.version, creator ?? other.creator, mixesVersions || other.mixesVersions
+      )
+      declarations += other.declarations.filter { later in !declarations.contains { $0.name == later.name } }
+      schemaLocations += other.schemaLocations.filter { later in !schemaLocations.contains { $0.first == later.first } }
+      merge(&extras, other.extras)
+      merge(&metadata.extras, other.metadata.extras)
+      merge(&metadata.name, other.metadata.name, "name")
+      merge(&metadata.description, other.metadata.description, "description")
+      merge(&metadata.author, other.metadata.author, "author")
+      merge(&metadata.copyright, other.metadata.copyright, "copyright")
+      merge(&metadata.time, other.metadata.time, "time")
+      merge(&metadata.keywords, other.metadata.keywords, "list of keywords")
+      metadata.links += other.metadata.links.filter { !metadata.links.contains($0) }
+      if let bounds = other.metadata.bounds, metadata.bounds?.include(bounds) == nil { metadata.bounds = bounds }
+      if !other.extensions.isEmpty { extensions.nodes += other.extensions.nodes }
+      if !other.metadata.extensions.isEmpty { metadata.extensions.nodes += other.metadata.extensions.nodes }
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import FerryXML
+
+extension GPX {
+  /// A planned way: points that lead to a destination.
+  public typealias Route = Path<Point>
+  /// A recorded way: segments of points.
+  public typealias Track = Path<Segment>
+
+  /// What a ``GPX/Route`` and a ``GPX/Track`` have in common.
+  public struct Path<Part: Hashable & Sendable>: Hashable, Sendable {
+    var content: Content = Content()
+    var parts: [Part] = []
+
+    /// The name.
+    public var name: String? {
+      get { content[.name] }
+      set { content[.name] = newValue }
+    }
+    /// A comment for the receiver's screen.
+    public var comment: String? {
+      get { content[.cmt] }
+      set { content[.cmt] = newValue }
+    }
+    /// A description for people.
+    public var description: String? {
+      get { content[.desc] }
+      set { content[.desc] = newValue }
+    }
+    /// Where the data came from.
+    public var source: String? {
+      get { content[.src] }
+      set { content[.src] = newValue }
+    }
+    /// The number in the receiver.
+    public var number: Number? {
+      get { content[number: .number] }
+      set { content[number: .number] = newValue }
+    }
+    /// A classification, for which GPX 1.0 has no place.
+    public var type: String? {
+      get { content[.type] }
+      set { content[.type] = newValue }
+    }
+    /// Links to more about it.
+    public var links: [Link] {
+      get { content.links }
+      set { content.links = newValue }
+    }
+    /// Elements of other schemas.
+    public var extensions: Markup {
+      get { content.extensions }
+      set { content.extensions = newValue }
+    }
+  }
+
+  /// A stretch of a track without a gap in reception.
+  public struct Segment: Hashable, Sendable {
+    /// The points in order.
+    public var points: [Point]
+    var content: Content = Content()
+
+    /// Makes a segment.
+    public init(points: [Point] = []) { self.points = points }
+
+    /// Elements of other schemas. GPX 1.0 has no place for these.
+    public var extensions: Markup {
+      get { content.extensions }
+      set { content.extensions = newValue }
+    }
+  }
+}
+
+extension GPX.Route {
+  /// Makes a route.
+  public init(name: String? = nil, points: [GPX.Point]) {
+    self.init(parts: points)
+    self.name = name
+  }
+
+  /// The points in order.
+  public var points: [GPX.Point] {
+    get { parts }
+    _modify { yield &parts }
+  }
+}
+
+extension GPX.Track {
+  /// Makes a track.
+  public init(name: String? = nil, segments: [GPX.Segment]) {
+    self.init(parts: segments)
+    self.name = name
+  }
+
+  /// The segments in order.
+  public var segments: [GPX.Segment] {
+    get { parts }
+    _modify { yield &parts }
+  }
+}

@@ -1,0 +1,84 @@
+import Ferry
+
+extension GPX {
+  /// One piece of a GPX file, in the order in which a stream gives them.
+  public enum Record: Hashable, Sendable {
+    /// Comes first. Another follows if the file says more of itself further on.
+    case header(Header)
+    /// A waypoint.
+    case waypoint(Point)
+    /// A route with its points.
+    case route(Route)
+    /// A track with its segments.
+    case track(Track)
+  }
+}
+
+extension GPX.Record: FacetedRecord {
+  /// The common facets but for the image, and GPX's own.
+  public static let possibleFacets: Set<Facet> = [
+    .name, .summary, .coordinate, .link, .gpxElevation, .gpxTime, .gpxComment, .gpxSource, .gpxSymbol, .gpxType,
+    .gpxNumber,
+    .gpxMeasurements, .gpxLinkDetails, .gpxPoints, .gpxExtensions, .gpxXMLComments, .gpxMetadata,
+  ]
+
+  /// The facets that the record holds. What the points of a route or a track hold is all ``Facet/gpxPoints``.
+  public var facets: Set<Facet> {
+    switch self {
+    case .header(let header): header.facets
+    case .waypoint(let point): point.facets
+    case .route(let route): route.content.facets.union(route.parts.isEmpty ? [] : [.gpxPoints])
+    case .track(let track): track.content.facets.union(track.parts.isEmpty ? [] : [.gpxPoints])
+    }
+  }
+
+  /// The name of a waypoint, a route or a track.
+  public var recordName: String? { content?[.name] }
+
+  /// Whether this is a header.
+  public var isHeader: Bool { if case .header = self { true } else { false } }
+
+  var content: Content? {
+    switch self {
+    case .header: nil
+    case .waypoint(let point): point.content
+    case .route(let route): route.content
+    case .track(let track): track.content
+    }
+  }
+
+  /// The record's points, in runs.
+  var points: [[GPX.Point]] {
+    switch self {
+    case .header: []
+    case .waypoint(let point): [[point]]
+    case .route(let route): [route.points]
+    case .track(let track): track.segments.map(\.points)
+    }
+  }
+}
+
+extension GPX.Record: ItemReading, ItemWriting {
+  /// Reads either version, repairing the damage that exporters cause.
+  public static var readers: [Reader<GPX.Record>] { [Reader(.gpx, keeps: .everything, stream: RecordReader.read)] }
+
+  /// Write the source's version, 1.1 or 1.0.
+  public static var writers: [Writer<GPX.Record>] { [writer(nil), writer(.gpx11), writer(.gpx10)] }
+
+  /// The writer of one version or, for `nil`, of the source's.
+  package static func writer(_ version: GPX.Version?) -> Writer<GPX.Record> {
+    let (type, fidelity) = format(version)
+    return Writer(type, keeps: fidelity) { sink, context in
+      let writer = RecordWriter(version: version, sink: sink, context: context)
+      return RecordSink(write: writer.write, finish: writer.finish)
+    }
+  }
+
+  package static func format(_ version: GPX.Version?) -> (type: ContentType, fidelity: Fidelity) {
+    switch version {
+    case nil: (.gpx, .everything)
+    case .gpx11: (.gpx11, .everything.risking(.gpxMeasurements, .coordinate, .gpxMetadata))
+    case .gpx10: (.gpx10, .everything.risking(.gpxLinkDetails, .gpxType, .gpxExtensions, .gpxMetadata))
+    }
+  }
+}

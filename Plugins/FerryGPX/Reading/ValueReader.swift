@@ -1,0 +1,166 @@
+import FerryGist
+import FerryXML
+
+/// Reads numbers, times, links and metadata, and reports the spellings that it mends.
+struct ValueReader {
+  let context: HandlerContext
+  let parser: MarkupParser
+
+  /// The value of a field from its text. An empty number or time is no value.
+  func value(of field: Field, _ text: [UInt8]) -> String? {
+    guard field.isNumber || field == .time || field == .fix else { return String(decoding: text, as: UTF8.self) }
+    guard let first = text.firstIndex(where: { !$0.isBlank }), let last = text.lastIndex(where: { !$0.isBlank }) else {
+      return nil
+    }
+    let spelling = text.withUnsafeBufferPointer {
+      String(decoding: UnsafeBufferPointer(rebasing: $0[first...last]), as: UTF8.self)
+    }
+    guard field == .time else { return field == .fix ? spelling : number(spelling).description }
+    let isUsual =
+      last - first >= 19 && text[first + 10] == 84 && text[first + 13] == 58 && text[first + 19] != 44
+      && text[last] == 90
+    guard !isUsual, let mended = GPX.Time(spelling: spelling).mended else { return spelling }
+    context.report(.repaired, .gpxValues, "read '\(spelling.excerpt)' as \(mended)", line: parser.line)
+    return mended.description
+  }
+
+  func number(_ spelling: String) -> GPX.Number {
+    guard !spelling.isDecimal else { return GPX.Number(spelling: spelling) }
+    let trimmed = spelling.trimmed
+    guard !trimmed.isDecimal, let mended = trimmed.mendedDecimal else { return GPX.Number(spelling: trimmed) }
+    context.report(.repaired, .gpxValues, "read '\(trimmed.excerpt)' as \(mended.excerpt)", line: parser.line)
+    return GPX.Number(spelling: mended)
+  }
+
+  func link(_ element: Markup.Element) -> GPX.Link {
+    var link = GPX.Link(element[attribute: "href"] ?? "")
+    link.extras.attributes = element.attributes(besides: ["href"])
+    for child in element.children {
+      switch child.field {
+      case (.text, let text)?: link.extras.take(text, as: .text, into: &link.text)
+      case (.type, let type)?: link.extras.take(type, as: .type, into: &link.mimeType)
+      default: link.extras.nodes += child.unlessBlank
+      }
+    }
+    return link
+  }
+
+  /// Adds a GPX 1.0 `url` or `urlname` to the first link that lacks one.
+  func add(_ element: Markup.Element, as field: Field, to links: inout [GPX.Link]) {
+    let isLacking = links.last.map { field == .url ? $0.address.isEmpty : $0.text == nil } ?? false
+    if !isLacking { links.append(GPX.Link("")) }
+    let last = links.count - 1
+    if field == .url { links[last].address = element.text.trimmed } else { links[last].text = element.text }
+    if !element.isPlain { links[last].extras.originals[field] = element }
+  }
+
+  /// Takes a child of `metadata`, or one of GPX 1.0's root. Returns `false` for one that is not metadata.
+  func add(_ element: Markup.Element, as field: Field, to metadata: inout GPX.Metadata) -> Bool {
+    switch field {
+    case .name: metadata.extras.take(element, as: field, into: &metadata.name)
+    case .desc: metadata.extras.take(element, as: field, into: &metadata.description)
+    case .keywords: metadata.extras.take(element, as: field, into: &metadata.keywords)
+    case .link: metadata.links.append(link(element))
+    case .url, .urlname: add(element, as: field, to: &metadata.links)
+    case .time where metadata.time == nil:
+      metadata.time = value(of: .time, Array(element.text.utf8)).map(GPX.Time.init(spelling:))
+      if !element.isPlain { metadata.extras.originals[.time] = element }
+    case .author where metadata.author?.name == nil: metadata.author = person(element, adding: metadata.author)
+    case .email where metadata.author?.email == nil && Self.email(element) != nil:
+      metadata.author = metadata.author ?? GPX.Person()
+      metadata.author?.email = Self.email(element)
+    case .bounds where metadata.bounds == nil: metadata.bounds = bounds(element)
+    default: return false
+    }
+    return true
+  }
+
+  func add(metadata element: Markup.Element, to metadata: inout GPX.Metadata) {
+    metadata.extras.attributes += element.attributes(besides: metadata.extras.attributes.map(\.name))
+    var extensions = metadata.extensions.nodes
+    for child in element.children {
+      switch child.field {
+      case (.extensions, let wrapper)?: extensions += wrapper.children.flatMap(\.unlessBlank)
+      case (.copyright, let notice)? where metadata.copyright == nil: metadata.copyright = copyright(notice)
+      case (let field, let element)?: if !add(element, as: field, to: &metadata) { metadata.extras.nodes.append(child) }
+      case nil: if child.isRemark { metadata.extras.nodes.append(child) } else { extensions += child.unlessBlank }
+      }
+    }
+    metadata.extensions.nodes = extensions
+  }
+
+  private func person(_ element: Markup.Element, adding earlier: GPX.Person?) -> GPX.Person {
+    var person = earlier ?? GPX.Person()
+    person.extras.attributes = element.attributes(besides: [])
+    guard !element.elements.isEmpty else {
+      person.name = element.text.nonBlank
+      person.extras.nodes += element.children.filter(\.isRemark)
+      return person
+    }
+    for child in element.children {
+      switch child.field {
+      case (.name, let name)?: person.extras.take(name, as: .name, into: &person.name)
+      case (.email, let email)? where person.email == nil && Self.email(email) != nil: person.email = Self.email(email)
+      case (.link, let element)? where person.link == nil: person.link = link(element)
+      default: person.extras.nodes += child.unlessBlank
+      }
+    }
+    return person
+  }
+
+  /// The address in either version's form, unless the element holds more than that.
+  private static func email(_ element: Markup.Element) -> String? {
+    if element.isPlain { return element.text.trimmed }
+    guard element.attributes(besides: ["id", "domain"]).isEmpty, element.children.allSatisfy(\.unlessBlank.isEmpty)
+    else { return nil }
+    return (element[attribute: "id"] ?? "") + (element[attribute: "domain"]?.nonBlank.map { "@\($0)" } ?? "")
+  }
+
+  private func copyright(_ element: Markup.Element) -> GPX.Copyright {
+    var copyright = GPX.Copyright(author: element[attribute: "author"] ?? "")
+    copyright.extras.attributes = element.attributes(besides: ["author"])
+    for child in element.children {
+      switch child.field {
+      case (.year, let year)?: copyright.extras.take(year, as: .year, into: &copyright.year)
+      case (.license, let license)?: copyright.extras.take(license, as: .license, into: &copyright.license)
+      default: copyright.extras.nodes += child.unlessBlank
+      }
+    }
+    return copyright
+  }
+
+  private func bounds(_ element: Markup.Element) -> GPX.Bounds {
+    let names: [Markup.Name] = ["minlat", "minlon", "maxlat", "maxlon"]
+    let edges = names.map { element[attribute: $0].map(number) }
+    var bounds = GPX.Bounds(
+      minimumLatitude: edges[0], minimumLongitude: edges[1], maximumLatitude: edges[2], maximumLongitude: edges[3])
+    bounds.extras = Extras(
+      attributes: element.attributes(besides: names), nodes: element.children.flatMap(\.unlessBlank))
+    return bounds
+  }
+}
+
+extension Markup.Name {
+  /// The GPX element that this is, also if it has lost its namespace, or has the other version's, or is in capitals.
+  var field: Field? {
+    guard namespace == nil || namespace == "" || GPX.Version.allCases.contains(where: { $0.namespace == namespace })
+    else { return nil }
+    return Field(named: local.asciiLowercased)
+  }
+}
+
+extension Markup.Element {
+  func attributes(besides known: [Markup.Name]) -> [Markup.Attribute] {
+    attributes.filter { !$0.name.isDeclaration && !known.contains($0.name) }
+  }
+}
+
+extension Markup.Node {
+  fileprivate var field: (Field, Markup.Element)? {
+    element.flatMap { element in element.name.field.map { ($0, element) } }
+  }
+
+  fileprivate var unlessBlank: [Markup.Node] {
+    if case .text(let text) = self, text.nonBlank == nil { [] } else { [self] }
+  }
+}

@@ -1,0 +1,215 @@
+import Ferry
+import FerryXML
+
+/// Spells points, routes and tracks in one version, and notes what that version cannot say.
+struct ElementWriter {
+  typealias Loss = (kind: Ferry.Loss.Kind, facet: Facet, detail: String)
+
+  /// Garmin's schema for course and speed, which GPX 1.1 has no elements for.
+  private static let motionNamespace: String = "http://www.garmin.com/xmlschemas/TrackPointExtension/v2"
+
+  let version: GPX.Version
+  var xml: MarkupWriter
+  /// The version that the records were read from, and whether that file also used the other's elements.
+  var source: (version: GPX.Version?, mixesVersions: Bool) = (nil, false)
+  /// Extensions of the metadata, which GPX 1.0 can hold only at the end of the file.
+  var movedExtensions: Markup = Markup()
+  private var losses: [Loss] = []
+
+  init(_ version: GPX.Version, depth: Int) {
+    self.version = version
+    xml = MarkupWriter(namespace: version.namespace, depth: depth)
+  }
+
+  /// Whether this rewrites a file that mixes the versions, and so may too rather than lose anything.
+  var mayMix: Bool { source.mixesVersions && source.version == version }
+
+  mutating func lose(_ kind: Ferry.Loss.Kind, _ facet: Facet, _ detail: String) {
+    if !losses.contains(where: {
+      $0.kind == kind && $0.facet == facet && ($0.detail == detail || facet != .gpxMetadata)
+    }) {
+      losses.append((kind, facet, detail))
+    }
+  }
+
+  mutating func takeLosses() -> [Loss] {
+    if xml.didReplace { lose(.approximated, .xmlText, "replaced characters that XML forbids") }
+    defer { (losses, xml.didReplace) = ([], false) }
+    return losses
+  }
+
+  mutating func flush(into spool: Spool) throws {
+    try spool.write(xml.bytes)
+    xml.bytes.removeAll(keepingCapacity: true)
+  }
+
+  mutating func write(_ route: GPX.Route, into spool: Spool) throws {
+    try startPath(.rte, route.content)
+    try write(route.points, as: .rtept, into: spool)
+    try end(.rte, route.content.extras)
+    try flush(into: spool)
+  }
+
+  mutating func write(_ track: GPX.Track, into spool: Spool) throws {
+    try startPath(.trk, track.content)
+    for segment in track.segments {
+      try start(.trkseg, segment.content.extras)
+      try write(segment.points, as: .trkpt, into: spool)
+      if version == .gpx11 || mayMix {
+        try write(extensions: segment.extensions, segment.content.extras, wrapped: true)
+      } else if !segment.extensions.isEmpty {
+        lose(.dropped, .gpxExtensions, "GPX 1.0 has no extensions on a track segment")
+      }
+      try end(.trkseg, segment.content.extras)
+    }
+    try end(.trk, track.content.extras)
+    try flush(into: spool)
+  }
+
+  mutating func write(_ point: GPX.Point, as field: Field) throws {
+    let content = converted(point.content, as: field)
+    let extras = content.isOrdinary ? nil : content.extras
+    if let extras { try xml.write(extras.leading) }
+    xml.start(field.tag)
+    xml.attribute("lat", point.latitude?.description)
+    xml.attribute("lon", point.longitude.map { below(180, $0.description, instead: "-180", .coordinate) })
+    if let extras { try xml.attributes(extras.attributes) }
+    try leaf(.ele, point.elevation?.description, extras)
+    try leaf(.time, point.time?.description, extras)
+    try writeFields(content, extras)
+    try write(extensions: content.extensions, extras)
+    if let extras { try xml.write(extras.nodes) }
+    xml.end(field.tag)
+  }
+
+  mutating func start(_ field: Field, _ extras: Extras, attributes: KeyValuePairs<StaticString, String?> = [:]) throws {
+    try xml.write(extras.leading)
+    xml.start(field.tag)
+    for (name, value) in attributes { xml.attribute(name, value) }
+    try xml.attributes(extras.attributes)
+  }
+
+  mutating func end(_ field: Field, _ extras: Extras) throws {
+    try xml.write(extras.nodes)
+    xml.end(field.tag)
+  }
+
+  mutating func leaf(_ field: Field, _ value: String?, _ extras: Extras?) throws {
+    guard var original = extras?.originals[field], let value else { return xml.leaf(field.tag, value) }
+    if original.text.trimmed != value.trimmed { original.text = value }
+    original.name = Markup.Name("\(field.tag)")
+    try xml.write([.element(original)])
+  }
+
+  mutating func write(_ links: [GPX.Link]) throws {
+    guard let first = links.first else { return }
+    let isPlain =
+      first.mimeType == nil && first.extras.attributes.isEmpty && first.extras.nodes.allSatisfy(\.isRemark)
+      && first.extras.originals.keys.allSatisfy { $0 == .url || $0 == .urlname }
+    guard version == .gpx10, (links.count == 1 && isPlain) || !mayMix else {
+      for link in links { try write(link) }
+      return
+    }
+    if links.count > 1 { lose(.dropped, .gpxLinkDetails, "GPX 1.0 has room for one link") }
+    if !isPlain { lose(.dropped, .gpxLinkDetails, "GPX 1.0 has only a link's address and text") }
+    try leaf(.url, first.address.isEmpty && first.text != nil ? nil : first.address, first.extras)
+    try leaf(.urlname, first.text, first.extras)
+    try xml.write(first.extras.nodes.filter(\.isRemark))
+  }
+
+  mutating func write(_ link: GPX.Link) throws {
+    if link.extras.originals.keys.contains(where: { $0 == .url || $0 == .urlname }) {
+      lose(.dropped, .gpxLinkDetails, "GPX 1.1 has no place for the markup on a url")
+    }
+    try start(.link, link.extras, attributes: ["href": link.address])
+    try leaf(.text, link.text, link.extras)
+    try leaf(.type, link.mimeType, link.extras)
+    try end(.link, link.extras)
+  }
+
+  /// GPX 1.0 has no `extensions` element, but gets one where the content would otherwise be read as GPX's own.
+  mutating func write(extensions: Markup, _ extras: Extras?, wrapped: Bool = false) throws {
+    let original = extras?.originals[.extensions]
+    guard !extensions.isEmpty || original != nil else { return }
+    guard
+      wrapped || version == .gpx11 || original != nil || extensions.hasTopText
+        || extensions.topNames.contains(where: { $0.field != nil })
+    else { return try xml.write(extensions) }
+    xml.start("extensions")
+    if let original { try xml.attributes(original.attributes) }
+    try xml.write(extensions)
+    xml.end("extensions")
+  }
+
+  /// GPX 1.0 lets an angle reach its bound, and 1.1 does not.
+  mutating func below(_ bound: Double, _ value: String, instead: String, _ facet: Facet) -> String {
+    guard version == .gpx11, source.version != .gpx11, value.decimalValue == bound else { return value }
+    lose(.approximated, facet, "GPX 1.1 does not allow \(value.excerpt), so it became \(instead)")
+    return instead
+  }
+
+  private mutating func write(_ points: [GPX.Point], as field: Field, into spool: Spool) throws {
+    for point in points {
+      try write(point, as: field)
+      if xml.bytes.count > 1 << 16 { try flush(into: spool) }
+    }
+  }
+
+  private mutating func startPath(_ field: Field, _ content: Content) throws {
+    var content = content
+    if version == .gpx10, !mayMix, content[.type] != nil {
+      lose(.dropped, .gpxType, "GPX 1.0 has no type on a route or a track")
+      content[.type] = nil
+    }
+    try start(field, content.extras)
+    try writeFields(content, content.extras)
+    try write(extensions: content.extensions, content.extras)
+  }
+
+  private mutating func writeFields(_ content: Content, _ extras: Extras?) throws {
+    var links = extras == nil ? [] : content.links
+    for entry in content.entries {
+      if entry.field > .link && !links.isEmpty {
+        try write(links)
+        links = []
+      }
+      try leaf(
+        entry.field, entry.field == .magvar ? below(360, entry.value, instead: "0", .gpxMeasurements) : entry.value,
+        extras)
+    }
+    try write(links)
+  }
+
+  /// The content with its course and speed where this version keeps them.
+  private mutating func converted(_ content: Content, as field: Field) -> Content {
+    var content = content
+    let motion: [Field] = [.speed, .course]
+    let hasMotion = content.entries.first.map { $0.field <= .speed } ?? false
+    if hasMotion, version == .gpx11 ? !mayMix : field != .trkpt && source.version != .gpx10 {
+      let name: (String) -> Markup.Name = { Markup.Name($0, namespace: Self.motionNamespace, prefix: "gpxtpx") }
+      let values = motion.compactMap { field in content[field].map { Markup.Element(name("\(field.tag)"), text: $0) } }
+      content.extensions.nodes.append(
+        .element(Markup.Element(name("TrackPointExtension"), children: values.map(Markup.Node.element))))
+      for field in motion { content[field] = nil }
+      lose(
+        .approximated, .gpxMeasurements, "course and speed went into a Garmin extension, which not every program reads")
+    } else if !hasMotion, version == .gpx10, source.version == .gpx11, field == .trkpt,
+      content.extensions.topNames.last?.namespace == Self.motionNamespace,
+      let element = content.extensions.nodes.last?.element
+    {
+      let values = element.children.compactMap { node -> (Field, String)? in
+        guard let child = node.element, child.isPlain, let field = Field(named: child.name.local),
+          motion.contains(field),
+          let value = child.text.decimalValue, field == .speed || (0...360).contains(value)
+        else { return nil }
+        return (field, child.text)
+      }
+      guard Set(values.map(\.0)).count == element.children.count, !values.isEmpty,
+        element.attributes(besides: []).isEmpty
+      else { return content }
+      for (field, value) in values { content[field] = value }
+      content.extensions.nodes.removeLast()
+    }
+    return content
+  }
+}

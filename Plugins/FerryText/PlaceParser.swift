@@ -1,0 +1,95 @@
+import FerryGist
+
+/// A gist as it was typed.
+struct Place {
+  var gist: Gist = Gist()
+  var line: Int
+  /// What had to be left out of the position.
+  var notes: [(text: String, line: Int)] = []
+
+  /// Every word of `lines` ends up in the name or the summary, unless it is the position or the link.
+  init(_ lines: ArraySlice<TypedLine>) {
+    line = lines.first?.number ?? 1
+    var summary: [String] = []
+    let named = lines.firstIndex(where: \.isName) ?? lines.firstIndex { $0.words != nil }
+    for (index, line) in zip(lines.indices, lines) {
+      var isSpent = !line.isQuoted && (line.words == nil || index == named)
+      if index == named { gist.name = line.words }
+      if let link = line.link {
+        isSpent = isSpent && gist.link == nil
+        gist.link = gist.link ?? link
+      }
+      switch line.position?.position {
+      case .success(let coordinate):
+        gist.coordinate = coordinate
+        if let surplus = line.position?.surplus { notes.append(("left out \(surplus)", line.number)) }
+      case .failure(let error):
+        notes.append(("\(error.message), so it stays text", line.number))
+        isSpent = named == nil && gist.name == nil
+        if isSpent { gist.name = line.whole }
+      case nil:
+        break
+      }
+      if !isSpent { summary.append(line.whole) }
+    }
+    gist.summary = summary.joined(separator: "\n").nonBlank
+  }
+}
+
+/// Parts typed text into places. A blank line always ends one, and so does a second position.
+struct PlaceParser {
+  private var block: [(text: String, number: Int)] = []
+  private(set) var pendingSize: Int = 0
+
+  static func places(in text: String) -> [Place] {
+    var parser = PlaceParser()
+    return text.lines.enumerated().flatMap { parser.add($1, number: $0 + 1) } + parser.finish()
+  }
+
+  /// Takes a line, and returns the places that it completes.
+  mutating func add(_ line: String, number: Int) -> [Place] {
+    guard line.nonBlank != nil else { return finish() }
+    block.append((line, number))
+    pendingSize += line.utf8.count
+    return []
+  }
+
+  mutating func finish() -> [Place] {
+    guard let first = block.first else { return [] }
+    defer { (block, pendingSize) = ([], 0) }
+    let bullets = block.count { TypedLine.withoutBullet($0.text.trimmed) != nil }
+    let startsList = TypedLine.withoutBullet(first.text.trimmed) != nil
+    var isList =
+      (startsList && (bullets > 1 || first.text.trimmed.first?.isNumber != true))
+      || (bullets > 1 && first.text.trimmed.hasSuffix(":"))
+    var lines = block.map { TypedLine($0.text, number: $0.number, inList: isList) }
+    let positions = lines.count { $0.position != nil }
+    if !isList, positions > 1, bullets > 1 {
+      isList = true
+      lines = block.map { TypedLine($0.text, number: $0.number, inList: true) }
+    }
+    guard isList || positions > 1 || lines.count(where: \.isName) > 1 else { return [Place(lines[...])] }
+    let starts = Self.starts(in: lines)
+    return zip(starts, starts.dropFirst() + [lines.count]).map { Place(lines[$0..<$1]) }
+  }
+
+  /// The first line of each place.
+  private static func starts(in lines: [TypedLine]) -> [Int] {
+    var starts = [0]
+    var lastPosition: Int?
+    // The first place shows how many lines stand before a bare position.
+    let lead = lines.firstIndex { $0.position != nil } ?? 0
+    for (index, line) in lines.enumerated() {
+      let start = starts[starts.count - 1]
+      let hasPosition = lastPosition.map { $0 >= start } ?? false
+      let isBare = line.position != nil && line.words == nil
+      if isBare && hasPosition {
+        starts.append(index - lines[start..<index].suffix(lead).reversed().prefix(while: \.isPlain).count)
+      } else if !isBare && index > start && (line.isListed || line.isName || line.position != nil) {
+        starts.append(index)
+      }
+      if line.position != nil { lastPosition = index }
+    }
+    return starts
+  }
+}

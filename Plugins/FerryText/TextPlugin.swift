@@ -1,0 +1,40 @@
+@_exported import FerryGist
+
+/// Places as people type and read them, and URLs alone or in lists.
+public struct TextPlugin: Plugin {
+  /// `text`.
+  public let name: String = "text"
+
+  /// Makes the plugin.
+  public init() {}
+
+  /// Reads a gist for each place in plain text. Lines that are no name, position or link become its summary.
+  ///
+  /// A plugin that understands more of a text, such as phone numbers, can start from this.
+  public static let reader: Reader<Gist> = Reader(.plainText, keeps: [.name, .summary, .coordinate, .link]) {
+    source, context, emit in
+    var parser = PlaceParser()
+    func send(_ places: [Place]) throws {
+      for place in places {
+        for note in place.notes { context.report(.dropped, .coordinate, note.text, line: note.line) }
+        context.location.line = place.line
+        try emit(place.gist)
+      }
+    }
+    try source.decodingText(context).forEachLine(context) { line, number in
+      try send(parser.add(line, number: number))
+      try context.check(parser.pendingSize, against: .valueSize)
+    }
+    try send(parser.finish())
+  }
+
+  /// Adds the text reader, the text form of a gist, and the handlers of URLs.
+  public func register(in registry: inout Registry) {
+    registry.add(Self.reader)
+    registry.add(Converter<Gist, String>.textForm)
+    registry.add(Reader<URL>.uriList)
+    registry.add(Writer<URL>.uriList)
+    registry.add(Converter<URL, Gist>.fromURL)
+    registry.add(Converter<Gist, URL>.toURL)
+  }
+}

@@ -1,0 +1,92 @@
+import FerryGist
+
+/// One line of typed text, taken apart.
+struct TypedLine {
+  private static let nameLabels: [String] = ["name:", "title:"]
+  private static let linkLabels: [String] = ["link:", "url:"]
+  private static let positionLabels: Set<String> = [
+    "position", "coordinates", "coordinate", "coords", "location", "gps", "geo", "lat/lon", "lat/long",
+  ]
+
+  let number: Int
+  /// The line without its bullet, quotation mark or label.
+  var whole: String
+  /// What is left without its position and link.
+  var words: String?
+  var position: PositionScanner.Match?
+  var link: URL?
+  var isQuoted: Bool = false
+  var isListed: Bool = false
+  var isName: Bool = false
+
+  /// - Parameter inList: Whether a bullet or a number at the start is a mark and not part of the text.
+  init(_ line: String, number: Int, inList: Bool) {
+    self.number = number
+    whole = line.trimmed
+    if whole.unicodeScalars.first == ">" {
+      let quoted = line.unicodeScalars.drop { $0 != ">" }.dropFirst()
+      (whole, isQuoted) = (String(quoted.first == " " ? quoted.dropFirst() : quoted), true)
+      return
+    }
+    if inList, let rest = Self.withoutBullet(whole) { (whole, isListed) = (rest, true) }
+    if let name = Self.value(of: Self.nameLabels, in: whole) {
+      (whole, words, isName) = (name, name, true)
+      return
+    }
+    if let url = Self.value(of: Self.linkLabels, in: whole).flatMap({ $0.contains(" ") ? nil : URL(string: $0) }) {
+      link = url
+      return
+    }
+    var rest = whole
+    if let (url, others) = Self.link(in: whole) { (link, rest) = (url, others) }
+    let matches = PositionScanner(rest).matches()
+    guard matches.count == 1, let match = matches.first else {
+      words = link == nil ? rest : Self.tidy(rest)
+      return
+    }
+    position = match
+    let sides = [Self.tidy(match.before), Self.tidy(match.after), match.label].compactMap(\.self)
+    words = sides.filter { !Self.positionLabels.contains($0.asciiLowercased) }.joined(separator: ", ").nonBlank
+  }
+
+  /// Whether the line is only text, which could name a position that follows.
+  var isPlain: Bool { !isQuoted && position == nil && link == nil }
+
+  static func withoutBullet(_ line: String) -> String? {
+    let mark = line.prefix { !$0.isWhitespace }
+    let isNumber =
+      (2...4).contains(mark.count) && mark.dropLast().allSatisfy(\.isNumber) && (mark.last == "." || mark.last == ")")
+    return isNumber || ["-", "*", "•", "–", "·"].contains(mark) ? line.dropFirst(mark.count).trimmed.nonBlank : nil
+  }
+
+  private static func value(of labels: [String], in line: String) -> String? {
+    let start = String(decoding: line.utf8.prefix(8), as: UTF8.self).asciiLowercased
+    return labels.first(where: start.hasPrefix).flatMap {
+      String(line.unicodeScalars.dropFirst($0.count)).trimmed.nonBlank
+    }
+  }
+
+  private static func link(in line: String) -> (URL, rest: String)? {
+    guard line.utf8.contains(58) else { return nil }
+    let words = line.split(whereSeparator: \.isWhitespace)
+    guard var word = words.first(where: { $0.contains("://") })?.drop(while: { "<(\"".contains($0) }) else {
+      return nil
+    }
+    let isAlone = word.count == line.count
+    while !isAlone, let last = word.last, ".,;:!?>\"".contains(last) || (last == ")" && !word.contains("(")) {
+      word = word.dropLast()
+    }
+    guard let url = URL(string: String(word)), url.scheme != nil else { return nil }
+    return (url, String(line[..<word.startIndex]) + String(line[word.endIndex...]))
+  }
+
+  /// Words without the punctuation that joined them to a position or a link.
+  private static func tidy(_ words: String) -> String? {
+    let isJoint: (Character) -> Bool = { $0.isWhitespace || ",;:-–—|@=<>".contains($0) }
+    var text = words.drop { isJoint($0) || ")]".contains($0) }
+    while let last = text.last, isJoint(last) || "([".contains(last) { text = text.dropLast() }
+    if text.count > 2, text.first == "\"", text.last == "\"" { text = text.dropFirst().dropLast() }
+    if text.hasSuffix(" at") { text = text.dropLast(3) }
+    return text.allSatisfy { ".\"".contains($0) } ? nil : String(text)
+  }
+}

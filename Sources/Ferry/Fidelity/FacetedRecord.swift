@@ -1,0 +1,33 @@
+/// A record that says what it holds, so that the resolver can report exactly what a conversion lost.
+///
+/// Any `Sendable` value can travel. Without this protocol, a step that keeps less than everything reports only that
+/// it may have dropped something.
+public protocol FacetedRecord: Sendable {
+  /// Every facet that a record of this type can hold. Routes predict their losses from it.
+  static var possibleFacets: Set<Facet> { get }
+
+  /// The facets that this record holds.
+  var facets: Set<Facet> { get }
+
+  /// What to call the record in reports and file names. The default is `nil`.
+  var recordName: String? { get }
+
+  /// Whether this only describes the records around it, as a file's header does. The default is `false`.
+  ///
+  /// A header is not counted, gets no file of its own, and where it cannot go, its facets are reported as dropped.
+  var isHeader: Bool { get }
+}
+
+extension FacetedRecord {
+  /// No name.
+  public var recordName: String? { nil }
+  /// Not a header.
+  public var isHeader: Bool { false }
+}
+
+extension Set<Facet> {
+  /// The facets whose condition holds: `Set(holding: [.name: true, .image: image != nil])`.
+  public init(holding conditions: KeyValuePairs<Facet, Bool>) {
+    self.init(conditions.lazy.filter(\.value).map(\.key))
+  }
+}

@@ -1,0 +1,92 @@
+/// What a handler does to each facet. A facet that it does not mention is dropped, unless it keeps everything.
+///
+/// ```swift
+/// Converter(keeps: [.name, .summary]) { ... }
+/// Converter(keeps: Fidelity([.name, .summary]).folding([.hint], into: .summary)) { ... }
+/// Writer(.recipe, keeps: .everything.dropping(.image)) { ... }
+/// ```
+public struct Fidelity: Sendable, ExpressibleByArrayLiteral {
+  package enum Fate: Hashable, Sendable {
+    case kept, atRisk, approximated, dropped
+    case folded(into: Facet)
+  }
+
+  package private(set) var fates: [Facet: Fate] = [:]
+  package private(set) var invented: Set<Facet> = []
+  package private(set) var required: Set<Facet> = []
+  package private(set) var keepsTheRest: Bool = false
+  package private(set) var isUnverified: Bool = false
+
+  /// Keeps these facets intact, and drops all others.
+  public init(_ facets: some Sequence<Facet>) {
+    for facet in facets { fates[facet] = .kept }
+  }
+
+  /// Keeps these facets intact, and drops all others.
+  public init(arrayLiteral facets: Facet...) { self.init(facets) }
+
+  /// Keeps every facet, also those that the handler has never heard of, as a format's own reader and writer do.
+  public static var everything: Fidelity {
+    var fidelity: Fidelity = []
+    fidelity.keepsTheRest = true
+    return fidelity
+  }
+
+  /// Drops these facets. The resolver reports each record that held one.
+  public func dropping(_ facets: Facet...) -> Fidelity { setting(facets, to: .dropped) }
+
+  /// Passes these facets on inexactly. The resolver reports each record that held one.
+  public func approximating(_ facets: Facet...) -> Fidelity { setting(facets, to: .approximated) }
+
+  /// Keeps these facets for most values. The handler reports the exceptions, which only it can see.
+  ///
+  /// A route predicts that they may be lost, and ranks them as approximated.
+  public func risking(_ facets: Facet...) -> Fidelity { setting(facets, to: .atRisk) }
+
+  /// Writes these facets into another, where they count as approximated for as long as that one survives.
+  public func folding(_ facets: [Facet], into carrier: Facet) -> Fidelity {
+    setting(facets, to: .folded(into: carrier))
+  }
+
+  /// Makes these facets up for a record that lacks them. The resolver reports each time.
+  public func inventing(_ facets: Facet...) -> Fidelity {
+    var copy = self
+    copy.invented.formUnion(facets)
+    return copy
+  }
+
+  /// Declines a record that lacks one of these facets. No route leads here on which they cannot arrive.
+  public func requiring(_ facets: Facet...) -> Fidelity {
+    var copy = self
+    copy.required.formUnion(facets)
+    return copy
+  }
+
+  /// Says that nobody can see what is really lost, as with an outside command.
+  ///
+  /// Such a step ranks after its equals, and the report says that it may have dropped something.
+  public var unverified: Fidelity {
+    var copy = self
+    copy.isUnverified = true
+    return copy
+  }
+
+  package func fate(of facet: Facet) -> Fate { fates[facet] ?? (keepsTheRest ? .kept : .dropped) }
+
+  /// Whether the resolver has nothing to report, whatever a record holds.
+  var needsNoAudit: Bool {
+    keepsTheRest && invented.isEmpty && fates.values.allSatisfy { $0 == .kept || $0 == .atRisk }
+  }
+
+  /// Every facet that is mentioned.
+  var facets: [Facet] {
+    let carriers: [Facet] = fates.values.compactMap { if case .folded(let carrier) = $0 { carrier } else { nil } }
+    return carriers + fates.keys + invented.union(required)
+  }
+
+  private func setting(_ facets: [Facet], to fate: Fate) -> Fidelity {
+    var copy = self
+    for facet in facets { copy.fates[facet] = fate }
+    return copy
+  }
+}

@@ -1,0 +1,34 @@
+/// What a transfer did, and what it lost.
+public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
+  /// The steps that records took, each once, in the order of first use.
+  public internal(set) var steps: [Route.Step] = []
+  /// How many records the inputs held.
+  public internal(set) var recordsRead: Int = 0
+  /// How many records were delivered or written.
+  public package(set) var recordsWritten: Int = 0
+  /// What was lost or mended, the gravest kinds first.
+  public internal(set) var losses: [Loss] = []
+
+  /// Whether nothing was lost, made up or mended.
+  public var isLossless: Bool { losses.isEmpty }
+
+  /// The loss of one kind to one facet, if there was any.
+  public subscript(kind: Loss.Kind, facet: Facet) -> Loss? {
+    losses.first { $0.kind == kind && $0.facet == facet }
+  }
+
+  /// The losses on one line, or "nothing was lost".
+  public var description: String {
+    isLossless ? "nothing was lost" : losses.map(\.description).joined(separator: ", ")
+  }
+}
+
+/// A result, with the report on how it came about.
+public struct Loaded<Value> {
+  /// The result.
+  public let value: Value
+  /// What was lost on the way.
+  public let report: TransferReport
+}
+
+extension Loaded: Sendable where Value: Sendable {}

@@ -1,0 +1,44 @@
+extension Reader where Record: Decodable {
+  /// A reader of one record from JSON, which keeps everything.
+  public static func json(_ type: ContentType = .json) -> Reader {
+    Reader(type, keeps: .everything) { data in
+      do {
+        return try JSONDecoder().decode(Record.self, from: data)
+      } catch let error as DecodingError {
+        throw TransferError(error, reading: "JSON")
+      }
+    }
+  }
+}
+
+extension Writer where Record: Encodable {
+  /// A writer of one record as JSON with sorted keys, which keeps everything.
+  public static func json(_ type: ContentType = .json) -> Writer {
+    Writer(type, keeps: .everything) { record in
+      let encoder = JSONEncoder()
+      encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
+      return try encoder.encode(record)
+    }
+  }
+}
+
+extension TransferError {
+  /// A decoding error that says which key is at fault.
+  package init(_ error: DecodingError, reading format: String) {
+    let path: ([any CodingKey]) -> String = { keys in
+      let steps = keys.map { key in key.intValue.map { "[\($0)]" } ?? ".\(key.stringValue)" }.joined()
+      return keys.isEmpty ? "the top level" : "'\(steps.drop { $0 == "." })'"
+    }
+    let problem: String =
+      switch error {
+      case .keyNotFound(let key, let context): "\(path(context.codingPath + [key])) is missing"
+      case .valueNotFound(_, let context): "\(path(context.codingPath)) is null"
+      case .typeMismatch(let type, let context): "\(path(context.codingPath)) is not of the type \(type)"
+      case .dataCorrupted(let context):
+        (context.codingPath.isEmpty ? "" : "\(path(context.codingPath)): ")
+          + (context.underlyingError.map { "\($0)" } ?? context.debugDescription)
+      @unknown default: "\(error)"
+      }
+    self.init(.malformed, "cannot read the \(format): \(problem)")
+  }
+}

@@ -1,0 +1,52 @@
+/// Turns records of one Swift type into records of another.
+public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
+  private let fidelity: Fidelity
+  private let open: @Sendable (HandlerContext, @escaping (Output) throws -> Void) throws -> OpenStep
+  private var refusal: Refusal?
+
+  /// Makes a converter of one record at a time. Returning `nil` declines the record, which takes the next best step.
+  public init(keeps fidelity: Fidelity, convert: @escaping @Sendable (Input) throws -> Output?) {
+    self.init(keeps: fidelity, reporting: { input, _ in try convert(input) })
+  }
+
+  /// Makes a converter of one record at a time, which can report what only it sees.
+  public init(
+    keeps fidelity: Fidelity, reporting convert: @escaping @Sendable (Input, HandlerContext) throws -> Output?
+  ) {
+    self.fidelity = fidelity
+    open = { context, emit in
+      OpenStep { record in
+        guard let input = record as? Input, let output = try convert(input, context) else { return false }
+        try emit(output)
+        return true
+      }
+    }
+  }
+
+  /// Makes a converter that may keep state, and emit any number of records at any time up to its finish.
+  ///
+  /// `stream` is called once for a transfer, however many items are merged.
+  public init(
+    keeps fidelity: Fidelity,
+    stream: @escaping @Sendable (HandlerContext, _ emit: @escaping (Output) throws -> Void) throws -> RecordSink<Input>
+  ) {
+    self.fidelity = fidelity
+    open = { try OpenStep(stream($0, $1)) }
+  }
+
+  /// The same converter, which declines the records that meet `condition`.
+  ///
+  /// Unlike a `nil` result, this is foreseen when routes are planned for a value. A record with no other step left is
+  /// skipped and reported with `reason`, such as "it has no position".
+  public func declining(_ reason: String, when condition: @escaping @Sendable (Input) -> Bool) -> Converter {
+    var copy = self
+    copy.refusal = Refusal(reason, when: condition, after: refusal)
+    return copy
+  }
+
+  var erased: Handler {
+    let action = Handler.Action.convert { context, emit in try open(context) { try emit($0) } }
+    return Handler(
+      from: .records(RecordType(Input.self)), to: .records(RecordType(Output.self)), fidelity, action, refusal: refusal)
+  }
+}

@@ -1,0 +1,67 @@
+/// A reader, writer, converter or transcoder without its generic types: an edge of the graph.
+package struct Handler: Sendable {
+  enum Action: Sendable {
+    case read(@Sendable (ByteSource, HandlerContext, (any Sendable) throws -> Void) throws -> Void)
+    case write(holdsMany: Bool, @Sendable (ByteSink, HandlerContext) throws -> OpenStep)
+    case convert(@Sendable (HandlerContext, @escaping (any Sendable) throws -> Void) throws -> OpenStep)
+    case transcode(@Sendable (ByteSource, ByteSink, HandlerContext) throws -> Void)
+  }
+
+  package var input: Node
+  package var output: Node
+  package let fidelity: Fidelity
+  let action: Action
+  let refusal: Refusal?
+  /// Whether a record's facets need not be looked at.
+  let needsNoAudit: Bool
+  /// The position in its type's `readers` or `writers`.
+  var order: Int = 0
+  package var plugin: String = Registry.coreName
+
+  init(from input: Node, to output: Node, _ fidelity: Fidelity, _ action: Action, refusal: Refusal? = nil) {
+    self.input = input
+    self.output = output
+    self.fidelity = fidelity
+    self.action = action
+    self.refusal = fidelity.required.sorted().reduce(refusal) { earlier, facet in
+      Refusal(
+        "it has no \(facet)", when: { (record: any FacetedRecord) in !record.facets.contains(facet) }, after: earlier)
+    }
+    needsNoAudit = fidelity.needsNoAudit
+  }
+
+  package var step: Route.Step { Route.Step(input: input.description, output: output.description, plugin: plugin) }
+  var ends: [Node] { [input, output] }
+  var isReader: Bool { input.contentType != nil && output.contentType == nil }
+  var isWriter: Bool { input.contentType == nil && output.contentType != nil }
+
+  /// The handler with its content types as `tree` declares them.
+  func resolved(in tree: TypeTree) -> Handler {
+    var copy = self
+    if let type = input.contentType { copy.input = .bytes(tree.canonical(type)) }
+    if let type = output.contentType { copy.output = .bytes(tree.canonical(type)) }
+    return copy
+  }
+}
+
+/// A writer or a converter at work.
+struct OpenStep {
+  /// Takes a record, or returns `false` to decline it.
+  let write: (any Sendable) throws -> Bool
+  var finish: () throws -> Void = {}
+}
+
+extension OpenStep {
+  init<Record>(_ sink: RecordSink<Record>) {
+    self.init(write: { try ($0 as? Record).map(sink.write) != nil }, finish: sink.finish)
+  }
+}
+
+/// The conditions under which a step declines a record.
+struct Refusal: Sendable {
+  let reason: @Sendable (any Sendable) -> String?
+
+  init<Record>(_ text: String, when condition: @escaping @Sendable (Record) -> Bool, after earlier: Refusal?) {
+    reason = { earlier?.reason($0) ?? (($0 as? Record).map(condition) == true ? text : nil) }
+  }
+}

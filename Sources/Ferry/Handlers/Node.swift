@@ -1,0 +1,52 @@
+/// A node of the graph: bytes of a content type, or records of a Swift type.
+package enum Node: Hashable, Sendable, CustomStringConvertible {
+  case bytes(ContentType)
+  case records(RecordType)
+
+  package var contentType: ContentType? { if case .bytes(let type) = self { type } else { nil } }
+  package var recordType: RecordType? { if case .records(let type) = self { type } else { nil } }
+  package var description: String { contentType?.identifier ?? recordType?.name ?? "" }
+
+  /// A spelling that is unique and the same in every run.
+  var sortKey: String { contentType?.key ?? recordType.map { "\($0.name) \(String(reflecting: $0.type))" } ?? "" }
+}
+
+/// A Swift type that records have.
+package struct RecordType: Hashable, Sendable {
+  let type: any Sendable.Type
+
+  init(_ type: any Sendable.Type) { self.type = type }
+
+  package static func == (left: RecordType, right: RecordType) -> Bool { left.type == right.type }
+  package func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(type)) }
+
+  /// The name without its module: `GPX.Record`.
+  var name: String {
+    let parts = String(reflecting: type).split(separator: ".").dropFirst()
+    let isPlain = !parts.isEmpty && parts.allSatisfy { $0.allSatisfy { $0.isLetter || $0.isNumber || $0 == "_" } }
+    return isPlain ? parts.joined(separator: ".") : String(describing: type)
+  }
+
+  /// What its records can hold, if they say.
+  var possibleFacets: Set<Facet>? { (type as? any FacetedRecord.Type)?.possibleFacets }
+
+  /// The readers and writers that the type itself declares.
+  var ownHandlers: [Handler] {
+    let lists = [(type as? any ItemReading.Type)?.erasedReaders, (type as? any ItemWriting.Type)?.erasedWriters]
+    return lists.flatMap { list in
+      (list ?? []).enumerated().map { order, handler in
+        var handler = handler
+        handler.order = order
+        return handler
+      }
+    }
+  }
+}
+
+extension ItemReading {
+  fileprivate static var erasedReaders: [Handler] { readers.map(\.erased) }
+}
+
+extension ItemWriting {
+  fileprivate static var erasedWriters: [Handler] { writers.map(\.erased) }
+}

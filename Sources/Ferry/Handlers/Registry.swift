@@ -1,0 +1,48 @@
+/// What a ``Plugin`` registers into. The content types that handlers and detectors name are added with them.
+public struct Registry {
+  static let coreName: String = "core"
+
+  private(set) var types: [ContentType] = []
+  private(set) var recordTypes: [RecordType] = []
+  private(set) var handlers: [Handler] = []
+  private(set) var replacements: [Handler] = []
+  private(set) var detectors: [Detector] = []
+  private(set) var envelopes: [Envelope] = []
+  private(set) var limits: [Limit] = []
+
+  /// Adds the readers and writers that a type declares through ``ItemReading`` and ``ItemWriting``.
+  public mutating func add(_ type: (some Sendable).Type) { recordTypes.append(RecordType(type)) }
+  /// Adds a content type that no handler names.
+  public mutating func add(_ type: ContentType) { types.append(type) }
+  /// Adds a reader.
+  public mutating func add<Record>(_ reader: Reader<Record>) { handlers.append(reader.erased) }
+  /// Adds a writer.
+  public mutating func add<Record>(_ writer: Writer<Record>) { handlers.append(writer.erased) }
+  /// Adds a converter.
+  public mutating func add<Input, Output>(_ converter: Converter<Input, Output>) { handlers.append(converter.erased) }
+  /// Adds a transcoder.
+  public mutating func add(_ transcoder: Transcoder) { handlers.append(transcoder.erased) }
+  /// Adds a rule that knows a type by its content.
+  public mutating func add(_ detector: Detector) { detectors.append(detector) }
+  /// Adds a wrapping, such as compression.
+  public mutating func add(_ envelope: Envelope) { envelopes.append(envelope) }
+  /// Adds a limit that the plugin's handlers enforce, so that the command line can raise it.
+  public mutating func add(_ limit: Limit) { limits.append(limit) }
+
+  /// Adds a reader in the place of any other between the same two types.
+  public mutating func replace<Record>(_ reader: Reader<Record>) { replacements.append(reader.erased) }
+  /// Adds a writer in the place of any other between the same two types.
+  public mutating func replace<Record>(_ writer: Writer<Record>) { replacements.append(writer.erased) }
+  /// Adds a converter in the place of any other between the same two types.
+  public mutating func replace<Input, Output>(_ converter: Converter<Input, Output>) {
+    replacements.append(converter.erased)
+  }
+  /// Adds a transcoder in the place of any other between the same two types.
+  public mutating func replace(_ transcoder: Transcoder) { replacements.append(transcoder.erased) }
+
+  /// Every content type that was added or named, with its ancestors.
+  var declaredTypes: [ContentType] {
+    let named = (handlers + replacements + recordTypes.flatMap(\.ownHandlers)).flatMap(\.ends).compactMap(\.contentType)
+    return (types + named + detectors.flatMap(\.types) + envelopes.map(\.type)).flatMap(\.lineage)
+  }
+}

@@ -1,0 +1,41 @@
+/// Turns records into bytes of one type.
+public struct Writer<Record: Sendable>: Sendable {
+  /// Starts an output, and returns what takes its records.
+  public typealias Stream = @Sendable (ByteSink, HandlerContext) throws -> RecordSink<Record>
+
+  /// The type that is written.
+  public let type: ContentType
+  /// Runs the writer, for a handler whose format contains this one.
+  public let stream: Stream
+  private let fidelity: Fidelity
+  private var holdsMany: Bool = true
+  private var refusal: Refusal?
+
+  /// Makes a writer for a format that holds any number of records.
+  public init(_ type: ContentType, keeps fidelity: Fidelity, stream: @escaping Stream) {
+    self.type = type
+    self.fidelity = fidelity
+    self.stream = stream
+  }
+
+  /// Makes a writer for a format that holds one record.
+  public init(_ type: ContentType, keeps fidelity: Fidelity, write: @escaping @Sendable (Record) throws -> Data) {
+    self.init(type, keeps: fidelity) { sink, _ in RecordSink { try sink.write(write($0)) } }
+    holdsMany = false
+  }
+
+  /// The same writer, which declines the records that meet `condition`.
+  ///
+  /// An item made from such a value does not offer the type. In a file of many, the record is skipped and reported
+  /// with `reason`, such as "it has no image".
+  public func declining(_ reason: String, when condition: @escaping @Sendable (Record) -> Bool) -> Writer {
+    var copy = self
+    copy.refusal = Refusal(reason, when: condition, after: refusal)
+    return copy
+  }
+
+  var erased: Handler {
+    let action = Handler.Action.write(holdsMany: holdsMany) { try OpenStep(stream($0, $1)) }
+    return Handler(from: .records(RecordType(Record.self)), to: .bytes(type), fidelity, action, refusal: refusal)
+  }
+}

@@ -1,0 +1,34 @@
+/// A bound on input, which keeps a damaged or hostile file from using up time and memory.
+///
+/// Raise one through ``TransferOptions/limits``. A handler enforces one with ``HandlerContext/check(_:against:)``.
+public struct Limit: Hashable, Sendable {
+  /// The name by which errors and the command line call the limit.
+  public let name: String
+  /// The value in force unless another is given.
+  public let defaultValue: Int
+  /// What is counted, as a plural: "levels of nesting".
+  public let unit: String
+
+  /// Declares a limit.
+  public init(_ name: String, default defaultValue: Int, unit: String) {
+    self.name = name
+    self.defaultValue = defaultValue
+    self.unit = unit
+  }
+
+  /// How deep elements, arrays or cards may nest.
+  public static let depth: Limit = Limit("depth", default: 256, unit: "levels of nesting")
+  /// How many attributes one element may have.
+  public static let attributes: Limit = Limit("attributes", default: 1024, unit: "attributes on one element")
+  /// How long one text value or line may be.
+  public static let valueSize: Limit = Limit("value-size", default: 32 << 20, unit: "bytes in one value")
+  /// How much a handler may read into memory at once.
+  public static let bufferSize: Limit = Limit("buffer-size", default: 128 << 20, unit: "bytes to hold in memory")
+
+  /// The error for input that passes this limit while it stands at `value`.
+  public func error(at value: Int, line: Int? = nil) -> TransferError {
+    TransferError(
+      .limitExceeded, "the input has more than \(value) \(unit)",
+      advice: "if it is sound, raise the limit '\(name)'", line: line)
+  }
+}

@@ -1,0 +1,54 @@
+/// Numbers the facets that a graph's edges mention. Number 0 stands for all that they do not.
+struct FacetTable: Sendable {
+  /// A ``Fidelity`` in those numbers.
+  struct Effect: Sendable {
+    var keeps: Bits
+    /// What is kept, exactly or not.
+    var passes: Bits
+    var invents: Bits
+    var requires: Bits
+    var folds: [Int: Int] = [:]
+    var isUnverified: Bool
+  }
+
+  let all: Bits
+  private let numbers: [Facet: Int]
+  /// The facets that weigh more than 1, with their excess.
+  private let heavy: [(number: Int, excess: Int)]
+
+  init(_ mentioned: [Facet]) {
+    let weights = Dictionary(mentioned.map { ($0, $0.weight) }, uniquingKeysWith: max).sorted { $0.key < $1.key }
+    numbers = Dictionary(uniqueKeysWithValues: zip(weights.map(\.key), 1...))
+    heavy = zip(1..., weights).filter { $1.value > 1 }.map { ($0, $1.value - 1) }
+    all = Bits(0...weights.count)
+  }
+
+  func number(of facet: Facet) -> Int { numbers[facet] ?? 0 }
+
+  func weight(of facets: Bits) -> Int {
+    heavy.reduce(facets.count) { $0 + (facets.contains($1.number) ? $1.excess : 0) }
+  }
+
+  func weight(ofNumber number: Int) -> Int { 1 + (heavy.first { $0.number == number }?.excess ?? 0) }
+
+  func effect(of fidelity: Fidelity) -> Effect {
+    var rest = fidelity.keepsTheRest ? all : Bits()
+    if fidelity.keepsTheRest && !fidelity.fates.isEmpty {
+      rest = Bits([0] + numbers.lazy.filter { fidelity.fates[$0.key] == nil }.map(\.value))
+    }
+    var effect = Effect(
+      keeps: rest, passes: rest, invents: Bits(fidelity.invented.map(number)),
+      requires: Bits(fidelity.required.map(number)), isUnverified: fidelity.isUnverified)
+    for (facet, fate) in fidelity.fates {
+      switch fate {
+      case .kept:
+        effect.keeps.insert(number(of: facet))
+        effect.passes.insert(number(of: facet))
+      case .atRisk, .approximated: effect.passes.insert(number(of: facet))
+      case .folded(let carrier): effect.folds[number(of: facet)] = number(of: carrier)
+      case .dropped: break
+      }
+    }
+    return effect
+  }
+}

@@ -1,0 +1,74 @@
+import Synchronization
+
+/// A set of handlers, numbered for searching, with the searches that were made in it.
+final class Graph: Sendable {
+  final class Edge: Sendable {
+    let handler: Handler
+    let effect: FacetTable.Effect
+    let target: Int
+    let readerOrder: Int
+    let writerOrder: Int
+
+    init(_ handler: Handler, effect: FacetTable.Effect, target: Int) {
+      self.handler = handler
+      self.effect = effect
+      self.target = target
+      readerOrder = handler.isReader ? handler.order : 0
+      writerOrder = handler.isWriter ? handler.order : 0
+    }
+  }
+
+  let edges: [Edge]
+  let facets: FacetTable
+  let nodes: [Node]
+  let numbers: [Node: Int]
+  /// The edges that leave each node. Bytes also take the edges of their type's ancestors.
+  let outgoing: [[Int]]
+  let incoming: [[Int]]
+  /// The nodes that each node can be reached from in one step.
+  let predecessors: [[Int]]
+  let hasFolds: Bool
+  private let byInput: [Node: [Int]]
+  private let searches: Mutex<[Search: [Path]]> = Mutex([:])
+
+  init(_ handlers: [Handler]) {
+    let nodes = handlers.flatMap(\.ends).uniqued().map { ($0.sortKey, $0) }.sorted { $0.0 < $1.0 }.map(\.1)
+    let numbers = Dictionary(uniqueKeysWithValues: zip(nodes, 0...))
+    let facets = FacetTable(handlers.flatMap(\.fidelity.facets))
+    let sorted = handlers.map { (numbers[$0.input] ?? 0, numbers[$0.output] ?? 0, $0) }.sorted {
+      ($0.0, $0.1) < ($1.0, $1.1)
+    }
+    let edges = sorted.map { Edge($2, effect: facets.effect(of: $2.fidelity), target: $1) }
+    let byInput = Dictionary(grouping: edges.indices) { edges[$0].handler.input }
+    let outgoing = nodes.map { Self.edges(leaving: $0, byInput) }
+    var incoming = [[Int]](repeating: [], count: nodes.count)
+    var predecessors = incoming
+    for (number, edge) in edges.enumerated() { incoming[edge.target].append(number) }
+    for node in nodes.indices {
+      for number in outgoing[node] { predecessors[edges[number].target].append(node) }
+    }
+    (self.nodes, self.numbers, self.facets, self.edges, self.byInput) = (nodes, numbers, facets, edges, byInput)
+    (self.outgoing, self.incoming, self.predecessors) = (outgoing, incoming, predecessors)
+    hasFolds = edges.contains { !$0.effect.folds.isEmpty }
+  }
+
+  func edges(leaving node: Node) -> [Int] { Self.edges(leaving: node, byInput) }
+
+  func edges(entering node: Node) -> [Int] { numbers[node].map { incoming[$0] } ?? [] }
+
+  /// The types that some handler writes.
+  var writableTypes: [ContentType] {
+    zip(nodes, incoming).compactMap { $1.isEmpty ? nil : $0.contentType }
+  }
+
+  func paths(_ search: Search) -> [Path] {
+    if let known = searches.withLock({ $0[search] }) { return known }
+    let found = search.run(in: self)
+    searches.withLock { $0[search] = found }
+    return found
+  }
+
+  private static func edges(leaving node: Node, _ byInput: [Node: [Int]]) -> [Int] {
+    node.contentType.map { $0.lineage.flatMap { byInput[.bytes($0)] ?? [] } } ?? byInput[node] ?? []
+  }
+}

@@ -1,0 +1,92 @@
+extension Resolver {
+  /// The item as bytes of `type`. Apple's counterpart is `loadDataRepresentation`.
+  ///
+  /// Offered bytes of that type come back untouched, unless ``TransferOptions/rewrites`` is set.
+  ///
+  /// - Throws: ``TransferError`` if there is no route, the input is malformed, or no record of it could be written.
+  public func data(
+    from item: ItemProvider, as type: ContentType, options: TransferOptions = TransferOptions()
+  ) async throws -> Loaded<Data> {
+    try await data(from: [item], as: type, options: options)
+  }
+
+  /// The items, which may be of any mix of types, merged into one output of `type`.
+  ///
+  /// - Throws: ``TransferError`` if there is no route, an input is malformed, or no record could be written.
+  public func data(
+    from items: [ItemProvider], as type: ContentType, options: TransferOptions = TransferOptions()
+  ) async throws -> Loaded<Data> {
+    let job = try await Job(items, to: .bytes(type), resolver: self, options: options)
+    return try await offload(job.monitor) {
+      var data = Data()
+      let report = try job.write { _ in ByteSink(push: { data.append(contentsOf: $0) }) }
+      return Loaded(value: data, report: report)
+    }
+  }
+
+  /// Writes the items, merged, as one file of `type`.
+  ///
+  /// The file appears whole or not at all, so it may be one of the inputs. A device or a pipe gets its bytes only
+  /// once they are complete.
+  ///
+  /// - Throws: ``TransferError`` as ``data(from:as:options:)-([ItemProvider],_,_)`` does, or if the file cannot be written.
+  @discardableResult
+  public func write(
+    _ items: [ItemProvider], to url: URL, as type: ContentType, options: TransferOptions = TransferOptions()
+  ) async throws -> TransferReport {
+    let job = try await Job(items, to: .bytes(type), resolver: self, options: options)
+    let file = try OutputFile(url)
+    defer { file.discard() }
+    let report = try await offload(job.monitor) {
+      let report = try job.write { _ in file.sink() }
+      try file.prepare()
+      return report
+    }
+    try file.commit()
+    return report
+  }
+
+  /// Writes a file of `type` for each record into `folder`, which is made if its parent exists.
+  ///
+  /// Files are named after their records, never replace one that is there, and appear together or not at all.
+  ///
+  /// - Returns: The files, in the order of their records.
+  /// - Throws: ``TransferError`` as ``write(_:to:as:options:)`` does.
+  public func split(
+    _ items: [ItemProvider], into folder: URL, as type: ContentType, options: TransferOptions = TransferOptions()
+  ) async throws -> Loaded<[URL]> {
+    let job = try await Job(items, to: .bytes(type), splits: true, resolver: self, options: options)
+    return try await job.write(into: OutputFolder(folder, extensions: job.extensions), name: nil)
+  }
+
+  /// Lends `body` a file that holds the item as `type`, named after its suggested name.
+  ///
+  /// The file is removed when `body` returns or throws. Apple's counterpart is `loadFileRepresentation`.
+  ///
+  /// - Throws: ``TransferError`` as ``write(_:to:as:options:)`` does, or whatever `body` throws.
+  nonisolated(nonsending) public func withFile<Output>(
+    from item: ItemProvider, as type: ContentType, options: TransferOptions = TransferOptions(),
+    _ body: nonisolated(nonsending) (URL) async throws -> Output
+  ) async throws -> Loaded<Output> {
+    let job = try await Job([item], to: .bytes(type), resolver: self, options: options)
+    let url = FileManager.default.temporaryDirectory.appending(component: String(OpenFile.uniqueName().dropFirst()))
+    let folder = try OutputFolder(url, extensions: job.extensions, isPrivate: true)
+    defer { try? FileManager.default.removeItem(at: url) }
+    let files = try await job.write(into: folder, name: item.suggestedName)
+    return Loaded(value: try await body(files.value[0]), report: files.report)
+  }
+}
+
+extension Job {
+  fileprivate func write(into folder: OutputFolder, name: String?) async throws -> Loaded<[URL]> {
+    do {
+      let report = try await offload(monitor) {
+        try write { try folder.sink(named: $0 ?? name, fallback: splits ? "record" : "item") }
+      }
+      return Loaded(value: try folder.commit(), report: report)
+    } catch {
+      folder.discard()
+      throw error
+    }
+  }
+}

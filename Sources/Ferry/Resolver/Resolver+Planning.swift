@@ -1,0 +1,53 @@
+extension Resolver {
+  private static let routesPerRepresentation: Int = 16
+
+  /// The route that loading `type` from the item would take, or `nil` if there is none. It loads nothing.
+  public func route(from item: ItemProvider, to type: (some Sendable).Type) -> Route? {
+    routes(from: item, to: .records(RecordType(type)), limit: 1).first
+  }
+
+  /// The route that getting the item as `type` would take, or `nil` if there is none. It loads nothing.
+  public func route(from item: ItemProvider, to type: ContentType) -> Route? {
+    routes(from: item, to: .bytes(type), limit: 1).first
+  }
+
+  /// The routes to values of `type`, best first, without those that another beats in every respect.
+  public func routes(from item: ItemProvider, to type: (some Sendable).Type) -> [Route] {
+    routes(from: item, to: .records(RecordType(type)), limit: Self.routesPerRepresentation)
+  }
+
+  /// The routes to bytes of `type`, best first, without those that another beats in every respect.
+  public func routes(from item: ItemProvider, to type: ContentType) -> [Route] {
+    routes(from: item, to: .bytes(type), limit: Self.routesPerRepresentation)
+  }
+
+  /// The routes by which a file of one type is read and rewritten as another, best first.
+  public func routes(from source: ContentType, to target: ContentType) -> [Route] {
+    let item = ItemProvider(data: Data(), type: source)
+    return routes(from: item, to: .bytes(target), limit: Self.routesPerRepresentation, passesThrough: false)
+  }
+
+  /// Whether there is a route to values of `type`. Apple's counterpart is `canLoadObject`.
+  public func canLoad(_ type: (some Sendable).Type, from item: ItemProvider) -> Bool {
+    !planner(for: [item], to: .records(RecordType(type))).plans(for: item).isEmpty
+  }
+
+  /// Whether there is a route to bytes of `type`.
+  public func canLoad(_ type: ContentType, from item: ItemProvider) -> Bool {
+    !planner(for: [item], to: .bytes(type)).plans(for: item).isEmpty
+  }
+
+  /// Every type that the item can be had as, the most faithful first.
+  public func availableTypes(for item: ItemProvider) -> [ContentType] {
+    planner(for: [item], to: .bytes(.data)).availableTypes(for: item)
+  }
+
+  package func noRoute(from item: ItemProvider, to type: ContentType) -> TransferError {
+    planner(for: [item], to: .bytes(type)).noRoute(from: item)
+  }
+
+  private func routes(from item: ItemProvider, to target: Node, limit: Int, passesThrough: Bool = true) -> [Route] {
+    let planner = planner(for: [item], to: target, passesThrough: passesThrough)
+    return planner.plans(for: item, limit: limit).map { planner.route($0, of: item) }
+  }
+}

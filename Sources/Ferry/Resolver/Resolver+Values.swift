@@ -1,0 +1,60 @@
+extension Resolver {
+  /// Loads the one value that the item holds. Apple's counterpart is `loadObject`.
+  ///
+  /// - Throws: ``TransferError`` if there is no route, the input is malformed, or it holds no record or several.
+  public func load<Value: Sendable>(
+    _ type: Value.Type, from item: ItemProvider, options: TransferOptions = TransferOptions()
+  ) async throws -> Loaded<Value> {
+    let job = try await Job([item], to: .records(RecordType(type)), resolver: self, options: options)
+    return try await offload(job.monitor) {
+      var first: Value?
+      let report = try job.deliver { first = first ?? $0 as? Value }
+      guard report.recordsWritten <= 1 else {
+        var error = TransferError(
+          .tooManyRecords, "cannot load \(report.recordsWritten) records as one \(RecordType(type).name)",
+          advice: "use loadAll")
+        error.location.file = item.label
+        throw error
+      }
+      guard let first else { throw TransferError(nothingIn: report, became: "loaded", from: item.label) }
+      return Loaded(value: first, report: try job.approved(report))
+    }
+  }
+
+  /// Loads every value that the item holds. Records that cannot become one are skipped and reported.
+  ///
+  /// - Throws: ``TransferError`` if there is no route, or the input is malformed.
+  public func loadAll<Value: Sendable>(
+    _ type: Value.Type, from item: ItemProvider, options: TransferOptions = TransferOptions()
+  ) async throws -> Loaded<[Value]> {
+    try await loadAll(type, from: [item], options: options)
+  }
+
+  /// Loads every value that the items hold, as if they were one input.
+  ///
+  /// - Throws: ``TransferError`` if an item has no route, or is malformed.
+  public func loadAll<Value: Sendable>(
+    _ type: Value.Type, from items: [ItemProvider], options: TransferOptions = TransferOptions()
+  ) async throws -> Loaded<[Value]> {
+    let job = try await Job(items, to: .records(RecordType(type)), resolver: self, options: options)
+    return try await offload(job.monitor) {
+      var values: [Value] = []
+      let report = try job.deliver { if let value = $0 as? Value { values.append(value) } }
+      return Loaded(value: values, report: try job.approved(report))
+    }
+  }
+
+  /// The item's values one at a time, read no faster than they are taken.
+  ///
+  /// Nothing happens until the first is asked for, and letting go of the stream ends the reading.
+  public func stream<Value: Sendable>(
+    _ type: Value.Type, from item: ItemProvider, options: TransferOptions = TransferOptions()
+  ) -> RecordStream<Value> {
+    RecordStream { channel in
+      let job = try await Job([item], to: .records(RecordType(type)), resolver: self, options: options)
+      return try await offload(job.monitor) {
+        try job.approved(job.deliver { if let value = $0 as? Value { try channel.send(value) } })
+      }
+    }
+  }
+}

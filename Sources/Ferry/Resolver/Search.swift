@@ -1,0 +1,80 @@
+/// A question to a graph: the best paths from here to there.
+///
+/// Shortest-path search would be wrong, because losses overlap: of two ways to a node, the worse may win once a later
+/// step has dropped what made the other better. So this goes best first over paths, and keeps at each node every path
+/// that no other dominates.
+struct Search: Hashable, Sendable {
+  /// The edges that may be taken first.
+  var firstEdges: [Int]
+  /// The source, if it is a record type. Source bytes are a node of their own, which a path may meet again.
+  var sourceNode: Int?
+  /// The steps that were already taken.
+  var prefix: [Int] = []
+  /// A path ends with one of these edges, and then with all of `tail`.
+  var lastEdges: [Int]
+  var tail: [Int] = []
+  var excluded: Set<Int> = []
+  var limit: Int = 1
+
+  /// Past this many paths at one node, the search stops telling them apart by the nodes that they passed.
+  private static let exactPathsPerNode: Int = 24
+
+  func run(in graph: Graph) -> [Path] {
+    guard let start = Path(in: graph).appending(prefix, in: graph) else { return [] }
+    let isLast = Bits(lastEdges)
+    let leadsThere = nodesLeadingToTheEnd(in: graph)
+    var settled = [[Path]](repeating: [], count: graph.nodes.count)
+    var found: [Path] = []
+    var queue = Heap<(path: Path, isComplete: Bool)> { $0.path.precedes($1.path) }
+
+    func extend(_ path: Path, by numbers: [Int]) {
+      for number in numbers where !excluded.contains(number) {
+        let target = graph.edges[number].target
+        if isLast.contains(number) {
+          if let whole = path.appending([number] + tail, in: graph) { queue.insert((whole, true)) }
+        } else if leadsThere[target], target != sourceNode,
+          !path.edges.contains(where: { graph.edges[$0].target == target }),
+          let next = path.appending(number, in: graph), !isDominated(next, by: settled[target], in: graph)
+        {
+          queue.insert((next, false))
+        }
+      }
+    }
+
+    extend(start, by: firstEdges)
+    while found.count < limit, let (path, isComplete) = queue.removeFirst(), let last = path.edges.last {
+      let node = graph.edges[last].target
+      if isComplete {
+        let rivals = found.filter { $0.edges.last.map { graph.edges[$0].target } == node }
+        if !rivals.contains(where: { $0.dominates(path) }) { found.append(path) }
+      } else if !isDominated(path, by: settled[node], in: graph) {
+        settled[node].append(path)
+        extend(path, by: graph.outgoing[node])
+      }
+    }
+    return found
+  }
+
+  /// A better path may have used up a node that the worse one can still pass. That matters only where going round
+  /// in a circle could help, which takes a step that folds.
+  private func isDominated(_ path: Path, by rivals: [Path], in graph: Graph) -> Bool {
+    let comparesNodes = graph.hasFolds && rivals.count < Self.exactPathsPerNode
+    return rivals.contains { rival in
+      rival.dominates(path)
+        && (!comparesNodes
+          || rival.edges.allSatisfy { used in path.edges.contains { graph.edges[$0].target == graph.edges[used].target }
+          })
+    }
+  }
+
+  private func nodesLeadingToTheEnd(in graph: Graph) -> [Bool] {
+    var leads = [Bool](repeating: false, count: graph.nodes.count)
+    var pending = lastEdges.flatMap { graph.predecessors[graph.edges[$0].target] }
+    while let node = pending.popLast() {
+      guard !leads[node] else { continue }
+      leads[node] = true
+      pending += graph.predecessors[node]
+    }
+    return leads
+  }
+}

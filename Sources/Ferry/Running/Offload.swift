@@ -1,0 +1,60 @@
+import Dispatch
+import Synchronization
+
+/// Runs blocking work off the cooperative pool. On cancellation it tells `monitor` and throws without waiting.
+func offload<Output: Sendable>(
+  _ monitor: Monitor, _ work: @escaping @Sendable () throws -> Output
+) async throws -> Output {
+  try Task.checkCancellation()
+  let promise = Promise<Output>()
+  // A queue of its own always gets a thread, however many other transfers are blocked.
+  DispatchQueue(label: "dev.ferry.transfer").async { promise.resolve(Result(catching: work)) }
+  return try await promise.value { monitor.cancel() }
+}
+
+/// Runs async work. On cancellation it cancels the work and throws, whether or not the work stops.
+package func abandoningOnCancellation<Output: Sendable>(
+  _ work: @escaping @Sendable () async throws -> Output
+) async throws -> Output {
+  try Task.checkCancellation()
+  let promise = Promise<Output>()
+  let task = Task {
+    do {
+      promise.resolve(.success(try await work()))
+    } catch {
+      promise.resolve(.failure(error))
+    }
+  }
+  return try await promise.value { task.cancel() }
+}
+
+/// A result that one task waits for. The first to resolve it wins.
+package final class Promise<Value: Sendable>: Sendable {
+  private let state: Mutex<(result: Result<Value, any Error>?, waiter: CheckedContinuation<Value, any Error>?)> =
+    Mutex((nil, nil))
+
+  package init() {}
+
+  package func resolve(_ result: Result<Value, any Error>) {
+    let waiter = state.withLock { state in
+      state.result = state.result ?? result
+      return state.waiter.take()
+    }
+    waiter?.resume(with: result)
+  }
+
+  package func value(onCancel: @Sendable () -> Void = {}) async throws -> Value {
+    try await withTaskCancellationHandler {
+      try await withCheckedThrowingContinuation { waiter in
+        let known = state.withLock { state in
+          if state.result == nil { state.waiter = waiter }
+          return state.result
+        }
+        if let known { waiter.resume(with: known) }
+      }
+    } onCancel: {
+      onCancel()
+      resolve(.failure(CancellationError()))
+    }
+  }
+}

@@ -1,0 +1,127 @@
+#if canImport(Darwin)
+  import Darwin
+#elseif canImport(Glibc)
+  import Glibc
+#elseif canImport(Musl)
+  import Musl
+#endif
+
+/// A file descriptor that closes itself, and whose failures say which file and why.
+package final class OpenFile: Sendable {
+  let descriptor: Int32
+  private let label: String
+
+  private init(_ descriptor: Int32, label: String, doing action: String) throws {
+    guard descriptor >= 0 else { throw TransferError(errno: errno, doing: action, label) }
+    self.descriptor = descriptor
+    self.label = label
+  }
+
+  convenience init(reading path: String, label: String) throws {
+    try self.init(Self.inherited(path) ?? open(path, O_RDONLY | O_CLOEXEC), label: label, doing: "read")
+  }
+
+  /// Opens a device or a pipe.
+  package convenience init(writing path: String, label: String) throws {
+    try self.init(Self.inherited(path) ?? open(path, O_WRONLY | O_CLOEXEC), label: label, doing: "write")
+  }
+
+  /// Makes a file that does not exist yet.
+  convenience init(creating path: String, mode: mode_t = 0o666, label: String) throws {
+    try self.init(open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode), label: label, doing: "write")
+  }
+
+  deinit { close(descriptor) }
+
+  /// A temporary file that is gone when it is closed, however the process ends.
+  static func nameless() throws -> OpenFile {
+    let folder = FileManager.default.temporaryDirectory.path
+    let path = "\(folder)/\(uniqueName())"
+    let file = try OpenFile(creating: path, mode: 0o600, label: "a temporary file in \(folder)")
+    unlink(path)
+    return file
+  }
+
+  static func uniqueName() -> String { ".ferry-" + String(UInt64.random(in: .min ... .max), radix: 36) }
+
+  /// Whether the path names a descriptor of this process, which must be shared and not opened anew.
+  static func isDescriptor(_ path: String) -> Bool { descriptor(named: path) != nil }
+
+  var regularSize: Int? {
+    var status = stat()
+    return fstat(descriptor, &status) == 0 && status.st_mode & S_IFMT == S_IFREG ? Int(status.st_size) : nil
+  }
+
+  /// A chunk from `offset`, or from the current position if that is `nil`.
+  func read(at offset: Int?) throws -> [UInt8]? {
+    let chunk = try [UInt8](unsafeUninitializedCapacity: ByteSource.chunkSize) { buffer, count in
+      guard let start = buffer.baseAddress else { return }
+      let size = ByteSource.chunkSize
+      count = try retrying("read", until: POLLIN) {
+        offset.map { pread(descriptor, start, size, off_t($0)) } ?? systemRead(descriptor, start, size)
+      }
+    }
+    return chunk.isEmpty ? nil : chunk
+  }
+
+  func source() -> ByteSource {
+    var offset = 0
+    return ByteSource {
+      let chunk = try self.read(at: offset)
+      offset += chunk?.count ?? 0
+      return chunk
+    }
+  }
+
+  package func write(_ bytes: [UInt8]) throws {
+    try bytes.withUnsafeBytes { buffer in
+      guard let start = buffer.baseAddress else { return }
+      var done = 0
+      while done < buffer.count {
+        done += try retrying("write", until: POLLOUT) { systemWrite(descriptor, start + done, buffer.count - done) }
+      }
+    }
+  }
+
+  /// Waits until the bytes are on the disk, which is when some file systems say that it is full.
+  func synchronize() throws {
+    if fsync(descriptor) != 0, errno != EINVAL, errno != ENOTSUP {
+      throw TransferError(errno: errno, doing: "write", label)
+    }
+  }
+
+  private func retrying(_ action: String, until event: Int32, _ call: () -> Int) throws -> Int {
+    while true {
+      let result = call()
+      if result >= 0 { return result }
+      guard errno == EINTR || errno == EAGAIN else { throw TransferError(errno: errno, doing: action, label) }
+      var request = pollfd(fd: descriptor, events: Int16(event), revents: 0)
+      poll(&request, 1, -1)
+    }
+  }
+
+  private static func inherited(_ path: String) -> Int32? {
+    descriptor(named: path).map { fcntl($0, F_DUPFD_CLOEXEC, 0) }
+  }
+
+  private static func descriptor(named path: String) -> Int32? {
+    if let standard = ["/dev/stdin", "/dev/stdout", "/dev/stderr"].firstIndex(of: path) { return Int32(standard) }
+    return ["/dev/fd/", "/proc/self/fd/"].first(where: path.hasPrefix).flatMap { Int32(path.dropFirst($0.count)) }
+  }
+}
+
+private func systemRead(_ descriptor: Int32, _ start: UnsafeMutableRawPointer, _ count: Int) -> Int {
+  read(descriptor, start, count)
+}
+
+private func systemWrite(_ descriptor: Int32, _ start: UnsafeRawPointer, _ count: Int) -> Int {
+  write(descriptor, start, count)
+}
+
+extension TransferError {
+  init(errno code: Int32, doing action: String, _ label: String) {
+    let reason = String(cString: strerror(code))
+    self.init(.io, "cannot \(action): \(reason.prefix(1).asciiLowercased)\(reason.dropFirst())")
+    location.file = label
+  }
+}

@@ -1,0 +1,46 @@
+extension [UInt8] {
+  /// Where the run of whole, valid UTF-8 characters that begins at `start` ends.
+  package func validUTF8Length(from start: Int) -> Int {
+    withUnsafeBytes { bytes in
+      var index = start
+      while index < bytes.count {
+        if index + 8 <= bytes.count,
+          bytes.loadUnaligned(fromByteOffset: index, as: UInt64.self) & 0x8080_8080_8080_8080 == 0
+        {
+          index += 8
+          continue
+        }
+        let lead = bytes[index]
+        if lead < 0x80 {
+          index += 1
+          continue
+        }
+        let length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4
+        guard lead >= 0xC2, lead <= 0xF4, index + length <= bytes.count else { break }
+        let lowest: UInt8 = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80
+        let highest: UInt8 = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF
+        guard bytes[index + 1] >= lowest, bytes[index + 1] <= highest,
+          length < 3 || bytes[index + 2] & 0xC0 == 0x80, length < 4 || bytes[index + 3] & 0xC0 == 0x80
+        else { break }
+        index += length
+      }
+      return index
+    }
+  }
+
+  /// How many line feeds stand in `range`.
+  package func lineFeeds(in range: Range<Int>) -> Int {
+    self[range].withUnsafeBytes { bytes in
+      var (index, count) = (0, 0)
+      while index + 8 <= bytes.count {
+        // Marks each byte that the exclusive or has made zero, and sums the marks.
+        let word = bytes.loadUnaligned(fromByteOffset: index, as: UInt64.self) ^ 0x0A0A_0A0A_0A0A_0A0A
+        let low: UInt64 = 0x7F7F_7F7F_7F7F_7F7F
+        let marks = ~(((word & low) &+ low) | word | low) >> 7
+        count &+= Int(truncatingIfNeeded: (marks &* 0x0101_0101_0101_0101) >> 56)
+        index &+= 8
+      }
+      return count + bytes[index...].count { $0 == 10 }
+    }
+  }
+}

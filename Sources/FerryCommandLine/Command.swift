@@ -1,0 +1,57 @@
+import Ferry
+
+/// A command: its grammar, its help and what it does.
+package struct Command: Sendable {
+  package struct Option: Sendable {
+    package let long: String
+    package var short: Character?
+    /// What the help calls its value, if it takes one.
+    package var value: String?
+    package let help: String
+    var isRepeatable: Bool = false
+
+    package var synopsis: String {
+      (short.map { "-\($0), " } ?? "") + "--\(long)" + (value.map { " \($0)" } ?? "")
+    }
+  }
+
+  package let name: String
+  package let operands: String
+  let operandCount: ClosedRange<Int>
+  package let summary: String
+  package var options: [Option] = []
+  package var details: String?
+  package let examples: [(arguments: String, meaning: String)]
+  let run: @Sendable (Session, Arguments) async throws -> Int32
+
+  package static let all: [Command] = [.convert, .identify, .route, .types, .plugins]
+
+  package static let exitStatuses: String = """
+    Exit status: 0 done; 1 bad input, no route, an I/O error, or no record could be written;
+    2 wrong usage; 3 something would be lost under --strict.
+    """
+
+  static func overview(tool: String) -> String {
+    [
+      "Convert files between formats, and learn exactly what was lost.",
+      "Usage: \(tool) COMMAND [ARGUMENTS]\n       \(tool) COMMAND --help\n       \(tool) --version",
+      "Commands:\n" + table(all.map { ($0.name, $0.summary) }),
+      "Examples:\n" + table(all.compactMap(\.examples.first).map { ("\(tool) \($0.arguments)", $0.meaning) }),
+      exitStatuses,
+    ].joined(separator: "\n\n")
+  }
+
+  func help(tool: String) -> String {
+    let usage = [tool, name, operands, options.isEmpty ? "" : "[OPTIONS]"].filter { !$0.isEmpty }.joined(separator: " ")
+    return [
+      summary + ".", "Usage: " + usage,
+      options.isEmpty ? nil : "Options:\n" + Self.table(options.map { ($0.synopsis, $0.help) }), details,
+      "Examples:\n" + Self.table(examples.map { ("\(tool) \($0.arguments)", $0.meaning) }),
+    ].compactMap(\.self).joined(separator: "\n\n")
+  }
+
+  private static func table(_ rows: [(String, String)]) -> String {
+    let width = rows.map(\.0.count).max() ?? 0
+    return rows.map { "  \($0)\(String(repeating: " ", count: width - $0.count))  \($1)" }.joined(separator: "\n")
+  }
+}

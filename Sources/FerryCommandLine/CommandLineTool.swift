@@ -1,0 +1,100 @@
+@_exported import Ferry
+
+#if canImport(Darwin)
+  import Darwin
+#elseif canImport(Glibc)
+  import Glibc
+#elseif canImport(Musl)
+  import Musl
+#endif
+
+/// The `ferry` commands over any list of plugins.
+///
+/// ```swift
+/// await CommandLineTool(name: "recipes", plugins: Resolver.standardPlugins + [RecipePlugin()]).main()
+/// ```
+public struct CommandLineTool: Sendable {
+  let name: String
+  private let version: String
+  private let plugins: [any Plugin]
+  package var console: Console = .standard
+
+  /// Makes a tool that calls itself `name` in its help and its messages.
+  public init(name: String = "ferry", version: String = "0.1.0", plugins: [any Plugin]) {
+    (self.name, self.version, self.plugins) = (name, version, plugins)
+  }
+
+  /// Runs the process's arguments, and exits with their status. A signal ends a conversion cleanly.
+  public func main() async -> Never {
+    // These would kill the process before it could clean up. Ignored, they make the write fail.
+    signal(SIGPIPE, SIG_IGN)
+    signal(SIGXFSZ, SIG_IGN)
+    exit(await run(Array(CommandLine.arguments.dropFirst()), interruptible: true))
+  }
+
+  /// Runs one command.
+  ///
+  /// - Returns: 0 when done; 1 for bad input, no route or an I/O error; 2 for wrong usage; 3 for a loss under `--strict`.
+  public func run(_ arguments: [String]) async -> Int32 { await run(arguments, interruptible: false) }
+
+  private func run(_ arguments: [String], interruptible: Bool) async -> Int32 {
+    do {
+      switch try Invocation(arguments) {
+      case .version:
+        try console.print("\(name) \(version)")
+      case .help(let command):
+        try console.print(command?.help(tool: name) ?? Command.overview(tool: name))
+      case .run(let command, let arguments):
+        let session = Session(
+          tool: name, resolver: try Resolver(plugins: plugins), console: console, isInterruptible: interruptible)
+        return try await command.run(session, arguments)
+      }
+      return 0
+    } catch let error as UsageError {
+      console.warn("\(name): \(error.message)")
+      console.warn("Try '\([name, error.command, "--help"].compactMap(\.self).joined(separator: " "))'.")
+      return 2
+    } catch {
+      console.warn("\(name): \(error is CancellationError ? "interrupted" : "\(error)")")
+      return 1
+    }
+  }
+}
+
+/// What a command works with.
+struct Session: Sendable {
+  let tool: String
+  let resolver: Resolver
+  let console: Console
+  let isInterruptible: Bool
+
+  /// The type that the user means by `name`.
+  func type(named name: String) throws -> ContentType {
+    if let type = resolver.types.type(named: name) { return type }
+    let handled = resolver.catalog.handlers.flatMap { [$0.input, $0.output] }.compactMap(\.contentType).uniqued().sorted
+    { $0.identifier < $1.identifier }
+    let names = (handled + resolver.types.types).flatMap { $0.names + [$0.identifier] + $0.mimeTypes }
+    throw UsageError(
+      "unknown type '\(name.excerpt)'; " + (name.suggestion(among: names) ?? "'\(tool) types' lists them"))
+  }
+
+  /// The item that a path, or `-`, stands for.
+  func item(at path: String, type: ContentType? = nil, options: TransferOptions = TransferOptions()) throws
+    -> ItemProvider
+  {
+    try resolver.item(contentsOf: URL(argument: path, standard: "/dev/stdin"), type: type, options: options)
+  }
+}
+
+extension ContentType {
+  /// The short ways to call the type.
+  var names: [String] { [shortName].compactMap(\.self) + extensions }
+}
+
+extension URL {
+  /// The file that an argument names, or `standard` for `-`.
+  init(argument path: String, standard: String) {
+    // The shell has had its chance to expand a tilde.
+    self.init(filePath: path == "-" ? standard : path.hasPrefix("~") ? "./" + path : path)
+  }
+}

@@ -1,0 +1,40 @@
+import Ferry
+
+#if canImport(Darwin)
+  import Darwin
+#elseif canImport(Glibc)
+  import Glibc
+#elseif canImport(Musl)
+  import Musl
+#endif
+
+/// Where commands print. Text from files passes through here, so control characters are taken out.
+package struct Console: Sendable {
+  private let output: @Sendable (String) throws -> Void
+  let error: @Sendable (String) -> Void
+  /// Whether standard error is a terminal.
+  let isInteractive: Bool
+
+  package init(
+    isInteractive: Bool = false, output: @escaping @Sendable (String) throws -> Void,
+    error: @escaping @Sendable (String) -> Void
+  ) {
+    (self.output, self.error, self.isInteractive) = (output, error, isInteractive)
+  }
+
+  static var standard: Console {
+    Console(
+      isInteractive: isatty(STDERR_FILENO) == 1 && ProcessInfo.processInfo.environment["TERM"] != "dumb",
+      output: { try write($0, to: "/dev/stdout", label: "standard output") },
+      error: { try? write($0, to: "/dev/stderr", label: "standard error") })
+  }
+
+  func print(_ text: String) throws { try output(Self.safe(text)) }
+  func warn(_ text: String) { error(Self.safe(text)) }
+
+  private static func safe(_ text: String) -> String { text.printable.replacing("\r", with: " ") + "\n" }
+
+  private static func write(_ text: String, to path: String, label: String) throws {
+    try OpenFile(writing: path, label: label).write(Array(text.utf8))
+  }
+}

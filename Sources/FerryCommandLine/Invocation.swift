@@ -1,0 +1,75 @@
+import Ferry
+
+/// A command line that cannot be understood.
+struct UsageError: Error {
+  let message: String
+  var command: String?
+
+  init(_ message: String, command: String? = nil) { (self.message, self.command) = (message, command) }
+}
+
+/// A command's operands, and its options by their long names.
+struct Arguments: Sendable {
+  var operands: [String] = []
+  var options: [String: [String]] = [:]
+
+  subscript(option: String) -> String? { options[option]?.last }
+}
+
+/// What a command line asks for.
+enum Invocation {
+  case version
+  case help(Command?)
+  case run(Command, Arguments)
+
+  init(_ words: [String]) throws {
+    guard let first = words.first else {
+      throw UsageError("give a command: \(Command.all.map(\.name).joined(separator: ", "))")
+    }
+    switch first {
+    case "--version": self = .version
+    case "--help", "-h", "help": self = .help(try words.dropFirst().first.map(Self.command))
+    default: self = try Self.parse(words.dropFirst(), for: Self.command(named: first))
+    }
+  }
+
+  private static func command(named name: String) throws -> Command {
+    if let command = Command.all.first(where: { $0.name == name }) { return command }
+    let advice = name.suggestion(among: Command.all.map(\.name) + ["--help", "--version"])
+    throw UsageError(
+      "unknown \(name.hasPrefix("-") ? "option" : "command") '\(name.excerpt)'" + (advice.map { "; \($0)" } ?? ""))
+  }
+
+  private static func parse(_ words: ArraySlice<String>, for command: Command) throws -> Invocation {
+    var (words, arguments) = (words, Arguments())
+    func refuse(_ message: String) -> UsageError { UsageError(message, command: command.name) }
+    while let word = words.popFirst() {
+      if word == "--help" || word == "-h" { return .help(command) }
+      if word == "--" { break }
+      guard word.hasPrefix("-"), word != "-" else {
+        arguments.operands.append(word)
+        continue
+      }
+      let flag = String(word.prefix { $0 != "=" })
+      guard let option = command.options.first(where: { flag == "--\($0.long)" || flag == $0.short.map { "-\($0)" } })
+      else {
+        let advice = flag.count > 2 ? flag.suggestion(among: command.options.map { "--\($0.long)" } + ["--help"]) : nil
+        throw refuse("unknown option '\(flag.excerpt)'" + (advice.map { "; \($0)" } ?? ""))
+      }
+      var value = flag == word ? nil : String(word.dropFirst(flag.count + 1))
+      if let name = option.value {
+        value = value ?? (words.first?.hasPrefix("--") == true ? nil : words.popFirst())
+        guard value?.isEmpty == false else { throw refuse("\(flag) needs a value: \(name)") }
+        guard arguments[option.long] == nil || option.isRepeatable else { throw refuse("\(flag) is given twice") }
+      } else if value != nil {
+        throw refuse("\(flag) takes no value")
+      }
+      arguments.options[option.long, default: []].append(value ?? "")
+    }
+    arguments.operands += words
+    guard command.operandCount.contains(arguments.operands.count) else {
+      throw refuse("\(command.name) takes \(command.operands.isEmpty ? "no arguments" : command.operands)")
+    }
+    return .run(command, arguments)
+  }
+}

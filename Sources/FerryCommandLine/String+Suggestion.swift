@@ -1,0 +1,30 @@
+import Ferry
+
+extension String {
+  /// "did you mean 'x'?" for the nearest of `candidates`, if one is near. Of equals, the first is taken.
+  func suggestion(among candidates: [String]) -> String? {
+    guard count <= 80 else { return nil }
+    let scored = candidates.map { (name: $0, distance: asciiLowercased.distance(to: $0.asciiLowercased)) }
+    guard let best = scored.min(by: { $0.distance < $1.distance }), best.distance <= Swift.max(1, (count + 1) / 3)
+    else { return nil }
+    return "did you mean '\(best.name)'?"
+  }
+
+  /// How many letters must be added, removed, changed or swapped with their neighbour.
+  private func distance(to other: String) -> Int {
+    let (left, right) = (Array(self), Array(other))
+    var rows = [Array(0...right.count)]
+    for i in left.indices {
+      var row = [i + 1]
+      for j in right.indices {
+        var cost = Swift.min(row[j] + 1, rows[i][j + 1] + 1, rows[i][j] + (left[i] == right[j] ? 0 : 1))
+        if i > 0, j > 0, left[i] == right[j - 1], left[i - 1] == right[j] {
+          cost = Swift.min(cost, rows[i - 1][j - 1] + 1)
+        }
+        row.append(cost)
+      }
+      rows.append(row)
+    }
+    return rows[left.count][right.count]
+  }
+}

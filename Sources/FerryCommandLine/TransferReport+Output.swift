@@ -1,0 +1,43 @@
+import Ferry
+
+extension TransferReport {
+  /// A few lines for a person: each loss with its first example.
+  func summary(tool: String, headline: String? = nil) -> String {
+    let head = headline ?? "read \(recordsRead.counting("record")) and wrote \(recordsWritten)"
+    let lines = losses.map { loss in "  \(loss)" + (loss.examples.first.map { " (\($0))" } ?? "") }
+    return (["\(tool): \(head)"] + lines.map { $0.lines.joined(separator: " ") }).joined(separator: "\n")
+  }
+}
+
+/// The format of `--report`.
+private struct ReportFile: Encodable {
+  struct Entry: Encodable {
+    let kind: String
+    let facet: String
+    let count: Int
+    let examples: [String]
+  }
+
+  let route: [String]
+  let read: Int
+  let written: Int
+  let losses: [Entry]
+}
+
+extension OutputFile {
+  func write(_ report: TransferReport) throws {
+    let losses = report.losses.map {
+      ReportFile.Entry(
+        kind: $0.kind.description, facet: $0.facet.name, count: $0.count, examples: $0.examples.map(\.description))
+    }
+    let encoder = JSONEncoder()
+    encoder.outputFormatting = [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]
+    let file = ReportFile(
+      route: report.steps.map(\.description), read: report.recordsRead, written: report.recordsWritten, losses: losses)
+    let sink = sink()
+    try sink.write(encoder.encode(file) + [10])
+    try sink.close()
+    try prepare()
+    try commit()
+  }
+}

@@ -1,0 +1,75 @@
+/// A possible position on the earth, in degrees of WGS 84.
+public struct Coordinate: Hashable, Sendable, CustomStringConvertible {
+  /// Degrees north of the equator, from -90 to 90.
+  public let latitude: Double
+  /// Degrees east of Greenwich, from -180 to 180.
+  public let longitude: Double
+
+  /// Makes a coordinate, unless a number is out of range.
+  public init?(latitude: Double, longitude: Double) {
+    guard abs(latitude) <= 90, abs(longitude) <= 180 else { return nil }
+    // Adding zero turns -0 into 0.
+    self.latitude = latitude + 0
+    self.longitude = longitude + 0
+  }
+
+  /// Reads a position as people type it: in degrees, with minutes or seconds, or as a `geo:` URI.
+  ///
+  /// - Throws: ``TransferError`` for anything else, and for a position that is impossible, unsolved or ambiguous.
+  public init(parsing text: String) throws {
+    let text = text.trimmed
+    let matches = PositionScanner(text, isLenient: true).matches()
+    if let match = matches.first, match.before.isEmpty, match.after.isEmpty {
+      self = try match.position.get()
+      return
+    }
+    let halves = text.split(separator: ",").map(\.trimmed)
+    if halves.count == 2, halves.allSatisfy({ !$0.contains(" ") }) {
+      if halves[0].decimalValue == nil { throw Self.outOfRange(halves[0], isLatitude: true) }
+      if halves[1].decimalValue == nil { throw Self.outOfRange(halves[1], isLatitude: false) }
+    }
+    throw TransferError(
+      .malformed, "'\(text.excerpt)' is not a position", advice: "write one like 47.60205, -122.324267")
+  }
+
+  /// Decimal degrees that read back exactly: `47.60205, -122.324267`.
+  public var description: String { "\(latitude.decimalText), \(longitude.decimalText)" }
+
+  /// Degrees and minutes as geocachers write them, rounded to about two metres: `N 47° 36.123 W 122° 19.456`.
+  public var degreesAndMinutes: String {
+    func spell(_ angle: Double, _ positive: String, _ negative: String, width: Int) -> String {
+      let steps = Int((abs(angle) * 60_000).rounded())
+      let minutes = "\((steps % 60_000 / 1000).padded(to: 2)).\((steps % 1000).padded(to: 3))"
+      return "\(angle < 0 && steps > 0 ? negative : positive) \((steps / 60_000).padded(to: width))° \(minutes)"
+    }
+    return "\(spell(latitude, "N", "S", width: 2)) \(spell(longitude, "E", "W", width: 3))"
+  }
+
+  /// The position as RFC 5870 spells it: `geo:47.60205,-122.324267`.
+  public var geoURI: String { "geo:\(latitude.decimalText),\(longitude.decimalText)" }
+
+  static func outOfRange(_ text: String, isLatitude: Bool) -> TransferError {
+    let (name, bound) = isLatitude ? ("latitude", 90) : ("longitude", 180)
+    return TransferError(.malformed, "\(name) '\(text.excerpt)' is not a number from -\(bound) to \(bound)")
+  }
+}
+
+extension Coordinate: Codable {
+  private enum CodingKeys: CodingKey {
+    case latitude, longitude
+  }
+
+  /// Decodes `latitude` and `longitude`, and refuses numbers that are out of range.
+  public init(from decoder: any Decoder) throws {
+    let values = try decoder.container(keyedBy: CodingKeys.self)
+    let (latitude, longitude) = try (
+      values.decode(Double.self, forKey: .latitude), values.decode(Double.self, forKey: .longitude)
+    )
+    guard let coordinate = Coordinate(latitude: latitude, longitude: longitude) else {
+      throw DecodingError.dataCorrupted(
+        DecodingError.Context(
+          codingPath: decoder.codingPath, debugDescription: "\(latitude), \(longitude) is not on the earth"))
+    }
+    self = coordinate
+  }
+}

@@ -1,0 +1,56 @@
+@_exported import Ferry
+
+/// The little that most records have, at which plugins that do not know each other can meet.
+///
+/// One converter to `Gist` makes a record writable in every format that has one from it. It is a floor, not a
+/// universal model: a richer direct route outranks it.
+public struct Gist: Hashable, Sendable, FacetedRecord {
+  /// What the thing is called.
+  public var name: String?
+  /// Free text about it.
+  public var summary: String?
+  /// Where it is.
+  public var coordinate: Coordinate?
+  /// A URL that belongs to it.
+  public var link: URL?
+  /// Its picture, in a format such as PNG or JPEG.
+  public var image: Data?
+
+  /// Makes a gist.
+  public init(
+    name: String? = nil, summary: String? = nil, coordinate: Coordinate? = nil, link: URL? = nil, image: Data? = nil
+  ) {
+    self.name = name
+    self.summary = summary
+    self.coordinate = coordinate
+    self.link = link
+    self.image = image
+  }
+
+  /// A facet for each property.
+  public static let possibleFacets: Set<Facet> = [.name, .summary, .coordinate, .link, .image]
+
+  /// The facets of the properties that are set.
+  public var facets: Set<Facet> {
+    Set(holding: [
+      .name: name != nil, .summary: summary != nil, .coordinate: coordinate != nil, .link: link != nil,
+      .image: image != nil,
+    ])
+  }
+
+  /// The name.
+  public var recordName: String? { name }
+}
+
+extension HandlerContext {
+  /// A file's spelling of a link as a URL, reporting if that changes it or is impossible.
+  public func link(from text: String?) -> URL? {
+    guard let text = text?.trimmed.nonBlank else { return nil }
+    guard let url = URL(string: text) else {
+      report(.dropped, .link, "'\(text.excerpt)' is not a URL")
+      return nil
+    }
+    if url.absoluteString != text { report(.approximated, .link, "'\(text.excerpt)' had to be escaped") }
+    return url
+  }
+}

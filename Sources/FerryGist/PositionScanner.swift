@@ -1,0 +1,228 @@
+/// Finds positions in a line of typed text. What only looks like one is found too, with the reason against it.
+package struct PositionScanner {
+  package struct Match {
+    package var position: Result<Coordinate, TransferError>
+    /// The text on either side.
+    package var before: String
+    package var after: String
+    /// The label of an Android `geo:` URI.
+    package var label: String?
+    /// What else a `geo:` URI says, such as its altitude.
+    package var surplus: String?
+  }
+
+  /// How the two angles say which way they go.
+  private enum Style: CaseIterable {
+    case letterFirst, letterLast, labelled, signed
+  }
+
+  private struct Angle {
+    /// Degrees, and then perhaps minutes and seconds.
+    var parts: [String] = []
+    var isNegative: Bool = false
+    var letter: Unicode.Scalar?
+    var hasMark: Bool = false
+    var decimals: Int { parts.last.map { $0.utf8.drop { $0 != 46 }.dropFirst().count } ?? 0 }
+  }
+
+  let text: [Unicode.Scalar]
+  /// Whether the text is known to be a position, so that `47, 8` is one.
+  private let isLenient: Bool
+
+  package init(_ line: String, isLenient: Bool = false) {
+    text = Array(line.unicodeScalars)
+    self.isLenient = isLenient
+  }
+
+  /// The first two positions, which is enough to tell a place from prose about several.
+  package func matches() -> [Match] {
+    guard text.contains(where: { ("0"..."9").contains($0) }) else { return [] }
+    var (matches, index): ([Match], Int) = ([], 0)
+    while index < text.count, matches.count < 2 {
+      if startsWord(index),
+        let (match, end) = geoURI(at: index) ?? Style.allCases.lazy.compactMap({ pair(at: index, $0) }).first
+      {
+        matches.append(match)
+        index = end
+      } else {
+        index += 1
+      }
+    }
+    guard matches.isEmpty, looksUnsolved else { return matches }
+    let error = TransferError(.malformed, "'\(string(text.indices).excerpt)' is not a complete position")
+    return [Match(position: .failure(error), before: "", after: "")]
+  }
+
+  subscript(index: Int) -> Unicode.Scalar { index >= 0 && index < text.count ? text[index] : "\n" }
+
+  func string(_ range: Range<Int>) -> String { String(String.UnicodeScalarView(text[range])) }
+
+  func match(_ range: Range<Int>, _ position: Result<Coordinate, TransferError>) -> Match {
+    Match(position: position, before: string(0..<range.lowerBound), after: string(range.upperBound..<text.count))
+  }
+
+  /// Moves past the first of these words that stands at `index`, in any case.
+  func skip(_ words: [String], _ index: inout Int) -> Bool {
+    let start = index
+    let found = words.first { word in zip(start..., word.utf8).allSatisfy { self[$0].value | 32 == UInt32($1 | 32) } }
+    index += found?.utf8.count ?? 0
+    return found != nil
+  }
+
+  private func isDigit(_ index: Int) -> Bool { ("0"..."9").contains(self[index]) }
+  private func isAlphanumeric(_ index: Int) -> Bool { isDigit(index) || self[index].properties.isAlphabetic }
+  private func isOne(of set: String, _ index: Int) -> Bool { set.unicodeScalars.contains(self[index]) }
+
+  private func startsWord(_ index: Int) -> Bool {
+    guard isDigit(index) || isOne(of: "NSEWOLGnsewlg+-−–", index) else { return false }
+    return !isAlphanumeric(index - 1) && !isOne(of: "+-−–$€£?_", index - 1)
+      && !(isOne(of: ".,", index - 1) && isDigit(index - 2))
+      && !(self[index - 1] == "." && isDigit(index))
+  }
+
+  private func skipBlanks(_ index: inout Int) {
+    while index < text.count, text[index].properties.isWhitespace { index += 1 }
+  }
+
+  private func pair(at start: Int, _ style: Style) -> (Match, Int)? {
+    var index = start
+    guard let first = angle(&index, style) else { return nil }
+    let gap = index
+    skipBlanks(&index)
+    let hasSeparator = isOne(of: ",;/", index)
+    if hasSeparator { index += 1 }
+    skipBlanks(&index)
+    guard index > gap || style != .signed, let second = angle(&index, style), first.parts.count == second.parts.count,
+      isComplete(second, before: index)
+    else { return nil }
+    let (isPrecise, isMarked) = (min(first.decimals, second.decimals) >= 3, first.hasMark && second.hasMark)
+    let isPlain = first.parts.count == 1 && max(first.decimals, second.decimals) == 0
+    if style == .signed {
+      let isFirst = !(0..<start).contains(where: isAlphanumeric)
+      let isLast = !(index..<text.count).contains(where: isAlphanumeric)
+      let isComma = hasSeparator && !string(gap..<index).contains("/")
+      let standsOut =
+        isPrecise || (isFirst && isLast && (hasSeparator || min(first.decimals, second.decimals) > 0))
+        || (isComma && (isFirst || isLast))
+      guard first.hasMark == second.hasMark, !isOne(of: "°º˚", start - 2), isLenient || !isPlain,
+        isMarked || (first.parts.count == 1 && (standsOut || isLenient))
+      else { return nil }
+    } else if isPlain && !isMarked && style != .labelled && !isLenient {
+      return nil
+    }
+    let isLatitude = [first, second].map { $0.letter.map { $0 == "N" || $0 == "S" } }
+    guard style == .signed || isLatitude[0] != isLatitude[1] else { return nil }
+    let (latitude, longitude) = isLatitude[0] == false ? (second, first) : (first, second)
+    return (match(start..<index, Self.position(latitude, longitude)), index)
+  }
+
+  /// Whether the last number really ends here, and is not the solved part of `19.XYZ` or `19.4??`.
+  private func isComplete(_ angle: Angle, before index: Int) -> Bool {
+    guard isDigit(index - 1) else { return !isAlphanumeric(index) }
+    if isAlphanumeric(index) || isOne(of: "?_*#([{+%", index) { return false }
+    if self[index] == "." && (isAlphanumeric(index + 1) || isOne(of: "?_*#([{", index + 1)) { return false }
+    return !(angle.decimals == 0 && angle.parts.count > 1 && isOne(of: ".,", index))
+  }
+
+  private func angle(_ position: inout Int, _ style: Style) -> Angle? {
+    var (angle, index) = (Angle(), position)
+    if style == .letterFirst {
+      guard let letter = letter(at: index) else { return nil }
+      angle.letter = letter
+      index += 1
+      skipBlanks(&index)
+    } else if style == .labelled {
+      angle.letter =
+        skip(["latitude", "lat"], &index) ? "N" : skip(["longitude", "long", "lon", "lng"], &index) ? "E" : nil
+      guard angle.letter != nil else { return nil }
+      while isOne(of: ".:= \t", index) { index += 1 }
+    }
+    if isOne(of: "+-−–", index), style == .signed || style == .labelled {
+      angle.isNegative = self[index] != "+"
+      index += 1
+    }
+    for marks in ["°º˚", "'′’‘´`", "\"″”“"] {
+      var next = index
+      if !angle.parts.isEmpty {
+        // A hyphen between parts is no sign, but only where letters give the direction.
+        if isOne(of: "-:", next), style == .letterFirst || style == .letterLast { next += 1 } else { skipBlanks(&next) }
+        guard angle.decimals == 0, angle.hasMark || style != .signed else { break }
+      }
+      guard let number = number(&next), angle.parts.isEmpty || !isOne(of: "°º˚", next) else { break }
+      angle.parts.append(number)
+      index = next
+      if self[next] == " " && isOne(of: marks, next + 1) && angle.parts.count == 1 { next += 1 }
+      if angle.parts.count == 3, isOne(of: "'′’", next), isOne(of: "'′’", next + 1) {
+        index = next + 2
+      } else if isOne(of: marks, next) {
+        (index, angle.hasMark) = (next + 1, true)
+      }
+    }
+    guard !angle.parts.isEmpty else { return nil }
+    if style == .letterLast {
+      skipBlanks(&index)
+      guard let letter = letter(at: index), !self[index + 1].properties.isAlphabetic else { return nil }
+      angle.letter = letter
+      index += 1
+    }
+    position = index
+    return angle
+  }
+
+  private func letter(at index: Int) -> Unicode.Scalar? {
+    isOne(of: "NSEWOnsew", index) ? Unicode.Scalar(self[index].value & ~32) : nil
+  }
+
+  private func number(_ index: inout Int) -> String? {
+    let start = index
+    while isDigit(index) { index += 1 }
+    guard index > start, index - start <= 3 else { return nil }
+    guard isOne(of: ".,", index), isDigit(index + 1) else { return string(start..<index) }
+    var end = index + 1
+    while isDigit(end) { end += 1 }
+    // In `47,122.3` the comma parts two numbers.
+    if self[index] == "," && self[end] == "." && isDigit(end + 1) { return string(start..<index) }
+    defer { index = end }
+    return string(start..<index) + "." + string(index + 1..<end)
+  }
+
+  private static func position(_ latitude: Angle, _ longitude: Angle) -> Result<Coordinate, TransferError> {
+    guard longitude.letter != "O" else {
+      return .failure(
+        TransferError(.malformed, "'O' is east in German but west in French and Spanish", advice: "write E or W"))
+    }
+    var values: [Double] = []
+    for (angle, bound) in [(latitude, 90.0), (longitude, 180.0)] {
+      let numbers = angle.parts.compactMap(Double.init)
+      if let wrong = zip(angle.parts, numbers).dropFirst().first(where: { $1 >= 60 }) {
+        return .failure(TransferError(.malformed, "'\(wrong.0)' minutes or seconds are not below 60"))
+      }
+      let sum = zip(numbers, [1.0, 60, 3600]).map(/).reduce(0, +)
+      guard sum <= bound else {
+        return .failure(
+          Coordinate.outOfRange(
+            (angle.isNegative ? "-" : "") + angle.parts.joined(separator: " "), isLatitude: bound == 90))
+      }
+      // Nine decimals are a tenth of a millimetre, and hide the noise of dividing by 60.
+      let value = numbers.count == 1 ? sum : (sum * 1e9).rounded() / 1e9
+      values.append(angle.isNegative || angle.letter == "S" || angle.letter == "W" ? -value : value)
+    }
+    return Coordinate(latitude: values[0], longitude: values[1]).map(Result.success)
+      ?? .failure(Coordinate.outOfRange(latitude.parts[0], isLatitude: true))
+  }
+
+  /// Whether there is a latitude and a longitude in outline: a puzzle, or a slip of the hand.
+  private var looksUnsolved: Bool {
+    func has(_ letters: String) -> Bool {
+      text.indices.contains { index in
+        guard isOne(of: letters, index), !self[index - 1].properties.isAlphabetic else { return false }
+        var end = index + (self[index + 1] == " " ? 2 : 1)
+        let start = end
+        while isDigit(end) { end += 1 }
+        if end - start >= 2 && isOne(of: "°º˚ .", end) { return true }
+        return !isAlphanumeric(index + 1) && (max(0, index - 16)..<index).contains { isOne(of: "°º˚", $0) }
+      }
+    }
+    return has("NS") && has("EWO") && text.contains { ".°º˚".unicodeScalars.contains($0) }
+  }
+}

@@ -1,0 +1,199 @@
+import Ferry
+
+extension Mender {
+  /// How far to look for the end of a text element that has `<` in it.
+  private static let lookahead: Int = 1 << 20
+
+  /// Deals with a `<` inside a document.
+  mutating func markup(_ bytes: Bytes) throws -> Bool {
+    let start = position
+    guard start + 9 <= bytes.count || isAtEnd else { return false }
+    guard start + 1 < bytes.count else { return false }
+    let next = bytes[start + 1]
+    if next == 47, let end = endOfClosingTag(bytes, at: start, level: open.count - 1) {
+      names.removeLast(open.removeLast().name.count)
+      position = end
+      return true
+    }
+    if next == 33, bytes.has("<![CDATA[", at: start) {
+      replace(bytes, start..<start + 9, with: "")
+      isInCDATA = true
+      return true
+    }
+    if next == 33, bytes.has("<!--", at: start) { return remark(bytes) }
+    if start >= checked, parentHoldsOnlyText() {
+      guard checkText(bytes) else { return false }
+      if isLiteral { return true }
+    }
+    if next.startsName { return try startTag(bytes) }
+    if next == 63 { return remark(bytes) }
+    if next == 47 || next == 33 {
+      guard let end = bytes[start...].firstIndex(of: 62) else { return false }
+      let parent = String(decoding: names[open[open.count - 1].name], as: UTF8.self).excerpt
+      throw TransferError(
+        .malformed, "found \(bytes.excerpt(start..<end + 1)) where <\(parent)> is still open", line: line(at: start))
+    }
+    repaired(.xmlText, at: start, "escaped a bare '<'")
+    replace(bytes, start..<start + 1, with: "&lt;")
+    return true
+  }
+
+  mutating func startTag(_ bytes: Bytes) throws -> Bool {
+    let start = position
+    let nameEnd = bytes.nameEnd(from: start + 1)
+    var (index, count) = (nameEnd, 0)
+    var damaged: [Range<Int>] = []
+    while index < bytes.count, bytes[index] != 62 {
+      let byte = bytes[index]
+      index += 1
+      guard byte != 60 else {
+        throw TransferError(.malformed, "the tag \(bytes.excerpt(start..<nameEnd)) has no '>'", line: line(at: start))
+      }
+      guard byte == 34 || byte == 39 else { continue }
+      var (end, isSpecial) = (index, false)
+      while end < bytes.count, bytes[end] != byte {
+        isSpecial = isSpecial || Self.isSpecial(bytes[end])
+        end += 1
+      }
+      if isSpecial { damaged.append(index..<end) }
+      (index, count) = (end + 1, count + 1)
+      guard count <= limits.attributes else {
+        throw Limit.attributes.error(at: limits.attributes, line: line(at: start))
+      }
+    }
+    guard index < bytes.count, damaged.isEmpty || index + 3 <= bytes.count || isAtEnd else { return false }
+    for value in damaged { mendValue(bytes, value) }
+    position = index + 1
+    guard bytes[index - 1] != 47 else { return true }
+    guard open.count < limits.depth else { throw Limit.depth.error(at: limits.depth, line: line(at: start)) }
+    open.append(OpenElement(name: names.count..<names.count + nameEnd - start - 1))
+    names += Bytes(rebasing: bytes[start + 1..<nameEnd])
+    return true
+  }
+
+  /// Deals with a comment or a processing instruction.
+  mutating func remark(_ bytes: Bytes) -> Bool {
+    let start = position
+    let isComment = bytes[start + 1] == 33
+    let first = start + (isComment ? 4 : 2)
+    guard let last = bytes.find(isComment ? "-->" : "?>", from: first) else { return false }
+    let end = last + (isComment ? 3 : 2)
+    let text = String(decoding: bytes[first..<last], as: UTF8.self)
+    let allowed = String(String.UnicodeScalarView(text.unicodeScalars.map { $0.isAllowedInXML ? $0 : "\u{FFFD}" }))
+    let mended = isComment ? allowed.withoutDoubleHyphens : allowed
+    if !isComment, bytes.excerpt(first..<bytes.nameEnd(from: first)).asciiLowercased == "xml" {
+      if !open.isEmpty { repaired(.xmlStructure, at: start, "removed an XML declaration inside the document") }
+      omit(bytes, start..<end)
+    } else if mended.utf8.count != text.utf8.count || mended != text {
+      repaired(.xmlText, at: start, "mended '\(text.excerpt)', which XML forbids in a comment")
+      replace(bytes, first..<last, with: mended)
+    }
+    position = end
+    return true
+  }
+
+  private mutating func mendValue(_ bytes: Bytes, _ value: Range<Int>) {
+    position = value.lowerBound
+    while position < value.upperBound {
+      let byte = bytes[position]
+      if byte == 60 {
+        repaired(.xmlText, at: position, "escaped a bare '<'")
+        replace(bytes, position..<position + 1, with: "&lt;")
+      } else if byte == 93 || !Self.isSpecial(byte) || !character(bytes) {
+        position += 1
+      }
+    }
+  }
+
+  /// Where the tag at `start` ends, if it closes the element that is open at `level`.
+  @inline(__always)
+  private func endOfClosingTag(_ bytes: Bytes, at start: Int, level: Int) -> Int? {
+    guard let nameEnd = endOfName(bytes, at: start + 2, level: level) else { return nil }
+    let end = bytes.blanksEnd(from: nameEnd)
+    return end < bytes.count && bytes[end] == 62 ? end + 1 : nil
+  }
+
+  @inline(__always)
+  private func endOfName(_ bytes: Bytes, at start: Int, level: Int) -> Int? {
+    guard level >= 0 else { return nil }
+    let name = open[level].name
+    guard start + name.count < bytes.count, !bytes[start + name.count].continuesName else { return nil }
+    for offset in 0..<name.count where bytes[start + offset] != names[name.lowerBound + offset] { return nil }
+    return start + name.count
+  }
+
+  private mutating func parentHoldsOnlyText() -> Bool {
+    let top = open.count - 1
+    if let known = open[top].holdsOnlyText { return known }
+    let name = open[top].name
+    let local = (name.last { names[$0] == 58 }.map { $0 + 1 } ?? name.lowerBound)..<name.upperBound
+    let answer = dialect.textElements.contains { $0.count == local.count && $0.elementsEqual(names[local]) }
+    open[top].holdsOnlyText = answer
+    return answer
+  }
+
+  /// Decides whether the rest of a text element is well-formed markup, or text that nobody escaped.
+  private mutating func checkText(_ bytes: Bytes) -> Bool {
+    let top = open.count - 1
+    var index = position
+    isLiteral = false
+    while let tag = bytes[index...].firstIndex(of: 60), tag - position < Self.lookahead {
+      index = tag + 1
+      let isClosing = bytes.has("</", at: tag)
+      if isClosing, endOfClosingTag(bytes, at: tag, level: top) != nil {
+        let text = position..<tag
+        (checked, isLiteral) = (tag, !Self.isBalanced(Bytes(rebasing: bytes[text])))
+        if isLiteral { repaired(.xmlText, at: text.lowerBound, "took '\(bytes.excerpt(text))' as text") }
+        return true
+      }
+      // Then the element's own end tag is missing, and the next such tag belongs to another record.
+      if endOfName(bytes, at: tag + (isClosing ? 2 : 1), level: isClosing ? top - 1 : top) != nil {
+        checked = tag
+        return true
+      }
+    }
+    guard isAtEnd || bytes.count - position >= Self.lookahead else { return false }
+    checked = bytes.count
+    return true
+  }
+
+  private static func isBalanced(_ bytes: Bytes) -> Bool {
+    var open: [Slice<Bytes>] = []
+    var index = 0
+    while let tag = bytes[index...].firstIndex(of: 60) {
+      if bytes.has("<!--", at: tag) || bytes.has("<![CDATA[", at: tag) {
+        guard let end = bytes.find(bytes[tag + 2] == 45 ? "-->" : "]]>", from: tag) else { return false }
+        index = end
+        continue
+      }
+      let isClosing = bytes.has("</", at: tag)
+      let first = tag + (isClosing ? 2 : 1)
+      let name = bytes[first..<bytes.nameEnd(from: first)]
+      guard name.first?.startsName == true, let end = endOfAttributes(bytes, from: name.endIndex) else { return false }
+      if isClosing {
+        guard open.popLast()?.elementsEqual(name) == true else { return false }
+      } else if bytes[end - 1] != 47 {
+        open.append(name)
+      }
+      index = end
+    }
+    return open.isEmpty
+  }
+
+  /// Where the `>` stands, if well-formed attributes lead up to it.
+  private static func endOfAttributes(_ bytes: Bytes, from start: Int) -> Int? {
+    var index = start
+    while true {
+      let name = bytes.blanksEnd(from: index)
+      if bytes.has(">", at: name) { return name }
+      if bytes.has("/>", at: name) { return name + 1 }
+      let equals = bytes.blanksEnd(from: bytes.nameEnd(from: name))
+      guard name > index, equals > name, bytes.has("=", at: equals) else { return nil }
+      let quote = bytes.blanksEnd(from: equals + 1)
+      guard bytes.has("\"", at: quote) || bytes.has("'", at: quote),
+        let end = bytes[(quote + 1)...].firstIndex(of: bytes[quote])
+      else { return nil }
+      index = end + 1
+    }
+  }
+}

@@ -1,0 +1,173 @@
+import Ferry
+
+/// Mends UTF-8 on its way to libxml2, which stops for good at the first fault.
+///
+/// It follows tags closely enough to enforce the limits and to say where a file is cut off. The documents that it finds
+/// come out as children of one element, without their declarations and DOCTYPEs, so no entity can ever be expanded.
+/// Every line end is kept, so that libxml2's line numbers are the file's.
+struct Mender {
+  typealias Bytes = UnsafeBufferPointer<UInt8>
+
+  struct OpenElement {
+    /// Where its name stands in `names`.
+    let name: Range<Int>
+    var holdsOnlyText: Bool?
+  }
+
+  let dialect: Dialect
+  let context: HandlerContext
+  let limits: (depth: Int, attributes: Int, size: Int)
+  private let source: ByteSource
+
+  /// The input that is not dealt with yet. All positions are in it.
+  private var window: [UInt8] = []
+  var position: Int = 0
+  /// Up to here the input is in `output`, or was left out.
+  private var copied: Int = 0
+  private var counted: (position: Int, line: Int) = (0, 1)
+  private var output: [UInt8] = Array("<_>".utf8)
+  private(set) var isAtEnd: Bool = false
+  private var isDone: Bool = false
+
+  var open: [OpenElement] = []
+  var names: [UInt8] = []
+  var isInCDATA: Bool = false
+  /// Up to here the content of a text element has been looked at, and found to be markup or to be `isLiteral`.
+  var checked: Int = 0
+  var isLiteral: Bool = false
+  var surroundings: Surroundings = Surroundings()
+
+  init(_ source: ByteSource, dialect: Dialect, context: HandlerContext) throws {
+    (self.dialect, self.context) = (dialect, context)
+    limits = (context.value(of: .depth), context.value(of: .attributes), context.value(of: .valueSize))
+    self.source = try source.decodingText(label: Self.encodingLabel(in: source.peek(1024)), context)
+  }
+
+  /// The next piece of mended XML, or `nil` after the last.
+  mutating func next() throws -> [UInt8]? {
+    guard !isDone else { return nil }
+    try refill()
+    let held = window
+    try held.withUnsafeBufferPointer { bytes in
+      var isMoving = true
+      while isMoving && position < bytes.count {
+        isMoving = try isInCDATA ? characterData(bytes) : open.isEmpty ? outside(bytes) : content(bytes)
+      }
+      copy(bytes, upTo: position)
+      _ = line(at: position)
+    }
+    if isAtEnd { try finish() }
+    defer { output = [] }
+    return output
+  }
+
+  mutating func line(at index: Int) -> Int {
+    if index > counted.position { counted = (index, counted.line + window.lineFeeds(in: counted.position..<index)) }
+    return counted.line
+  }
+
+  /// Puts `text` in the place of `range`, and moves on to its end.
+  mutating func replace(_ bytes: Bytes, _ range: Range<Int>, with text: String) {
+    copy(bytes, upTo: range.lowerBound)
+    output += text.utf8
+    (copied, position) = (range.upperBound, range.upperBound)
+  }
+
+  /// Leaves out `range` but for its line ends.
+  mutating func omit(_ bytes: Bytes, _ range: Range<Int>) {
+    replace(bytes, range, with: String(repeating: "\n", count: window.lineFeeds(in: range)))
+  }
+
+  mutating func repaired(_ facet: Facet, at index: Int, _ detail: @autoclosure () -> String) {
+    let line = line(at: index)
+    context.report(.repaired, facet, detail(), line: line)
+  }
+
+  private mutating func copy(_ bytes: Bytes, upTo index: Int) {
+    if index > copied { output += Bytes(rebasing: bytes[copied..<index]) }
+    copied = max(copied, index)
+  }
+
+  /// Reads at least as much as is left over, so that a long construct is scanned only a few times.
+  private mutating func refill() throws {
+    window.removeFirst(position)
+    guard window.count <= limits.size else { throw Limit.valueSize.error(at: limits.size, line: counted.line) }
+    (checked, counted.position, position, copied) = (checked - position, 0, 0, 0)
+    let wanted = window.count * 2
+    repeat {
+      guard var chunk = try source.read() else {
+        isAtEnd = true
+        return
+      }
+      if chunk.withUnsafeBufferPointer({ $0.holds(13) }) { chunk = try withLineFeeds(chunk) }
+      if window.isEmpty { window = chunk } else { window += chunk }
+    } while window.count <= wanted
+  }
+
+  /// XML reads CR LF and a lone CR as LF. libxml2 neither counts the lone one as a line, nor mends CDATA.
+  private func withLineFeeds(_ chunk: [UInt8]) throws -> [UInt8] {
+    var chunk = chunk
+    let isLineFeedNext = try chunk.last == 13 && source.peek(1) == [10]
+    let count = chunk.withUnsafeMutableBufferPointer { bytes in
+      var count = 0
+      for index in bytes.indices {
+        if bytes[index] == 13, index + 1 < bytes.count ? bytes[index + 1] == 10 : isLineFeedNext { continue }
+        bytes[count] = bytes[index] == 13 ? 10 : bytes[index]
+        count += 1
+      }
+      return count
+    }
+    chunk.removeLast(chunk.count - count)
+    return chunk
+  }
+
+  private mutating func finish() throws {
+    isDone = true
+    let last = line(at: window.count) - (window.last == 10 ? 1 : 0)
+    let cut = open.last.map { String(decoding: names[$0.name], as: UTF8.self).excerpt }
+    if let cut = cut ?? (position < window.count ? dialect.root : nil) {
+      throw TransferError(
+        .malformed, "the file ends inside <\(cut)>", advice: "it may be an unfinished download", line: last)
+    }
+    try endSurroundings()
+    output += "</_>".utf8
+  }
+
+  private static func encodingLabel(in start: [UInt8]) -> String? {
+    let text = start.filter { $0 != 0 }
+    guard let begin = text.firstRange(of: Array("<?xml".utf8))?.upperBound else { return nil }
+    let declaration = text[begin...].prefix { $0 != 62 }
+    guard let key = declaration.firstRange(of: Array("encoding".utf8)) else { return nil }
+    let value = declaration[key.upperBound...].drop { !$0.continuesName }.prefix { $0 != 34 && $0 != 39 && $0 != 63 }
+    return String(decoding: value, as: UTF8.self)
+  }
+}
+
+extension UnsafeBufferPointer<UInt8> {
+  func has(_ text: StaticString, at index: Int) -> Bool {
+    text.withUTF8Buffer { index + $0.count <= count && self[index..<index + $0.count].elementsEqual($0) }
+  }
+
+  func find(_ text: StaticString, from start: Int) -> Int? {
+    let first = text.utf8Start.pointee
+    return (Swift.min(start, count)..<count).first { self[$0] == first && has(text, at: $0) }
+  }
+
+  /// Where the name that starts at `index` ends.
+  @inline(__always) func nameEnd(from index: Int) -> Int {
+    var end = index
+    while end < count && self[end].continuesName { end += 1 }
+    return end
+  }
+
+  @inline(__always) func blanksEnd(from index: Int) -> Int {
+    var end = index
+    while end < count && self[end].isBlank { end += 1 }
+    return end
+  }
+
+  func excerpt(_ range: Range<Int>) -> String { String(decoding: self[range].prefix(200), as: UTF8.self).excerpt }
+
+  /// Like `contains`, in a form that the compiler turns into vector instructions.
+  fileprivate func holds(_ byte: UInt8) -> Bool { reduce(0 as UInt8) { $0 | ($1 == byte ? 1 : 0) } != 0 }
+}
