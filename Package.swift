@@ -22,5 +22,10 @@ let package: Package = Package(
 
     plugin("FerryText", ["FerryGist"]),
     plugin("FerryGPX", ["FerryGist", "FerryXML"]),
+
+    .target(name: "TestSupport", dependencies: ["Ferry"], path: "Tests/TestSupport"),
+    .testTarget(name: "FerryTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "PluginTests", dependencies: ["TestSupport", "FerryStandard"]),
+    .testTarget(name: "CommandLineTests", dependencies: ["TestSupport", "FerryStandard", "FerryCommandLine"]),
   ]
 )

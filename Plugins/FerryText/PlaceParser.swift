@@ -58,9 +58,15 @@ struct PlaceParser {
     guard let first = block.first else { return [] }
     defer { (block, pendingSize) = ([], 0) }
     let bullets = block.count { TypedLine.withoutBullet($0.text.trimmed) != nil }
-    let startsList = TypedLine.withoutBullet(first.text.trimmed) != nil
+    let isNumbered: (String) -> Bool = {
+      $0.trimmed.first?.isNumber == true && TypedLine.withoutBullet($0.trimmed) != nil
+    }
+    // One number alone may belong to a name, as in `1. FC Tal`.
+    let startsList =
+      isNumbered(first.text)
+      ? block.count { isNumbered($0.text) } > 1 : TypedLine.withoutBullet(first.text.trimmed) != nil
     var isList =
-      (startsList && (bullets > 1 || first.text.trimmed.first?.isNumber != true))
+      startsList
       || (bullets > 1 && first.text.trimmed.hasSuffix(":"))
     var lines = block.map { TypedLine($0.text, number: $0.number, inList: isList) }
     let positions = lines.count { $0.position != nil }

@@ -50,6 +50,13 @@ enum Invocation {
         arguments.operands.append(word)
         continue
       }
+      if word.count > 2, let short = command.options.first(where: { $0.short == word.dropFirst().first }),
+        word.dropFirst(2).first != "=", !command.options.contains(where: { word == "-\($0.long)" })
+      {
+        // -qo FILE is -q -o FILE, and -oFILE is -o FILE.
+        words = [String(word.prefix(2)), (short.value == nil ? "-" : "") + word.dropFirst(2)] + words
+        continue
+      }
       let flag = String(word.prefix { $0 != "=" })
       guard let option = command.options.first(where: { flag == "--\($0.long)" || flag == $0.short.map { "-\($0)" } })
       else {

@@ -10,11 +10,11 @@ extension Int {
   }
 }
 
-extension String {
+extension UnsafeBufferPointer<UInt8> {
   /// Whether this is a sign, digits and at most one dot: none of the `nan` and hex that `Double` also reads.
   package var isDecimal: Bool {
     var (digits, dots, isFirst) = (0, 0, true)
-    for byte in utf8 {
+    for byte in self {
       if byte &- 48 < 10 {
         digits += 1
       } else if byte == 46 {
@@ -25,6 +25,13 @@ extension String {
       isFirst = false
     }
     return digits > 0 && dots <= 1
+  }
+}
+
+extension String {
+  package var isDecimal: Bool {
+    var text = self
+    return text.withUTF8(\.isDecimal)
   }
 
   /// The number, if this is a finite one in decimal digits.

@@ -107,7 +107,10 @@ package struct PositionScanner {
       guard first.hasMark == second.hasMark, !isOne(of: "°º˚", start - 2), isLenient || !isPlain,
         isMarked || (first.parts.count == 1 && (standsOut || isLenient))
       else { return nil }
-    } else if isPlain && !isMarked && style != .labelled && !isLenient {
+    } else if isPlain && !isMarked && style != .labelled {
+      return nil
+    } else if style == .letterLast && !first.hasMark && first.decimals == 0 && isDigit(index + 1) {
+      // In `Pier 39 N 47.6 W 122.3` the letters belong to the numbers after them.
       return nil
     }
     let isLatitude = [first, second].map { $0.letter.map { $0 == "N" || $0 == "S" } }

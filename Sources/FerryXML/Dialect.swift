@@ -5,17 +5,17 @@ package struct Dialect: Sendable {
   /// The local name of the root element, in lower case.
   let root: String
   /// Elements that hold only text, into which exporters put HTML or `<` without escaping it.
-  let textElements: [[UInt8]]
+  let textElements: [StaticString]
   /// Elements that are records, whose presence makes text after the document a loss.
   let recordElements: Set<String>
   /// The namespaces that prefixes customarily have, for files that do not declare them.
   let customaryPrefixes: [String: String]
 
   package init(
-    root: String, textElements: [String], recordElements: Set<String>, customaryPrefixes: [String: String] = [:]
+    root: String, textElements: [StaticString], recordElements: Set<String>, customaryPrefixes: [String: String] = [:]
   ) {
     self.root = root
-    self.textElements = textElements.map { Array($0.utf8) }
+    self.textElements = textElements
     self.recordElements = recordElements
     self.customaryPrefixes = customaryPrefixes.merging(["xsi": Markup.schemaInstance]) { own, _ in own }
   }

@@ -17,9 +17,27 @@ public struct Markup: Sendable {
 
   /// Makes markup of these nodes.
   public init(_ nodes: [Node]) {
-    var builder = MarkupBuilder()
-    for node in nodes { builder.append(node) }
-    self = builder.finish()
+    var (tokens, values): ([Token], [UInt8]) = ([], [])
+    func add(_ token: Token, _ value: String) {
+      tokens.append(token)
+      // NUL ends a value. U+0001 is as impossible in XML, and the writer replaces and reports it.
+      values += value.utf8.lazy.map { max($0, 1) }
+      values.append(0)
+    }
+    func add(_ node: Node) {
+      switch node {
+      case .text(let text): add(.text, text)
+      case .comment(let text): add(.comment, text)
+      case .instruction(let text): add(.instruction, text)
+      case .element(let element):
+        tokens.append(.start(InternedName(element.name), isInline: false))
+        for attribute in element.attributes { add(.attribute(InternedName(attribute.name)), attribute.value) }
+        element.children.forEach(add)
+        tokens.append(.end)
+      }
+    }
+    nodes.forEach(add)
+    self.init(shape: nodes.isEmpty ? nil : Shape(tokens), values: String(decoding: values, as: UTF8.self))
   }
 
   /// Whether there are no nodes.

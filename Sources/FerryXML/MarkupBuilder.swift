@@ -1,111 +1,119 @@
-/// Gathers a parser's events into ``Markup``. It can be used again, and then shares shapes between its results.
-package struct MarkupBuilder {
-  private var tokens: [Markup.Token] = []
-  /// The tokens as numbers, to recognize a shape by.
-  private var signature: [Int] = []
-  private var values: [UInt8] = []
-  /// For each open element, whether it has children and whether it has text.
-  private var open: [(hasChildren: Bool, hasText: Bool)] = []
+import Ferry
+
+/// Gathers one parser's events into ``Markup``. It can be used again, and then shares shapes between its results.
+package struct MarkupBuilder: ~Copyable {
+  private enum Code: Int {
+    case start, attribute, text, comment, instruction, end
+  }
+
+  /// The tokens as numbers: a code, and above it the number of a name.
+  private var signature: PlainArray<Int> = PlainArray()
+  private var values: PlainArray<UInt8> = PlainArray()
+  /// Whether each open element has had text.
+  private var open: PlainArray<Bool> = PlainArray()
   private var shapes: [[Int]: Markup.Shape] = [:]
-  private var latest: (signature: [Int], shape: Markup.Shape)?
-  private var ownNames: [[String?]: InternedName] = [:]
+  private var latestSignature: PlainArray<Int> = PlainArray()
+  private var latestShape: Markup.Shape?
 
   package init() {}
 
   /// How many elements are open.
   package var depth: Int { open.count }
 
-  package mutating func start(_ tag: StartTag, after text: [UInt8]) {
-    add(text, isLast: false)
-    start(tag.name)
-    for attribute in tag.attributes {
-      add(.attribute(attribute.name), code: attribute.name.number << 3 | 1, attribute.value)
+  /// Adds an event, and the text before it unless told not to.
+  package mutating func add(_ event: MarkupEvent, withText: Bool = true) {
+    if withText { add(text: event.text, isLast: event.kind == .end) }
+    switch event.kind {
+    case .start:
+      start(event.name)
+      for index in 0..<event.attributeCount {
+        let (name, value) = event.attribute(index)
+        add(.attribute, name: name, value)
+      }
+    case .end:
+      open.removeLast(1)
+      signature.append(Code.end.rawValue)
+    case .comment: add(.comment, event.attribute(0).value)
+    case .instruction: add(.instruction, event.attribute(0).value)
     }
   }
 
-  package mutating func end(after text: [UInt8]) {
-    add(text, isLast: true)
-    end()
-  }
-
-  package mutating func remark(_ node: Markup.Node, after text: [UInt8]) {
-    add(text, isLast: false)
-    append(node)
+  /// Opens an element without attributes.
+  package mutating func start(_ name: Int) {
+    open.append(false)
+    signature.append(name << 3 | Code.start.rawValue)
   }
 
   /// Adds text, unless it only indents elements.
-  package mutating func add(_ text: [UInt8], isLast: Bool) {
+  package mutating func add(text: Bytes, isLast: Bool = false) {
     guard !text.isEmpty else { return }
-    if text.allSatisfy(\.isBlank) {
-      guard let parent = open.last, parent.hasText || (isLast && !parent.hasChildren) || !text.contains(10) else {
-        return
-      }
+    if text.blanksEnd(from: 0) == text.count {
+      let isOnlyContent = isLast && signature.view.last.map { $0 & 7 <= Code.attribute.rawValue } == true
+      guard let hasText = open.view.last, hasText || isOnlyContent || !text.contains(10) else { return }
     }
-    if !open.isEmpty { open[open.count - 1].hasText = true }
-    tokens.append(.text)
-    signature.append(2)
-    values += text
-    values.append(0)
-  }
-
-  package mutating func append(_ node: Markup.Node) {
-    switch node {
-    case .text(let text): add(.text, code: 2, text)
-    case .comment(let text): add(.comment, code: 3, text)
-    case .instruction(let text): add(.instruction, code: 4, text)
-    case .element(let element):
-      start(intern(element.name))
-      for attribute in element.attributes {
-        let name = intern(attribute.name)
-        add(.attribute(name), code: name.number << 3 | 1, attribute.value)
-      }
-      for child in element.children { append(child) }
-      end()
+    if depth > 0 {
+      open.removeLast(1)
+      open.append(true)
     }
-    if !open.isEmpty { open[open.count - 1].hasChildren = true }
+    add(.text, text)
   }
 
   /// What was gathered. The builder is then empty.
-  package mutating func finish() -> Markup {
-    guard !tokens.isEmpty else { return Markup() }
-    if latest?.signature != signature {
-      if shapes.count > 512 { shapes = [:] }
-      let shape = shapes[signature] ?? Markup.Shape(tokens)
-      let key = signature.map(\.self)
-      (shapes[key], latest) = (shape, (key, shape))
-    }
-    let markup = Markup(shape: latest?.shape, values: String(decoding: values, as: UTF8.self))
-    tokens.removeAll(keepingCapacity: true)
-    signature.removeAll(keepingCapacity: true)
-    values.removeAll(keepingCapacity: true)
+  package mutating func finish(_ parser: borrowing MarkupParser) -> Markup {
+    guard signature.count > 0 else { return Markup() }
+    if !latestSignature.view.elementsEqual(signature.view) { findShape(parser) }
+    let markup = Markup(shape: latestShape, values: values.view.string)
+    signature.removeAll()
+    values.removeAll()
     return markup
   }
 
-  private mutating func start(_ name: InternedName) {
-    if !open.isEmpty { open[open.count - 1].hasChildren = true }
-    open.append((false, false))
-    tokens.append(.start(name, isInline: false))
-    signature.append(name.number << 3)
+  private mutating func findShape(_ parser: borrowing MarkupParser) {
+    let key = Array(signature.view)
+    latestSignature.removeAll()
+    latestSignature.append(signature.view)
+    latestShape = shapes[key]
+    guard latestShape == nil else { return }
+    var tokens: [Markup.Token] = []
+    for number in key {
+      switch Code(rawValue: number & 7) {
+      case .start: tokens.append(.start(parser.interned(number >> 3), isInline: false))
+      case .attribute: tokens.append(.attribute(parser.interned(number >> 3)))
+      case .text: tokens.append(.text)
+      case .comment: tokens.append(.comment)
+      case .instruction: tokens.append(.instruction)
+      case .end, nil: tokens.append(.end)
+      }
+    }
+    if shapes.count >= 256 { shapes = [:] }
+    latestShape = Markup.Shape(tokens)
+    shapes[key] = latestShape
   }
 
-  private mutating func end() {
-    _ = open.popLast()
-    tokens.append(.end)
-    signature.append(5)
-  }
-
-  private mutating func add(_ token: Markup.Token, code: Int, _ value: String) {
-    tokens.append(token)
-    signature.append(code)
-    // NUL ends a value. U+0001 is as impossible in XML, and the writer replaces and reports it.
-    if value.utf8.contains(0) { values += value.utf8.map { max($0, 1) } } else { values += value.utf8 }
+  @inline(__always) private mutating func add(_ code: Code, name: Int = 0, _ value: Bytes) {
+    signature.append(name << 3 | code.rawValue)
+    values.append(value)
     values.append(0)
   }
+}
 
-  private mutating func intern(_ name: Markup.Name) -> InternedName {
-    let key = [name.local, name.namespace, name.prefix]
-    let interned = ownNames[key] ?? InternedName(name, number: -1 - ownNames.count)
-    ownNames[key] = interned
-    return interned
+extension MarkupParser {
+  /// Reads on until the builder has no element open.
+  package mutating func read(into builder: inout MarkupBuilder) throws {
+    while builder.depth > 0, let event = try nextEvent() { builder.add(event) }
+  }
+
+  /// Reads the rest of the one element that the builder has open, and empties the builder.
+  package mutating func readElement(into builder: inout MarkupBuilder) throws -> Markup.Element {
+    try read(into: &builder)
+    return builder.finish(self).elements.first ?? Markup.Element("")
+  }
+
+  /// Reads the content of the element that has just started, and leaves out its own tags.
+  package mutating func readContent(into builder: inout MarkupBuilder) throws {
+    while let event = try nextEvent() {
+      if event.kind == .end && builder.depth == 0 { return builder.add(text: event.text) }
+      builder.add(event)
+    }
   }
 }

@@ -1,50 +1,84 @@
 import Ferry
 
 /// Writes indented XML, and declares each namespace where it is needed.
-package struct MarkupWriter {
-  /// What was written and not yet taken.
-  package var bytes: [UInt8] = []
-  /// Whether a character that XML forbids was replaced, since this was last cleared.
-  package var didReplace: Bool = false
+package struct MarkupWriter: ~Copyable {
+  /// How a shape was written: the bytes between its values, which the next markup of that shape can share.
+  private final class Template {
+    enum Slot { case text, attribute, declaration }
 
+    let shape: Markup.Shape
+    let depth: Int
+    var fixed: [UInt8] = []
+    /// For each value, where the bytes before it end in `fixed`.
+    var slots: [(end: Int, kind: Slot)] = []
+    /// The namespaces that the fixed bytes were made for, each ended by a NUL.
+    var declared: [UInt8] = []
+
+    init(_ shape: Markup.Shape, depth: Int) { (self.shape, self.depth) = (shape, depth) }
+  }
+
+  private var output: EscapedText = EscapedText()
   private let documentNamespace: String
   private var scope: [(prefix: String?, namespace: String)]
   private var depth: Int
   private var isTagOpen: Bool = false
+  private var templates: [ObjectIdentifier: Template] = [:]
+  private var latestTemplate: Template?
 
   package init(namespace: String, depth: Int = 0) {
     documentNamespace = namespace
     scope = [("xml", "http://www.w3.org/XML/1998/namespace"), (nil, namespace)]
     self.depth = depth
-    bytes.reserveCapacity(256)
+  }
+
+  /// How many bytes wait to be taken.
+  package var count: Int { output.bytes.count }
+
+  package mutating func take() -> [UInt8] {
+    defer { output.bytes.removeAll() }
+    return Array(output.bytes.view)
+  }
+
+  /// Whether a character that XML forbids was replaced since this was last asked.
+  package mutating func takeReplacement() -> Bool {
+    defer { output.didReplace = false }
+    return output.didReplace
   }
 
   /// Takes it that an enclosing element, which is written elsewhere, makes this declaration.
   package mutating func assume(_ declaration: Markup.Attribute) {
     scope.append((declaration.name.local, declaration.value))
+    (templates, latestTemplate) = ([:], nil)
   }
 
-  package mutating func raw(_ text: StaticString) { text.withUTF8Buffer { bytes += $0 } }
+  package mutating func raw(_ text: StaticString) { output.raw(text) }
 
   /// Starts an element of the document's namespace on a new line.
   package mutating func start(_ name: StaticString) {
     newLine()
-    bytes.append(60)
-    raw(name)
+    output.bytes.append(60)
+    output.raw(name)
     (depth, isTagOpen) = (depth + 1, true)
   }
 
   package mutating func attribute(_ name: StaticString, _ value: String?) {
     guard let value else { return }
-    bytes.append(32)
-    raw(name)
+    output.bytes.append(32)
+    output.raw(name)
     quoted(value)
   }
 
   /// Adds attributes of any namespace. Their declarations are not relied on further in.
   package mutating func attributes(_ attributes: [Markup.Attribute]) throws {
     let mark = scope.count
-    for item in attributes { try attribute(InternedName(item.name, number: 0), item.value, since: mark) }
+    for item in attributes {
+      if item.name.isDeclaration {
+        declare(item.name.local, as: item.value, since: mark)
+      } else {
+        try name(ofAttribute: InternedName(item.name))
+        quoted(item.value)
+      }
+    }
     scope.removeLast(scope.count - mark)
   }
 
@@ -52,22 +86,22 @@ package struct MarkupWriter {
     depth -= 1
     guard !isTagOpen else { return closeEmpty() }
     newLine()
-    raw("</")
-    raw(name)
-    bytes.append(62)
+    output.raw("</")
+    output.raw(name)
+    output.bytes.append(62)
   }
 
   /// Writes an element that holds only text, unless there is none.
   package mutating func leaf(_ name: StaticString, _ text: String?) {
-    guard var text else { return }
+    guard let text else { return }
     newLine()
-    bytes.append(60)
-    raw(name)
-    bytes.append(62)
-    text.withUTF8 { escape($0, inAttribute: false) }
-    raw("</")
-    raw(name)
-    bytes.append(62)
+    output.bytes.append(60)
+    output.raw(name)
+    output.bytes.append(62)
+    output.escape(text, inAttribute: false)
+    output.raw("</")
+    output.raw(name)
+    output.bytes.append(62)
   }
 
   package mutating func write(_ nodes: [Markup.Node]) throws {
@@ -76,168 +110,159 @@ package struct MarkupWriter {
 
   package mutating func write(_ markup: Markup) throws {
     guard let shape = markup.shape else { return }
+    closeTag()
+    if latestTemplate?.shape !== shape { latestTemplate = templates[ObjectIdentifier(shape)] }
     var values = markup.values
-    try values.withUTF8 { try write(shape, values: $0) }
+    try values.withUTF8 { values in
+      if let template = latestTemplate, template.depth == depth, fill(template, with: values) { return }
+      try write(shape, values: values)
+    }
   }
 
   /// Ends the open start tag, for content that is written elsewhere.
   package mutating func closeTag() {
-    if isTagOpen { bytes.append(62) }
+    if isTagOpen { output.bytes.append(62) }
     isTagOpen = false
   }
 
-  private mutating func write(_ shape: Markup.Shape, values: UnsafeBufferPointer<UInt8>) throws {
-    var open: [(name: InternedName, mark: Int, wasInline: Bool)] = []
-    var (offset, isInline) = (0, false)
-    for token in shape.tokens {
-      var value = UnsafeBufferPointer<UInt8>(start: nil, count: 0)
-      if token.hasValue {
-        let end = values[offset...].firstIndex(of: 0) ?? values.count
-        (value, offset) = (UnsafeBufferPointer(rebasing: values[offset..<end]), min(end + 1, values.count))
+  /// Returns `false`, having written nothing, if the values declare other namespaces than the template's did.
+  private mutating func fill(_ template: Template, with values: Bytes) -> Bool {
+    let mark = count
+    var (copied, offset, declared) = (0, 0, 0)
+    return template.fixed.withUnsafeBufferPointer { fixed in
+      for (end, kind) in template.slots {
+        output.bytes.append(Bytes(rebasing: fixed[copied..<end]))
+        copied = end
+        guard kind == .declaration else {
+          offset = output.escape(values, from: offset, inAttribute: kind == .attribute, endsAtNUL: true) + 1
+          continue
+        }
+        let value = values[offset...values.firstIndex(from: offset) { $0.equal(0) }]
+        guard template.declared[declared...].starts(with: value) else {
+          output.bytes.removeLast(count - mark)
+          return false
+        }
+        (offset, declared) = (value.endIndex, declared + value.count)
       }
+      output.bytes.append(Bytes(rebasing: fixed[copied...]))
+      return true
+    }
+  }
+
+  private mutating func write(_ shape: Markup.Shape, values: Bytes) throws {
+    var open: [(name: InternedName, mark: Int, wasInline: Bool)] = []
+    var template: Template? = Template(shape, depth: depth)
+    var (offset, isInline, recorded) = (0, false, count)
+    for token in shape.tokens {
+      let end = token.hasValue ? values.firstIndex(from: offset) { $0.equal(0) } : offset
+      var slot: Template.Slot?
       switch token {
       case .start(let name, let holdsText):
         if isInline { closeTag() } else { newLine() }
         open.append((name, scope.count, isInline))
         try start(name)
         isInline = isInline || holdsText
-      case .attribute(let name):
-        try attribute(name, String(decoding: value, as: UTF8.self), since: open.last?.mark ?? scope.count)
+      case .attribute(let name) where name.name.isDeclaration:
+        declare(name.name.local, as: Bytes(rebasing: values[offset..<end]).string, since: open.last?.mark ?? 0)
+        template?.declared += values[offset...end]
+        slot = .declaration
+      case .attribute(let attribute):
+        try name(ofAttribute: attribute)
+        output.raw("=\"")
+        slot = .attribute
       case .text:
         closeTag()
-        escape(value, inAttribute: false)
+        slot = .text
       case .comment, .instruction:
         if isInline { closeTag() } else { newLine() }
-        remark(String(decoding: value, as: UTF8.self), token)
+        let isComment = if case .comment = token { true } else { false }
+        output.remark(Bytes(rebasing: values[offset..<end]).string, isComment: isComment)
+        template = nil
       case .end:
         guard let element = open.popLast() else { break }
-        end(element.name, isInline: isInline)
+        self.end(element.name, isInline: isInline)
         scope.removeLast(scope.count - element.mark)
         isInline = element.wasInline
       }
+      if let slot {
+        template?.fixed += output.bytes.view[recorded...]
+        if let template { template.slots.append((template.fixed.count, slot)) }
+        if slot != .declaration {
+          _ = output.escape(values, from: offset, inAttribute: slot == .attribute, endsAtNUL: true)
+        }
+        recorded = count
+        if slot == .attribute { output.bytes.append(34) }
+      }
+      if token.hasValue { offset = end + 1 }
     }
+    template?.fixed += output.bytes.view[recorded...]
+    if templates.count >= 256 { templates = [:] }
+    (templates[ObjectIdentifier(shape)], latestTemplate) = (template, template)
   }
 
   private mutating func start(_ interned: InternedName) throws {
-    guard interned.isValid else { throw invalid(interned) }
-    bytes.append(60)
-    bytes += interned.spelling
+    try Self.validate(interned)
+    output.bytes.append(60)
+    output.raw(interned.spelling)
     (depth, isTagOpen) = (depth + 1, true)
     let namespace = interned.name.namespace
-    declare(namespace?.isEmpty == false ? interned.name.prefix : nil, as: namespace ?? documentNamespace)
+    declare(
+      namespace?.isEmpty == false ? interned.name.prefix : nil, as: namespace ?? documentNamespace, since: scope.count)
   }
 
   private mutating func end(_ name: InternedName, isInline: Bool) {
     depth -= 1
     guard !isTagOpen else { return closeEmpty() }
     if !isInline { newLine() }
-    raw("</")
-    bytes += name.spelling
-    bytes.append(62)
+    output.raw("</")
+    output.raw(name.spelling)
+    output.bytes.append(62)
   }
 
-  /// - Parameter mark: Where the open tag's own declarations start in the scope.
-  private mutating func attribute(_ interned: InternedName, _ value: String, since mark: Int) throws {
-    guard interned.isValid else { throw invalid(interned) }
+  private mutating func name(ofAttribute interned: InternedName) throws {
+    try Self.validate(interned)
     let name = interned.name
     guard let namespace = name.namespace, !namespace.isEmpty else {
-      bytes.append(32)
-      bytes += interned.spelling
-      return quoted(value)
-    }
-    if name.isDeclaration {
-      if !scope[mark...].contains(where: { $0.prefix == name.local }) { declare(name.local, as: value) }
-      return
+      output.bytes.append(32)
+      return output.raw(interned.spelling)
     }
     var prefix = name.prefix ?? "ns"
     while let bound = scope.last(where: { $0.prefix == prefix }), bound.namespace != namespace { prefix += "_" }
-    declare(prefix, as: namespace)
-    bytes += " \(prefix):\(name.local)".utf8
-    quoted(value)
+    declare(prefix, as: namespace, since: scope.count)
+    output.raw(string: " \(prefix):\(name.local)")
   }
 
-  private mutating func declare(_ prefix: String?, as namespace: String) {
-    guard scope.last(where: { $0.prefix == prefix })?.namespace != namespace else { return }
+  /// - Parameter mark: Where the open tag's own declarations start in the scope. It cannot make one twice.
+  private mutating func declare(_ prefix: String?, as namespace: String, since mark: Int) {
+    if let known = scope.lastIndex(where: { $0.prefix == prefix }), known >= mark || scope[known].namespace == namespace
+    {
+      return
+    }
     scope.append((prefix, namespace))
-    bytes += (prefix.map { " xmlns:\($0)" } ?? " xmlns").utf8
+    output.raw(string: prefix.map { " xmlns:\($0)" } ?? " xmlns")
     quoted(namespace)
   }
 
-  private mutating func remark(_ text: String, _ token: Markup.Token) {
-    var safe = String(String.UnicodeScalarView(text.unicodeScalars.map { $0.isAllowedInXML ? $0 : "\u{FFFD}" }))
-    if case .comment = token {
-      safe = "<!--\(safe.withoutDoubleHyphens)-->"
-      didReplace = didReplace || safe.utf8.count != text.utf8.count + 7
-    } else {
-      safe = "<?\(safe.replacing("?>", with: "? >"))?>"
-      didReplace = didReplace || safe.utf8.count != text.utf8.count + 4
-    }
-    bytes += safe.utf8
-  }
-
   private mutating func quoted(_ value: String) {
-    var value = value
-    raw("=\"")
-    value.withUTF8 { escape($0, inAttribute: true) }
-    bytes.append(34)
-  }
-
-  private mutating func escape(_ text: UnsafeBufferPointer<UInt8>, inAttribute: Bool) {
-    var (start, index) = (0, 0)
-    while index < text.count {
-      let byte = text[index]
-      index += 1
-      guard byte <= 62 || byte == 0xEF, byte != 32 else { continue }
-      let end = index - 1
-      let replacement: StaticString
-      switch byte {
-      case 38: replacement = "&amp;"
-      case 60: replacement = "&lt;"
-      case 62: replacement = "&gt;"
-      case 13: replacement = "&#13;"
-      case 34 where inAttribute: replacement = "&quot;"
-      case 10 where inAttribute: replacement = "&#10;"
-      case 9 where inAttribute: replacement = "&#9;"
-      case 0...8, 11, 12, 14...31: (replacement, didReplace) = ("\u{FFFD}", true)
-      case 0xEF where index + 1 < text.count && text[index] == 0xBF && text[index + 1] >= 0xBE:
-        (replacement, didReplace, index) = ("\u{FFFD}", true, index + 2)
-      default: continue
-      }
-      bytes += UnsafeBufferPointer(rebasing: text[start..<end])
-      raw(replacement)
-      start = index
-    }
-    bytes += UnsafeBufferPointer(rebasing: text[start...])
+    output.raw("=\"")
+    output.escape(value, inAttribute: true)
+    output.bytes.append(34)
   }
 
   private mutating func closeEmpty() {
-    raw("/>")
+    output.raw("/>")
     isTagOpen = false
   }
 
-  private mutating func newLine() {
+  @inline(__always) private mutating func newLine() {
     let indent: StaticString = ">\n                                "
     let (first, width) = (isTagOpen ? 0 : 1, min(max(depth, 0) * 2, 32))
-    indent.withUTF8Buffer { bytes += UnsafeBufferPointer(rebasing: $0[first..<2 + width]) }
+    output.bytes.append(Bytes(start: indent.utf8Start + first, count: 2 + width - first))
     isTagOpen = false
   }
 
-  private func invalid(_ name: InternedName) -> TransferError {
-    TransferError(.malformed, "'\(String(decoding: name.spelling, as: UTF8.self).excerpt)' is not an XML name")
-  }
-}
-
-extension Unicode.Scalar {
-  var isAllowedInXML: Bool {
-    value >= 32 ? value != 0xFFFE && value != 0xFFFF : value == 9 || value == 10 || value == 13
-  }
-}
-
-extension String {
-  /// The text as a comment may hold it.
-  var withoutDoubleHyphens: String {
-    var result: [UInt8] = []
-    for byte in utf8 { result += byte == 45 && result.last == 45 ? [32, 45] : [byte] }
-    return String(decoding: result.last == 45 ? result + [32] : result, as: UTF8.self)
+  private static func validate(_ name: InternedName) throws {
+    guard !name.isValid else { return }
+    throw TransferError(.malformed, "'\(String(decoding: name.spelling, as: UTF8.self).excerpt)' is not an XML name")
   }
 }

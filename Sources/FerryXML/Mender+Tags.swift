@@ -11,7 +11,8 @@ extension Mender {
     guard start + 1 < bytes.count else { return false }
     let next = bytes[start + 1]
     if next == 47, let end = endOfClosingTag(bytes, at: start, level: open.count - 1) {
-      names.removeLast(open.removeLast().name.count)
+      names.removeLast(open.view[open.count - 1].count)
+      open.removeLast(1)
       position = end
       return true
     }
@@ -29,7 +30,7 @@ extension Mender {
     if next == 63 { return remark(bytes) }
     if next == 47 || next == 33 {
       guard let end = bytes[start...].firstIndex(of: 62) else { return false }
-      let parent = String(decoding: names[open[open.count - 1].name], as: UTF8.self).excerpt
+      let parent = name(at: open.count - 1).string.excerpt
       throw TransferError(
         .malformed, "found \(bytes.excerpt(start..<end + 1)) where <\(parent)> is still open", line: line(at: start))
     }
@@ -42,7 +43,7 @@ extension Mender {
     let start = position
     let nameEnd = bytes.nameEnd(from: start + 1)
     var (index, count) = (nameEnd, 0)
-    var damaged: [Range<Int>] = []
+    var damaged: [Range<Int>]?
     while index < bytes.count, bytes[index] != 62 {
       let byte = bytes[index]
       index += 1
@@ -55,19 +56,19 @@ extension Mender {
         isSpecial = isSpecial || Self.isSpecial(bytes[end])
         end += 1
       }
-      if isSpecial { damaged.append(index..<end) }
+      if isSpecial { damaged = (damaged ?? []) + [index..<end] }
       (index, count) = (end + 1, count + 1)
       guard count <= limits.attributes else {
         throw Limit.attributes.error(at: limits.attributes, line: line(at: start))
       }
     }
-    guard index < bytes.count, damaged.isEmpty || index + 3 <= bytes.count || isAtEnd else { return false }
-    for value in damaged { mendValue(bytes, value) }
+    guard index < bytes.count, damaged == nil || index + 3 <= bytes.count || isAtEnd else { return false }
+    if let damaged { for value in damaged { mendValue(bytes, value) } }
     position = index + 1
     guard bytes[index - 1] != 47 else { return true }
     guard open.count < limits.depth else { throw Limit.depth.error(at: limits.depth, line: line(at: start)) }
-    open.append(OpenElement(name: names.count..<names.count + nameEnd - start - 1))
-    names += Bytes(rebasing: bytes[start + 1..<nameEnd])
+    open.append(OpenElement(start: names.count, count: nameEnd - start - 1))
+    names.append(Bytes(rebasing: bytes[start + 1..<nameEnd]))
     return true
   }
 
@@ -79,10 +80,10 @@ extension Mender {
     guard let last = bytes.find(isComment ? "-->" : "?>", from: first) else { return false }
     let end = last + (isComment ? 3 : 2)
     let text = String(decoding: bytes[first..<last], as: UTF8.self)
-    let allowed = String(String.UnicodeScalarView(text.unicodeScalars.map { $0.isAllowedInXML ? $0 : "\u{FFFD}" }))
+    let allowed = text.withoutForbiddenCharacters
     let mended = isComment ? allowed.withoutDoubleHyphens : allowed
     if !isComment, bytes.excerpt(first..<bytes.nameEnd(from: first)).asciiLowercased == "xml" {
-      if !open.isEmpty { repaired(.xmlStructure, at: start, "removed an XML declaration inside the document") }
+      if open.count > 0 { repaired(.xmlStructure, at: start, "removed an XML declaration inside the document") }
       omit(bytes, start..<end)
     } else if mended.utf8.count != text.utf8.count || mended != text {
       repaired(.xmlText, at: start, "mended '\(text.excerpt)', which XML forbids in a comment")
@@ -116,19 +117,21 @@ extension Mender {
   @inline(__always)
   private func endOfName(_ bytes: Bytes, at start: Int, level: Int) -> Int? {
     guard level >= 0 else { return nil }
-    let name = open[level].name
+    let name = name(at: level)
     guard start + name.count < bytes.count, !bytes[start + name.count].continuesName else { return nil }
-    for offset in 0..<name.count where bytes[start + offset] != names[name.lowerBound + offset] { return nil }
+    for offset in 0..<name.count where bytes[start + offset] != name[offset] { return nil }
     return start + name.count
   }
 
   private mutating func parentHoldsOnlyText() -> Bool {
-    let top = open.count - 1
-    if let known = open[top].holdsOnlyText { return known }
-    let name = open[top].name
-    let local = (name.last { names[$0] == 58 }.map { $0 + 1 } ?? name.lowerBound)..<name.upperBound
-    let answer = dialect.textElements.contains { $0.count == local.count && $0.elementsEqual(names[local]) }
-    open[top].holdsOnlyText = answer
+    var parent = open.view[open.count - 1]
+    if let known = parent.holdsOnlyText { return known }
+    let name = name(at: open.count - 1)
+    let local = Bytes(rebasing: name[(name.lastIndex(of: 58).map { $0 + 1 } ?? 0)...])
+    let answer = dialect.textElements.contains { $0.utf8CodeUnitCount == local.count && local.has($0, at: 0) }
+    parent.holdsOnlyText = answer
+    open.removeLast(1)
+    open.append(parent)
     return answer
   }
 

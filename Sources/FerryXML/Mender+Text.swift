@@ -10,8 +10,9 @@ extension Mender {
   }
 
   mutating func content(_ bytes: Bytes) throws -> Bool {
-    var index = position
-    while index < bytes.count && !Self.isSpecial(bytes[index]) { index += 1 }
+    let index = bytes.firstIndex(from: position) {
+      $0.below(9) | $0.within(11, below: 32) | $0.equal(38) | $0.equal(60) | $0.equal(93) | $0.equal(0xEF)
+    }
     position = index
     guard index < bytes.count else { return true }
     guard bytes[index] == 60 else { return character(bytes) }
@@ -62,6 +63,10 @@ extension Mender {
 
   private mutating func reference(_ bytes: Bytes) -> Bool {
     let start = position
+    if bytes.has("&lt;", at: start) || bytes.has("&gt;", at: start) || bytes.has("&amp;", at: start) {
+      position += 4
+      return true
+    }
     // Room for the longest entity name, or for a pair of surrogates.
     guard start + 40 <= bytes.count || isAtEnd || bytes[start...].contains(62) else { return false }
     if let (code, end) = Self.numericReference(bytes, at: start) {
@@ -82,7 +87,7 @@ extension Mender {
     }
     let end = Bytes(rebasing: bytes.prefix(start + 34)).nameEnd(from: start + 1)
     let name = end < bytes.count && bytes[end] == 59 ? String(decoding: bytes[start + 1..<end], as: UTF8.self) : ""
-    if name == "lt" || name == "gt" || name == "amp" || name == "quot" || name == "apos" {
+    if name == "quot" || name == "apos" {
       position = end + 1
     } else if let entity = htmlEntityLookup(name) {
       repaired(.xmlText, at: start, "read the HTML entity '&\(name);'")

@@ -5,12 +5,11 @@ import Ferry
 /// It follows tags closely enough to enforce the limits and to say where a file is cut off. The documents that it finds
 /// come out as children of one element, without their declarations and DOCTYPEs, so no entity can ever be expanded.
 /// Every line end is kept, so that libxml2's line numbers are the file's.
-struct Mender {
-  typealias Bytes = UnsafeBufferPointer<UInt8>
-
-  struct OpenElement {
+struct Mender: ~Copyable {
+  struct OpenElement: BitwiseCopyable {
     /// Where its name stands in `names`.
-    let name: Range<Int>
+    let start: Int
+    let count: Int
     var holdsOnlyText: Bool?
   }
 
@@ -29,8 +28,8 @@ struct Mender {
   private(set) var isAtEnd: Bool = false
   private var isDone: Bool = false
 
-  var open: [OpenElement] = []
-  var names: [UInt8] = []
+  var open: PlainArray<OpenElement> = PlainArray()
+  var names: PlainArray<UInt8> = PlainArray()
   var isInCDATA: Bool = false
   /// Up to here the content of a text element has been looked at, and found to be markup or to be `isLiteral`.
   var checked: Int = 0
@@ -38,9 +37,9 @@ struct Mender {
   var surroundings: Surroundings = Surroundings()
 
   init(_ source: ByteSource, dialect: Dialect, context: HandlerContext) throws {
+    self.source = try source.decodingText(label: Self.encodingLabel(in: source.peek(1024)), context)
     (self.dialect, self.context) = (dialect, context)
     limits = (context.value(of: .depth), context.value(of: .attributes), context.value(of: .valueSize))
-    self.source = try source.decodingText(label: Self.encodingLabel(in: source.peek(1024)), context)
   }
 
   /// The next piece of mended XML, or `nil` after the last.
@@ -51,7 +50,7 @@ struct Mender {
     try held.withUnsafeBufferPointer { bytes in
       var isMoving = true
       while isMoving && position < bytes.count {
-        isMoving = try isInCDATA ? characterData(bytes) : open.isEmpty ? outside(bytes) : content(bytes)
+        isMoving = try isInCDATA ? characterData(bytes) : open.count == 0 ? outside(bytes) : content(bytes)
       }
       copy(bytes, upTo: position)
       _ = line(at: position)
@@ -59,6 +58,11 @@ struct Mender {
     if isAtEnd { try finish() }
     defer { output = [] }
     return output
+  }
+
+  /// The name of an open element, until the next is opened.
+  @inline(__always) func name(at level: Int) -> Bytes {
+    Bytes(rebasing: names.view[open.view[level].start..<open.view[level].start + open.view[level].count])
   }
 
   mutating func line(at index: Int) -> Int {
@@ -99,7 +103,9 @@ struct Mender {
         isAtEnd = true
         return
       }
-      if chunk.withUnsafeBufferPointer({ $0.holds(13) }) { chunk = try withLineFeeds(chunk) }
+      if chunk.withUnsafeBufferPointer({ $0.firstIndex(from: 0) { $0.equal(13) } }) < chunk.count {
+        chunk = try withLineFeeds(chunk)
+      }
       if window.isEmpty { window = chunk } else { window += chunk }
     } while window.count <= wanted
   }
@@ -124,8 +130,8 @@ struct Mender {
   private mutating func finish() throws {
     isDone = true
     let last = line(at: window.count) - (window.last == 10 ? 1 : 0)
-    let cut = open.last.map { String(decoding: names[$0.name], as: UTF8.self).excerpt }
-    if let cut = cut ?? (position < window.count ? dialect.root : nil) {
+    if open.count > 0 || position < window.count {
+      let cut = open.count > 0 ? name(at: open.count - 1).string.excerpt : dialect.root
       throw TransferError(
         .malformed, "the file ends inside <\(cut)>", advice: "it may be an unfinished download", line: last)
     }
@@ -141,33 +147,4 @@ struct Mender {
     let value = declaration[key.upperBound...].drop { !$0.continuesName }.prefix { $0 != 34 && $0 != 39 && $0 != 63 }
     return String(decoding: value, as: UTF8.self)
   }
-}
-
-extension UnsafeBufferPointer<UInt8> {
-  func has(_ text: StaticString, at index: Int) -> Bool {
-    text.withUTF8Buffer { index + $0.count <= count && self[index..<index + $0.count].elementsEqual($0) }
-  }
-
-  func find(_ text: StaticString, from start: Int) -> Int? {
-    let first = text.utf8Start.pointee
-    return (Swift.min(start, count)..<count).first { self[$0] == first && has(text, at: $0) }
-  }
-
-  /// Where the name that starts at `index` ends.
-  @inline(__always) func nameEnd(from index: Int) -> Int {
-    var end = index
-    while end < count && self[end].continuesName { end += 1 }
-    return end
-  }
-
-  @inline(__always) func blanksEnd(from index: Int) -> Int {
-    var end = index
-    while end < count && self[end].isBlank { end += 1 }
-    return end
-  }
-
-  func excerpt(_ range: Range<Int>) -> String { String(decoding: self[range].prefix(200), as: UTF8.self).excerpt }
-
-  /// Like `contains`, in a form that the compiler turns into vector instructions.
-  fileprivate func holds(_ byte: UInt8) -> Bool { reduce(0 as UInt8) { $0 | ($1 == byte ? 1 : 0) } != 0 }
 }

@@ -32,6 +32,18 @@ struct HeaderReader {
     pending.extras.attributes = root.attributes(besides: ["version", "creator", location])
   }
 
+  /// Takes a child of the root, unless it is no metadata.
+  mutating func take(_ element: Markup.Element, as field: Field, _ values: ValueReader) -> Bool {
+    if field == .metadata {
+      values.add(metadata: element, to: &pending.metadata)
+    } else if !values.add(element, as: field, to: &pending.metadata) {
+      return false
+    }
+    if field == .metadata || field == .link { saw(.gpx11, matters: true) } else { saw(.gpx10) }
+    if pending.metadata.links.count > 1 { saw(.gpx11, matters: true) }
+    return true
+  }
+
   /// Notes an element that only one version has. If it `matters`, the other version cannot say the same.
   mutating func saw(_ evidence: GPX.Version, matters: Bool = false) {
     if version == nil {

@@ -4,31 +4,29 @@ import FerryXML
 /// Reads numbers, times, links and metadata, and reports the spellings that it mends.
 struct ValueReader {
   let context: HandlerContext
-  let parser: MarkupParser
+  let line: Int
 
   /// The value of a field from its text. An empty number or time is no value.
-  func value(of field: Field, _ text: [UInt8]) -> String? {
-    guard field.isNumber || field == .time || field == .fix else { return String(decoding: text, as: UTF8.self) }
-    guard let first = text.firstIndex(where: { !$0.isBlank }), let last = text.lastIndex(where: { !$0.isBlank }) else {
-      return nil
-    }
-    let spelling = text.withUnsafeBufferPointer {
-      String(decoding: UnsafeBufferPointer(rebasing: $0[first...last]), as: UTF8.self)
-    }
-    guard field == .time else { return field == .fix ? spelling : number(spelling).description }
-    let isUsual =
-      last - first >= 19 && text[first + 10] == 84 && text[first + 13] == 58 && text[first + 19] != 44
-      && text[last] == 90
-    guard !isUsual, let mended = GPX.Time(spelling: spelling).mended else { return spelling }
-    context.report(.repaired, .gpxValues, "read '\(spelling.excerpt)' as \(mended)", line: parser.line)
+  func value(of field: Field, _ text: Bytes) -> String? {
+    guard field.isNumber || field == .time || field == .fix else { return text.string }
+    let text = text.trimmed
+    guard !text.isEmpty else { return nil }
+    guard field == .time else { return field == .fix ? text.string : number(text).description }
+    let isUsual = text.count >= 20 && text[10] == 84 && text[13] == 58 && text[19] != 44 && text[text.count - 1] == 90
+    guard !isUsual, let mended = GPX.Time(spelling: text.string).mended else { return text.string }
+    context.report(.repaired, .gpxValues, "read '\(text.string.excerpt)' as \(mended)", line: line)
     return mended.description
   }
 
-  func number(_ spelling: String) -> GPX.Number {
-    guard !spelling.isDecimal else { return GPX.Number(spelling: spelling) }
-    let trimmed = spelling.trimmed
-    guard !trimmed.isDecimal, let mended = trimmed.mendedDecimal else { return GPX.Number(spelling: trimmed) }
-    context.report(.repaired, .gpxValues, "read '\(trimmed.excerpt)' as \(mended.excerpt)", line: parser.line)
+  func value(of field: Field, _ element: Markup.Element) -> String? {
+    var text = element.text
+    return text.withUTF8 { value(of: field, $0) }
+  }
+
+  func number(_ text: Bytes) -> GPX.Number {
+    let text = text.trimmed
+    guard !text.isDecimal, let mended = text.string.mendedDecimal else { return GPX.Number(spelling: text.string) }
+    context.report(.repaired, .gpxValues, "read '\(text.string.excerpt)' as \(mended.excerpt)", line: line)
     return GPX.Number(spelling: mended)
   }
 
@@ -63,7 +61,7 @@ struct ValueReader {
     case .link: metadata.links.append(link(element))
     case .url, .urlname: add(element, as: field, to: &metadata.links)
     case .time where metadata.time == nil:
-      metadata.time = value(of: .time, Array(element.text.utf8)).map(GPX.Time.init(spelling:))
+      metadata.time = value(of: .time, element).map(GPX.Time.init(spelling:))
       if !element.isPlain { metadata.extras.originals[.time] = element }
     case .author where metadata.author?.name == nil: metadata.author = person(element, adding: metadata.author)
     case .email where metadata.author?.email == nil && Self.email(element) != nil:
@@ -131,7 +129,7 @@ struct ValueReader {
 
   private func bounds(_ element: Markup.Element) -> GPX.Bounds {
     let names: [Markup.Name] = ["minlat", "minlon", "maxlat", "maxlon"]
-    let edges = names.map { element[attribute: $0].map(number) }
+    let edges = names.map { element[attribute: $0].map { Array($0.utf8).withUnsafeBufferPointer(number) } }
     var bounds = GPX.Bounds(
       minimumLatitude: edges[0], minimumLongitude: edges[1], maximumLatitude: edges[2], maximumLongitude: edges[3])
     bounds.extras = Extras(

@@ -19,13 +19,10 @@ extension ElementWriter {
     for declaration in header.declarations { xml.assume(declaration) }
     guard header.metadata != GPX.Metadata() else { return }
     if version == .gpx10 {
-      var flat = self
-      try flat.writeFlat(header.metadata)
-      var trial = flat
-      guard mayMix, !trial.takeLosses().isEmpty else {
-        self = flat
-        return
-      }
+      var trial = ElementWriter(version, depth: 1)
+      trial.source = source
+      try trial.writeFlat(header.metadata)
+      if !mayMix || trial.takeLosses().isEmpty { return try writeFlat(header.metadata) }
     }
     try write(header.metadata)
   }

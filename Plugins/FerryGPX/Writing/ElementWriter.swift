@@ -2,8 +2,9 @@ import Ferry
 import FerryXML
 
 /// Spells points, routes and tracks in one version, and notes what that version cannot say.
-struct ElementWriter {
+struct ElementWriter: ~Copyable {
   typealias Loss = (kind: Ferry.Loss.Kind, facet: Facet, detail: String)
+  typealias Output = ([UInt8]) throws -> Void
 
   /// Garmin's schema for course and speed, which GPX 1.1 has no elements for.
   private static let motionNamespace: String = "http://www.garmin.com/xmlschemas/TrackPointExtension/v2"
@@ -33,28 +34,23 @@ struct ElementWriter {
   }
 
   mutating func takeLosses() -> [Loss] {
-    if xml.didReplace { lose(.approximated, .xmlText, "replaced characters that XML forbids") }
-    defer { (losses, xml.didReplace) = ([], false) }
+    if xml.takeReplacement() { lose(.approximated, .xmlText, "replaced characters that XML forbids") }
+    defer { losses = [] }
     return losses
   }
 
-  mutating func flush(into spool: Spool) throws {
-    try spool.write(xml.bytes)
-    xml.bytes.removeAll(keepingCapacity: true)
-  }
-
-  mutating func write(_ route: GPX.Route, into spool: Spool) throws {
+  mutating func write(_ route: GPX.Route, into output: Output) throws {
     try startPath(.rte, route.content)
-    try write(route.points, as: .rtept, into: spool)
+    try write(route.points, as: .rtept, into: output)
     try end(.rte, route.content.extras)
-    try flush(into: spool)
+    try output(xml.take())
   }
 
-  mutating func write(_ track: GPX.Track, into spool: Spool) throws {
+  mutating func write(_ track: GPX.Track, into output: Output) throws {
     try startPath(.trk, track.content)
     for segment in track.segments {
       try start(.trkseg, segment.content.extras)
-      try write(segment.points, as: .trkpt, into: spool)
+      try write(segment.points, as: .trkpt, into: output)
       if version == .gpx11 || mayMix {
         try write(extensions: segment.extensions, segment.content.extras, wrapped: true)
       } else if !segment.extensions.isEmpty {
@@ -63,11 +59,15 @@ struct ElementWriter {
       try end(.trkseg, segment.content.extras)
     }
     try end(.trk, track.content.extras)
-    try flush(into: spool)
+    try output(xml.take())
   }
 
-  mutating func write(_ point: GPX.Point, as field: Field) throws {
-    let content = converted(point.content, as: field)
+  mutating func write(_ point: borrowing GPX.Point, as field: Field) throws {
+    guard mayNeedConverting(point.content) else { return try write(point, point.content, as: field) }
+    try write(point, converted(point.content, as: field), as: field)
+  }
+
+  private mutating func write(_ point: borrowing GPX.Point, _ content: borrowing Content, as field: Field) throws {
     let extras = content.isOrdinary ? nil : content.extras
     if let extras { try xml.write(extras.leading) }
     xml.start(field.tag)
@@ -76,7 +76,7 @@ struct ElementWriter {
     if let extras { try xml.attributes(extras.attributes) }
     try leaf(.ele, point.elevation?.description, extras)
     try leaf(.time, point.time?.description, extras)
-    try writeFields(content, extras)
+    if extras != nil || !content.entries.isEmpty { try writeFields(content, extras) }
     try write(extensions: content.extensions, extras)
     if let extras { try xml.write(extras.nodes) }
     xml.end(field.tag)
@@ -148,10 +148,10 @@ struct ElementWriter {
     return instead
   }
 
-  private mutating func write(_ points: [GPX.Point], as field: Field, into spool: Spool) throws {
-    for point in points {
-      try write(point, as: field)
-      if xml.bytes.count > 1 << 16 { try flush(into: spool) }
+  private mutating func write(_ points: [GPX.Point], as field: Field, into output: Output) throws {
+    for index in points.indices {
+      try write(points[index], as: field)
+      if xml.count > 1 << 16 { try output(xml.take()) }
     }
   }
 
@@ -178,6 +178,10 @@ struct ElementWriter {
         extras)
     }
     try write(links)
+  }
+
+  private func mayNeedConverting(_ content: borrowing Content) -> Bool {
+    !content.entries.isEmpty && content.entries[0].field <= .speed || (version == .gpx10 && source.version == .gpx11)
   }
 
   /// The content with its course and speed where this version keeps them.

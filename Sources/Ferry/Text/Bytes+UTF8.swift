@@ -30,14 +30,10 @@ extension [UInt8] {
 
   /// How many line feeds stand in `range`.
   package func lineFeeds(in range: Range<Int>) -> Int {
-    self[range].withUnsafeBytes { bytes in
+    self[range].withUnsafeBufferPointer { bytes in
       var (index, count) = (0, 0)
-      while index + 8 <= bytes.count {
-        // Marks each byte that the exclusive or has made zero, and sums the marks.
-        let word = bytes.loadUnaligned(fromByteOffset: index, as: UInt64.self) ^ 0x0A0A_0A0A_0A0A_0A0A
-        let low: UInt64 = 0x7F7F_7F7F_7F7F_7F7F
-        let marks = ~(((word & low) &+ low) | word | low) >> 7
-        count &+= Int(truncatingIfNeeded: (marks &* 0x0101_0101_0101_0101) >> 56)
+      while index &+ 8 <= bytes.count {
+        count &+= ByteWord(bytes, at: index).equal(10).count
         index &+= 8
       }
       return count + bytes[index...].count { $0 == 10 }

@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# Tests what only a real process shows: pipes, signals, a terminal and exit statuses.
+# Usage: Tests/process.sh FERRY
+set -euo pipefail
+ferry=$(realpath "$1")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+passed=0
+
+expect() { # NAME EXPECTED ACTUAL
+  if [ "$2" != "$3" ]; then
+    printf '%s: expected [%s], got [%s]\n' "$1" "$2" "$3" >&2
+    exit 1
+  fi
+  passed=$((passed + 1))
+}
+status() { "$@" 2>/dev/null && echo 0 || echo $?; }
+
+{
+  echo '<gpx version="1.1" creator="test" xmlns="http://www.topografix.com/GPX/1/1">'
+  seq 1 200000 | sed 's|.*|<wpt lat="1.5" lon="2.5"><name>&</name></wpt>|'
+  echo '</gpx>'
+} >long.gpx
+echo 'Oak 1.5, 2.5' >oak.txt
+
+expect "standard input and output" "Oak" "$("$ferry" convert - --to gpx <oak.txt | "$ferry" convert - --to txt | sed -n 1p)"
+expect "process substitution" "1" "$("$ferry" convert <(cat oak.txt) --to gpx | grep -c '<wpt')"
+echo first >log
+"$ferry" convert oak.txt --to txt -o /dev/stdout >>log
+expect "appending" "first Oak 1.5, 2.5" "$(xargs <log)"
+mkfifo pipe
+cat pipe >piped &
+"$ferry" convert oak.txt --to txt -o pipe
+wait $!
+expect "a named pipe" "Oak 1.5, 2.5" "$(cat piped)"
+expect "a closed pipe" "1" "$({ "$ferry" convert long.gpx --to gpx 2>/dev/null || echo $? >closed; } | true; cat closed)"
+
+mkdir out
+echo old >out/old.txt
+expect "a full disk" "1" "$(ulimit -f 64 && status "$ferry" convert long.gpx -o out/old.txt)"
+expect "the output after it" "old.txt old" "$(ls -A out) $(cat out/old.txt)"
+
+# With job control on, a background job does not ignore SIGINT.
+set -m
+for signal in INT:130 TERM:143 HUP:129; do
+  "$ferry" convert long.gpx long.gpx long.gpx -o out/old.txt 2>/dev/null &
+  while [ "$(ls -A out)" = old.txt ] && kill -0 $! 2>/dev/null; do sleep 0.01; done
+  kill -s "${signal%:*}" $!
+  wait $! 2>/dev/null && result=0 || result=$?
+  expect "SIG${signal%:*}" "${signal#*:} old.txt old" "$result $(ls -A out) $(cat out/old.txt)"
+done
+set +m
+
+# util-linux's script lends a terminal.
+if script --version >/dev/null 2>&1; then
+  screen=$(TERM=xterm script -qec "timeout --foreground 2 '$ferry' convert long.gpx long.gpx long.gpx -o /dev/null --to txt" /dev/null </dev/null || true)
+  expect "a progress bar" "yes" "$([[ $screen == *'] '*'%'*$'\r\033[K'* ]] && echo yes)"
+fi
+
+echo "process: $passed passed, 0 failed"
