@@ -5,7 +5,9 @@ func plugin(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
   .target(name: name, dependencies: ["Ferry"] + dependencies, path: "Plugins/\(name)")
 }
 
-let libraries: [String] = ["Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX"]
+let libraries: [String] = [
+  "Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX", "FerryVCard",
+]
 
 let package: Package = Package(
   name: "Ferry",
@@ -15,13 +17,14 @@ let package: Package = Package(
     .target(name: "Ferry", linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS]))]),
     .target(name: "FerryGist", dependencies: ["Ferry"]),
     .target(name: "FerryXML", dependencies: ["Ferry", "CLibXML2"]),
-    .target(name: "FerryStandard", dependencies: ["FerryText", "FerryGPX"]),
+    .target(name: "FerryStandard", dependencies: ["FerryText", "FerryGPX", "FerryVCard"]),
     .target(name: "FerryCommandLine", dependencies: ["Ferry"]),
     .executableTarget(name: "FerryTool", dependencies: ["FerryCommandLine", "FerryStandard"]),
     .systemLibrary(name: "CLibXML2", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
 
     plugin("FerryText", ["FerryGist"]),
     plugin("FerryGPX", ["FerryGist", "FerryXML"]),
+    plugin("FerryVCard", ["FerryGist", "FerryText"]),
 
     .target(name: "TestSupport", dependencies: ["Ferry"], path: "Tests/TestSupport"),
     .testTarget(name: "FerryTests", dependencies: ["TestSupport"]),

@@ -2,39 +2,44 @@ import FerryGist
 
 extension Converter<Gist, String> {
   static var textForm: Self {
-    Converter(keeps: [.name, .summary, .coordinate, .link]) { gist, context in
-      var gist = Gist(
-        name: gist.name?.trimmed.nonBlank, summary: gist.summary?.trimmed.nonBlank, coordinate: gist.coordinate,
-        link: gist.link)
-      if let name = gist.name, name.printable.lines != [name] {
-        context.report(.approximated, .name, "line breaks and control characters became spaces")
-        gist.name = name.printable.lines.map(\.trimmed).joined(separator: " ").nonBlank
-      }
-      if let summary = gist.summary, summary.printable != summary {
-        context.report(.approximated, .summary, "control characters became spaces")
-      }
-      gist.summary = gist.summary?.printable.lines.joined(separator: "\n").nonBlank
-      return gist.text
-    }
-    .declining("it has no name, summary, position or link") { $0.facets.isSubset(of: [.image]) }
+    Converter(keeps: [.name, .summary, .coordinate, .link]) { $0.text(reportingTo: $1) }
+      .declining("it has no name, summary, position or link") { $0.facets.isSubset(of: [.image]) }
   }
 }
 
 extension Gist {
-  /// The name, position, link and summary on lines of their own, with marks only where they would be misread without.
-  fileprivate var text: String {
-    func spelled(labelling: Bool, quoting: Bool) -> String {
-      let isPlainLink = link?.absoluteString.contains("://") == true && !labelling
-      let lines =
-        [
-          name.map { labelling ? "Name: \($0)" : $0 }, coordinate?.description,
-          link.map { (isPlainLink ? "" : "Link: ") + $0.absoluteString },
-        ]
-        .compactMap(\.self) + (summary?.lines ?? []).map { quoting ? ($0.isEmpty ? ">" : "> \($0)") : $0 }
-      return lines.count == 1 ? lines[0] : lines.map { $0 + "\n" }.joined()
+  /// The name, position, link and summary as a block of text that ``TextPlugin/reader`` reads back.
+  ///
+  /// - Parameters:
+  ///   - position: Another spelling of the position than decimal degrees.
+  ///   - context: Where to report characters that text cannot show.
+  public func text(position: String? = nil, reportingTo context: HandlerContext) -> String {
+    var gist = Gist(
+      name: name?.trimmed.nonBlank, summary: summary?.trimmed.nonBlank, coordinate: coordinate, link: link)
+    if let name = gist.name, name.printable.lines != [name] {
+      context.report(.approximated, .name, "line breaks and control characters became spaces")
+      gist.name = name.printable.lines.map(\.trimmed).joined(separator: " ").trimmed.nonBlank
     }
-    let candidates = [(false, false), (false, true), (true, false)].lazy.map(spelled)
-    return candidates.first { PlaceParser.places(in: $0).map(\.gist) == [self] }
-      ?? spelled(labelling: true, quoting: true)
+    if let summary = gist.summary, summary.printable != summary {
+      context.report(.approximated, .summary, "control characters became spaces")
+    }
+    gist.summary = gist.summary?.printable.lines.joined(separator: "\n").nonBlank
+    if let position { gist.coordinate = try? Coordinate(parsing: position) }
+    // Marks are added only where the lines would be misread without them.
+    let candidates = [(false, false), (false, true), (true, false)].lazy.map {
+      gist.spelled(position, labelling: $0, quoting: $1)
+    }
+    return candidates.first { PlaceParser.places(in: $0).map(\.gist) == [gist] }
+      ?? gist.spelled(position, labelling: true, quoting: true)
+  }
+
+  private func spelled(_ position: String?, labelling: Bool, quoting: Bool) -> String {
+    let isPlainLink = link?.absoluteString.contains("://") == true && !labelling
+    let head = [
+      name.map { labelling ? "Name: \($0)" : $0 }, position ?? coordinate?.description,
+      link.map { (isPlainLink ? "" : "Link: ") + $0.absoluteString },
+    ]
+    let lines = head.compactMap(\.self) + (summary?.lines ?? []).map { quoting ? ($0.isEmpty ? ">" : "> \($0)") : $0 }
+    return lines.count == 1 ? lines[0] : lines.map { $0 + "\n" }.joined()
   }
 }

@@ -49,7 +49,11 @@ struct PlaceParser {
   /// Takes a line, and returns the places that it completes.
   mutating func add(_ line: String, number: Int) -> [Place] {
     guard line.nonBlank != nil else { return finish() }
-    block.append((line, number))
+    if let last = block.last, Self.areHalves(last.text.trimmed, line.trimmed) {
+      block[block.count - 1].text += " " + line
+    } else {
+      block.append((line, number))
+    }
     pendingSize += line.utf8.count
     return []
   }
@@ -68,15 +72,33 @@ struct PlaceParser {
     var isList =
       startsList
       || (bullets > 1 && first.text.trimmed.hasSuffix(":"))
-    var lines = block.map { TypedLine($0.text, number: $0.number, inList: isList) }
+    var lines = typedLines(inList: isList)
     let positions = lines.count { $0.position != nil }
     if !isList, positions > 1, bullets > 1 {
       isList = true
-      lines = block.map { TypedLine($0.text, number: $0.number, inList: true) }
+      lines = typedLines(inList: true)
     }
     guard isList || positions > 1 || lines.count(where: \.isName) > 1 else { return [Place(lines[...])] }
     let starts = Self.starts(in: lines)
     return zip(starts, starts.dropFirst() + [lines.count]).map { Place(lines[$0..<$1]) }
+  }
+
+  private func typedLines(inList: Bool) -> [TypedLine] {
+    var lines = block.map { TypedLine($0.text, number: $0.number, inList: inList) }
+    guard lines.contains(where: { $0.position?.isDoubtful == false }), !inList else { return lines }
+    // Beside a clear position, `Open 9.30, 14.30` is a note.
+    for index in lines.indices where lines[index].position?.isDoubtful == true && lines[index].words != nil {
+      (lines[index].position, lines[index].words) = (nil, lines[index].whole)
+    }
+    return lines
+  }
+
+  /// Whether a latitude stands on one line, and its longitude on the next.
+  private static func areHalves(_ first: String, _ second: String) -> Bool {
+    [first, second].allSatisfy {
+      $0.utf8.count < 40 && $0.contains(where: \.isNumber) && $0.contains { "NSEWLl".contains($0) }
+    }
+      && (try? Coordinate(parsing: first + " " + second)) != nil
   }
 
   /// The first line of each place.
@@ -90,7 +112,8 @@ struct PlaceParser {
       let hasPosition = lastPosition.map { $0 >= start } ?? false
       let isBare = line.position != nil && line.words == nil
       if isBare && hasPosition {
-        starts.append(index - lines[start..<index].suffix(lead).reversed().prefix(while: \.isPlain).count)
+        starts.append(
+          index - lines[start..<index].suffix(lead).reversed().prefix { !$0.isQuoted && $0.position == nil }.count)
       } else if !isBare && index > start && (line.isListed || line.isName || line.position != nil) {
         starts.append(index)
       }

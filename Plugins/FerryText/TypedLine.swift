@@ -49,9 +49,6 @@ struct TypedLine {
     words = sides.filter { !Self.positionLabels.contains($0.asciiLowercased) }.joined(separator: ", ").nonBlank
   }
 
-  /// Whether the line is only text, which could name a position that follows.
-  var isPlain: Bool { !isQuoted && position == nil && link == nil }
-
   static func withoutBullet(_ line: String) -> String? {
     let mark = line.prefix { !$0.isWhitespace }
     let isNumber =

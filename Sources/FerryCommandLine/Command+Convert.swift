@@ -88,7 +88,11 @@ private struct Conversion {
         guard var report = error.report else { throw error }
         report.recordsWritten = 0
         try reportFile?.write(report)
-        guard error.code == .lossRefused else { throw error }
+        guard error.code == .lossRefused else {
+          guard report.losses.contains(where: { $0.kind != .skipped }) else { throw error }
+          session.console.warn(report.summary(tool: session.tool, headline: error.message))
+          return 1
+        }
         session.console.warn(
           report.summary(tool: session.tool, headline: "wrote nothing, because --strict allows no loss"))
         return 3

@@ -5,6 +5,8 @@ package struct PositionScanner {
     /// The text on either side.
     package var before: String
     package var after: String
+    /// Whether the numbers could as well be prices or times of day, as in `9.30, 14.30`.
+    package var isDoubtful: Bool = false
     /// The label of an Android `geo:` URI.
     package var label: String?
     /// What else a `geo:` URI says, such as its altitude.
@@ -76,8 +78,15 @@ package struct PositionScanner {
   private func startsWord(_ index: Int) -> Bool {
     guard isDigit(index) || isOne(of: "NSEWOLGnsewlg+-−–", index) else { return false }
     return !isAlphanumeric(index - 1) && !isOne(of: "+-−–$€£?_", index - 1)
-      && !(isOne(of: ".,", index - 1) && isDigit(index - 2))
+      && !(isOne(of: ".,", index - 1) && isDigit(index - 2) && !hasDot(from: index))
       && !(self[index - 1] == "." && isDigit(index))
+  }
+
+  /// Whether a number with a decimal point starts here.
+  private func hasDot(from start: Int) -> Bool {
+    var index = start + (isOne(of: "+-−–", start) ? 1 : 0)
+    while isDigit(index) { index += 1 }
+    return self[index] == "." && isDigit(index - 1) && isDigit(index + 1)
   }
 
   private func skipBlanks(_ index: inout Int) {
@@ -97,13 +106,18 @@ package struct PositionScanner {
     else { return nil }
     let (isPrecise, isMarked) = (min(first.decimals, second.decimals) >= 3, first.hasMark && second.hasMark)
     let isPlain = first.parts.count == 1 && max(first.decimals, second.decimals) == 0
+    let isPrice = style == .signed && !isMarked && [first, second].allSatisfy { $0.decimals == 2 && !$0.isNegative }
     if style == .signed {
+      // In `1,47.6,11.3` the first number is a row's, not a latitude.
+      if first.decimals == 0 && isOne(of: ",;", index) && (hasDot(from: index + 1) || hasDot(from: index + 2)) {
+        return nil
+      }
       let isFirst = !(0..<start).contains(where: isAlphanumeric)
       let isLast = !(index..<text.count).contains(where: isAlphanumeric)
       let isComma = hasSeparator && !string(gap..<index).contains("/")
       let standsOut =
         isPrecise || (isFirst && isLast && (hasSeparator || min(first.decimals, second.decimals) > 0))
-        || (isComma && (isFirst || isLast))
+        || (isComma && (isFirst || isLast || (min(first.decimals, second.decimals) > 0 && !isPrice)))
       guard first.hasMark == second.hasMark, !isOne(of: "°º˚", start - 2), isLenient || !isPlain,
         isMarked || (first.parts.count == 1 && (standsOut || isLenient))
       else { return nil }
@@ -116,11 +130,38 @@ package struct PositionScanner {
     let isLatitude = [first, second].map { $0.letter.map { $0 == "N" || $0 == "S" } }
     guard style == .signed || isLatitude[0] != isLatitude[1] else { return nil }
     let (latitude, longitude) = isLatitude[0] == false ? (second, first) : (first, second)
-    return (match(start..<index, Self.position(latitude, longitude)), index)
+    var found = match(start..<index, Self.position(latitude, longitude))
+    found.isDoubtful = isPrice
+    if style == .signed, hasStrayDirection(around: start..<index) {
+      found.position = .failure(
+        TransferError(.malformed, "'\(string(text.indices).excerpt)' gives a direction for only one number"))
+    }
+    return (found, index)
+  }
+
+  /// Whether a lone S or W stands beside two numbers, and may or may not turn one round.
+  private func hasStrayDirection(around range: Range<Int>) -> Bool {
+    var after = range.upperBound
+    while isOne(of: " (", after) { after += 1 }
+    if let (letter, end) = letter(at: after), letter == "S" || letter == "W" || self[end] == "," {
+      let endsThere = !(end..<min(text.count, end + 2)).contains(where: isAlphanumeric)
+      if endsThere { return true }
+    }
+    return isOne(of: "SW", range.lowerBound - 2) && self[range.lowerBound - 1] == " "
+      && !isAlphanumeric(range.lowerBound - 3)
   }
 
   /// Whether the last number really ends here, and is not the solved part of `19.XYZ` or `19.4??`.
   private func isComplete(_ angle: Angle, before index: Int) -> Bool {
+    let next = (index + 1..<index + 5).prefix { ("A"..."Z").contains(self[$0]) }
+    let hasPlaceholder = self[index] == " " && (1...3).contains(next.count) && !isAlphanumeric(index + 1 + next.count)
+    if angle.decimals == 0 && angle.parts.count == 2 && hasPlaceholder { return false }
+    if self[index] == " " && isOne(of: "+*", index + 1) && self[index + 2] == " " { return false }
+    if self[index] == "…" || (self[index] == "." && self[index + 1] == ".") { return false }
+    // `19 045` is more likely 19.045 minutes than 45 seconds.
+    if angle.parts.dropFirst().contains(where: { $0.prefix { $0 != "." }.count > 2 && $0.hasPrefix("0") }) {
+      return false
+    }
     guard isDigit(index - 1) else { return !isAlphanumeric(index) }
     if isAlphanumeric(index) || isOne(of: "?_*#([{+%", index) { return false }
     if self[index] == "." && (isAlphanumeric(index + 1) || isOne(of: "?_*#([{", index + 1)) { return false }
@@ -130,9 +171,8 @@ package struct PositionScanner {
   private func angle(_ position: inout Int, _ style: Style) -> Angle? {
     var (angle, index) = (Angle(), position)
     if style == .letterFirst {
-      guard let letter = letter(at: index) else { return nil }
-      angle.letter = letter
-      index += 1
+      guard let (letter, end) = letter(at: index) else { return nil }
+      (angle.letter, index) = (letter, end)
       skipBlanks(&index)
     } else if style == .labelled {
       angle.letter =
@@ -164,16 +204,18 @@ package struct PositionScanner {
     guard !angle.parts.isEmpty else { return nil }
     if style == .letterLast {
       skipBlanks(&index)
-      guard let letter = letter(at: index), !self[index + 1].properties.isAlphabetic else { return nil }
-      angle.letter = letter
-      index += 1
+      guard let (letter, end) = letter(at: index), !self[end].properties.isAlphabetic else { return nil }
+      (angle.letter, index) = (letter, end)
     }
     position = index
     return angle
   }
 
-  private func letter(at index: Int) -> Unicode.Scalar? {
-    isOne(of: "NSEWOnsew", index) ? Unicode.Scalar(self[index].value & ~32) : nil
+  /// A direction as its capital letter, and where its spelling ends.
+  private func letter(at index: Int) -> (Unicode.Scalar, end: Int)? {
+    guard isOne(of: "NSEWOnsew", index), let letter = Unicode.Scalar(self[index].value & ~32) else { return nil }
+    var end = index
+    return (letter, skip(["north", "south", "east", "west"], &end) ? end : index + 1)
   }
 
   private func number(_ index: inout Int) -> String? {

@@ -1,10 +1,11 @@
 @_exported import Ferry
 @_exported import FerryGPX
 @_exported import FerryText
+@_exported import FerryVCard
 
 extension Resolver {
   /// The bundled plugins, to build a resolver from together with your own.
-  public static let standardPlugins: [any Plugin] = [GPXPlugin(), TextPlugin()]
+  public static let standardPlugins: [any Plugin] = [GPXPlugin(), TextPlugin(), VCardPlugin()]
 
   /// A resolver with the bundled plugins.
   public static let standard: Resolver = {

@@ -72,9 +72,16 @@ extension Markup {
     /// The elements among the children.
     public var elements: [Element] { children.compactMap(\.element) }
 
-    /// All the text inside, at any depth. Setting it replaces the children.
+    /// All the text inside, at any depth, with a line break for HTML's. Setting it replaces the children.
     public var text: String {
-      get { children.map { if case .text(let text) = $0 { text } else { $0.element?.text ?? "" } }.joined() }
+      get {
+        children.reduce(into: "") { text, child in
+          if case .text(let more) = child { text += more }
+          guard let element = child.element else { return }
+          if !text.isEmpty && ["br", "p", "div", "li"].contains(element.name.local) { text += "\n" }
+          text += element.text
+        }
+      }
       set { children = newValue.isEmpty ? [] : [.text(newValue)] }
     }
 

@@ -49,7 +49,8 @@ struct CommandLineTests {
   }
 
   @Test(arguments: [
-    ("@trip.gpx --strict", 3), ("@cut.gpx", 1), ("@trip.gpx @absent", 1), ("@trip.gpx --report @no/r.json", 1),
+    ("@trip.gpx --strict", 3), ("@cut.gpx", 1), ("/dev/null --from uris", 1), ("@trip.gpx @absent", 1),
+    ("@trip.gpx --report @no/r.json", 1),
   ])
   func leavesTheOutputWhenItFails(arguments: String, status: Int32) async throws {
     try scratch.write("<gpx><wpt lat='1' lon='2'/><wpt", to: "cut.gpx")

@@ -107,7 +107,7 @@ struct GPXTests {
     #expect(text.body.contains("<url>a</url><number>1</number><x:b x:c=\"2\"/><rtept"))
     #expect(
       losses == [
-        "dropped gpx.extensions 1", "dropped gpx.link-details 3", "dropped gpx.metadata 3", "dropped gpx.type 2",
+        "dropped gpx.extensions 1", "dropped gpx.link-details 3", "dropped gpx.metadata 1", "dropped gpx.type 2",
         "approximated gpx.extensions 1",
       ])
   }
@@ -118,6 +118,15 @@ struct GPXTests {
     #expect(there.text.body.contains("<gpxtpx:speed>1.5</gpxtpx:speed><gpxtpx:course>90</gpxtpx:course>"))
     #expect(there.losses == ["approximated gpx.measurements 1"])
     #expect(try await convert(item(there.text), to: .gpx10).text.body == body)
+  }
+
+  @Test func takesApplesCourseAndSpeedIntoGPX10() async throws {
+    let source = gpx(
+      "<trk><trkseg><trkpt lat='1' lon='2'><extensions><speed>3</speed><course>4</course></extensions></trkpt></trkseg></trk>"
+    )
+    #expect(
+      try await convert(item(source), to: .gpx10).text.body.contains(
+        "lon=\"2\"><course>4</course><speed>3</speed></trkpt>"))
   }
 
   @Test func respellsWhatOnlyGPX10Allows() async throws {

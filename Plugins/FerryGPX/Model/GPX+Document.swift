@@ -44,7 +44,8 @@ extension GPX.Document: FacetedRecord, ItemReading, ItemWriting {
         var document = GPX.Document()
         try RecordReader.read(source, context) { record in
           switch record {
-          case .header(let header): document.header.merge(header) { context.report(.dropped, .gpxMetadata, $0) }
+          case .header(let header):
+            if let loss = document.header.merge(header) { context.report(.dropped, .gpxMetadata, loss) }
           case .waypoint(let point): document.waypoints.append(point)
           case .route(let route): document.routes.append(route)
           case .track(let track): document.tracks.append(track)

@@ -34,10 +34,11 @@ extension GPX {
       ])
     }
 
-    /// Adds what a later header says. Where there is room for one value the earlier stays, and `lose` is told.
-    mutating func merge(_ other: Header, lose: (String) -> Void) {
+    /// Adds what a later header says. Where there is room for one value the earlier stays, and the result says so.
+    mutating func merge(_ other: Header) -> String? {
+      var lost: [String] = []
       func merge<Value: Equatable>(_ value: inout Value?, _ later: Value?, _ name: String) {
-        if let later, value != nil, value != later { lose("a merged file has room for one \(name)") }
+        if let later, value != nil, value != later { lost.append(name) }
         value = value ?? later
       }
       func merge(_ extras: inout Extras, _ later: Extras) {
@@ -67,6 +68,7 @@ extension GPX {
       if let bounds = other.metadata.bounds, metadata.bounds?.include(bounds) == nil { metadata.bounds = bounds }
       if !other.extensions.isEmpty { extensions.nodes += other.extensions.nodes }
       if !other.metadata.extensions.isEmpty { metadata.extensions.nodes += other.metadata.extensions.nodes }
+      return lost.isEmpty ? nil : "a merged file has room for one \(lost.joined(separator: ", one "))"
     }
   }
 }

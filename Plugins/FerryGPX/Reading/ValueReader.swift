@@ -31,7 +31,7 @@ struct ValueReader {
   }
 
   func link(_ element: Markup.Element) -> GPX.Link {
-    var link = GPX.Link(element[attribute: "href"] ?? "")
+    var link = GPX.Link(element[attribute: "href"] ?? (element.isPlain ? element.text.trimmed : ""))
     link.extras.attributes = element.attributes(besides: ["href"])
     for child in element.children {
       switch child.field {

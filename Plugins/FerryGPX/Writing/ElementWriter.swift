@@ -6,9 +6,6 @@ struct ElementWriter: ~Copyable {
   typealias Loss = (kind: Ferry.Loss.Kind, facet: Facet, detail: String)
   typealias Output = ([UInt8]) throws -> Void
 
-  /// Garmin's schema for course and speed, which GPX 1.1 has no elements for.
-  private static let motionNamespace: String = "http://www.garmin.com/xmlschemas/TrackPointExtension/v2"
-
   let version: GPX.Version
   var xml: MarkupWriter
   /// The version that the records were read from, and whether that file also used the other's elements.
@@ -26,11 +23,10 @@ struct ElementWriter: ~Copyable {
   var mayMix: Bool { source.mixesVersions && source.version == version }
 
   mutating func lose(_ kind: Ferry.Loss.Kind, _ facet: Facet, _ detail: String) {
-    if !losses.contains(where: {
-      $0.kind == kind && $0.facet == facet && ($0.detail == detail || facet != .gpxMetadata)
-    }) {
-      losses.append((kind, facet, detail))
+    guard let known = losses.firstIndex(where: { $0.kind == kind && $0.facet == facet }) else {
+      return losses.append((kind, facet, detail))
     }
+    if facet == .gpxMetadata && !losses[known].detail.contains(detail) { losses[known].detail += "; " + detail }
   }
 
   mutating func takeLosses() -> [Loss] {
@@ -178,42 +174,5 @@ struct ElementWriter: ~Copyable {
         extras)
     }
     try write(links)
-  }
-
-  private func mayNeedConverting(_ content: borrowing Content) -> Bool {
-    !content.entries.isEmpty && content.entries[0].field <= .speed || (version == .gpx10 && source.version == .gpx11)
-  }
-
-  /// The content with its course and speed where this version keeps them.
-  private mutating func converted(_ content: Content, as field: Field) -> Content {
-    var content = content
-    let motion: [Field] = [.speed, .course]
-    let hasMotion = content.entries.first.map { $0.field <= .speed } ?? false
-    if hasMotion, version == .gpx11 ? !mayMix : field != .trkpt && source.version != .gpx10 {
-      let name: (String) -> Markup.Name = { Markup.Name($0, namespace: Self.motionNamespace, prefix: "gpxtpx") }
-      let values = motion.compactMap { field in content[field].map { Markup.Element(name("\(field.tag)"), text: $0) } }
-      content.extensions.nodes.append(
-        .element(Markup.Element(name("TrackPointExtension"), children: values.map(Markup.Node.element))))
-      for field in motion { content[field] = nil }
-      lose(
-        .approximated, .gpxMeasurements, "course and speed went into a Garmin extension, which not every program reads")
-    } else if !hasMotion, version == .gpx10, source.version == .gpx11, field == .trkpt,
-      content.extensions.topNames.last?.namespace == Self.motionNamespace,
-      let element = content.extensions.nodes.last?.element
-    {
-      let values = element.children.compactMap { node -> (Field, String)? in
-        guard let child = node.element, child.isPlain, let field = Field(named: child.name.local),
-          motion.contains(field),
-          let value = child.text.decimalValue, field == .speed || (0...360).contains(value)
-        else { return nil }
-        return (field, child.text)
-      }
-      guard Set(values.map(\.0)).count == element.children.count, !values.isEmpty,
-        element.attributes(besides: []).isEmpty
-      else { return content }
-      for (field, value) in values { content[field] = value }
-      content.extensions.nodes.removeLast()
-    }
-    return content
   }
 }

@@ -81,7 +81,7 @@ final class RecordWriter {
       if let version = next.version { versions.insert(version) }
     }
     let known = header.declarations.count
-    header.merge(next) { context.report(.dropped, .gpxMetadata, $0, at: location) }
+    if let loss = header.merge(next) { context.report(.dropped, .gpxMetadata, loss, at: location) }
     for declaration in header.declarations.dropFirst(known) { body.xml.assume(declaration) }
     headerLocation = headerLocation ?? location
   }

@@ -25,8 +25,9 @@ struct Outlet {
     }
     let sink = try sink(named: name, file: nil)
     let step = try start(sink, context)
-    var count = 0
+    var (count, isUsed) = (0, false)
     return OpenStep { record in
+      isUsed = true
       guard !holdsMany else { return try step.write(record) }
       if (record as? any FacetedRecord)?.isHeader == true { return false }
       count += 1
@@ -37,7 +38,9 @@ struct Outlet {
         throw TransferError(
           .tooManyRecords, "cannot write \(count) records as one \(type)", advice: "split them into a file for each")
       }
-      guard transfer.recordsWritten > 0 || name != nil || (holdsMany && transfer.recordsRead == 0) else {
+      // A file with nothing in it is more likely a failed download than a wish for an empty output.
+      let mayBeEmpty = holdsMany && transfer.recordsRead == 0 && (isUsed || !transfer.options.rewrites)
+      guard transfer.recordsWritten > 0 || name != nil || mayBeEmpty else {
         throw TransferError(nothingIn: transfer.report, became: "written")
       }
       try step.finish()
@@ -51,7 +54,10 @@ struct Outlet {
     var unused = 0
     func reportUnused() {
       for (header, location) in headers.suffix(unused) {
-        for facet in header.facets { context.report(.dropped, facet, "no record follows it", at: location) }
+        for facet in header.facets {
+          context.report(
+            .dropped, facet, "it stands at the end of the file, after the records were parted", at: location)
+        }
       }
     }
     return OpenStep { record in
@@ -73,7 +79,7 @@ struct Outlet {
       return isTaken
     } finish: {
       reportUnused()
-      if transfer.recordsWritten == 0 && transfer.recordsRead > 0 {
+      if transfer.recordsWritten == 0 && (transfer.recordsRead > 0 || transfer.options.rewrites) {
         throw TransferError(nothingIn: transfer.report, became: "written")
       }
     }

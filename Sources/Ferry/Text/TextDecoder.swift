@@ -33,13 +33,14 @@ struct TextDecoder {
   }
 
   private let context: HandlerContext
+  private let label: String
   private var mode: Mode = .utf8
   private var carried: [UInt8] = []
   private var line: Int = 1
   private var isAtStart: Bool = true
 
   init(start: [UInt8], label: String?, context: HandlerContext) throws {
-    self.context = context
+    (self.context, self.label) = (context, label?.excerpt ?? "")
     let declared = label.flatMap(Charset.init)
     let wide = Charset(sniffing: start)
     var truth: String?
@@ -101,7 +102,7 @@ struct TextDecoder {
         return Array(input[..<first])
       }
       if input.validUTF8Length(from: first) >= min(input.count, first + evidence) {
-        report([first], in: input, "the text is labelled \(declared.name) but was read as UTF-8")
+        report([first], in: input, "the text is labelled '\(label)' but was read as UTF-8")
         mode = .utf8
       } else {
         mode = (try? Self.mode(for: declared)) ?? .utf8

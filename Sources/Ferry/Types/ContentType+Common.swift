@@ -11,7 +11,8 @@ extension ContentType {
   /// A directory that a person can browse.
   public static let folder: ContentType = ContentType("public.folder", conformingTo: [.directory])
   /// A URL.
-  public static let url: ContentType = ContentType("public.url", conformingTo: [.data], displayName: "URL")
+  public static let url: ContentType = ContentType(
+    "public.url", conformingTo: [.data], shortName: "url", displayName: "URL")
   /// A URL of a local file.
   public static let fileURL: ContentType = ContentType("public.file-url", conformingTo: [.url], displayName: "file URL")
   /// Text of any kind, also with markup.

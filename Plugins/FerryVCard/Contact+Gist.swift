@@ -1,0 +1,42 @@
+import FerryGist
+
+extension Converter<Contact, Gist> {
+  static var toGist: Self {
+    Converter(keeps: Fidelity(Gist.possibleFacets).inventing(.name)) { contact, context in
+      var gist = contact.gist(context)
+      gist.image = contact.photo
+      return gist
+    }
+  }
+}
+
+extension Converter<Gist, Contact> {
+  static var fromGist: Self {
+    Converter(keeps: Fidelity(Gist.possibleFacets), reporting: Contact.init)
+  }
+}
+
+extension Contact {
+  init(_ gist: Gist, _ context: HandlerContext) {
+    for (facet, text) in [(Facet.name, gist.name), (.summary, gist.summary)] where text != text?.printable {
+      context.report(.approximated, facet, "control characters became spaces")
+    }
+    self.init(formattedName: gist.name?.printable)
+    coordinate = gist.coordinate
+    if let link = gist.link { properties.append(Property("URL", text: link.absoluteString)) }
+    note = gist.summary?.printable
+    photo = gist.image
+  }
+
+  /// All of the gist but its image.
+  func gist(_ context: HandlerContext) -> Gist {
+    if let geo = first("GEO") {
+      if coordinate == nil {
+        context.report(.dropped, .coordinate, "'\(geo.text.excerpt)' is not on the earth")
+      } else if let surplus = geo.position?.surplus, !surplus.isEmpty {
+        context.report(.approximated, .coordinate, "left out '\(surplus.joined(separator: ";").excerpt)'")
+      }
+    }
+    return Gist(name: displayName, summary: note, coordinate: coordinate, link: context.link(from: links.first?.value))
+  }
+}

@@ -1,0 +1,110 @@
+import FerryGist
+
+extension Contact {
+  /// A day of the calendar, whose year may be unknown.
+  public struct Day: Hashable, Sendable, CustomStringConvertible {
+    /// The year.
+    public let year: Int?
+    /// The month, from 1.
+    public let month: Int
+    /// The day of the month, from 1.
+    public let day: Int
+
+    /// Makes a day, unless the calendar has none such.
+    public init?(year: Int? = nil, month: Int, day: Int) {
+      let isLeap = year.map { $0 % 4 == 0 && ($0 % 100 != 0 || $0 % 400 == 0) } ?? true
+      guard (0...9999).contains(year ?? 0), (1...12).contains(month),
+        (1...[31, isLeap ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1]).contains(day)
+      else { return nil }
+      (self.year, self.month, self.day) = (year, month, day)
+    }
+
+    init?(_ property: Property) {
+      guard let moment = Moment(property) else { return nil }
+      self = moment.day
+    }
+
+    /// `1985-04-12`, or `--04-12` without a year.
+    public var description: String { "\(year?.padded(to: 4) ?? "-")-\(month.padded(to: 2))-\(day.padded(to: 2))" }
+  }
+}
+
+/// A day, perhaps with a time, which each version spells in its own way.
+struct Moment {
+  /// The year that Apple writes for none. It is a leap year.
+  static let appleYear: Int = 1604
+  static let omitParameter: String = "X-APPLE-OMIT-YEAR"
+
+  var day: Contact.Day
+  /// Hours, minutes and seconds as far as they are given, and the zone, all without colons.
+  var time: (digits: String, zone: String)?
+
+  init(_ day: Contact.Day) { self.day = day }
+
+  init?(_ property: Contact.Property) {
+    let halves = property.text.trimmed.split(maxSplits: 1, omittingEmptySubsequences: false) { $0 == "T" }.map {
+      String($0)
+    }
+    let groups: [Substring] = halves[0].split { $0 == "-" }
+    let digits = groups.joined()
+    guard property.valueType != "text", digits.utf8.allSatisfy({ $0 &- 48 < 10 }),
+      digits.count == (halves[0].hasPrefix("--") ? 4 : 8),
+      groups.dropFirst().allSatisfy({ $0.count == 2 })
+    else { return nil }
+    let omitted = [Self.appleYear] + property[Self.omitParameter].compactMap { Int($0) }
+    let year = Int(digits.dropLast(4)).flatMap { omitted.contains($0) ? nil : $0 }
+    guard
+      let day = Contact.Day(year: year, month: Int(digits.suffix(4).prefix(2)) ?? 0, day: Int(digits.suffix(2)) ?? 0)
+    else { return nil }
+    self.day = day
+    guard halves.count > 1 else { return }
+    let text = halves[1].filter { $0 != ":" }
+    let clock = text.prefix { $0.isASCII && $0.isNumber }
+    let zone = String(text.dropFirst(clock.count))
+    guard [2, 4, 6].contains(clock.count), zone.isEmpty || zone == "Z" || zone.isUTCOffset else { return nil }
+    time = (String(clock), zone)
+  }
+
+  func write(to property: inout Contact.Property, _ version: Contact.Version) {
+    var text = day.description
+    property[Self.omitParameter] = []
+    if day.year == nil && version == .vCard3 {
+      (text, property[Self.omitParameter]) = ("\(Self.appleYear)\(text.dropFirst())", ["\(Self.appleYear)"])
+    } else if version == .vCard4 || (version == .vCard21 && day.year != nil) {
+      text = text.inBasicForm
+    }
+    if let (digits, zone) = time {
+      let full = digits + String(repeating: "0", count: 6 - digits.count) + zone + (zone.count == 3 ? "00" : "")
+      text += "T" + (version == .vCard4 ? digits + zone : version == .vCard3 ? full.withColons : full)
+    }
+    (property.raw, property.valueType) = (text, nil)
+  }
+}
+
+extension Contact.Property {
+  mutating func setDay(_ day: Contact.Day, _ version: Contact.Version) { Moment(day).write(to: &self, version) }
+}
+
+extension String {
+  /// Whether this is a sign and two or four digits.
+  var isUTCOffset: Bool {
+    (hasPrefix("+") || hasPrefix("-")) && [3, 5].contains(utf8.count) && utf8.dropFirst().allSatisfy { $0 &- 48 < 10 }
+  }
+
+  /// A time or an offset with a colon after every two digits that a further digit follows.
+  var withColons: String {
+    var (result, run) = ("", 0)
+    for character in self {
+      if character.isNumber && run == 2 { (result, run) = (result + ":", 0) }
+      run = character.isNumber ? run + 1 : 0
+      result.append(character)
+    }
+    return result
+  }
+
+  /// A date without the hyphens that vCard 4.0 leaves out: `1985-04` and `---12` keep theirs.
+  var inBasicForm: String {
+    let lead = prefix { $0 == "-" }
+    return count == 7 && lead.isEmpty ? self : lead + dropFirst(lead.count).filter { $0 != "-" }
+  }
+}

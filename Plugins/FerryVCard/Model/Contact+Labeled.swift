@@ -1,0 +1,208 @@
+import FerryGist
+
+extension Contact {
+  /// A value of which a card may have several, with what tells it from the others.
+  ///
+  /// One that was read from a card remembers its property, so editing it keeps the parameters that are not shown here.
+  public struct Labeled<Value: Hashable & Sendable>: Hashable, Sendable {
+    /// The value.
+    public var value: Value
+    /// Standard types such as `home` or `work fax`, or a custom label in Apple's, Android's or Samsung's spelling.
+    public var label: String?
+    /// The rank among its kind, where 1 is the most preferred.
+    public var preference: Int?
+    var origin: Property?
+
+    /// Makes a labelled value.
+    public init(_ value: Value, label: String? = nil, preference: Int? = nil) {
+      (self.value, self.label, self.preference) = (value, label, preference)
+    }
+
+    /// Whether the values, labels and ranks are equal.
+    public static func == (left: Self, right: Self) -> Bool {
+      left.value == right.value && left.label == right.label && left.preference == right.preference
+    }
+
+    /// Hashes the value.
+    public func hash(into hasher: inout Hasher) { hasher.combine(value) }
+  }
+
+  /// A postal address.
+  public struct Address: Hashable, Sendable, CustomStringConvertible {
+    /// The post office box.
+    public var box: String
+    /// The flat or the suite.
+    public var extended: String
+    /// The street and the number.
+    public var street: String
+    /// The town.
+    public var locality: String
+    /// The state or the province.
+    public var region: String
+    /// The postcode.
+    public var postalCode: String
+    /// The country.
+    public var country: String
+
+    /// Makes an address.
+    public init(
+      street: String = "", locality: String = "", region: String = "", postalCode: String = "", country: String = "",
+      extended: String = "", box: String = ""
+    ) {
+      (self.box, self.extended, self.street, self.locality) = (box, extended, street, locality)
+      (self.region, self.postalCode, self.country) = (region, postalCode, country)
+    }
+
+    /// The parts on one line.
+    public var description: String {
+      components.flatMap(\.lines).compactMap(\.trimmed.nonBlank).joined(separator: ", ")
+    }
+
+    var components: [String] { [box, extended, street, locality, region, postalCode, country] }
+  }
+
+  /// The phone numbers, the preferred first. An extension follows as ` x102`.
+  public var phones: [Labeled<String>] {
+    get { labeled("TEL", \.phoneNumber) }
+    set {
+      setLabeled("TEL", newValue, \.phoneNumber) { property, number in
+        (property.text, property.valueType, property[Conversion.keptValueType]) = (number, nil, [])
+      }
+    }
+  }
+
+  /// The e-mail addresses, the preferred first.
+  public var emails: [Labeled<String>] {
+    get { labeled("EMAIL", \.text) }
+    set { setLabeled("EMAIL", newValue, \.text) { $0.text = $1 } }
+  }
+
+  /// The web links as the card spells them, the preferred first.
+  public var links: [Labeled<String>] {
+    get { labeled("URL", \.text) }
+    set { setLabeled("URL", newValue, \.text) { $0.text = $1 } }
+  }
+
+  /// The postal addresses, the preferred first.
+  public var addresses: [Labeled<Address>] {
+    get { labeled("ADR", \.address) }
+    set { setLabeled("ADR", newValue, \.address) { $0.setComponents($1.components, joinedBy: ",") } }
+  }
+
+  /// Further dates, in Apple's spelling.
+  public var dates: [Labeled<Day>] {
+    get { labeled("X-ABDATE", Day.init) }
+    set { setLabeled("X-ABDATE", newValue, Day.init) { $0.setDay($1, .vCard3) } }
+  }
+
+  /// Types that say what a value is for, in the order in which a label lists them.
+  private static let labelTypes: [String] = [
+    "home", "work", "other", "main", "iphone", "cell", "fax", "pager", "car", "video", "modem", "isdn",
+  ]
+  /// Types that are no label.
+  private static let plainTypes: Set<String> = [
+    "pref", "voice", "internet", "msg", "text", "textphone", "bbs", "pcs", "x400", "dom", "intl", "postal", "parcel",
+  ]
+
+  /// The text of each group's `X-ABLabel`, without the marks around Apple's own.
+  var groupLabels: [String: String] {
+    properties.reduce(into: [:]) { labels, property in
+      guard property.key == "X-ABLABEL", let group = property.groupKey, let text = property.text.nonBlank else {
+        return
+      }
+      labels[group] =
+        labels[group]
+        ?? (text.hasPrefix("_$!<") && text.hasSuffix(">!$_") ? String(text.dropFirst(4).dropLast(4)) : text)
+    }
+  }
+
+  /// A group that no property has yet.
+  func unusedGroup(besides others: [Property] = []) -> String {
+    let used = Set((properties + others).compactMap(\.groupKey))
+    return "item\((1...used.count + 1).first { !used.contains("ITEM\($0)") } ?? 1)"
+  }
+
+  private func label(of property: Property, _ groupLabels: [String: String]) -> String? {
+    if let label = property.groupKey.flatMap({ groupLabels[$0] }) { return label }
+    let standard = Self.labelTypes.filter(property.hasType).joined(separator: " ").nonBlank
+    let custom = property["TYPE"].first {
+      !Self.labelTypes.contains($0.asciiLowercased) && !Self.plainTypes.contains($0.asciiLowercased)
+    }
+    return custom.map { $0.asciiLowercased.hasPrefix("x-") ? String($0.dropFirst(2)) : $0 } ?? standard
+  }
+
+  private func labeled<Value>(_ key: String, _ read: (Property) -> Value?) -> [Labeled<Value>] {
+    let labels = groupLabels
+    let all: [Labeled<Value>] = properties.filter { $0.key == key && !$0.isEmpty }.compactMap { property in
+      guard let value = read(property) else { return nil }
+      var entry = Labeled(value, label: label(of: property, labels), preference: property.preference)
+      entry.origin = property
+      return entry
+    }
+    return all.sorted { $0.preference ?? .max < $1.preference ?? .max }
+  }
+
+  private mutating func setLabeled<Value>(
+    _ key: String, _ entries: [Labeled<Value>], _ read: (Property) -> Value?, _ write: (inout Property, Value) -> Void
+  ) {
+    let slots = properties.indices.filter {
+      properties[$0].key == key && !properties[$0].isEmpty && read(properties[$0]) != nil
+    }
+    let (labels, groups) = (groupLabels, Set(slots.compactMap { properties[$0].groupKey }))
+    var unclaimed = slots.map { properties[$0] }
+    var (made, newLabels, staleLabels): ([Property], [Property], Set<String>) = ([], [], [])
+    for entry in entries {
+      var property = entry.origin.flatMap { $0.key == key ? $0 : nil } ?? Property(key, text: "")
+      // A copy, or an entry from another card, must not share a group that means something else here.
+      if let index = unclaimed.firstIndex(of: property) { unclaimed.remove(at: index) } else { property.group = nil }
+      if read(property) != entry.value { write(&property, entry.value) }
+      if property.preference != entry.preference { property.setPreference(entry.preference, version) }
+      if label(of: property, labels) != entry.label {
+        property.removeTypes { !Self.plainTypes.contains($0) }
+        if let group = property.groupKey { staleLabels.insert(group) }
+        let words = entry.label?.asciiLowercased.split(separator: " ").map(String.init) ?? []
+        if words.allSatisfy(Self.labelTypes.contains) {
+          for word in words { property.addType(word) }
+        } else if let label = entry.label {
+          property.group = property.group ?? unusedGroup(besides: made)
+          newLabels.append(Property("X-ABLabel", group: property.group, text: label))
+        }
+      }
+      made.append(property)
+    }
+    for (slot, property) in zip(slots, made) { properties[slot] = property }
+    for slot in slots.dropFirst(made.count).reversed() { properties.remove(at: slot) }
+    properties.removeAll { $0.key == "X-ABLABEL" && $0.groupKey.map(staleLabels.contains) == true }
+    properties += made.dropFirst(slots.count) + newLabels
+    removeOrphans(in: groups)
+  }
+}
+
+extension Contact.Property {
+  var preference: Int? {
+    (self["PREF"] + self[Conversion.keptRank]).first.flatMap { Int($0) } ?? (hasType("pref") ? 1 : nil)
+  }
+
+  var phoneNumber: String {
+    let text = text
+    return text.asciiLowercased.hasPrefix("tel:") ? String(text.dropFirst(4).replacing(";ext=", with: " x")) : text
+  }
+
+  fileprivate var address: Contact.Address {
+    let parts = components.map { $0.joined(separator: ",") }.padded(to: 7)
+    return Contact.Address(
+      street: parts[2], locality: parts[3], region: parts[4], postalCode: parts[5], country: parts[6],
+      extended: parts[1], box: parts[0])
+  }
+
+  fileprivate mutating func setPreference(_ rank: Int?, _ version: Contact.Version) {
+    removeTypes { $0 == "pref" }
+    (self["PREF"], self[Conversion.keptRank]) = ([], [])
+    guard let rank = rank.map({ min(max($0, 1), 100) }) else { return }
+    if version != .vCard4 && rank == 1 {
+      addType("pref")
+    } else {
+      self[version == .vCard4 ? "PREF" : Conversion.keptRank] = ["\(rank)"]
+    }
+  }
+}

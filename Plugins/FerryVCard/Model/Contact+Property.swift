@@ -1,0 +1,159 @@
+import FerryGist
+
+extension Contact {
+  /// One parameter of a property.
+  public struct Parameter: Hashable, Sendable {
+    /// The name in upper case. A bare vCard 2.1 parameter gets the name that it stands for.
+    public let name: String
+    /// The values, without quotes or escapes.
+    public var values: [String]
+    /// Whether this `TYPE` came in Samsung's `X-CUSTOM(…)`, as it goes back in vCard 2.1.
+    var isSamsungLabel: Bool = false
+
+    /// Makes a parameter.
+    public init(_ name: String, _ values: [String]) { (self.name, self.values) = (name.asciiUppercased, values) }
+  }
+
+  /// One line of a card, after unfolding, quoted-printable and charsets.
+  public struct Property: Hashable, Sendable {
+    /// The group, which ties properties together as in `item1.TEL` and `item1.X-ABLabel`.
+    public var group: String?
+    /// The name. A standard one is in upper case, and an `X-` name keeps its spelling.
+    public private(set) var name: String
+    /// The parameters, in order.
+    public var parameters: [Parameter]
+
+    /// The name in upper case.
+    private(set) var key: String
+    /// The value with the backslash escapes of vCard 3.0, whatever the card's version.
+    var raw: String
+    /// The card inside a vCard 2.1 `AGENT`, or inside the card itself if the name is `VCARD`. At most one.
+    var nested: [Contact] = []
+
+    /// Makes a property with a text value.
+    public init(_ name: String, parameters: [Parameter] = [], group: String? = nil, text: String) {
+      self.init(name, parameters: parameters, group: group, raw: text.escaped)
+    }
+
+    init(_ name: String, parameters: [Parameter] = [], group: String? = nil, raw: String) {
+      key = name.asciiUppercased
+      (self.name, self.parameters, self.group, self.raw) = (key.hasPrefix("X-") ? name : key, parameters, group, raw)
+    }
+
+    /// The value as one text, without escapes.
+    public var text: String {
+      get {
+        let isEncodedText = isBinary && !Self.media.contains(key)
+        return (isEncodedText ? data.flatMap { Charset.utf8.decode(Array($0)) } : nil) ?? raw.unescaped
+      }
+      set {
+        (raw, nested) = (newValue.escaped, [])
+        if isBinary { self["ENCODING"] = [] }
+      }
+    }
+
+    /// The value as components, which semicolons part, of items, which commas part.
+    public var components: [[String]] {
+      get { raw.split(unescaped: 59).map { $0.split(unescaped: 44).map(\.unescaped) } }
+      set { raw = newValue.map { $0.map(\.escaped).joined(separator: ",") }.joined(separator: ";") }
+    }
+
+    /// The values of all parameters with this name. Setting none removes them.
+    public subscript(parameter: String) -> [String] {
+      get {
+        let name = parameter.asciiUppercased
+        return parameters.reduce(into: []) { if $1.name == name { $0 += $1.values } }
+      }
+      set {
+        let name = parameter.asciiUppercased
+        let index = parameters.firstIndex { $0.name == name } ?? parameters.count
+        parameters.removeAll { $0.name == name }
+        if !newValue.isEmpty { parameters.insert(Parameter(name, newValue), at: index) }
+      }
+    }
+
+    func renamed(_ name: String) -> Property {
+      var copy = Property(name, parameters: parameters, group: group, raw: raw)
+      copy.nested = nested
+      return copy
+    }
+  }
+}
+
+extension Contact.Property {
+  /// How a value is escaped.
+  enum Syntax {
+    case text, list, structured, uri, binary
+    /// Not known, so its escapes are left alone.
+    case unknown
+  }
+
+  static let media: Set<String> = ["PHOTO", "LOGO", "SOUND", "KEY"]
+
+  var syntax: Syntax {
+    var stated: Syntax?
+    for parameter in parameters {
+      if parameter.name == "ENCODING" && isBinary { return .binary }
+      if parameter.name == "VALUE" { stated = valueType == "uri" ? .uri : valueType == "text" ? .text : nil }
+    }
+    let usual = Self.syntaxes[key] ?? .unknown
+    if usual == .structured || usual == .list { return usual }
+    if usual == .uri && key == "SOUND" && hasType("x-irmc-n") { return .structured }
+    if usual == .unknown && key == "GEO" { return raw.asciiLowercased.hasPrefix("geo:") ? .uri : .unknown }
+    return stated ?? usual
+  }
+
+  private static let syntaxes: [String: Syntax] = {
+    let names: KeyValuePairs<Syntax, String> = [
+      .text: "FN NOTE TITLE ROLE EMAIL TEL LABEL MAILER NAME PRODID SORT-STRING CLASS KIND XML",
+      .list: "NICKNAME CATEGORIES", .structured: "N ADR ORG GENDER CLIENTPIDMAP",
+      .uri: "URL SOURCE PHOTO LOGO SOUND KEY IMPP MEMBER RELATED FBURL CALURI CALADRURI",
+    ]
+    return Dictionary(
+      uniqueKeysWithValues: names.flatMap { syntax, list in list.split(separator: " ").map { (String($0), syntax) } })
+  }()
+
+  /// Whether some version defines the name.
+  var isStandard: Bool { Self.syntaxes[key] != nil || ["VERSION", "BDAY", "GEO", "UID", "REV", "TZ"].contains(key) }
+
+  var isBinary: Bool { parameters.contains { $0.name == "ENCODING" && $0.values == ["b"] } }
+  var isEmpty: Bool { nested.isEmpty && raw.utf8.allSatisfy { $0 == 59 } && (key != "ADR" || self["LABEL"].isEmpty) }
+  var groupKey: String? { group?.asciiUppercased }
+  /// Whether it only describes another property of its group.
+  var isCompanion: Bool { key == "X-ABLABEL" || key == "X-ABADR" }
+  var items: [String] { raw.split(unescaped: 44).map(\.unescaped) }
+
+  /// The `VALUE` parameter in lower case, with vCard 2.1's `URL` as `uri`.
+  var valueType: String? {
+    get { self["VALUE"].first.map { $0.asciiLowercased == "url" ? "uri" : $0.asciiLowercased } }
+    set { self["VALUE"] = newValue.map { [$0] } ?? [] }
+  }
+
+  var types: [String] { self["TYPE"].map(\.asciiLowercased) }
+  func hasType(_ type: String) -> Bool { types.contains(type) }
+
+  mutating func addType(_ type: String) {
+    if !hasType(type.asciiLowercased) { parameters.append(Contact.Parameter("TYPE", [type])) }
+  }
+
+  mutating func removeTypes(where condition: (String) -> Bool) {
+    for index in parameters.indices where parameters[index].name == "TYPE" {
+      parameters[index].values.removeAll { condition($0.asciiLowercased) }
+    }
+    parameters.removeAll { $0.name == "TYPE" && $0.values.isEmpty }
+  }
+
+  /// Sets components, leaving a list of items as it is while it still reads the same, and any further components.
+  mutating func setComponents(_ values: [String], joinedBy separator: String) {
+    let old = components
+    components =
+      values.enumerated().map { $0 < old.count && old[$0].joined(separator: separator) == $1 ? old[$0] : [$1] }
+      + old.dropFirst(values.count)
+  }
+
+  /// The fields of an Android row of this kind.
+  func androidRow(_ kind: String) -> [String]? {
+    guard key == "X-ANDROID-CUSTOM", raw.hasPrefix("vnd.android.cursor.item/\(kind);") else { return nil }
+    return raw.split(unescaped: 59).dropFirst().map(\.unescaped)
+  }
+}

@@ -1,0 +1,110 @@
+import FerryGist
+
+extension Contact.Property {
+  /// The `TYPE` of vCard 2.1 and 3.0 for each common media type.
+  private static let formats: KeyValuePairs<String, String> = [
+    "JPEG": "image/jpeg", "JPG": "image/jpeg", "PNG": "image/png", "GIF": "image/gif", "BMP": "image/bmp",
+    "TIFF": "image/tiff",
+    "WEBP": "image/webp", "HEIC": "image/heic", "BASIC": "audio/basic", "WAVE": "audio/wav", "AIFF": "audio/aiff",
+    "X509": "application/pkix-cert", "PGP": "application/pgp-keys",
+  ]
+  private static let anyBytes: String = "application/octet-stream"
+
+  /// The media type and the base64 of a `data:` URI.
+  var dataURI: (mediaType: String, base64: String)? {
+    guard raw.utf8.prefix(5).map({ $0 | 32 }).elementsEqual("data:".utf8) else { return nil }
+    let text = raw.unescaped.utf8.dropFirst(5)
+    let head = String(Substring(text.prefix { $0 != 44 }))
+    guard head.asciiLowercased.hasSuffix(";base64") else { return nil }
+    return (
+      String(head.dropLast(7)), String(decoding: text.dropFirst(head.utf8.count + 1).filter { $0 > 32 }, as: UTF8.self)
+    )
+  }
+
+  /// The bytes of an inline value. Base64 that is cut short gives as many as it holds.
+  var data: Data? {
+    guard var digits = (isBinary ? raw : dataURI?.base64).map({ Array($0.utf8).droppingLast { $0 == 61 } }) else {
+      return nil
+    }
+    if digits.count % 4 == 1 { digits.removeLast() }
+    return digits.isEmpty ? nil : Data(base64Encoded: Data(digits + repeatElement(61, count: -digits.count & 3)))
+  }
+
+  mutating func setData(_ data: Data, _ version: Contact.Version) {
+    _ = takeMediaType()
+    setInline(data.base64EncodedString(), mediaType: Self.mediaType(of: data), version)
+  }
+
+  /// Moves an inline or a linked value, and its media type, into the form of `version`.
+  mutating func convertMedia(to version: Contact.Version) {
+    let isMedia = Self.media.contains(key) && syntax != .structured
+    if let (mediaType, base64) = dataURI, isMedia || valueType == "uri" {
+      setInline(base64, mediaType: mediaType.nonBlank ?? takeMediaType(), version)
+    } else if isBinary, version == .vCard4 {
+      // vCard 4.0 has no encodings, and a note has no need of one.
+      if Self(name, raw: "").syntax == .text, let decoded = data.flatMap({ Charset.utf8.decode(Array($0)) }) {
+        text = decoded
+        return
+      }
+      setInline(raw, mediaType: takeMediaType() ?? data.flatMap(Self.mediaType), version)
+    } else if isMedia, !isBinary, valueType == "uri" || (valueType == nil && raw.prefix(8).contains(":")) {
+      let mediaType = takeMediaType()
+      valueType = version == .vCard4 ? nil : "uri"
+      if version == .vCard4 { self["MEDIATYPE"] = mediaType.map { [$0] } ?? [] } else { addFormat(mediaType) }
+    }
+  }
+
+  private mutating func setInline(_ base64: String, mediaType: String?, _ version: Contact.Version) {
+    guard version == .vCard4 else {
+      (raw, valueType) = (base64, nil)
+      parameters.removeAll { $0.name == "ENCODING" }
+      parameters.insert(Contact.Parameter("ENCODING", ["b"]), at: 0)
+      return addFormat(mediaType)
+    }
+    (raw, self["ENCODING"]) = ("data:\(mediaType ?? Self.anyBytes);base64,\(base64)", [])
+    valueType = Self.media.contains(key) ? nil : "uri"
+  }
+
+  private mutating func addFormat(_ mediaType: String?) {
+    guard let mediaType = mediaType?.asciiLowercased, mediaType != Self.anyBytes else { return }
+    addType(Self.formats.first { $0.value == mediaType }?.key ?? mediaType)
+  }
+
+  private mutating func takeMediaType() -> String? {
+    if let stated = self["MEDIATYPE"].first {
+      self["MEDIATYPE"] = []
+      return stated
+    }
+    for type in types {
+      guard let found = type.contains("/") ? type : Self.formats.first(where: { $0.key == type.asciiUppercased })?.value
+      else { continue }
+      removeTypes { $0 == type }
+      return found
+    }
+    return nil
+  }
+
+  private static func mediaType(of data: Data) -> String? {
+    let type = TypeTree.system.type(of: data)
+    return type.conforms(to: .image) ? type.mimeTypes.first : nil
+  }
+
+  /// The digits of a position in any version's form, and whatever else a `geo:` URI says.
+  var position: (latitude: String, longitude: String, surplus: [String])? {
+    let text = raw.unescaped.trimmed
+    let parts = text.dropFirst(text.asciiLowercased.hasPrefix("geo:") ? 4 : 0).split { $0 == "," || $0 == ";" }.map(
+      \.trimmed)
+    let halves = text.split(separator: ";").compactMap { String($0).mendedDecimal }
+    if halves.count == 2 && text.count(where: { $0 == ";" }) == 1 { return (halves[0], halves[1], []) }
+    let surplus = parts.dropFirst(2).filter { $0.asciiLowercased != "crs=wgs84" }
+    guard parts.count >= 2, parts[0].isDecimal, parts[1].isDecimal, surplus.count(where: \.isDecimal) <= 1,
+      !surplus.contains(where: { $0.asciiLowercased.hasPrefix("crs=") })
+    else { return nil }
+    return (parts[0], parts[1], surplus)
+  }
+
+  mutating func setPosition(_ latitude: String, _ longitude: String, _ version: Contact.Version) {
+    raw = version == .vCard4 ? "geo:\(latitude),\(longitude)" : latitude + (version == .vCard3 ? ";" : ",") + longitude
+    valueType = nil
+  }
+}

@@ -1,0 +1,159 @@
+import FerryGist
+
+/// Gathers content lines into cards, so that one bad card never costs the others.
+///
+/// A `BEGIN` inside a vCard 2.1 card is taken to nest. If the outer card's `END` then never comes, the inner cards
+/// are set free again.
+struct CardReader {
+  private let context: HandlerContext
+  private let isDecoded: Bool
+  /// The version of the card around a vCard 3.0 agent.
+  private let outerVersion: String?
+  private var open: [OpenCard] = []
+  private var headers: [String: Header] = [:]
+  /// Cards that are complete, with the lines that they start on.
+  private var ready: [(contact: Contact, line: Int)] = []
+  /// Lines outside any card, which are reported once it is clear that the file has one.
+  private var strays: [(text: String, line: Int)] = []
+  private var hasCard: Bool = false
+
+  @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Contact) throws -> Void) throws {
+    let wide = Charset(sniffing: try source.peek(64))
+    var reader = CardReader(context: context, isDecoded: wide != nil, outerVersion: nil)
+    try reader.read(wide == nil ? source : source.decodingText(context)) { contact, line in
+      context.location.line = line
+      try emit(contact)
+    }
+    guard reader.hasCard else {
+      throw TransferError(
+        .malformed, "the file holds no vCard",
+        advice: reader.strays.first.map { "it starts with '\($0.text)', not BEGIN:VCARD" } ?? "it is empty")
+    }
+  }
+
+  /// The cards in the text of a vCard 3.0 `AGENT`.
+  static func cards(in text: String, _ context: HandlerContext) throws -> [Contact] {
+    var (reader, cards): (CardReader, [Contact]) = (
+      CardReader(context: context, isDecoded: true, outerVersion: "3.0"), []
+    )
+    try reader.read(ByteSource(Data(text.utf8))) { contact, _ in cards.append(contact) }
+    return cards
+  }
+
+  private mutating func read(_ source: ByteSource, _ emit: (Contact, Int) throws -> Void) throws {
+    var lines = LineReader(source, limit: context.value(of: .valueSize))
+    var isReading = true
+    while isReading {
+      isReading = try lines.next()
+      if isReading { try take(lines.line, number: lines.number) } else { try finish() }
+      guard !ready.isEmpty else { continue }
+      for (contact, line) in ready { try emit(contact, line) }
+      ready.removeAll(keepingCapacity: true)
+    }
+  }
+
+  private mutating func take(_ line: [UInt8], number: Int) throws {
+    if line.starts(with: [0xEF, 0xBB, 0xBF]) {
+      let rest = line.drop { $0 >= 0x80 || $0 <= 32 }
+      return rest.isEmpty ? () : try take(Array(rest), number: number)
+    }
+    if line.spells("BEGIN:VCARD") { return try begin(number) }
+    if line.spells("END:VCARD") { return open.isEmpty ? stray(line, number) : try close() }
+    if line.count <= 24, line.count > 9, Array(line.prefix(9)).spells("END:VCARD"), !open.isEmpty {
+      repaired("parted END:VCARD from what follows it on its line", number)
+      try close()
+      return try take(Array(line.dropFirst(9)), number: number)
+    }
+    let isProperty = try line.withUnsafeBufferPointer { bytes in
+      guard let colon = Header.end(in: bytes), let header = header(Bytes(rebasing: bytes[..<colon])) else {
+        return false
+      }
+      return try add(header, value: Bytes(rebasing: bytes[(colon + 1)...]), line: number)
+    }
+    guard !isProperty, line.contains(where: { $0 > 32 }) else { return }
+    let isIgnorable = line[0] == 35 || line == [78] || line == [70, 78]
+    guard !isIgnorable, !open.isEmpty, open[open.count - 1].continueValue(with: line, line: number) else {
+      return stray(line, number)
+    }
+    try context.check(open[open.count - 1].lastValueSize, against: .valueSize)
+    // Unindented base64 is how vCard 2.1 itself shows it.
+    if !open[open.count - 1].isInBinary { repaired("joined '\(Self.excerpt(line))' to the value before it", number) }
+  }
+
+  private mutating func header(_ bytes: Bytes) -> Header? {
+    let text = String(validating: bytes, as: UTF8.self) ?? Charset.windows1252.decode(Array(bytes)) ?? ""
+    if let known = headers[text] { return known }
+    if headers.count >= 1024 { headers = [:] }
+    headers[text] = Header(text)
+    return headers[text]
+  }
+
+  private mutating func add(_ header: Header, value: Bytes, line: Int) throws -> Bool {
+    let isVersion = header.property.key == "VERSION"
+    if isVersion, let card = open.last, card.isVersionFirst, !card.properties.isEmpty {
+      repaired("a second VERSION starts a new card", line)
+      try close()
+      open.append(OpenCard(line: line))
+    } else if open.isEmpty {
+      guard header.property.isStandard, hasCard || isVersion else { return false }
+      repaired("the card has no BEGIN:VCARD", line)
+      try begin(line)
+    }
+    let top = open.count - 1
+    guard isVersion else {
+      open[top].add(header, value: value, line: line)
+      return true
+    }
+    open[top].isVersionFirst = open[top].properties.isEmpty
+    open[top].version = open[top].version ?? value.string.trimmed
+    return true
+  }
+
+  private mutating func begin(_ line: Int) throws {
+    if !hasCard {
+      hasCard = true
+      for stray in strays { repaired("ignored '\(stray.text)'", stray.line) }
+    }
+    if let card = open.last, card.version != "2.1" {
+      repaired("the card has no END:VCARD", card.line)
+      try close()
+    }
+    open.append(OpenCard(line: line))
+  }
+
+  private mutating func close() throws {
+    let card = open.removeLast()
+    let (line, height) = (card.line, card.height)
+    let contact = card.contact(inheriting: open.last?.version ?? outerVersion, isDecoded: isDecoded, context)
+    guard !open.isEmpty else { return ready.append((contact, line)) }
+    let top = open.count - 1
+    guard height < context.value(of: .depth) else { throw Limit.depth.error(at: height, line: line) }
+    open[top].height = max(open[top].height, height + 1)
+    if open[top].properties.last.map({ $0.key != "AGENT" || !$0.isEmpty }) ?? true {
+      open[top].properties.append(Contact.Property("VCARD", raw: ""))
+      open[top].nestedLines.append(line)
+    }
+    open[top].properties[open[top].properties.count - 1].nested = [contact]
+  }
+
+  private mutating func finish() throws {
+    for card in open {
+      repaired("the card has no END:VCARD", card.line)
+      var contact = card.contact(inheriting: outerVersion, isDecoded: isDecoded, context)
+      let inner = contact.properties.filter { $0.key == "VCARD" }.flatMap(\.nested)
+      contact.properties.removeAll { $0.key == "VCARD" && !$0.nested.isEmpty }
+      ready += [(contact, card.line)] + zip(inner, card.nestedLines).map { ($0, $1) }
+    }
+  }
+
+  private mutating func stray(_ line: [UInt8], _ number: Int) {
+    if hasCard { return repaired("ignored '\(Self.excerpt(line))'", number) }
+    if strays.count < 1000 { strays.append((Self.excerpt(line), number)) }
+  }
+
+  private func repaired(_ detail: String, _ line: Int) {
+    context.report(.repaired, .vCardStructure, detail, line: line)
+  }
+
+  private static func excerpt(_ line: [UInt8]) -> String { String(decoding: line.prefix(200), as: UTF8.self).excerpt }
+}

@@ -1,0 +1,99 @@
+import FerryGist
+
+/// Splits bytes into content lines, undoing folds and quoted-printable's soft breaks.
+struct LineReader {
+  /// The current line, until the next is read.
+  private(set) var line: [UInt8] = []
+  /// Where it starts in the file.
+  private(set) var number: Int = 0
+
+  private let source: ByteSource
+  private let limit: Int
+  private var buffer: [UInt8] = []
+  private var position: Int = 0
+  private var isAtEnd: Bool = false
+  private var linesRead: Int = 0
+  /// The indentation of a pasted card's `BEGIN`, which its other lines are taken to share.
+  private var margin: Int = 0
+
+  init(_ source: ByteSource, limit: Int) { (self.source, self.limit) = (source, limit) }
+
+  mutating func next() throws -> Bool {
+    line.removeAll(keepingCapacity: true)
+    while line.isEmpty {
+      guard try has(1) else { return false }
+      number = linesRead + 1
+      try appendPhysicalLine()
+    }
+    if line[0] <= 32, let start = line.firstIndex(where: { $0 > 32 }) {
+      line.removeFirst(start)
+      if line.spells("BEGIN:VCARD") { margin = start }
+    }
+    var isQuotedPrintable = false
+    while try has(margin + 12) || position < buffer.count {
+      // The parameters may themselves be folded, so a no is not final.
+      if line.last == 61 && !isQuotedPrintable {
+        isQuotedPrintable = line.prefix(4096).withUnsafeBufferPointer(\.declaresQuotedPrintable)
+      }
+      let indent = buffer[position...].prefix(margin + 1).prefix { $0 == 32 || $0 == 9 }.count
+      if line.last == 61, isQuotedPrintable,
+        !Array(buffer[position...].dropFirst(min(indent, margin)).prefix(10).prefix { $0 >= 32 }).spells("END:VCARD")
+      {
+        line.removeLast()
+        position += min(indent, margin)
+      } else if indent > margin {
+        position += margin + 1
+      } else {
+        break
+      }
+      try appendPhysicalLine()
+    }
+    return true
+  }
+
+  /// A line ends at LF, or at a CR that no LF follows. iPhones have written CR CR LF.
+  private mutating func appendPhysicalLine() throws {
+    while try has(1) {
+      let end = buffer.withUnsafeBufferPointer { [position] in
+        $0.firstIndex(from: position) { $0.equal(10) | $0.equal(13) }
+      }
+      line += buffer[position..<end]
+      position = end
+      guard line.count <= limit else { throw Limit.valueSize.error(at: limit, line: number) }
+      if end < buffer.count { break }
+    }
+    linesRead += 1
+    guard try has(4) || position < buffer.count else { return }
+    var end = position
+    while end < buffer.count && end < position + 3 && buffer[end] == 13 { end += 1 }
+    position = end < buffer.count && buffer[end] == 10 ? end + 1 : position + 1
+  }
+
+  @inline(__always) private mutating func has(_ count: Int) throws -> Bool {
+    try position + count <= buffer.count || refill(count)
+  }
+
+  private mutating func refill(_ count: Int) throws -> Bool {
+    while position + count > buffer.count && !isAtEnd {
+      let chunk = try source.read()
+      (buffer, position, isAtEnd) = (buffer[position...] + (chunk ?? []), 0, chunk == nil)
+    }
+    return position + count <= buffer.count
+  }
+}
+
+extension [UInt8] {
+  /// Whether this is `word` but for case, blanks and padding.
+  func spells(_ word: StaticString) -> Bool {
+    guard count >= word.utf8CodeUnitCount, count < 4096, self[0] | 32 == word.utf8Start.pointee | 32 else {
+      return false
+    }
+    return word.withUTF8Buffer { lazy.filter { $0 > 32 }.elementsEqual($0) { $0 | 32 == $1 | 32 } }
+  }
+}
+
+extension Bytes {
+  fileprivate var declaresQuotedPrintable: Bool {
+    Header.end(in: self).flatMap { Header(Bytes(rebasing: self[..<$0]).string) }?.isQuotedPrintable ?? false
+  }
+}

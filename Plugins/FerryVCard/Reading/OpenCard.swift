@@ -1,0 +1,125 @@
+import FerryGist
+
+/// A card whose end has not been read yet.
+struct OpenCard {
+  /// A value that cannot be decoded before the whole card is known.
+  private struct Pending {
+    let index: Int
+    let header: Header
+    var bytes: [UInt8]
+    let line: Int
+  }
+
+  let line: Int
+  var version: String?
+  /// Whether `VERSION` came before all else, so that another must start a new card.
+  var isVersionFirst: Bool = false
+  var properties: [Contact.Property] = []
+  /// How many levels of cards are inside it.
+  var height: Int = 0
+  /// Where each card that is directly inside it starts.
+  var nestedLines: [Int] = []
+  private var pending: [Pending] = []
+  private var charsetHint: String?
+  private var hasOldSyntax: Bool = false
+
+  init(line: Int) {
+    self.line = line
+    properties.reserveCapacity(16)
+  }
+
+  mutating func add(_ header: Header, value: Bytes, line: Int) {
+    var property = header.property
+    charsetHint = charsetHint ?? header.charset
+    hasOldSyntax = hasOldSyntax || header.hasBareParameter || header.isQuotedPrintable
+    if !header.isQuotedPrintable, !header.isBinary, header.charset == nil,
+      let text = String(validating: value, as: UTF8.self)
+    {
+      property.raw = text
+    } else {
+      pending.append(Pending(index: properties.count, header: header, bytes: Array(value), line: line))
+    }
+    properties.append(property)
+  }
+
+  /// Takes a line that is no property as more of the last value. Returns `false` if there is none.
+  mutating func continueValue(with bytes: [UInt8], line: Int) -> Bool {
+    guard let last = properties.last, last.nested.isEmpty, let header = Header("X") else { return false }
+    if pending.last?.index != properties.count - 1 {
+      pending.append(Pending(index: properties.count - 1, header: header, bytes: Array(last.raw.utf8), line: line))
+    }
+    pending[pending.count - 1].bytes += [10] + bytes
+    return true
+  }
+
+  var lastValueSize: Int { pending.last?.bytes.count ?? 0 }
+  var isInBinary: Bool { properties.last?.isBinary ?? false }
+
+  /// - Parameter isDecoded: Whether the file was UTF-16, so that its charsets apply only to quoted-printable.
+  consuming func contact(inheriting parent: String?, isDecoded: Bool, _ context: HandlerContext) -> Contact {
+    var properties = properties
+    for value in pending {
+      let bytes = value.header.isQuotedPrintable ? value.bytes.decodingQuotedPrintable() : value.bytes
+      if value.header.isBinary {
+        properties[value.index].raw = String(decoding: bytes.filter { $0 > 32 }, as: UTF8.self)
+      } else {
+        let label = isDecoded && !value.header.isQuotedPrintable ? nil : value.header.charset
+        let text = decode(bytes, label: label) { context.report(.repaired, .encoding, $0, line: value.line) }
+        properties[value.index].raw = Self.escapingLineBreaks(text)
+      }
+    }
+    let stated = (version ?? parent).flatMap(Contact.Version.init)
+    let nearest = ["2": Contact.Version.vCard21, "3": .vCard3, "4": .vCard4][version?.prefix(1) ?? ""]
+    let taken = stated ?? nearest ?? (hasOldSyntax ? .vCard21 : .vCard3)
+    if stated == nil {
+      let found = version.map { "the version '\($0.excerpt)'" } ?? "no version"
+      context.report(
+        .repaired, .vCardStructure, "the card has \(found), and was taken as \(taken.rawValue)", line: line)
+    }
+    if taken == .vCard21 || version == nil {
+      // Here a comma parts nothing.
+      for index in properties.indices where properties[index].key == "N" || properties[index].key == "ADR" {
+        properties[index].raw = properties[index].raw.split(unescaped: 44).joined(separator: "\\,")
+      }
+    }
+    return Contact(version: taken, properties: properties)
+  }
+
+  private func decode(_ bytes: [UInt8], label: String?, repaired: (String) -> Void) -> String {
+    let unicode = Charset.utf8.decode(bytes)
+    let declared = label.flatMap(Charset.init)
+    if let unicode, declared == nil || declared == .utf8 { return unicode }
+    if let unicode, declared == .windows1252, bytes.contains(where: { $0 >= 0x80 }) {
+      repaired("a value labelled \(label ?? "") was read as UTF-8")
+      return unicode
+    }
+    if let text = declared?.decode(bytes) { return text }
+    let lossy = String(decoding: bytes, as: UTF8.self)
+    if unicode != nil || (declared == .utf8 && lossy.unicodeScalars.contains { !$0.isASCII && $0 != "\u{FFFD}" }) {
+      repaired(
+        unicode == nil
+          ? "bytes that are not UTF-8 were replaced" : "a value labelled \(label?.excerpt ?? "") was read as UTF-8")
+      return lossy
+    }
+    for guess in [charsetHint.flatMap(Charset.init), .windows1252].compactMap(\.self) {
+      guard let text = guess.decode(bytes) else { continue }
+      repaired("text in no declared encoding was read as \(guess.name)")
+      return text
+    }
+    return lossy
+  }
+
+  private static func escapingLineBreaks(_ text: String) -> String {
+    guard text.utf8.contains(where: { $0 == 10 || $0 == 13 }) else { return text }
+    var (result, wasReturn): ([UInt8], Bool) = ([], false)
+    text.forEachUnit { byte, isEscaped in
+      if byte == 10 || byte == 13 {
+        if byte == 13 || !wasReturn { result += [92, 110] }
+      } else {
+        result += isEscaped || byte == 92 ? [92, byte] : [byte]
+      }
+      wasReturn = byte == 13
+    }
+    return String(decoding: result, as: UTF8.self)
+  }
+}

@@ -1,0 +1,116 @@
+import FerryGist
+
+/// Contact details as lines of text, such as `Phone (work): +1 202 555 0100`, in both directions.
+struct TypedContact {
+  private static let phoneWords: [String: String] = [
+    "phone": "", "tel": "", "tel.": "", "telephone": "", "mobile": "cell", "cell": "cell", "fax": "fax", "home": "home",
+    "work": "work",
+  ]
+
+  private(set) var contact: Contact = Contact()
+
+  static func lines(of contact: Contact) -> [String] {
+    func line(_ word: String, _ label: String?, _ value: String) -> String {
+      "\(word)\(label.map { " (\($0))" } ?? ""): \(value)".lines.joined(separator: " ")
+    }
+    let organizations = contact.properties.filter { $0.key == "ORG" && !$0.isEmpty }.map {
+      $0.components.joined().compactMap(\.nonBlank)
+    }
+    let labels = contact.properties.filter { $0.key == "LABEL" || $0.key == "ADR" }.flatMap {
+      $0.key == "ADR" ? $0["LABEL"] : [$0.text]
+    }
+    let addresses = contact.addresses.filter { !$0.value.description.isEmpty }
+    let dates = [("Birthday", contact.birthday), ("Anniversary", contact.anniversary)].compactMap { word, day in
+      day.map { line(word, nil, "\($0)") }
+    }
+    let sections: [[String]] = [
+      organizations.map { line("Organization", nil, $0.joined(separator: ", ")) },
+      contact.properties.filter { $0.key == "TITLE" && !$0.isEmpty }.map { line("Job title", nil, $0.text) },
+      contact.phones.map { line("Phone", $0.label, $0.value) },
+      contact.emails.map { line("Email", $0.label, $0.value) },
+      addresses.map { line("Address", $0.label, $0.value.description) },
+      addresses.isEmpty
+        ? labels.compactMap(\.nonBlank).map { line("Address", nil, $0.lines.joined(separator: ", ")) } : [],
+      contact.links.dropFirst().map { line("Web", $0.label, $0.value) }, dates,
+      contact.dates.filter { $0.value != contact.anniversary }.map { line("Date", $0.label, "\($0.value)") },
+    ]
+    return sections.flatMap(\.self)
+  }
+
+  /// Takes a line that holds nothing but details, and says whether it did.
+  mutating func take(_ line: String) -> Bool {
+    guard contact.properties.count < 500 else { return false }
+    let end = line.firstRange(of: "): ").map { line.index(after: $0.lowerBound) } ?? line.firstIndex(of: ":")
+    if let end, let value = line[end...].dropFirst().trimmed.nonBlank, take(value, under: line[..<end]) { return true }
+    var trial = self
+    guard trial.takeDetails(from: line).isEmpty, trial.contact != contact else { return false }
+    self = trial
+    return true
+  }
+
+  /// Takes the e-mail addresses and phone numbers out of a line, and returns the rest.
+  mutating func takeDetails(from line: String) -> String {
+    guard line.utf8.count <= 1000 else { return line }
+    var (words, rest, found): (ArraySlice<Substring>, [Substring], Bool) = (line.split(separator: " ")[...], [], false)
+    while let word = words.first {
+      let run = words.prefix { $0.allSatisfy { "0123456789+-./(),;".contains($0) } && $0.contains(where: \.isNumber) }
+      let phone = run.prefix(through: run.firstIndex { $0.last == "," || $0.last == ";" } ?? run.endIndex - 1)
+      if Self.isEmail(Self.bare(word)) {
+        contact.emails.append(Contact.Labeled(Self.bare(word)))
+        (words, found) = (words.dropFirst(), true)
+      } else if Self.isPhone(Self.bare(phone.joined(separator: " "))) {
+        contact.phones.append(Contact.Labeled(Self.bare(phone.joined(separator: " "))))
+        (words, found) = (words.dropFirst(phone.count), true)
+      } else {
+        rest.append(words.removeFirst())
+      }
+    }
+    return found
+      ? Self.bare(rest.droppingLast { !$0.contains { $0.isLetter || $0.isNumber } }.joined(separator: " ")) : line
+  }
+
+  private mutating func take(_ value: String, under heading: Substring) -> Bool {
+    let word = heading.prefix { $0 != "(" }.trimmed.asciiLowercased
+    let label = heading.last == ")" ? heading.drop { $0 != "(" }.dropFirst().dropLast().nonBlank : nil
+    if let implied = Self.phoneWords[word],
+      Self.isPhone(value) || (implied.isEmpty && value.contains(where: \.isNumber))
+    {
+      contact.phones.append(Contact.Labeled(value, label: label ?? implied.nonBlank))
+      return true
+    }
+    switch word {
+    case "email", "e-mail", "mail", "home", "work":
+      guard Self.isEmail(value) else { return false }
+      contact.emails.append(Contact.Labeled(value, label: label ?? Self.phoneWords[word]))
+    case "organization", "organisation", "company": contact.properties.append(Contact.Property("ORG", text: value))
+    case "job title": contact.properties.append(Contact.Property("TITLE", text: value))
+    case "address": contact.addresses.append(Contact.Labeled(Contact.Address(street: value), label: label))
+    case "web": contact.links.append(Contact.Labeled(value, label: label))
+    case "birthday", "anniversary":
+      guard let day = Contact.Day(Contact.Property("BDAY", text: value)) else { return false }
+      if word == "birthday" { contact.birthday = day } else { contact.anniversary = day }
+    default: return false
+    }
+    return true
+  }
+
+  private static func bare(_ text: some StringProtocol) -> String {
+    String(Array(text.drop { $0 == "<" }).droppingLast { ",;>".contains($0) })
+  }
+
+  private static func isEmail(_ text: String) -> Bool {
+    let halves = text.split(separator: "@", omittingEmptySubsequences: false)
+    return halves.count == 2 && !halves[0].isEmpty && halves[1].dropFirst().dropLast().contains(".")
+      && !text.contains { " :/,".contains($0) }
+  }
+
+  /// Seven to fifteen digits, in groups that are not those of a date or a decimal.
+  private static func isPhone(_ text: String) -> Bool {
+    let groups = text.split { !$0.isNumber }.map(\.count)
+    let isDate =
+      [[4, 2, 2], [2, 2, 4], [1, 2, 4], [2, 1, 4]].contains(groups) || (groups.count == 2 && text.contains("."))
+    let isYears = groups == [4, 4] && ["19", "20"].contains(where: text.hasPrefix)
+    return (7...15).contains(groups.reduce(0, +)) && (text.hasPrefix("+") || !(isDate || isYears))
+      && text.allSatisfy { "0123456789+-./() ".contains($0) }
+  }
+}

@@ -1,0 +1,234 @@
+import FerryGist
+
+extension Contact {
+  /// The card as `target` spells it, followed by any nested cards that cannot stay inside it there.
+  func cards(in target: Version, _ context: HandlerContext) throws -> [Contact] {
+    var conversion = Conversion(card: self, target: target, context: context)
+    if version != target { try conversion.run(depth: 0) }
+    return ([conversion.card] + conversion.freed).map { $0.completed(context) }
+  }
+
+  /// The card with the properties that its version requires.
+  private func completed(_ context: HandlerContext) -> Contact {
+    var card = self
+    if version != .vCard21, !properties.contains(where: { $0.key == "FN" && !$0.raw.isEmpty }) {
+      let derived = displayName ?? coordinate?.description
+      card.formattedName = derived ?? ""
+      if let derived { context.report(.invented, .name, "the card had no FN, so it is called '\(derived.excerpt)'") }
+    }
+    if version != .vCard4, !properties.contains(where: { $0.key == "N" }) {
+      card.properties.insert(Property("N", raw: ";;;;"), at: 0)
+    }
+    return card
+  }
+}
+
+/// Takes a card from one version to another, in such a way that taking it back restores it.
+struct Conversion {
+  /// The prefixes under which what has no customary extension is kept.
+  private static let only3: String = "X-VCARD3-"
+  private static let only4: String = "X-VCARD4-"
+  static let keptRank: String = only4 + "PREF"
+  static let keptValueType: String = only4 + "VALUE"
+  /// Marks a property that the source card already spelled in the target's way, so that it goes back unchanged.
+  private static let keepName: String = "X-VCARD-KEEP"
+
+  private static let removedIn4: Set<String> = ["NAME", "MAILER", "CLASS", "PROFILE", "SORT-STRING"]
+  private static let addedIn4: Set<String> = ["LANG", "XML", "CLIENTPIDMAP"]
+  private static let parametersOf4: Set<String> = ["ALTID", "PID", "MEDIATYPE", "CALSCALE", "SORT-AS", "GEO", "TZ"]
+
+  var card: Contact
+  let target: Contact.Version
+  let context: HandlerContext
+  private(set) var freed: [Contact] = []
+
+  init(card: Contact, target: Contact.Version, context: HandlerContext) {
+    (self.card, self.target, self.context) = (card, target, context)
+  }
+
+  var source: Contact.Version { card.version }
+
+  mutating func run(depth: Int) throws {
+    try convertNestedCards(depth: depth)
+    respell()
+    convertSortKey()
+    if target == .vCard4 { attachAddressLabels() }
+    let best = Dictionary(
+      card.properties.compactMap { property in property["PREF"].first.flatMap { Int($0) }.map { (property.key, $0) } },
+      uniquingKeysWith: min)
+    for index in card.properties.indices {
+      var property = card.properties[index]
+      convertValue(&property)
+      if target == .vCard4 {
+        raise(&property)
+      } else if source == .vCard4 {
+        lower(&property, bestRank: best[property.key])
+      }
+      card.properties[index] = property
+    }
+    if source == .vCard4 { detachAddressLabels() }
+    card.version = target
+  }
+
+  func lose(_ kind: Loss.Kind, _ detail: String) { context.report(kind, .contactVersion, detail) }
+
+  private mutating func convertNestedCards(depth: Int) throws {
+    guard card.properties.contains(where: { !$0.nested.isEmpty || $0.holdsEscapedCard }) else { return }
+    try context.check(depth + 1, against: .depth)
+    card.properties = try card.properties.compactMap { property in
+      let inner = try property.holdsEscapedCard ? CardReader.cards(in: property.text, context) : property.nested
+      guard !inner.isEmpty else { return property }
+      var converted: [Contact] = []
+      for card in inner {
+        var conversion = Conversion(card: card, target: target, context: context)
+        if card.version != target { try conversion.run(depth: depth + 1) }
+        converted += [conversion.card] + conversion.freed
+      }
+      var result = property
+      (result.raw, result.nested, result.valueType) = ("", [converted[0]], nil)
+      // Each level inside a vCard 3.0 value doubles its backslashes, so only one is kept there.
+      let staysInside = target == .vCard21 || (target == .vCard3 && property.key == "AGENT" && depth == 0)
+      freed += converted.dropFirst(staysInside ? 1 : 0)
+      if staysInside { return result }
+      lose(.approximated, "a card inside the card became one of its own")
+      result.text = converted[0].displayName ?? ""
+      return property.key == "AGENT" ? result : nil
+    }
+  }
+
+  /// Renames a property that has its version's customary spelling. Any other stays, and the target's is added.
+  private mutating func respell() {
+    let labels = card.groupLabels
+    var (result, added): ([Contact.Property], [Contact.Property]) = ([], [])
+    for var property in card.properties {
+      let label = property.groupKey.flatMap { labels[$0] }
+      guard !property.isEmpty, let standard = property.standardForm(label: label) else {
+        result.append(property)
+        continue
+      }
+      let (customary, wanted) = (standard.spelled(in: source), standard.spelled(in: target))
+      if !property[Self.keepName].isEmpty {
+        if wanted.key != property.key { property[Self.keepName] = [] }
+      } else if customary.key == property.key
+        && (customary.raw == property.raw || property.key == standard.key || property.key == "X-ANNIVERSARY")
+      {
+        property = wanted
+        if label == nil, target == .vCard3, let text = wanted.appleLabel {
+          property.group = property.group ?? card.unusedGroup(besides: result)
+          added.append(Contact.Property("X-ABLabel", group: property.group, text: text))
+        }
+      } else if wanted.key == property.key {
+        property[Self.keepName] = ["1"]
+      } else {
+        added.append(wanted)
+        added[added.count - 1].group = nil
+      }
+      result.append(property)
+    }
+    var seen = Set(added.isEmpty ? [] : result.map(Self.identity))
+    card.properties = result + added.filter { $0.isCompanion || seen.insert(Self.identity($0)).inserted }
+  }
+
+  /// Equal for properties that a card should not have twice.
+  private static func identity(_ property: Contact.Property) -> [String] {
+    ["KIND", "GENDER", "ANNIVERSARY"].contains(property.key) ? [property.key] : [property.key, property.raw]
+  }
+
+  private func convertValue(_ property: inout Contact.Property) {
+    property.convertMedia(to: target)
+    if target != .vCard21, property.raw.printable != property.raw {
+      lose(.approximated, "control characters in \(property.name) became spaces")
+      property.raw = property.raw.printable
+    }
+    switch property.key {
+    case "BDAY", "DEATHDATE", "REV":
+      convertDate(&property)
+    case "GEO":
+      guard let (latitude, longitude, surplus) = property.position else { break }
+      if !surplus.isEmpty { lose(.dropped, "GEO has no place for '\(surplus.joined(separator: ";").excerpt)'") }
+      if property.raw.count(where: { $0 == "," }) > 1 && surplus.isEmpty {
+        lose(.approximated, "the decimal commas of GEO became dots")
+      }
+      property.setPosition(latitude, longitude, target)
+    case "TZ":
+      let offset = property.raw.filter { $0 != ":" }
+      if offset.isUTCOffset {
+        let full = offset + (offset.count == 3 ? "00" : "")
+        (property.raw, property.valueType) = (
+          target == .vCard3 ? full.withColons : full, target == .vCard4 ? "utc-offset" : nil
+        )
+      } else if property.valueType != "uri" {
+        property.valueType = target == .vCard3 ? "text" : nil
+      }
+    case "UID":
+      property.valueType = target == .vCard4 && !property.raw.contains(":") ? "text" : nil
+    case "N" where target == .vCard21 && property.components.contains { $0.count > 1 }:
+      lose(.approximated, "vCard 2.1 has no lists within a name")
+    default:
+      if property.valueType == "uri" { property.valueType = "uri" }
+    }
+  }
+
+  private func convertDate(_ property: inout Contact.Property) {
+    guard var moment = Moment(property) else {
+      if source == .vCard4 && !property.isEmpty {
+        lose(
+          .approximated,
+          "\(property.key) '\(property.text.excerpt)' is no date in vCard \(target.rawValue), and stays as it is")
+      }
+      return
+    }
+    if moment.day.year == nil, !property.raw.hasPrefix("--"), property[Moment.omitParameter].isEmpty {
+      lose(.approximated, "the year \(Moment.appleYear) was taken to mean no year")
+    }
+    if property.key == "REV" && target == .vCard4 { moment.time = moment.time ?? ("000000", "Z") }
+    moment.write(to: &property, target)
+  }
+
+  private func raise(_ property: inout Contact.Property) {
+    if property[Self.keptValueType] == ["uri"] {
+      let number = property.text
+      property.text = number.contains(":") ? number : "tel:" + number.replacing(" x", with: ";ext=")
+    }
+    if property.hasType("pref") && property["PREF"].isEmpty && property[Self.keptRank].isEmpty {
+      property["PREF"] = ["1"]
+    }
+    property.removeTypes { $0 == "pref" }
+    for (index, parameter) in property.parameters.enumerated() where parameter.name.hasPrefix(Self.only4) {
+      property.parameters[index] = Contact.Parameter(
+        String(parameter.name.dropFirst(Self.only4.count)), parameter.values)
+    }
+    swap(&property, hiding: Self.removedIn4, under: Self.only3, restoring: Self.addedIn4, from: Self.only4)
+  }
+
+  private func lower(_ property: inout Contact.Property, bestRank: Int?) {
+    if let rank = property["PREF"].first {
+      property["PREF"] = []
+      if Int(rank) == bestRank { property.addType("pref") }
+      if rank != "1" {
+        property[Self.keptRank] = [rank]
+        lose(.approximated, "only vCard 4.0 has ranks, so PREF=\(rank.excerpt) became \(Self.keptRank)")
+      }
+    }
+    if property.key == "TEL", property.valueType == "uri" {
+      (property.text, property.valueType, property[Self.keptValueType]) = (property.phoneNumber, nil, ["uri"])
+    }
+    for (index, parameter) in property.parameters.enumerated() where Self.parametersOf4.contains(parameter.name) {
+      property.parameters[index] = Contact.Parameter(Self.only4 + parameter.name, parameter.values)
+      lose(.approximated, "only vCard 4.0 has \(parameter.name), so it became \(Self.only4)\(parameter.name)")
+    }
+    swap(&property, hiding: Self.addedIn4, under: Self.only4, restoring: Self.removedIn4, from: Self.only3)
+  }
+
+  private func swap(
+    _ property: inout Contact.Property, hiding: Set<String>, under prefix: String, restoring: Set<String>,
+    from other: String
+  ) {
+    if hiding.contains(property.key) {
+      lose(.approximated, "vCard \(target.rawValue) has no \(property.key), so it became \(prefix)\(property.key)")
+      property = property.renamed(prefix + property.key)
+    } else if property.key.hasPrefix(other), restoring.contains(String(property.key.dropFirst(other.count))) {
+      property = property.renamed(String(property.key.dropFirst(other.count)))
+    }
+  }
+}

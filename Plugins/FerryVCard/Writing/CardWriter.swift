@@ -1,0 +1,206 @@
+import FerryGist
+
+/// Spells cards in their own version.
+struct CardWriter {
+  private static let width: Int = 75
+  /// The types that vCard 2.1 writes without `TYPE=`.
+  private static let bareTypes: Set<String> = Set(
+    """
+    DOM INTL POSTAL PARCEL HOME WORK PREF VOICE FAX MSG CELL PAGER BBS MODEM CAR ISDN VIDEO INTERNET X400 \
+    GIF BMP TIFF JPEG PNG WAVE AIFF X509 PGP
+    """.split(separator: " ").map(String.init))
+
+  private(set) var bytes: [UInt8] = []
+  private var line: [UInt8] = []
+
+  mutating func take() -> [UInt8] {
+    defer { bytes.removeAll(keepingCapacity: true) }
+    return bytes.withUnsafeBufferPointer(Array.init)
+  }
+
+  mutating func write(_ card: Contact) throws {
+    bytes += "BEGIN:VCARD\r\nVERSION:".utf8
+    bytes += card.version.rawValue.utf8
+    bytes += [13, 10]
+    for property in card.properties { try write(property, card.version) }
+    bytes += "END:VCARD\r\n".utf8
+  }
+
+  private mutating func write(_ property: Contact.Property, _ version: Contact.Version) throws {
+    if let inner = property.nested.first { return try write(inner, in: property, version) }
+    let syntax = property.syntax
+    try startLine(property, version)
+    guard version == .vCard21, syntax != .binary else {
+      line.append(58)
+      Self.append(property, as: syntax, isOld: false, to: &line)
+      fold()
+      if version == .vCard21 { bytes += [13, 10] }
+      return
+    }
+    var value: [UInt8] = []
+    Self.append(property, as: syntax, isOld: true, to: &value)
+    // Readers disagree on how vCard 2.1 folds, but not on soft breaks.
+    guard line.count + value.count >= Self.width || value.contains(where: { $0 < 32 || $0 >= 127 }) else {
+      line += [58] + value
+      return fold()
+    }
+    line += ((value.contains { $0 >= 128 } ? ";CHARSET=UTF-8" : "") + ";ENCODING=QUOTED-PRINTABLE:").utf8
+    writeQuotedPrintable(value)
+  }
+
+  private mutating func write(_ inner: Contact, in property: Contact.Property, _ version: Contact.Version) throws {
+    var holder = property
+    holder.nested = []
+    guard version == .vCard21 else {
+      var writer = CardWriter()
+      try writer.write(inner)
+      holder.text = String(decoding: writer.bytes.replacing([13, 10, 32], with: []), as: UTF8.self)
+      return try write(holder, version)
+    }
+    if property.key != "VCARD" { try write(holder, version) }
+    try write(inner)
+  }
+
+  private mutating func startLine(_ property: Contact.Property, _ version: Contact.Version) throws {
+    line.removeAll(keepingCapacity: true)
+    if let group = property.group {
+      try append(name: group)
+      line.append(46)
+    }
+    try append(name: property.name)
+    guard property.key != "VERSION",
+      (property.key != "BEGIN" && property.key != "END") || property.raw.trimmed.asciiUppercased != "VCARD"
+    else {
+      throw TransferError(.malformed, "\(property.key) cannot be among a card's properties")
+    }
+    for parameter in property.parameters {
+      guard version != .vCard21 || !appendOld(parameter) else { continue }
+      line.append(59)
+      try append(name: parameter.name)
+      line.append(61)
+      for (index, value) in parameter.values.enumerated() {
+        if index > 0 { line.append(44) }
+        append(parameterValue: value)
+      }
+    }
+  }
+
+  /// Writes a parameter that vCard 2.1 spells in its own way, or returns `false`.
+  private mutating func appendOld(_ parameter: Contact.Parameter) -> Bool {
+    switch (parameter.name, parameter.values.first?.asciiLowercased) {
+    case ("ENCODING", "b"): line += ";ENCODING=BASE64".utf8
+    case ("VALUE", "uri"): line += ";VALUE=URL".utf8
+    case ("TYPE", _):
+      for value in parameter.values {
+        let upper = value.asciiUppercased
+        if parameter.isSamsungLabel || !value.utf8.allSatisfy({ $0.isNameByte || $0 == 47 || $0 == 43 || $0 == 46 }) {
+          line += ";X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,".utf8 + value.utf8.flatMap(Self.quoted) + [41]
+        } else {
+          line +=
+            (Self.bareTypes.contains(upper) ? ";\(upper)" : upper.hasPrefix("X-") ? ";\(value)" : ";TYPE=\(value)").utf8
+        }
+      }
+    default: return false
+    }
+    return true
+  }
+
+  private mutating func append(name: String) throws {
+    guard !name.isEmpty, name.utf8.allSatisfy({ $0.isNameByte || $0 == 46 || $0 == 47 }) else {
+      throw TransferError(
+        .malformed, "'\(name.excerpt)' is not a vCard name", advice: "use ASCII letters, digits and '-'")
+    }
+    line += name.utf8
+  }
+
+  private mutating func append(parameterValue value: String) {
+    guard !value.utf8.allSatisfy(\.isNameByte) else {
+      line += value.utf8
+      return
+    }
+    let isQuoted = value.utf8.contains { $0 == 58 || $0 == 59 || $0 == 44 } || value.trimmed != value
+    if isQuoted { line.append(34) }
+    for byte in value.lines.joined(separator: "\n").utf8 {
+      line += [10: [94, 110], 34: [94, 39], 94: [94, 94]][byte] ?? [byte]
+    }
+    if isQuoted { line.append(34) }
+  }
+
+  /// Adds the value with the escapes that its syntax needs, and no others.
+  private static func append(
+    _ property: Contact.Property, as syntax: Contact.Property.Syntax, isOld: Bool, to line: inout [UInt8]
+  ) {
+    var raw = property.raw
+    let isPlain = raw.withUTF8 { $0.firstIndex(from: 0) { $0.equal(92) | $0.equal(44) | $0.equal(59) } == $0.count }
+    var semicolons = 0
+    if isPlain || syntax == .binary || (syntax == .unknown && !isOld) {
+      raw.withUTF8 { line += $0 }
+    } else {
+      // vCard 2.1 and URIs have no escape for a backslash, so there it is doubled only where it would start one.
+      let isSparing = isOld || syntax == .uri
+      let hasLists = syntax == .list || (syntax == .structured && (property.key == "N" || property.key == "ADR"))
+      var endsInBackslash = false
+      raw.forEachUnit { byte, isEscaped in
+        let isBreak = isEscaped && byte | 32 == 110
+        let escapes =
+          switch byte {
+          case 92: !isSparing
+          case 44: isOld ? isEscaped && syntax == .list : syntax != .uri && (isEscaped || !hasLists)
+          case 59: syntax == .structured || syntax == .unknown ? isEscaped : !isSparing
+          default: isBreak && !isOld
+          }
+        if endsInBackslash && (escapes || (byte.isEscapable && !isBreak)) { line.append(92) }
+        if escapes { line.append(92) }
+        if isBreak && isOld { line += [13, 10] } else { line.append(isBreak ? 110 : byte) }
+        endsInBackslash = isSparing && byte == 92
+        if byte == 59 && !isEscaped { semicolons += 1 }
+      }
+      if endsInBackslash && syntax == .structured { line.append(92) }
+    }
+    guard syntax == .structured else { return }
+    line += repeatElement(59, count: max(0, (property.key == "N" ? 4 : property.key == "ADR" ? 6 : 0) - semicolons))
+  }
+
+  /// Writes the line, broken at 75 octets and never inside a character. Returns the length of its last piece.
+  @discardableResult
+  private mutating func fold(ending: Bool) -> Int {
+    var (start, room) = (0, Self.width - (ending ? 0 : 1))
+    while line.count - start > room {
+      var end = start + room
+      while line[end] & 0xC0 == 0x80 { end -= 1 }
+      bytes += line[start..<end]
+      bytes += [13, 10, 32]
+      (start, room) = (end, Self.width - (ending ? 1 : 2))
+    }
+    bytes += line[start...]
+    return line.count - start + (start > 0 ? 1 : 0)
+  }
+
+  private mutating func fold() {
+    fold(ending: true)
+    bytes.append(13)
+    bytes.append(10)
+  }
+
+  private mutating func writeQuotedPrintable(_ value: [UInt8]) {
+    var column = fold(ending: false)
+    for (index, byte) in value.enumerated() {
+      let size = byte >= 0xF0 ? 12 : byte >= 0xE0 ? 9 : byte >= 0xC0 ? 6 : 3
+      if byte & 0xC0 != 0x80 && column + size >= Self.width {
+        bytes += [61, 13, 10]
+        column = 0
+      }
+      // A line must not start like a fold, END:VCARD or BEGIN:VCARD, nor end in a blank.
+      let isRisky =
+        (column == 0 && (byte == 32 || byte | 32 == 98 || byte | 32 == 101)) || (byte == 32 && index == value.count - 1)
+      let spelling = byte < 32 || byte >= 127 || byte == 61 || isRisky ? Self.quoted(byte) : [byte]
+      bytes += spelling
+      column += spelling.count
+    }
+    bytes += [13, 10]
+  }
+
+  private static func quoted(_ byte: UInt8) -> [UInt8] {
+    [61] + [byte >> 4, byte & 15].map { $0 + ($0 < 10 ? 48 : 55) }
+  }
+}
