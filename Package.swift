@@ -6,7 +6,8 @@ func plugin(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 }
 
 let libraries: [String] = [
-  "Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX", "FerryVCard",
+  "Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache",
+  "FerryGzip",
 ]
 
 let package: Package = Package(
@@ -17,14 +18,19 @@ let package: Package = Package(
     .target(name: "Ferry", linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS]))]),
     .target(name: "FerryGist", dependencies: ["Ferry"]),
     .target(name: "FerryXML", dependencies: ["Ferry", "CLibXML2"]),
-    .target(name: "FerryStandard", dependencies: ["FerryText", "FerryGPX", "FerryVCard"]),
+    .target(
+      name: "FerryStandard", dependencies: ["FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip"]),
+    .target(name: "FerryZip", dependencies: ["Ferry", "CZlib"]),
     .target(name: "FerryCommandLine", dependencies: ["Ferry"]),
     .executableTarget(name: "FerryTool", dependencies: ["FerryCommandLine", "FerryStandard"]),
     .systemLibrary(name: "CLibXML2", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
+    .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
 
     plugin("FerryText", ["FerryGist"]),
     plugin("FerryGPX", ["FerryGist", "FerryXML"]),
     plugin("FerryVCard", ["FerryGist", "FerryText"]),
+    plugin("FerryGeocache", ["FerryGPX", "FerryText", "FerryZip"]),
+    plugin("FerryGzip", ["FerryZip"]),
 
     .target(name: "TestSupport", dependencies: ["Ferry"], path: "Tests/TestSupport"),
     .testTarget(name: "FerryTests", dependencies: ["TestSupport"]),

@@ -11,9 +11,9 @@ extension Gist {
   /// The name, position, link and summary as a block of text that ``TextPlugin/reader`` reads back.
   ///
   /// - Parameters:
-  ///   - position: Another spelling of the position than decimal degrees.
+  ///   - inMinutes: Whether to give the position in degrees and minutes. Where those round, decimal degrees follow.
   ///   - context: Where to report characters that text cannot show.
-  public func text(position: String? = nil, reportingTo context: HandlerContext) -> String {
+  public func text(inMinutes: Bool = false, reportingTo context: HandlerContext) -> String {
     var gist = Gist(
       name: name?.trimmed.nonBlank, summary: summary?.trimmed.nonBlank, coordinate: coordinate, link: link)
     if let name = gist.name, name.printable.lines != [name] {
@@ -24,7 +24,11 @@ extension Gist {
       context.report(.approximated, .summary, "control characters became spaces")
     }
     gist.summary = gist.summary?.printable.lines.joined(separator: "\n").nonBlank
-    if let position { gist.coordinate = try? Coordinate(parsing: position) }
+    let position = coordinate.map { exact in
+      let minutes = exact.degreesAndMinutes
+      return !inMinutes
+        ? exact.description : (try? Coordinate(parsing: minutes)) == exact ? minutes : "\(minutes) (\(exact))"
+    }
     // Marks are added only where the lines would be misread without them.
     let candidates = [(false, false), (false, true), (true, false)].lazy.map {
       gist.spelled(position, labelling: $0, quoting: $1)
@@ -36,7 +40,7 @@ extension Gist {
   private func spelled(_ position: String?, labelling: Bool, quoting: Bool) -> String {
     let isPlainLink = link?.absoluteString.contains("://") == true && !labelling
     let head = [
-      name.map { labelling ? "Name: \($0)" : $0 }, position ?? coordinate?.description,
+      name.map { labelling ? "Name: \($0)" : $0 }, position,
       link.map { (isPlainLink ? "" : "Link: ") + $0.absoluteString },
     ]
     let lines = head.compactMap(\.self) + (summary?.lines ?? []).map { quoting ? ($0.isEmpty ? ">" : "> \($0)") : $0 }

@@ -39,7 +39,15 @@ struct TypedLine {
     }
     var rest = whole
     if let (url, others) = Self.link(in: whole) { (link, rest) = (url, others) }
-    let matches = PositionScanner(rest).matches()
+    var matches = PositionScanner(rest).matches()
+    if matches.count == 2, let rough = try? matches[0].position.get(), let exact = try? matches[1].position.get(),
+      abs(rough.latitude - exact.latitude) < 1e-5, abs(rough.longitude - exact.longitude) < 1e-5,
+      matches[1].before.hasSuffix("(")
+    {
+      // One position, and the same again in brackets with all of its digits.
+      matches[1].before = matches[0].before
+      matches.removeFirst()
+    }
     guard matches.count == 1, let match = matches.first else {
       words = link == nil ? rest : Self.tidy(rest)
       return

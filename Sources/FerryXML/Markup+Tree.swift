@@ -69,6 +69,15 @@ extension Markup {
       self.init(name, attributes: attributes, children: text.isEmpty ? [] : [.text(text)])
     }
 
+    /// Whether the names, attributes and children are equal. Where a prefix is declared makes no difference.
+    public static func == (left: Element, right: Element) -> Bool {
+      left.name == right.name && left.children == right.children
+        && left.attributes.filter { !$0.name.isDeclaration } == right.attributes.filter { !$0.name.isDeclaration }
+    }
+
+    /// Hashes the name.
+    public func hash(into hasher: inout Hasher) { hasher.combine(name) }
+
     /// The elements among the children.
     public var elements: [Element] { children.compactMap(\.element) }
 

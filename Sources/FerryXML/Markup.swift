@@ -81,13 +81,15 @@ public struct Markup: Sendable {
 
   /// The names of the elements at the top level, which are known without building a tree.
   package var topNames: [Name] { shape?.topNames ?? [] }
+  /// Roughly how many bytes it takes as XML.
+  package var estimatedSize: Int { values.utf8.count + 20 * (shape?.tokens.count ?? 0) }
   package var hasTopText: Bool { shape?.hasTopText ?? false }
 }
 
 extension Markup: Hashable {
   /// Whether the nodes are equal.
   public static func == (left: Markup, right: Markup) -> Bool {
-    left.shape === right.shape ? left.values == right.values : left.nodes == right.nodes
+    left.shape === right.shape && left.values == right.values || left.nodes == right.nodes
   }
 
   /// Hashes the names at the top level.

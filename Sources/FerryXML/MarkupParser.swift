@@ -39,7 +39,7 @@ package struct MarkupParser: ~Copyable {
   private var next: Int = 0
   private var isDone: Bool = false
 
-  private static let isInitialized: Void = xmlInitParser()
+  static let isInitialized: Void = xmlInitParser()
 
   package init(_ source: ByteSource, as dialect: Dialect, _ context: HandlerContext) throws {
     Self.isInitialized

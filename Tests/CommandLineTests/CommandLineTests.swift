@@ -36,7 +36,7 @@ struct CommandLineTests {
     let run = await ferry("convert @trip.gpx -o @trip.txt --report @report.json")
     #expect(
       run == (0, "", "ferry: read 2 records and wrote 2\n  dropped gpx.elevation from 1 record (@trip.gpx:2: 'Oak')\n"))
-    #expect(try scratch.read("trip.txt") == "Oak\n1.5, 2.5\n\nElm\n3.5, 4.5\n")
+    #expect(try scratch.read("trip.txt") == "Oak\nN 01° 30.000 E 002° 30.000\n\nElm\nN 03° 30.000 E 004° 30.000\n")
     let report = try scratch.read("report.json").replacing(scratch.url.path, with: "").filter {
       $0 != " " && $0 != "\n"
     }

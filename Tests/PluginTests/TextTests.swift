@@ -63,7 +63,7 @@ struct TextTests {
     #expect(
       text == """
         Old Oak
-        47.60205, -122.324267
+        N 47° 36.123 W 122° 19.456 (47.60205, -122.324267)
         https://example.org/oak
         By the gate
         Bring a pen

@@ -12,6 +12,8 @@ struct ElementWriter: ~Copyable {
   var source: (version: GPX.Version?, mixesVersions: Bool) = (nil, false)
   /// Extensions of the metadata, which GPX 1.0 can hold only at the end of the file.
   var movedExtensions: Markup = Markup()
+  /// Where the latest point's tag starts among the bytes that wait.
+  private(set) var pointStart: Int = 0
   private var losses: [Loss] = []
 
   init(_ version: GPX.Version, depth: Int) {
@@ -67,6 +69,7 @@ struct ElementWriter: ~Copyable {
     let extras = content.isOrdinary ? nil : content.extras
     if let extras { try xml.write(extras.leading) }
     xml.start(field.tag)
+    pointStart = xml.count - field.tag.utf8CodeUnitCount - 1
     xml.attribute("lat", point.latitude?.description)
     xml.attribute("lon", point.longitude.map { below(180, $0.description, instead: "-180", .coordinate) })
     if let extras { try xml.attributes(extras.attributes) }

@@ -19,6 +19,8 @@ final class RecordWriter {
   private var lastTrack: Located<GPX.Track>?
   private var versions: Set<GPX.Version> = []
   private var extent: GPX.Bounds?
+  /// Where each waypoint stands in the finished file, if this was set to an empty list before the first.
+  var waypointRanges: [Range<Int>]?
 
   init(version: GPX.Version?, sink: ByteSink, context: HandlerContext) {
     (self.sink, self.context, isVersionSettled) = (sink, context, version != nil)
@@ -39,6 +41,8 @@ final class RecordWriter {
     var head = ElementWriter(body.version, depth: 0)
     head.source = (versions.count == 1 ? versions.first : nil, header.mixesVersions)
     try head.startDocument(header)
+    let headSize = head.xml.count
+    waypointRanges = waypointRanges?.map { $0.lowerBound + headSize..<$0.upperBound + headSize }
     try sink.write(head.xml.take())
     for spool in spools { try spool.source().copy(to: sink) }
     try writeLastTrack(into: sink.write)
@@ -54,12 +58,14 @@ final class RecordWriter {
     while let (record, location) = held.popLast() { try write(record, at: location) }
   }
 
-  private func write(_ record: GPX.Record, at location: Location) throws {
+  func write(_ record: GPX.Record, at location: Location) throws {
     switch record {
     case .header(let next):
       try take(next, at: location)
     case .waypoint(let point):
       try body.write(point, as: .wpt)
+      let range = spools[0].count + body.pointStart..<spools[0].count + body.xml.count
+      waypointRanges?.append(range)
       try spools[0].write(body.xml.take())
     case .route(let route):
       try body.write(route, into: spools[1].write)

@@ -18,7 +18,7 @@ extension Conversion {
       ]
       guard
         let slot = rules.lazy.compactMap({ [card, free] rule in free.prefix(64).firstIndex { rule(card.properties[$0]) }
-          }).first
+        }).first
       else {
         var address = label.renamed("ADR")
         (address.raw, address["LABEL"]) = (";;;;;;", [label.text])

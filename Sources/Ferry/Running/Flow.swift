@@ -14,6 +14,8 @@ final class Flow {
     /// What that record held, while the handler has yet to emit for it.
     var held: Set<Facet>?
     var isUsed: Bool = false
+    /// Once a converter holds records back, those that it declines wait behind them, so that the order stays.
+    var waiting: [() throws -> Void]?
 
     init(_ context: HandlerContext) { self.context = context }
   }
@@ -35,7 +37,7 @@ final class Flow {
 
   func run(_ inputs: [Job.Input]) throws {
     // Stages and their handlers hold on to each other.
-    defer { for stage in stages.values { stage.step = OpenStep { _ in false } } }
+    defer { for stage in stages.values { (stage.step, stage.waiting) = (OpenStep { _ in false }, nil) } }
     let last = try finalWriter.map { try stage(for: $0) }
     for input in inputs { try feed(input) }
     while let (edge, stage) = stages.filter({ $0.key != finalWriter }).min(by: { depth($0) < depth($1) }) {
@@ -56,6 +58,7 @@ final class Flow {
     defer { stage.step = OpenStep { _ in false } }
     stage.context.location = Location(file: transfer.isMerging ? nil : stage.context.location.file)
     try stage.context.locatingErrors(stage.step.finish)
+    for resume in stage.waiting.take() ?? [] { try resume() }
   }
 
   private func feed(_ input: Job.Input) throws {
@@ -102,7 +105,8 @@ final class Flow {
             count += 1
             transfer.recordsRead += isFirstReader ? 1 : 0
           }
-          var ledger = Ledger(location: context.real(Location(file: file, line: context.location.line, record: count)))
+          var ledger = Ledger(
+            location: context.real(Location(file: context.location.file, line: context.location.line, record: count)))
           for facet in invented where faceted?.facets.contains(facet) ?? true {
             ledger.note(Ledger.Entry(kind: .invented, facet: facet))
           }
@@ -135,6 +139,9 @@ final class Flow {
       let handler = graph.edges[edge].handler
       if let refusal = handler.refusal?.reason(record) {
         reason = reason ?? refusal
+        guard let stage = stages[edge], stage.waiting != nil else { continue }
+        stage.waiting?.append { [ledger] in try self.advance(record, at: node, from: cursor, ledger) }
+        return
       } else if isHeader && handler.isWriter && edge != finalWriter && rank > 1 {
         continue
       } else if try offer(record, to: edge, then: next, ledger) {
@@ -168,7 +175,10 @@ final class Flow {
     (stage.context.location, stage.context.suggestedName) = (ledger.location, suggestedName)
     defer { (stage.context.ledger, stage.held) = (nil, nil) }
     guard try stage.context.locatingErrors({ try stage.step.write(record) }) else { return false }
-    if let rest = stage.context.ledger { transfer.tally.settle(rest) }
+    if let rest = stage.context.ledger {
+      transfer.tally.settle(rest)
+      if !handler.isWriter { stage.waiting = stage.waiting.take() ?? [] }
+    }
     if !stage.isUsed && edge != finalWriter {
       transfer.took(handler, position: cursor.prefix.count - 1, at: ledger.location)
     }

@@ -17,12 +17,16 @@ public struct Detector: Sendable {
       text = narrow.starts(with: TextDecoder.byteOrderMark) ? Array(narrow.dropFirst(3)) : narrow
     }
 
+    /// Makes a sample of bytes in memory.
+    public init(_ data: Data) { self.init(bytes: Array(data.prefix(Self.size))) { data } }
+
     /// The whole content, for an archive that shows its type only inside. Look at ``bytes`` first.
     public func contents() throws -> Data { try load() }
   }
 
   let types: [ContentType]
-  let detect: @Sendable (Sample) throws -> ContentType?
+  /// Runs the detector, for a handler whose format contains this one.
+  public let detect: @Sendable (Sample) throws -> ContentType?
 
   /// Makes a detector whose closure answers with one of `types`, or with `nil` for content that it does not know.
   ///

@@ -1,7 +1,7 @@
 extension TypeTree {
   /// The type of `data`, found from its content. A file name may only narrow that answer.
   public func type(of data: Data, name: String? = nil) -> ContentType {
-    type(of: Detector.Sample(bytes: Array(data.prefix(Detector.Sample.size))) { data }, name: name)
+    type(of: Detector.Sample(data), name: name)
   }
 
   func type(of sample: Detector.Sample, name: String?) -> ContentType {

@@ -1,0 +1,135 @@
+import FerryGPX
+
+/// Geocaching.com's `.loc`. A waypoint that is no cache has its name as the id and its summary as the text.
+enum LOC {
+  static let facets: [Facet] = [
+    .name, .summary, .coordinate, .link, .geocacheCode, .geocacheOwner, .geocacheContainer, .geocacheRatings,
+  ]
+  static let fidelity: Fidelity = Fidelity(facets).risking(.summary, .geocacheOwner, .geocacheContainer).requiring(
+    .coordinate)
+
+  private static let dialect: Dialect = Dialect(
+    root: "loc", textElements: ["name", "link"], recordElements: ["waypoint"])
+  private static let containers: [String: Geocache.Container] = [
+    "1": Geocache.Container(rawValue: "Not chosen"), "2": .micro, "3": .regular, "4": .large,
+    "5": Geocache.Container(rawValue: "Virtual"),
+    "6": .other, "8": .small,
+  ]
+
+  @Sendable static func detect(_ sample: Detector.Sample) -> ContentType? {
+    dialect.rootTag(in: sample) == nil ? nil : .loc
+  }
+
+  @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Geocache) throws -> Void) throws
+  {
+    var parser = try MarkupParser(source, as: dialect, context)
+    var builder = MarkupBuilder()
+    var isInRoot = false
+    while let event = try parser.nextEvent() {
+      context.location.line = event.line
+      if event.remark != nil {
+        context.report(.dropped, .gpxXMLComments, "a comment")
+      } else if event.kind == .start && isInRoot {
+        builder.add(event, withText: false)
+        let element = try parser.readElement(into: &builder)
+        if element.name.local.asciiLowercased == "waypoint" {
+          try emit(cache(element, context))
+        } else {
+          context.report(.dropped, .gpxExtensions, "<\(element.name.local)>")
+        }
+      } else {
+        isInRoot = event.kind == .start
+      }
+    }
+  }
+
+  private static func cache(_ waypoint: Markup.Element, _ context: HandlerContext) -> Geocache {
+    func number(_ text: String?) -> Double? {
+      guard let text = text?.trimmed, let mended = text.mendedDecimal else { return nil }
+      if mended != text { context.report(.repaired, .gpxValues, "read '\(text.excerpt)' as \(mended.excerpt)") }
+      return mended.decimalValue
+    }
+    let (id, text) = (waypoint.child("name")?[attribute: "id"]?.nonBlank, waypoint.field("name"))
+    let angles = [Markup.Name("lat"), "lon"].map { waypoint.child("coord")?[attribute: $0] }
+    var cache = Geocache(
+      name: id ?? text ?? "", summary: id == nil ? nil : text,
+      coordinate: Coordinate(latitude: number(angles[0]) ?? .nan, longitude: number(angles[1]) ?? .nan),
+      link: context.link(from: waypoint.field("link")))
+    if cache.coordinate == nil, angles.contains(where: { $0?.nonBlank != nil }) {
+      context.report(
+        .dropped, .coordinate, "'\(angles.map { $0?.excerpt ?? "" }.joined(separator: ", "))' is not on the earth")
+    }
+    var known = ["name", "coord", "link"]
+    if waypoint.field("type")?.asciiLowercased.hasPrefix("geocache") == true {
+      let container = waypoint.field("container").map { containers[$0] ?? Geocache.Container(rawValue: $0) }
+      cache.listing = Geocache.Listing(
+        code: id, container: container, difficulty: number(waypoint.field("difficulty")),
+        terrain: number(waypoint.field("terrain")))
+      let parts = split(text ?? id ?? "")
+      (cache.name, cache.summary) = (parts.title, nil)
+      cache.listing?.placedBy = parts.owner
+      known += ["type", "difficulty", "terrain", "container"]
+    }
+    for element in waypoint.elements
+    where !known.contains(element.name.local) && (element.text.nonBlank != nil || !element.isPlain) {
+      context.report(.dropped, .gpxExtensions, "<\(element.name.local)>")
+    }
+    if let label = waypoint.child("link")?[attribute: "text"]?.nonBlank, !label.hasSuffix(" Details") {
+      context.report(.dropped, .gpxLinkDetails, label.excerpt)
+    }
+    return cache
+  }
+
+  /// Either part of `Title by Owner` may hold " by ", but a title does so more often.
+  private static func split(_ text: String) -> (title: String, owner: String?) {
+    guard let joint = text.ranges(of: " by ").last else { return (text, nil) }
+    return (text[..<joint.lowerBound].trimmed, text[joint.upperBound...].trimmed.nonBlank)
+  }
+
+  @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) throws -> RecordSink<Geocache> {
+    try sink.write("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<loc version=\"1.0\" src=\"Ferry\">")
+    return RecordSink { cache in
+      var xml = MarkupWriter(namespace: "", depth: 1)
+      try xml.write([.element(waypoint(cache, context))])
+      if xml.takeReplacement() { context.report(.approximated, .xmlText, "replaced characters that XML forbids") }
+      try sink.write(xml.take())
+    } finish: {
+      try sink.write("\n</loc>\n")
+    }
+  }
+
+  private static func waypoint(_ cache: Geocache, _ context: HandlerContext) -> Markup.Element {
+    cache.reportUnusableValues(context)
+    let angles = [("lat", cache.coordinate?.latitude), ("lon", cache.coordinate?.longitude)]
+    var (id, text, type, details): (String?, String, String?, [(Markup.Name, String?)]) = (
+      cache.name, cache.summary ?? "", nil, []
+    )
+    if let listing = cache.listing {
+      let owner = listing.placedBy ?? listing.owner
+      let size = containers.first { $0.value == listing.container }?.key
+      (id, text, type) = (listing.code, cache.name + (owner.map { " by \($0)" } ?? ""), "Geocache")
+      details = [
+        ("difficulty", listing.difficulty?.ratingText), ("terrain", listing.terrain?.ratingText), ("container", size),
+      ]
+      if cache.summary != nil { context.report(.dropped, .summary, "a cache has no summary in LOC") }
+      if size == nil, let container = listing.container {
+        context.report(.dropped, .geocacheContainer, "LOC has no number for '\(container)'")
+      }
+      if split(text).owner != owner || (listing.owner ?? owner) != owner {
+        context.report(.approximated, .geocacheOwner, "LOC has only '\(text.excerpt)'")
+      }
+    }
+    let children: [Markup.Element?] =
+      [
+        Markup.Element("name", attributes: id.map { [Markup.Attribute("id", $0)] } ?? [], text: text),
+        Markup.Element("coord", attributes: angles.map { Markup.Attribute(Markup.Name($0), $1?.decimalText ?? "") }),
+        type.map { Markup.Element("type", text: $0) },
+        cache.link.map {
+          Markup.Element(
+            "link", attributes: [Markup.Attribute("text", "\(type == nil ? "Waypoint" : "Cache") Details")],
+            text: $0.absoluteString)
+        },
+      ] + details.map { name, value in value.map { Markup.Element(name, text: $0) } }
+    return Markup.Element("waypoint", children: children.compactMap { $0.map(Markup.Node.element) })
+  }
+}

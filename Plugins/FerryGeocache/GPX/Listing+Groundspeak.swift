@@ -1,0 +1,126 @@
+import FerryGPX
+
+extension Geocache.Listing {
+  /// The children of `cache`, in the order of the schemas.
+  static let order: [String] = [
+    "name", "placed_by", "owner", "type", "container", "attributes", "difficulty", "terrain", "country", "state",
+    "short_description", "long_description", "encoded_hints", "personal_note", "favorite_points", "logs", "travelbugs",
+  ]
+
+  /// Reads what Groundspeak's element holds. The code, the date and the posted position stand elsewhere.
+  init(_ cache: Markup.Element) {
+    // c:geo writes 0 for a rating that it does not know.
+    func rating(_ name: String) -> Double? {
+      cache.field(name)?.mendedDecimal?.decimalValue.flatMap { $0 > 0 ? $0 : nil }
+    }
+    self.init(
+      kind: cache.field("type").map(Geocache.Kind.init),
+      container: cache.field("container").map(Geocache.Container.init),
+      difficulty: rating("difficulty"), terrain: rating("terrain"))
+    (owner, placedBy, country, state) = (
+      cache.field("owner"), cache.field("placed_by"), cache.field("country"), cache.field("state")
+    )
+    (isAvailable, isArchived) = (cache.flag("available") ?? true, cache.flag("archived") ?? false)
+    (description, hint, personalNote) = (
+      cache.field("long_description"), cache.field("encoded_hints"), cache.field("personal_note")
+    )
+    isDescriptionHTML = cache.child("long_description")?.flag("html") ?? false
+    attributes = cache.child("attributes")?.elements.map(Geocache.Attribute.init) ?? []
+    logs = cache.child("logs")?.elements.map(Geocache.Log.init) ?? []
+    trackables = cache.child("travelbugs")?.elements.map(Geocache.Trackable.init) ?? []
+  }
+
+  /// Writes what differs from `old` into the element that `old` was read from.
+  func apply(to cache: inout Markup.Element, changing old: Self) {
+    let texts: KeyValuePairs<String, KeyPath<Self, String?>> = [
+      "placed_by": \.placedBy, "owner": \.owner, "type": \.kind?.rawValue, "container": \.container?.rawValue,
+      "country": \.country,
+      "state": \.state, "long_description": \.description, "encoded_hints": \.hint,
+    ]
+    for (name, path) in texts {
+      cache.update(name, from: old[keyPath: path], to: self[keyPath: path], order: Self.order)
+    }
+    cache.update("difficulty", from: old.difficulty, to: difficulty, order: Self.order, \.ratingText)
+    cache.update("terrain", from: old.terrain, to: terrain, order: Self.order, \.ratingText)
+    if isAvailable != (cache.flag("available") ?? !isAvailable) {
+      cache[attribute: "available"] = isAvailable.groundspeakText
+    }
+    if isArchived != (cache.flag("archived") ?? !isArchived) {
+      cache[attribute: "archived"] = isArchived.groundspeakText
+    }
+    if isDescriptionHTML != old.isDescriptionHTML || (description != nil && description != old.description) {
+      cache.edit("long_description", order: Self.order) { $0[attribute: "html"] = isDescriptionHTML.groundspeakText }
+    }
+    func list<Item: Equatable>(
+      _ name: String, _ path: KeyPath<Self, [Item]>, _ element: (Item, Markup.Element) -> Markup.Element
+    ) {
+      guard old[keyPath: path] != self[keyPath: path] else { return }
+      cache.edit(name, order: Self.order) { parent in
+        parent.children = self[keyPath: path].map { [parent] in .element(element($0, parent)) }
+      }
+    }
+    list("attributes", \.attributes) { $0.element(in: $1) }
+    list("logs", \.logs) { $0.element(in: $1) }
+    list("travelbugs", \.trackables) { $0.element(in: $1) }
+  }
+}
+
+extension Geocache.Attribute {
+  fileprivate init(_ element: Markup.Element) {
+    self.init(
+      id: element[attribute: "id"].flatMap { Int($0) }, label: element.text.trimmed,
+      applies: element.flag("inc") ?? true)
+    origin = element
+  }
+
+  fileprivate func element(in parent: Markup.Element) -> Markup.Element {
+    if let origin, Self(origin) == self { return origin }
+    var element = origin ?? parent.sibling("attribute")
+    (element[attribute: "id"], element[attribute: "inc"], element.text) = (
+      id.map(String.init), applies ? "1" : "0", label
+    )
+    return element
+  }
+}
+
+extension Geocache.Log {
+  fileprivate init(_ element: Markup.Element) {
+    self.init(
+      kind: element.field("type").map(Geocache.Term.init), date: element.field("date").map(GPX.Time.init(spelling:)),
+      finder: element.field("finder"), text: element.field("text"))
+    origin = element
+  }
+
+  fileprivate func element(in parent: Markup.Element) -> Markup.Element {
+    var element = origin ?? parent.sibling("log")
+    let (old, order) = (Self(element), ["date", "type", "finder", "text", "log_wpt"])
+    element.update("date", from: old.date, to: date, order: order)
+    element.update("type", from: old.kind, to: kind, order: order)
+    element.update("finder", from: old.finder, to: finder, order: order)
+    element.update("text", from: old.text, to: text, order: order)
+    return element
+  }
+}
+
+extension Geocache.Trackable {
+  fileprivate init(_ element: Markup.Element) {
+    self.init(code: element[attribute: "ref"], name: element.field("name"))
+    origin = element
+  }
+
+  fileprivate func element(in parent: Markup.Element) -> Markup.Element {
+    var element = origin ?? parent.sibling("travelbug")
+    element[attribute: "ref"] = code
+    element.update("name", from: Self(element).name, to: name, order: [])
+    return element
+  }
+}
+
+extension Double {
+  /// `2` or `2.5`.
+  var ratingText: String { Int(exactly: self).map(String.init) ?? decimalText }
+}
+
+extension Bool {
+  var groundspeakText: String { self ? "True" : "False" }
+}

@@ -1,0 +1,79 @@
+import FerryGPX
+import FerryText
+
+extension Converter<Gist, Geocache> {
+  static var fromGist: Self {
+    Converter(keeps: Fidelity(Gist.possibleFacets)) { gist in
+      Geocache(
+        name: gist.name ?? "", summary: gist.summary, coordinate: gist.coordinate, image: gist.image, link: gist.link)
+    }
+  }
+}
+
+extension Converter<Geocache, Gist> {
+  static var toGist: Self {
+    let fidelity = Fidelity(Gist.possibleFacets).folding(
+      Geocache.shownFacets + [.geocacheOwner, .gpxComment], into: .summary)
+    return Converter(keeps: fidelity, reporting: { cache, context in cache.gist(adding: [], context) })
+  }
+}
+
+extension Converter<Geocache, String> {
+  /// What a person wants in the field.
+  static var textForm: Self {
+    let fidelity = Fidelity([.name, .summary, .coordinate, .link] + Geocache.shownFacets)
+      .approximating(.geocacheChildren, .geocacheOwner).folding([.gpxComment], into: .summary)
+    return Converter(keeps: fidelity) { cache, context in
+      let children = cache.children.map { child in
+        let title = [child.name ?? child.kind, child.code].compactMap(\.self).uniqued()
+        let parts = [
+          title.first.map { $0 + (title.count > 1 ? " (\(title[1]))" : "") }, child.coordinate?.degreesAndMinutes,
+          child.note?.textOfHTML,
+        ]
+        return "- " + parts.compactMap(\.self).joined(separator: ": ").lines.joined(separator: " ")
+      }
+      return cache.gist(adding: children, context).text(inMinutes: true, reportingTo: context)
+    }
+    .declining("it has no name, summary, position or link") {
+      $0.listing == nil && $0.facets.isDisjoint(with: [.name, .summary, .coordinate, .link, .gpxComment])
+    }
+  }
+}
+
+extension Geocache {
+  /// What a note about a cache says of its listing in full.
+  fileprivate static let shownFacets: [Facet] = [
+    .geocacheCode, .geocacheKind, .geocacheContainer, .geocacheRatings, .geocacheHint, .geocachePersonalNote,
+  ]
+
+  fileprivate func gist(adding lastLines: [String], _ context: HandlerContext) -> Gist {
+    reportUnusableValues(context)
+    var lines = [summary, origin?.comment?.trimmed == name.trimmed ? nil : origin?.comment].compactMap {
+      $0?.trimmed.nonBlank
+    }.uniqued()
+    if let listing {
+      let status = listing.isArchived ? "archived" : listing.isAvailable ? nil : "disabled"
+      let facts = [
+        listing.code, listing.kind?.rawValue, listing.container?.rawValue,
+        (listing.placedBy ?? listing.owner).map { "by \($0)" }, status,
+      ]
+      let ratings = [
+        listing.difficulty.map { "Difficulty \($0.ratingText)" }, listing.terrain.map { "Terrain \($0.ratingText)" },
+      ]
+      lines.insert(
+        contentsOf: [facts, ratings].compactMap { $0.compactMap(\.self).joined(separator: ", ").nonBlank }, at: 0)
+      lines += [listing.hint.map { "Hint: \($0)" }, listing.personalNote.map { "Note: \($0)" }].compactMap(\.self)
+    }
+    return Gist(
+      name: name.trimmed.nonBlank, summary: (lines + lastLines).joined(separator: "\n").nonBlank,
+      coordinate: coordinate, link: link, image: image)
+  }
+
+  /// Reports a position or a link of the waypoint that only GPX could carry on.
+  func reportUnusableValues(_ context: HandlerContext) {
+    guard let origin else { return }
+    if coordinate == nil { _ = context.coordinate(of: origin) }
+    let address = origin.links.first?.address
+    if link == address.flatMap({ URL(string: $0.trimmed) }) { _ = context.link(from: address) }
+  }
+}

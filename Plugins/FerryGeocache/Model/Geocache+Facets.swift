@@ -1,0 +1,78 @@
+import FerryGPX
+
+extension Facet {
+  /// A cache's code.
+  public static let geocacheCode: Facet = Facet("geocache.code")
+  /// Who hid it and who owns it.
+  public static let geocacheOwner: Facet = Facet("geocache.owner")
+  /// Its type.
+  public static let geocacheKind: Facet = Facet("geocache.type")
+  /// The size of its container.
+  public static let geocacheContainer: Facet = Facet("geocache.container")
+  /// Its difficulty and terrain.
+  public static let geocacheRatings: Facet = Facet("geocache.ratings")
+  /// Its attributes.
+  public static let geocacheAttributes: Facet = Facet("geocache.attributes")
+  /// Its long description.
+  public static let geocacheDescription: Facet = Facet("geocache.description")
+  /// The clue that helps a finder locate it.
+  public static let geocacheHint: Facet = Facet("geocache.hint")
+  /// Its logs.
+  public static let geocacheLogs: Facet = Facet("geocache.logs")
+  /// Its trackables.
+  public static let geocacheTrackables: Facet = Facet("geocache.trackables")
+  /// The user's own note.
+  public static let geocachePersonalNote: Facet = Facet("geocache.personal-note")
+  /// The posted position of a solved cache.
+  public static let geocachePostedCoordinate: Facet = Facet("geocache.posted-coordinate")
+  /// Its child waypoints.
+  public static let geocacheChildren: Facet = Facet("geocache.children")
+  /// The rest of a listing: its status, region and date, the site's ids, and its formatting.
+  public static let geocacheDetails: Facet = Facet("geocache.details")
+  /// Entries of an archive, and keys of a keyed archive, that are none of a geocache's.
+  public static let archiveExtras: Facet = Facet("archive.extras")
+}
+
+extension Geocache: FacetedRecord {
+  /// The common facets, a waypoint's and a listing's.
+  public static let possibleFacets: Set<Facet> = GPX.Record.possibleFacets.subtracting([
+    .gpxPoints, .gpxNumber, .gpxMetadata,
+  ]).union([
+    .image, .geocacheCode, .geocacheOwner, .geocacheKind, .geocacheContainer, .geocacheRatings, .geocacheAttributes,
+    .geocacheDescription, .geocacheHint, .geocacheLogs, .geocacheTrackables, .geocachePersonalNote,
+    .geocachePostedCoordinate, .geocacheChildren, .geocacheDetails,
+  ])
+
+  /// The facets of the members that are set, and of what the cache remembers of its waypoint.
+  public var facets: Set<Facet> {
+    var facets = Set<Facet>(holding: [
+      .name: name.nonBlank != nil, .summary: summary != nil, .coordinate: coordinate != nil, .image: image != nil,
+      .link: link != nil,
+      .geocacheChildren: !children.isEmpty, .gpxExtensions: !extensions.isEmpty,
+    ])
+    if var rest = origin {
+      rest.extensions = Markup()
+      facets.formUnion(rest.facets.subtracting(Gist.possibleFacets))
+    }
+    guard let listing else { return facets }
+    // Around a listing, these only say it again.
+    facets.subtract([.gpxSymbol, .gpxType, .gpxTime] + ((origin?.links.count ?? 0) > 1 ? [] : [.gpxLinkDetails]))
+    let hasDetails =
+      origin != nil || listing.hidden != nil || listing.country != nil || listing.state != nil || listing.isArchived
+      || !listing.isAvailable
+    return facets.union(
+      Set(holding: [
+        .geocacheCode: listing.code != nil, .geocacheOwner: listing.owner != nil || listing.placedBy != nil,
+        .geocacheKind: listing.kind != nil, .geocacheContainer: listing.container != nil,
+        .geocacheRatings: listing.difficulty != nil || listing.terrain != nil,
+        .geocacheAttributes: !listing.attributes.isEmpty,
+        .geocacheDescription: listing.description != nil, .geocacheHint: listing.hint != nil,
+        .geocacheLogs: !listing.logs.isEmpty,
+        .geocacheTrackables: !listing.trackables.isEmpty, .geocachePersonalNote: listing.personalNote != nil,
+        .geocachePostedCoordinate: listing.postedCoordinate != nil, .geocacheDetails: hasDetails,
+      ]))
+  }
+
+  /// The name.
+  public var recordName: String? { name.nonBlank }
+}

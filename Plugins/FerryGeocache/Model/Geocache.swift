@@ -1,0 +1,64 @@
+import FerryGPX
+
+/// A geocache, from a bare name to a whole listing. Any GPX waypoint can be one, without a listing.
+///
+/// One that was read from GPX remembers its waypoint, so what is not modelled here is written back, also after an edit.
+public struct Geocache: Hashable, Sendable {
+  /// A further place that belongs to a cache, such as its parking area or a stage.
+  public struct Child: Hashable, Sendable {
+    /// Its code, such as `PK2T9RW`.
+    public var code: String?
+    /// Its title.
+    public var name: String?
+    /// What it is, such as `Parking Area`.
+    public var kind: String?
+    /// Where it is. A stage that must be worked out has no position.
+    public var coordinate: Coordinate?
+    /// What to do there.
+    public var note: String?
+    @Origin var origin: GPX.Point?
+
+    /// Makes a child waypoint.
+    public init(
+      code: String? = nil, name: String? = nil, kind: String? = nil, coordinate: Coordinate? = nil, note: String? = nil
+    ) {
+      (self.code, self.name, self.kind, self.coordinate, self.note) = (code, name, kind, coordinate, note)
+    }
+  }
+
+  /// The title. It is empty for a waypoint that has none.
+  public var name: String
+  /// The short description, without HTML.
+  public var summary: String?
+  /// Where to look: the solved position if there is one, and else the posted one.
+  public var coordinate: Coordinate?
+  /// A picture, in a format such as PNG.
+  public var image: Data?
+  /// The cache's web page.
+  public var link: URL?
+  /// What a listing site says of it.
+  public var listing: Listing?
+  /// Its further waypoints.
+  public var children: [Child]
+  /// The waypoint's extensions besides the listing, such as GSAK's and Opencaching's.
+  public var extensions: Markup = Markup()
+  @Origin var origin: GPX.Point?
+
+  /// Makes a geocache.
+  public init(
+    name: String, summary: String? = nil, coordinate: Coordinate? = nil, image: Data? = nil, link: URL? = nil,
+    listing: Listing? = nil, children: [Child] = []
+  ) {
+    (self.name, self.summary, self.coordinate, self.image) = (name, summary, coordinate, image)
+    (self.link, self.listing, self.children) = (link, listing, children)
+  }
+}
+
+/// What a value was read from. It takes no part in equality, which is about what the value says.
+@propertyWrapper
+struct Origin<Value: Sendable>: Hashable, Sendable {
+  var wrappedValue: Value?
+
+  static func == (_: Self, _: Self) -> Bool { true }
+  func hash(into _: inout Hasher) {}
+}
