@@ -1,23 +1,76 @@
-.PHONY: run test release lint format packages
+.PHONY: run test release install dist docs examples interop outside lint lint-python format packages
 
+PREFIX ?= /usr/local
 SWIFT_FLAGS ?=
-SWIFT_FILES = $(shell git ls-files --cached --others --exclude-standard '*.swift')
+CORPUS ?=
+FILES = git ls-files --cached --others --exclude-standard
+FERRY = .build/release/ferry
+DIST = ferry-$(shell uname -s | tr A-Z a-z)-$(shell uname -m)
+VENV = .build/venv
+export PYTHONDONTWRITEBYTECODE = 1
 
-run: packages ## Convert a bundled sample, and show what was lost
-	swift run $(SWIFT_FLAGS) ferry convert Samples/walk.gpx --to txt
+run: packages
+	swift run $(SWIFT_FLAGS) ferry convert Samples/caches.geocache --to vcf
 
-test: packages ## Run the tests
+test: packages
 	swift test $(SWIFT_FLAGS)
 	Tests/process.sh .build/debug/ferry
 
-release: packages ## Build .build/release/ferry
-	swift build -c release $(SWIFT_FLAGS) --product ferry
+# Linked statically, the tool starts faster and needs no Swift toolchain.
+release: packages
+	swift build -c release $(SWIFT_FLAGS) --static-swift-stdlib --product ferry
+
+install: release
+	mkdir -p "$(DESTDIR)$(PREFIX)" && cd "$(DESTDIR)$(PREFIX)" && \
+	  mkdir -p bin share/man/man1 share/bash-completion/completions share/zsh/site-functions share/ferry/manifests
+	install -s $(FERRY) "$(DESTDIR)$(PREFIX)/bin/ferry"
+	install -m 644 Manifests/*.json "$(DESTDIR)$(PREFIX)/share/ferry/manifests"
+	$(FERRY) --generate man >"$(DESTDIR)$(PREFIX)/share/man/man1/ferry.1"
+	$(FERRY) --generate bash >"$(DESTDIR)$(PREFIX)/share/bash-completion/completions/ferry"
+	$(FERRY) --generate zsh >"$(DESTDIR)$(PREFIX)/share/zsh/site-functions/_ferry"
+
+dist:
+	rm -rf .build/$(DIST)
+	$(MAKE) install PREFIX=.build/$(DIST) DESTDIR=
+	tar -C .build -czf .build/$(DIST).tar.gz $(DIST)
+	@echo "The tarball is .build/$(DIST).tar.gz"
+
+docs: packages
+	Scripts/build-docs
+
+examples: packages
+	swift test $(SWIFT_FLAGS) --package-path Examples/GeoJSONPlugin
+	swift build $(SWIFT_FLAGS) --package-path Examples/Converters
+	Tests/Outside/converters.sh Examples/Converters/.build/debug
+
+# Other programs read what Ferry writes. CORPUS is a further folder of vCards to try.
+interop: release $(VENV)
+	@Scripts/install-packages gpsbabel gdal-bin
+	swift build $(SWIFT_FLAGS) --package-path Examples/GeoJSONPlugin
+	$(VENV)/bin/python Tests/Interop/vobject_reads_vcard3.py $(FERRY) Tests/Fixtures $(CORPUS)
+	$(VENV)/bin/python Tests/Interop/peers_read_geocaches.py $(FERRY)
+	Tests/Interop/gpsbabel_and_gdal.sh $(FERRY) Examples/GeoJSONPlugin/.build/debug/geoconvert
+
+# Ferry as others get it: from the tarball, and as a dependency by its git URL.
+outside: dist
+	@Scripts/install-packages zsh python3
+	Tests/Outside/tarball.sh .build/$(DIST).tar.gz
+	python3 Tests/Outside/follow_docs.py
 
 lint:
-	@swift format lint --strict --parallel $(SWIFT_FILES)
+	@swift format lint --strict --parallel $$($(FILES) '*.swift')
+
+lint-python: $(VENV)
+	$(VENV)/bin/ruff check --no-cache $$($(FILES) '*.py')
+	$(VENV)/bin/ruff format --no-cache --check $$($(FILES) '*.py')
+	$(VENV)/bin/mypy --strict --ignore-missing-imports --cache-dir .build/mypy $$($(FILES) '*.py')
 
 format:
-	@swift format --in-place --parallel $(SWIFT_FILES)
+	@swift format --in-place --parallel $$($(FILES) '*.swift')
 
 packages:
 	@Scripts/install-packages libxml2-dev zlib1g-dev pkg-config
+
+$(VENV):
+	@Scripts/install-packages python3-venv
+	python3 -m venv $@ && $@/bin/pip install -q vobject==0.9.9 ruff==0.14.0 mypy==1.18.2 || { rm -rf $@; exit 1; }

@@ -7,7 +7,7 @@ func plugin(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 
 let libraries: [String] = [
   "Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache",
-  "FerryGzip",
+  "FerryGzip", "FerryExternal", "FerryTesting",
 ]
 
 let package: Package = Package(
@@ -22,7 +22,8 @@ let package: Package = Package(
       name: "FerryStandard", dependencies: ["FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip"]),
     .target(name: "FerryZip", dependencies: ["Ferry", "CZlib"]),
     .target(name: "FerryCommandLine", dependencies: ["Ferry"]),
-    .executableTarget(name: "FerryTool", dependencies: ["FerryCommandLine", "FerryStandard"]),
+    .executableTarget(name: "FerryTool", dependencies: ["FerryCommandLine", "FerryStandard", "FerryExternal"]),
+    .target(name: "FerryTesting", dependencies: ["FerryGist"]),
     .systemLibrary(name: "CLibXML2", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
 
@@ -31,10 +32,11 @@ let package: Package = Package(
     plugin("FerryVCard", ["FerryGist", "FerryText"]),
     plugin("FerryGeocache", ["FerryGPX", "FerryText", "FerryZip"]),
     plugin("FerryGzip", ["FerryZip"]),
+    plugin("FerryExternal", []),
 
     .target(name: "TestSupport", dependencies: ["Ferry"], path: "Tests/TestSupport"),
     .testTarget(name: "FerryTests", dependencies: ["TestSupport"]),
-    .testTarget(name: "PluginTests", dependencies: ["TestSupport", "FerryStandard"]),
+    .testTarget(name: "PluginTests", dependencies: ["TestSupport", "FerryStandard", "FerryExternal", "FerryTesting"]),
     .testTarget(name: "CommandLineTests", dependencies: ["TestSupport", "FerryStandard", "FerryCommandLine"]),
   ]
 )

@@ -1,21 +1,8 @@
 #!/usr/bin/env bash
 # Tests what only a real process shows: pipes, signals, a terminal and exit statuses.
 # Usage: Tests/process.sh FERRY
-set -euo pipefail
 ferry=$(realpath "$1")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-passed=0
-
-expect() { # NAME EXPECTED ACTUAL
-  if [ "$2" != "$3" ]; then
-    printf '%s: expected [%s], got [%s]\n' "$1" "$2" "$3" >&2
-    exit 1
-  fi
-  passed=$((passed + 1))
-}
-status() { "$@" 2>/dev/null && echo 0 || echo $?; }
+source "$(dirname "$0")/expect.sh"
 
 {
   echo '<gpx version="1.1" creator="test" xmlns="http://www.topografix.com/GPX/1/1">'
@@ -25,6 +12,7 @@ status() { "$@" 2>/dev/null && echo 0 || echo $?; }
 echo 'Oak 1.5, 2.5' >oak.txt
 
 expect "standard input and output" "Oak" "$("$ferry" convert - --to gpx <oak.txt | "$ferry" convert - --to txt | sed -n 1p)"
+expect "gzip" "Oak" "$("$ferry" convert oak.txt --to pq.gz | "$ferry" convert - -o oak.txt.gz && gzip -dc oak.txt.gz | sed -n 1p)"
 expect "process substitution" "1" "$("$ferry" convert <(cat oak.txt) --to gpx | grep -c '<wpt')"
 echo first >log
 "$ferry" convert oak.txt --to txt -o /dev/stdout >>log
@@ -58,4 +46,4 @@ if script --version >/dev/null 2>&1; then
   expect "a progress bar" "yes" "$([[ $screen == *'] '*'%'*$'\r\033[K'* ]] && echo yes)"
 fi
 
-echo "process: $passed passed, 0 failed"
+finish process

@@ -21,8 +21,8 @@ public struct TextPlugin: Plugin {
         try emit(place.gist)
       }
     }
-    try source.decodingText(context).forEachLine(context) { line, number in
-      try send(parser.add(line, number: number))
+    try source.forEachLine(context) { line in
+      try send(parser.add(line, number: context.location.line ?? 1))
       try context.check(parser.pendingSize, against: .valueSize)
     }
     try send(parser.finish())

@@ -15,7 +15,7 @@ extension Facet {
 extension Reader<URL> {
   static var uriList: Self {
     Reader(.uriList, keeps: [.link]) { source, context, emit in
-      try source.decodingText(context).forEachLine(context) { line, _ in
+      try source.forEachLine(context) { line in
         guard let text = line.trimmed.nonBlank else { return }
         if text.hasPrefix("#") { return context.report(.dropped, .uriListComments, text.excerpt) }
         guard let url = URL(string: text), url.scheme != nil else {

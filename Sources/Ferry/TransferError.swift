@@ -56,6 +56,7 @@ public struct TransferError: Error, Sendable {
   /// `error` as Ferry throws it, placed at `location` unless it knows better.
   static func locating(_ error: any Error, at location: Location) -> any Error {
     if error is CancellationError { return error }
+    if let error = error as? DecodingError { return locating(TransferError(error, reading: "input"), at: location) }
     guard var known = error as? TransferError else {
       var wrapped = TransferError(.handlerFailed, (error as? any LocalizedError)?.errorDescription ?? "\(error)")
       wrapped.underlying = error

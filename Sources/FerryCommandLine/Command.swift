@@ -1,32 +1,32 @@
 import Ferry
 
 /// A command: its grammar, its help and what it does.
-package struct Command: Sendable {
-  package struct Option: Sendable {
-    package let long: String
-    package var short: Character?
+struct Command: Sendable {
+  struct Option: Sendable {
+    let long: String
+    var short: Character?
     /// What the help calls its value, if it takes one.
-    package var value: String?
-    package let help: String
+    var value: String?
+    let help: String
     var isRepeatable: Bool = false
 
-    package var synopsis: String {
+    var synopsis: String {
       (short.map { "-\($0), " } ?? "") + "--\(long)" + (value.map { " \($0)" } ?? "")
     }
   }
 
-  package let name: String
-  package let operands: String
+  let name: String
+  let operands: String
   let operandCount: ClosedRange<Int>
-  package let summary: String
-  package var options: [Option] = []
-  package var details: String?
-  package let examples: [(arguments: String, meaning: String)]
+  let summary: String
+  var options: [Option] = []
+  var details: String?
+  let examples: [(arguments: String, meaning: String)]
   let run: @Sendable (Session, Arguments) async throws -> Int32
 
-  package static let all: [Command] = [.convert, .identify, .route, .types, .plugins]
+  static let all: [Command] = [.convert, .identify, .route, .types, .plugins]
 
-  package static let exitStatuses: String = """
+  static let exitStatuses: String = """
     Exit status: 0 done; 1 bad input, no route, an I/O error, or no record could be written;
     2 wrong usage; 3 something would be lost under --strict.
     """
@@ -34,7 +34,7 @@ package struct Command: Sendable {
   static func overview(tool: String) -> String {
     [
       "Convert files between formats, and learn exactly what was lost.",
-      "Usage: \(tool) COMMAND [ARGUMENTS]\n       \(tool) COMMAND --help\n       \(tool) --version",
+      "Usage: \(tool) COMMAND [ARGUMENTS]\n       \(tool) COMMAND --help\n       \(tool) --version\n       \(tool) --generate man|bash|zsh",
       "Commands:\n" + table(all.map { ($0.name, $0.summary) }),
       "Examples:\n" + table(all.compactMap(\.examples.first).map { ("\(tool) \($0.arguments)", $0.meaning) }),
       exitStatuses,

@@ -17,11 +17,12 @@ public struct CommandLineTool: Sendable {
   let name: String
   private let version: String
   private let plugins: [any Plugin]
+  private let warnings: [String]
   package var console: Console = .standard
 
-  /// Makes a tool that calls itself `name` in its help and its messages.
-  public init(name: String = "ferry", version: String = "0.1.0", plugins: [any Plugin]) {
-    (self.name, self.version, self.plugins) = (name, version, plugins)
+  /// Makes a tool that calls itself `name`, and prints `warnings` before each command.
+  public init(name: String = "ferry", version: String = "0.1.0", plugins: [any Plugin], warnings: [String] = []) {
+    (self.name, self.version, self.plugins, self.warnings) = (name, version, plugins, warnings)
   }
 
   /// Runs the process's arguments, and exits with their status. A signal ends a conversion cleanly.
@@ -44,7 +45,10 @@ public struct CommandLineTool: Sendable {
         try console.print("\(name) \(version)")
       case .help(let command):
         try console.print(command?.help(tool: name) ?? Command.overview(tool: name))
+      case .manual(let kind):
+        try console.print(Manual(tool: name, version: version, resolver: Resolver(plugins: plugins)).text(kind))
       case .run(let command, let arguments):
+        for warning in warnings { console.warn("\(name): \(warning)") }
         let session = Session(
           tool: name, resolver: try Resolver(plugins: plugins), console: console, isInterruptible: interruptible)
         return try await command.run(session, arguments)
@@ -71,9 +75,7 @@ struct Session: Sendable {
   /// The type that the user means by `name`.
   func type(named name: String) throws -> ContentType {
     if let type = resolver.types.type(named: name) { return type }
-    let handled = resolver.catalog.handlers.flatMap { [$0.input, $0.output] }.compactMap(\.contentType).uniqued().sorted
-    { $0.identifier < $1.identifier }
-    let names = (handled + resolver.types.types).flatMap { $0.names + [$0.identifier] + $0.mimeTypes }
+    let names = (resolver.handledTypes + resolver.types.types).flatMap { $0.names + [$0.identifier] + $0.mimeTypes }
     throw UsageError(
       "unknown type '\(name.excerpt)'; " + (name.suggestion(among: names) ?? "'\(tool) types' lists them"))
   }

@@ -20,6 +20,7 @@ struct Arguments: Sendable {
 enum Invocation {
   case version
   case help(Command?)
+  case manual(String)
   case run(Command, Arguments)
 
   init(_ words: [String]) throws {
@@ -28,6 +29,11 @@ enum Invocation {
     }
     switch first {
     case "--version": self = .version
+    case "--generate":
+      guard words.count == 2, Manual.kinds.contains(words[1]) else {
+        throw UsageError("--generate takes man, bash or zsh")
+      }
+      self = .manual(words[1])
     case "--help", "-h", "help": self = .help(try words.dropFirst().first.map(Self.command))
     default: self = try Self.parse(words.dropFirst(), for: Self.command(named: first))
     }

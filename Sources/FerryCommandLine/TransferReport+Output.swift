@@ -1,10 +1,13 @@
 import Ferry
 
 extension TransferReport {
-  /// A few lines for a person: each loss with its first example.
+  /// A few lines for a person: each loss with its first example, unless that was just given.
   func summary(tool: String, headline: String? = nil) -> String {
     let head = headline ?? "read \(recordsRead.counting("record")) and wrote \(recordsWritten)"
-    let lines = losses.map { loss in "  \(loss)" + (loss.examples.first.map { " (\($0))" } ?? "") }
+    var shown: Set<Loss.Example> = []
+    let lines = losses.map { loss in
+      "  \(loss)" + (loss.examples.first.flatMap { shown.insert($0).inserted ? " (\($0))" : nil } ?? "")
+    }
     return (["\(tool): \(head)"] + lines.map { $0.lines.joined(separator: " ") }).joined(separator: "\n")
   }
 }

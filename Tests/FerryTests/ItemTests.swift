@@ -48,7 +48,7 @@ struct ItemTests {
     #expect(loaded.report.losses.map(\.examples[0].detail) == ["org.example.recipe: the sender has quit"])
     corrupt.offer(Data("{\"title\": 1}".utf8), as: .recipe)
     let error = await #expect(throws: TransferError.self) { try await resolver.load(Recipe.self, from: corrupt) }
-    #expect(error?.description == "cannot read the JSON: 'title' is not of the type String")
+    #expect(error?.description == "cannot read the JSON: 'title' is not a string")
   }
 
   @Test func givesTheLoadersReasonWhenNothingIsLeft() async throws {

@@ -83,7 +83,7 @@ struct VCardTests {
     (open + "VERSION:2.1\nN:d\nEND:VCARD", "b d", [4]), (old + "VERSION:2.1\nN:d\nEND:VCARD", "a d", [5]),
     (old + "\u{FEFF}" + old, "a a", []), ("begin:vcard\r\r\nversion:3.0\rfn:e\n f\rend:vcard\r\0", "ef", []),
     ("BEGIN:VCARD\nFN:g\nEND:VCARD", "g", [1]), ("  BEGIN:VCARD\n  VERSION:3.0\n  FN:h\n   i\n  END:VCARD", "hi", []),
-    (card("2.1", "FN;QUOTED-PRINTABLE:j=") + old, "j a", []),
+    (card("2.1", "FN;QUOTED-PRINTABLE:j=") + old, "j a", []), (card("2.1", "FN;QUOTED-PRINTABLE:k= ", "l"), "kl", []),
   ])
   func losesNoCardToABadOne(text: String, names: String, repairedLines: [Int]) async throws {
     let slow = try Resolver(plugins: [VCardPlugin(), AdHocPlugin { $0.replace(Contact.readers[0].trickling(1)) }])

@@ -60,6 +60,7 @@ extension Contact: FacetedRecord {
     "NICKNAME": .contactNicknames, "ORG": .contactOrganization, "TITLE": .contactOrganization, "TEL": .contactPhones,
     "EMAIL": .contactEmails, "ADR": .contactAddresses, "LABEL": .contactAddresses, "BDAY": .contactDates,
     "ANNIVERSARY": .contactDates, "X-ABDATE": .contactDates, "X-ANNIVERSARY": .contactDates,
+    "X-MS-ANNIVERSARY": .contactDates, "X-EVOLUTION-ANNIVERSARY": .contactDates,
     "CATEGORIES": .contactGroups,
     "MEMBER": .contactGroups, "X-ADDRESSBOOKSERVER-MEMBER": .contactGroups,
   ]

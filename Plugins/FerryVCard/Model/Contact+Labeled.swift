@@ -107,7 +107,7 @@ extension Contact {
   /// The text of each group's `X-ABLabel`, without the marks around Apple's own.
   var groupLabels: [String: String] {
     properties.reduce(into: [:]) { labels, property in
-      guard property.key == "X-ABLABEL", let group = property.groupKey, let text = property.text.nonBlank else {
+      guard property.key == "X-ABLABEL", let group = property.groupKey, let text = property.text.trimmed.nonBlank else {
         return
       }
       labels[group] =

@@ -72,6 +72,20 @@ extension Contact {
       }
     }
 
+    /// Whether the two say the same, however their values are escaped or padded.
+    public static func == (left: Property, right: Property) -> Bool {
+      guard left.key == right.key, left.groupKey == right.groupKey, left.parameters == right.parameters,
+        left.nested == right.nested
+      else { return false }
+      let meaning: (Property) -> [[String]] = {
+        [.structured, .list].contains($0.syntax) ? $0.components.droppingLast { $0 == [""] } : [[$0.raw.unescaped]]
+      }
+      return left.raw == right.raw || meaning(left) == meaning(right)
+    }
+
+    /// Hashes the name.
+    public func hash(into hasher: inout Hasher) { hasher.combine(key) }
+
     func renamed(_ name: String) -> Property {
       var copy = Property(name, parameters: parameters, group: group, raw: raw)
       copy.nested = nested

@@ -133,7 +133,7 @@ public struct Contact: Hashable, Sendable {
 
   /// What the card stands for.
   public var kind: Kind {
-    get { standard("KIND").first.map { Kind(rawValue: $0.text) } ?? .individual }
+    get { standard("KIND").first.map { Kind(rawValue: $0.text.trimmed) } ?? .individual }
     set {
       if newValue != kind {
         setStandard("KIND", newValue == .individual ? [] : [Property("KIND", text: newValue.rawValue)])

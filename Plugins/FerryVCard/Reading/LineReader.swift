@@ -32,14 +32,16 @@ struct LineReader {
     var isQuotedPrintable = false
     while try has(margin + 12) || position < buffer.count {
       // The parameters may themselves be folded, so a no is not final.
-      if line.last == 61 && !isQuotedPrintable {
+      let last = line.lastIndex { $0 != 32 && $0 != 9 } ?? 0
+      let endsInEquals = last < line.count && line[last] == 61
+      if endsInEquals && !isQuotedPrintable {
         isQuotedPrintable = line.prefix(4096).withUnsafeBufferPointer(\.declaresQuotedPrintable)
       }
       let indent = buffer[position...].prefix(margin + 1).prefix { $0 == 32 || $0 == 9 }.count
-      if line.last == 61, isQuotedPrintable,
+      if endsInEquals, isQuotedPrintable,
         !Array(buffer[position...].dropFirst(min(indent, margin)).prefix(10).prefix { $0 >= 32 }).spells("END:VCARD")
       {
-        line.removeLast()
+        line.removeLast(line.count - last)
         position += min(indent, margin)
       } else if indent > margin {
         position += margin + 1

@@ -33,12 +33,20 @@ extension TransferError {
       switch error {
       case .keyNotFound(let key, let context): "\(path(context.codingPath + [key])) is missing"
       case .valueNotFound(_, let context): "\(path(context.codingPath)) is null"
-      case .typeMismatch(let type, let context): "\(path(context.codingPath)) is not of the type \(type)"
+      case .typeMismatch(let type, let context): "\(path(context.codingPath)) is not \(Self.kind(of: "\(type)"))"
       case .dataCorrupted(let context):
         (context.codingPath.isEmpty ? "" : "\(path(context.codingPath)): ")
           + (context.underlyingError.map { "\($0)" } ?? context.debugDescription)
       @unknown default: "\(error)"
       }
     self.init(.malformed, "cannot read the \(format): \(problem)")
+  }
+
+  private static func kind(of type: String) -> String {
+    let kinds = [
+      "String": "a string", "Array": "an array", "Dictionary": "an object", "Bool": "true or false",
+      "Int": "a whole number", "Double": "a number",
+    ]
+    return kinds[String(type.prefix { $0 != "<" })] ?? "of the type \(type)"
   }
 }

@@ -6,6 +6,8 @@ public final class HandlerContext {
   public internal(set) var type: ContentType
   /// The name of the item that is being read, without an extension.
   public internal(set) var suggestedName: String?
+  /// The types that the resolver knows.
+  public var types: TypeTree { transfer.types }
   /// Whether several items are being merged into one output.
   public var isMerging: Bool { transfer.isMerging }
 
@@ -58,6 +60,19 @@ public final class HandlerContext {
 
   /// Throws `CancellationError` if the transfer was cancelled. Reading, writing and emitting do so by themselves.
   public func checkCancellation() throws { try monitor.check() }
+
+  /// Runs `body`. If the transfer is cancelled meanwhile, `onCancel` runs at once on another thread.
+  ///
+  /// A cancelled transfer does not wait for its handlers, and the process may end soon after. So this is the place to
+  /// stop what would outlive it.
+  public func withCancellationHandler<Output>(_ body: () throws -> Output, onCancel: @escaping @Sendable () -> Void)
+    throws -> Output
+  {
+    monitor.push(onCancel)
+    defer { monitor.pop() }
+    try monitor.check()
+    return try body()
+  }
 
   func real(_ location: Location) -> Location {
     hasRealLines ? location : Location(file: location.file)

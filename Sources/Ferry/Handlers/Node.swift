@@ -15,7 +15,7 @@ package enum Node: Hashable, Sendable, CustomStringConvertible {
 package struct RecordType: Hashable, Sendable {
   let type: any Sendable.Type
 
-  init(_ type: any Sendable.Type) { self.type = type }
+  package init(_ type: any Sendable.Type) { self.type = type }
 
   package static func == (left: RecordType, right: RecordType) -> Bool { left.type == right.type }
   package func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(type)) }

@@ -100,6 +100,7 @@ struct Job: Sendable {
 
   private func start() -> Transfer {
     let transfer = Transfer(options, monitor: monitor, isMerging: inputs.count > 1 && !splits)
+    transfer.types = planner.tree
     for example in unavailable { transfer.tally.add(.unavailable, Facet("representation")) { example } }
     monitor.expect(inputs.reduce(0) { if case .bytes(let origin) = $1.payload { $0 + origin.size } else { $0 } })
     return transfer

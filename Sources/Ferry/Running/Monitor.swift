@@ -11,12 +11,19 @@ final class Monitor: Sendable {
   }
 
   private let isCancelled: Atomic<Bool> = Atomic(false)
+  private let handlers: Mutex<[@Sendable () -> Void]> = Mutex([])
   private let count: Mutex<Count> = Mutex(Count())
   private let progress: (@Sendable (Double) -> Void)?
 
   init(progress: (@Sendable (Double) -> Void)? = nil) { self.progress = progress }
 
-  func cancel() { isCancelled.store(true, ordering: .relaxed) }
+  func cancel() {
+    isCancelled.store(true, ordering: .relaxed)
+    for handler in handlers.withLock({ $0 }) { handler() }
+  }
+
+  func push(_ handler: @escaping @Sendable () -> Void) { handlers.withLock { $0.append(handler) } }
+  func pop() { handlers.withLock { _ = $0.popLast() } }
 
   func check() throws {
     if isCancelled.load(ordering: .relaxed) { throw CancellationError() }

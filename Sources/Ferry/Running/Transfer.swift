@@ -3,6 +3,7 @@ final class Transfer {
   let options: TransferOptions
   let monitor: Monitor
   let isMerging: Bool
+  var types: TypeTree = .system
   var tally: LossTally
   var recordsRead: Int = 0
   var recordsWritten: Int = 0

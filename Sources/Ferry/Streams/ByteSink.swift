@@ -3,6 +3,8 @@ public final class ByteSink {
   private let push: ([UInt8]) throws -> Void
   private let end: () throws -> Void
   private var buffer: [UInt8] = []
+  /// Whether small writes wait for more.
+  var gathers: Bool = true
 
   /// Makes a sink that hands chunks to `push`, and calls `close` after the last.
   public init(push: @escaping ([UInt8]) throws -> Void, close: @escaping () throws -> Void = {}) {
@@ -12,7 +14,7 @@ public final class ByteSink {
 
   /// Writes bytes.
   public func write(_ bytes: [UInt8]) throws {
-    if bytes.count >= ByteSource.chunkSize / 2 {
+    if bytes.count >= ByteSource.chunkSize / 2 || !gathers {
       try flush()
       return try push(bytes)
     }

@@ -17,7 +17,7 @@ package final class OpenFile: Sendable {
     self.label = label
   }
 
-  convenience init(reading path: String, label: String) throws {
+  package convenience init(reading path: String, label: String) throws {
     try self.init(Self.inherited(path) ?? open(path, O_RDONLY | O_CLOEXEC), label: label, doing: "read")
   }
 
@@ -27,7 +27,7 @@ package final class OpenFile: Sendable {
   }
 
   /// Makes a file that does not exist yet.
-  convenience init(creating path: String, mode: mode_t = 0o666, label: String) throws {
+  package convenience init(creating path: String, mode: mode_t = 0o666, label: String) throws {
     try self.init(open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode), label: label, doing: "write")
   }
 
@@ -47,13 +47,13 @@ package final class OpenFile: Sendable {
   /// Whether the path names a descriptor of this process, which must be shared and not opened anew.
   static func isDescriptor(_ path: String) -> Bool { descriptor(named: path) != nil }
 
-  var regularSize: Int? {
+  package var regularSize: Int? {
     var status = stat()
     return fstat(descriptor, &status) == 0 && status.st_mode & S_IFMT == S_IFREG ? Int(status.st_size) : nil
   }
 
   /// A chunk from `offset`, or from the current position if that is `nil`.
-  func read(at offset: Int?) throws -> [UInt8]? {
+  package func read(at offset: Int?) throws -> [UInt8]? {
     let chunk = try [UInt8](unsafeUninitializedCapacity: ByteSource.chunkSize) { buffer, count in
       guard let start = buffer.baseAddress else { return }
       let size = ByteSource.chunkSize
@@ -64,7 +64,7 @@ package final class OpenFile: Sendable {
     return chunk.isEmpty ? nil : chunk
   }
 
-  func source() -> ByteSource {
+  package func source() -> ByteSource {
     var offset = 0
     return ByteSource {
       let chunk = try self.read(at: offset)

@@ -4,6 +4,10 @@ extension TypeTree {
     type(of: Detector.Sample(data), name: name)
   }
 
+  package func hasDetector(for type: ContentType) -> Bool {
+    detectors.contains { $0.types.contains { $0.conforms(to: type) } }
+  }
+
   func type(of sample: Detector.Sample, name: String?) -> ContentType {
     let named = name.flatMap { FileName($0).extension }.map(type(extension:))
     let answers = detectors.compactMap { try? $0.detect(sample) }.map(canonical)

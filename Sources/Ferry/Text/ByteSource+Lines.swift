@@ -1,20 +1,21 @@
-import Ferry
-
 extension ByteSource {
-  /// Calls `body` with each line of UTF-8 text and its number. A line may end in LF, CR, CR LF or CR CR LF.
-  func forEachLine(_ context: HandlerContext, _ body: (String, Int) throws -> Void) throws {
+  /// Calls `body` with each line of text in any encoding, and keeps the context's location at that line.
+  ///
+  /// A line may end in LF, CR, CR LF or CR CR LF, which `body` does not get.
+  public func forEachLine(_ context: HandlerContext, _ body: (String) throws -> Void) throws {
     var line: [UInt8] = []
     var (number, returns) = (0, 0)
     func end(times: Int) throws {
       for _ in 0..<times {
         number += 1
         context.location.line = number
-        try body(String(decoding: line, as: UTF8.self), number)
+        try body(String(decoding: line, as: UTF8.self))
         line.removeAll(keepingCapacity: true)
       }
       returns = 0
     }
-    while let chunk = try read() {
+    let text = try decodingText(context)
+    while let chunk = try text.read() {
       for byte in chunk {
         switch byte {
         case 13: returns += 1

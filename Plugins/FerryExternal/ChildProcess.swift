@@ -1,0 +1,102 @@
+import Ferry
+import Synchronization
+
+#if canImport(Darwin)
+  import Darwin
+#elseif canImport(Glibc)
+  import Glibc
+#elseif canImport(Musl)
+  import Musl
+#endif
+
+/// A program in a process group of its own, so that stopping it stops whatever it has started.
+final class ChildProcess: Sendable {
+  enum Ending: Equatable, CustomStringConvertible {
+    case exited(Int32)
+    case killed(Int32)
+
+    var description: String {
+      switch self {
+      case .exited(let status): "failed with exit status \(status)"
+      case .killed(let signal): "was killed by signal \(signal)"
+      }
+    }
+  }
+
+  #if canImport(Darwin)
+    private typealias Actions = posix_spawn_file_actions_t?
+    private typealias Attributes = posix_spawnattr_t?
+  #else
+    private typealias Actions = posix_spawn_file_actions_t
+    private typealias Attributes = posix_spawnattr_t
+  #endif
+
+  /// The process, until it has been waited for; after that, its number may be someone else's.
+  private let state: Mutex<(id: pid_t?, isStopped: Bool)> = Mutex((nil, false))
+
+  /// The three streams are paths of files.
+  func start(_ words: [String], input: String, output: String, error: String) throws {
+    let (actions, attributes) = (
+      UnsafeMutablePointer<Actions>.allocate(capacity: 1), UnsafeMutablePointer<Attributes>.allocate(capacity: 1)
+    )
+    let arguments = words.map { strdup($0) } + [nil]
+    let environment = ProcessInfo.processInfo.environment.map { strdup("\($0)=\($1)") } + [nil]
+    posix_spawn_file_actions_init(actions)
+    posix_spawnattr_init(attributes)
+    defer {
+      posix_spawn_file_actions_destroy(actions)
+      posix_spawnattr_destroy(attributes)
+      actions.deallocate()
+      attributes.deallocate()
+      for text in arguments + environment { free(text) }
+    }
+    posix_spawn_file_actions_addopen(actions, 0, input, O_RDONLY, 0)
+    posix_spawn_file_actions_addopen(actions, 1, output, O_WRONLY | O_CREAT, 0o600)
+    posix_spawn_file_actions_addopen(actions, 2, error, O_WRONLY | O_CREAT, 0o600)
+    // The child would inherit the signals that this thread blocks and this process ignores.
+    var (none, all) = (sigset_t(), sigset_t())
+    sigemptyset(&none)
+    sigfillset(&all)
+    posix_spawnattr_setsigmask(attributes, &none)
+    posix_spawnattr_setsigdefault(attributes, &all)
+    posix_spawnattr_setflags(attributes, Int16(POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF))
+    try state.withLock { state in
+      guard !state.isStopped else { throw CancellationError() }
+      var id: pid_t = 0
+      let failure = posix_spawnp(&id, words[0], actions, attributes, arguments, environment)
+      guard failure == 0 else {
+        let reason = failure == ENOENT ? "it is not installed, or not on the PATH" : String(cString: strerror(failure))
+        throw TransferError(.commandFailed, "cannot run '\(words[0].excerpt)'", advice: reason)
+      }
+      state.id = id
+    }
+  }
+
+  /// How the process ended, or `nil` if it has not in time.
+  func wait(for limit: Duration, checking check: () throws -> Void) throws -> Ending? {
+    let deadline = ContinuousClock.now + limit
+    var pause: UInt32 = 500
+    while ContinuousClock.now < deadline {
+      try check()
+      let status: Int32? = state.withLock { state in
+        var status: Int32 = 0
+        guard let id = state.id, waitpid(id, &status, WNOHANG) == id else { return nil }
+        state.id = nil
+        return status
+      }
+      if let status { return status & 0x7F == 0 ? .exited(status >> 8 & 0xFF) : .killed(status & 0x7F) }
+      usleep(pause)
+      pause = min(pause * 2, 20_000)
+    }
+    return nil
+  }
+
+  func stop() {
+    state.withLock { state in
+      state.isStopped = true
+      guard let id = state.id.take() else { return }
+      kill(-id, SIGKILL)
+      while waitpid(id, nil, 0) < 0 && errno == EINTR {}
+    }
+  }
+}

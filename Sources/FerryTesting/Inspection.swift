@@ -1,0 +1,187 @@
+import FerryGist
+
+/// One check of one plugin.
+struct Inspection {
+  private let resolver: Resolver
+  private let own: [Handler]
+  private var findings: [Finding] = []
+  private var exercised: Set<Route.Step> = []
+  /// The sample that is being tried, as findings call it.
+  private var sample: String = ""
+
+  init(resolver: Resolver, plugin: String) {
+    self.resolver = resolver
+    own = resolver.catalog.handlers.filter { $0.plugin == plugin }.sorted { $0.step.description < $1.step.description }
+  }
+
+  mutating func run(_ samples: [any Sendable]) -> [Finding] {
+    for (number, value) in zip(1..., samples) {
+      sample = "sample \(number)" + ((value as? any FacetedRecord)?.recordName.map { " ('\($0.excerpt)')" } ?? "")
+      if let data = value as? Data {
+        feed(data, as: resolver.types.type(of: data))
+      } else {
+        for handler in own where handler.input == .records(RecordType(type(of: value))) {
+          send(value, through: handler)
+        }
+      }
+    }
+    for handler in own where !exercised.contains(handler.step) {
+      let advice =
+        handler.input.recordType == nil
+        ? "add the Data of a file that is detected as \(handler.input)" : "add a \(handler.input) that it accepts"
+      findings.append(
+        Finding(promise: .coverage, subject: "\(handler.step)", message: "no sample reaches it; \(advice)"))
+    }
+    return findings
+  }
+
+  private mutating func note(_ promise: Finding.Promise, _ handlers: [Handler], _ message: String) {
+    let subject = ([handlers[0].input] + handlers.map(\.output)).map(\.description).joined(separator: " -> ")
+    guard !findings.contains(where: { $0.subject == subject && $0.message.hasSuffix(message) }) else { return }
+    findings.append(Finding(promise: promise, subject: subject, message: "with \(sample), \(message)"))
+  }
+
+  /// Runs a handler on sound input, and again with a cancellation at the first and the last chance.
+  private mutating func attempt(_ handler: Handler, _ input: Trial) -> Trial? {
+    var chances = 0
+    do {
+      guard let result = try handler.trial(input, beforeTransfer: { chances += 1 }) else { return nil }
+      exercised.insert(handler.step)
+      for moment in Set([1, chances]) where chances > 0 {
+        var count = 0
+        let outcome = Result {
+          try handler.trial(input) {
+            count += 1
+            if count >= moment { throw CancellationError() }
+          }
+        }
+        if case .failure(is CancellationError) = outcome { continue }
+        note(
+          .cancellation, [handler],
+          "it did not let a CancellationError through; rethrow what the source, the sink and emit throw")
+      }
+      return result
+    } catch {
+      exercised.insert(handler.step)
+      note(.robustness, [handler], "it failed on sound input: \(error)")
+      return nil
+    }
+  }
+
+  private mutating func send(_ record: any Sendable, through handler: Handler) {
+    guard var result = attempt(handler, Trial(records: [record])) else { return }
+    var type = handler.output.contentType
+    if let type {
+      checkDetection(of: result.data, as: type, handler)
+    } else if let texts = result.records as? [String] {
+      (result, type) = (
+        Trial(data: Data(texts.joined(separator: "\n\n").utf8), reported: result.reported), .utf8PlainText
+      )
+    } else if !handler.fidelity.keepsTheRest {
+      compare(record, with: result, after: [handler])
+    }
+    if let type { feed(result.data, as: type) }
+    let inverse = resolver.catalog.handlers.first { other in
+      other.output == handler.input
+        && (type.map { other.input.contentType.map($0.conforms) ?? false } ?? (other.input == handler.output))
+    }
+    guard let inverse, let back = try? inverse.trial(result) else { return }
+    compare(record, with: back, after: [handler, inverse])
+  }
+
+  private mutating func checkDetection(of data: Data, as type: ContentType, _ writer: Handler) {
+    let isKnownByContent = resolver.types.hasDetector(for: type)
+    guard isKnownByContent || type.preferredExtension != nil else { return }
+    let detected = resolver.types.type(
+      of: data, name: isKnownByContent ? nil : type.preferredExtension.map { "sample.\($0)" })
+    if !detected.conforms(to: type) { note(.detection, [writer], "what it writes is detected as \(detected)") }
+  }
+
+  /// Gives bytes to each of the plugin's handlers that takes them: whole, a byte at a time, and cut short.
+  private mutating func feed(_ data: Data, as type: ContentType) {
+    for handler in own where handler.input.contentType.map(type.conforms) == true {
+      guard let whole = attempt(handler, Trial(data: data)) else { continue }
+      let slow = try? handler.trial(Trial(data: data), chunkSize: 1)
+      if slow?.data != whole.data
+        || slow?.records.elementsEqual(whole.records, by: { Self.areEqual($0, $1) ?? true }) != true
+      {
+        note(.robustness, [handler], "it gives another result when its input comes a byte at a time")
+      }
+      for size in stride(from: 0, to: data.count, by: data.count / 400 + 1) {
+        _ = try? handler.trial(Trial(data: data.prefix(size)))
+      }
+    }
+  }
+
+  private mutating func compare(_ record: any Sendable, with result: Trial, after handlers: [Handler]) {
+    guard let arrived = result.records.first else {
+      if handlers.count > 1 && !result.reported.contains(.record) {
+        note(.fidelity, handlers, "no record comes back, and none is reported as skipped")
+      }
+      return
+    }
+    let isPromisedWhole =
+      handlers.allSatisfy { $0.fidelity.keepsTheRest && $0.fidelity.fates.isEmpty } && result.reported.isEmpty
+    if isPromisedWhole, result.records.count > 1 || Self.areEqual(record, arrived) == false {
+      note(.fidelity, handlers, "it promises to keep everything, but the record comes back changed")
+    }
+    guard let before = record as? any FacetedRecord, let after = arrived as? any FacetedRecord else { return }
+    let (held, present) = (before.facets, after.facets)
+    for facet in held.subtracting(type(of: before).possibleFacets).sorted() {
+      note(.declarations, handlers, "the record holds '\(facet)', which is not among its type's possibleFacets")
+    }
+    let changed = changedFacets(record, arrived, handlers)
+    for facet in held.intersection(type(of: after).possibleFacets).subtracting(result.reported).sorted() {
+      let fates = handlers.map { $0.fidelity.fate(of: facet) }
+      if fates.allSatisfy({ $0 == .kept || $0 == .atRisk }), !present.contains(facet) || changed.contains(facet) {
+        note(
+          .fidelity, handlers,
+          "'\(facet)' is declared kept, but \(present.contains(facet) ? "changes" : "does not arrive"); declare the loss, or report it"
+        )
+      } else if fates[0] == .dropped, present.contains(facet), !changed.contains(facet),
+        !isMadeAnew(facet, by: handlers)
+      {
+        note(.fidelity, handlers, "'\(facet)' is declared dropped, but arrives; add it to what is kept")
+      }
+    }
+    guard handlers.count > 1, handlers[0].output.contentType != nil else { return }
+    for facet in present.subtracting(held).subtracting(result.reported).sorted() where !isMadeAnew(facet, by: handlers)
+    {
+      note(.fidelity, handlers, "'\(facet)' appears from nowhere; declare it as invented, or report it")
+    }
+  }
+
+  private func isMadeAnew(_ facet: Facet, by handlers: [Handler]) -> Bool {
+    handlers.contains {
+      $0.fidelity.invented.contains(facet) || $0.fidelity.fates.values.contains(.folded(into: facet))
+    }
+  }
+
+  /// A record shows only which facets it has. Its gist also shows their values.
+  private func changedFacets(_ before: any Sendable, _ after: any Sendable, _ handlers: [Handler]) -> Set<Facet> {
+    guard let (old, isOldPure) = gist(of: before), let (new, isNewPure) = gist(of: after) else { return [] }
+    // A summary takes in whatever else its handlers have no place for.
+    let isSummaryPure =
+      isOldPure && isNewPure && !isMadeAnew(.summary, by: handlers)
+      && handlers[0].output != .records(RecordType(String.self))
+    return Set(holding: [
+      .name: old.name != new.name, .coordinate: old.coordinate != new.coordinate, .link: old.link != new.link,
+      .image: old.image != new.image, .summary: isSummaryPure && old.summary != new.summary,
+    ])
+  }
+
+  private func gist(of record: any Sendable) -> (Gist, isPure: Bool)? {
+    if let gist = record as? Gist { return (gist, true) }
+    let ends: [Node] = [.records(RecordType(type(of: record))), .records(RecordType(Gist.self))]
+    guard let converter = resolver.catalog.handlers.first(where: { [$0.input, $0.output] == ends }),
+      let gist = (try? converter.trial(Trial(records: [record])))?.records.first as? Gist
+    else { return nil }
+    return (gist, !isMadeAnew(.summary, by: [converter]))
+  }
+
+  /// `nil` for a type that cannot say.
+  private static func areEqual(_ left: any Sendable, _ right: any Sendable) -> Bool? {
+    func compare<Value: Equatable>(_ left: Value) -> Bool { left == right as? Value }
+    return (left as? any Equatable).map { compare($0) }
+  }
+}

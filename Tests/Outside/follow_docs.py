@@ -1,0 +1,77 @@
+"""Follow the plugin guide word for word in an empty folder, and compile the Swift of every other page.
+
+The scratch package gets Ferry from a git URL, so this sees what is committed.
+"""
+
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT: Path = Path(__file__).resolve().parents[2]
+GUIDE: Path = ROOT / "docs/writing-a-plugin.md"
+
+
+def blocks(page: Path) -> list[tuple[str, str]]:
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.S | re.M)
+
+
+def run(command: str, folder: Path) -> str:
+    result = subprocess.run(
+        ["bash", "-ec", command], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+    )
+    if result.returncode != 0:
+        sys.exit(f"{command}\n{result.stdout}")
+    return result.stdout
+
+
+def save(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def follow_guide(folder: Path, clone: Path) -> None:
+    output: str = ""
+    for language, text in blocks(GUIDE):
+        if name := re.search(r"^// File: (\S+)", text, re.M):
+            save(folder / name[1], text.replace("/path/to/ferry", str(clone)))
+        elif language == "sh":
+            output = run(text, folder)
+        elif not output.endswith(text):
+            sys.exit(f"The guide shows\n{text}\nbut the commands printed\n{output}")
+
+
+def add_program(folder: Path, name: str, source: str) -> None:
+    """Add an executable that depends on the Ferry products that it imports."""
+    save(folder / f"Sources/{name}/main.swift", source)
+    imports: list[str] = sorted(set(re.findall(r"^import (Ferry\w*)", source, re.M)))
+    products: str = ", ".join(f'.product(name: "{product}", package: "ferry")' for product in imports)
+    with (folder / "Package.swift").open("a") as manifest:
+        manifest.write(f'package.targets.append(.executableTarget(name: "{name}", dependencies: [{products}]))\n')
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        clone, folder = Path(scratch) / "ferry", Path(scratch) / "trees"
+        run(f"git clone -q '{ROOT}' ferry && git -C ferry checkout -q -B main", Path(scratch))
+        follow_guide(folder, clone)
+        for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+            source: str = "\n".join(text for language, text in blocks(page) if language == "swift")
+            if source and page != GUIDE:
+                add_program(folder, "page-" + page.stem.lower(), source)
+        add_program(
+            folder, "core", 'import Ferry\nprint(try await Resolver().data(from: ItemProvider("é"), as: .text).value)'
+        )
+        run("swift build", folder)
+        programs: Path = folder / ".build/debug"
+        assert "Old Oak" in run(f"'{programs}/page-readme'", ROOT)
+        assert run(f"'{programs}/core'", folder) == "2 bytes\n"
+        assert not re.search(r"libxml2|libz\.", run(f"readelf -d '{programs}/core'", folder)), (
+            "the core links a C library"
+        )
+    print("docs: 4 passed, 0 failed")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,97 @@
+import FerryTesting
+import Testing
+
+struct PromiseTests {
+  static let gist: Gist = Gist(
+    name: "Old Oak", summary: "By the gate", coordinate: Coordinate(latitude: 1.5, longitude: 2.5),
+    link: URL(string: "https://example.org/"),
+    image: Geocache.png)
+
+  private func records() async throws -> [any Sendable] {
+    let source = try item(gpx(GPXTests.everything, root: " xmlns:x=\"urn:x\""))
+    return try await resolver.loadAll(GPX.Record.self, from: [source, item(fixture: "geo/corrected-coords.gpx")]).value
+      .filter { !$0.isHeader }
+  }
+
+  @Test func gpxKeepsItsPromises() async throws {
+    let file = try await document(item(fixture: "geo/time-spellings.gpx")).value
+    #expect(try await GPXPlugin().check(samples: records() + [Self.gist, file]) == [])
+  }
+
+  @Test func textKeepsItsPromises() throws {
+    #expect(TextPlugin().check(samples: [Self.gist, try #require(URL(string: "https://example.org/a"))]) == [])
+  }
+
+  @Test func vCardKeepsItsPromises() async throws {
+    let names = try FileManager.default.contentsOfDirectory(atPath: fixture("vcard").path).sorted()
+    var cards = try await resolver.loadAll(Contact.self, from: names.map { try item(fixture: "vcard/\($0)") }).value
+    (cards[0].photo, cards[1].photo, cards[2].note) = (Data([0xFF, 0xD8, 0xFF, 1]), Data("GIF89a".utf8), "A note")
+    // The writer completes a card, so only a complete one can come back equal.
+    #expect(VCardPlugin().check(samples: cards.filter { $0.name != nil } + [Self.gist]) == [])
+  }
+
+  @Test func geocacheKeepsItsPromises() async throws {
+    #expect(
+      try await GeocachePlugin().check(samples: records() + [Geocache.full, Geocache(name: "Bare"), Self.gist]) == [])
+  }
+
+  static let note: ContentType = ContentType("test.note", conformingTo: [.data], extensions: ["note"])
+
+  private func findings(
+    keeps: Fidelity = [.name], write: @escaping @Sendable (Gist) -> String = { "\0" + ($0.name ?? "") },
+    read: @escaping Reader<Gist>.Stream = { try $2(Gist(name: String($0.readAll($1).text.dropFirst()))) }
+  ) -> [String] {
+    let plugin = AdHocPlugin {
+      $0.add(Detector(Self.note, magic: [0]))
+      $0.add(Writer(Self.note, keeps: keeps) { Data(write($0).utf8) })
+      $0.add(Reader(Self.note, keeps: keeps, stream: read))
+    }
+    return plugin.check(samples: [Self.gist]).map { $0.description.replacing("with sample 1 ('Old Oak'), ", with: "") }
+  }
+
+  @Test func findsMisstatedFidelity() {
+    let trip = "Gist -> test.note -> Gist"
+    #expect(findings() == [])
+    #expect(
+      findings(keeps: [.name, .link]) == [
+        "\(trip): 'link' is declared kept, but does not arrive; declare the loss, or report it [fidelity]"
+      ])
+    #expect(
+      findings(write: { "\0" + ($0.name ?? "").uppercased() }) == [
+        "\(trip): 'name' is declared kept, but changes; declare the loss, or report it [fidelity]"
+      ])
+    #expect(
+      findings(keeps: []) == ["\(trip): 'name' is declared dropped, but arrives; add it to what is kept [fidelity]"])
+    #expect(
+      findings(keeps: .everything).first
+        == "\(trip): it promises to keep everything, but the record comes back changed [fidelity]")
+    #expect(
+      findings(read: { _, _, _ in }) == ["\(trip): no record comes back, and none is reported as skipped [fidelity]"])
+  }
+
+  @Test func findsFaultsInHandling() {
+    #expect(
+      findings(write: { "#" + ($0.name ?? "") }) == [
+        "Gist -> test.note: what it writes is detected as public.utf8-plain-text [detection]"
+      ])
+    #expect(
+      findings(read: { source, _, emit in
+        try emit(Gist(name: String(decoding: source.read()?.dropFirst() ?? [], as: UTF8.self)))
+      })
+        == ["test.note -> Gist: it gives another result when its input comes a byte at a time [robustness]"])
+    #expect(
+      findings(read: { try? $2(Gist(name: String($0.readAll($1).text.dropFirst()))) })
+        == [
+          "test.note -> Gist: it did not let a CancellationError through; rethrow what the source, the sink and emit throw [cancellation]"
+        ])
+    #expect(
+      findings(read: { _, _, _ in throw TransferError(.malformed, "no") }) == [
+        "test.note -> Gist: it failed on sound input: no [robustness]"
+      ])
+  }
+
+  @Test func saysWhatItCouldNotTry() {
+    #expect(TextPlugin().check(samples: []).map(\.promise) == Array(repeating: .coverage, count: 6))
+    #expect(TextPlugin().check(samples: [], alongside: [TextPlugin()]).map(\.promise) == [.declarations])
+  }
+}
