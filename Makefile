@@ -1,4 +1,4 @@
-.PHONY: run test release install dist docs examples interop outside lint lint-python format packages
+.PHONY: run test desktop test-desktop desktop-programs release install dist docs examples interop outside lint lint-python format packages
 
 PREFIX ?= /usr/local
 SWIFT_FLAGS ?=
@@ -6,6 +6,7 @@ CORPUS ?=
 FILES = git ls-files --cached --others --exclude-standard
 FERRY = .build/release/ferry
 DIST = ferry-$(shell uname -s | tr A-Z a-z)-$(shell uname -m)
+DESKTOP = Examples/Desktop/.build/debug
 VENV = .build/venv
 export PYTHONDONTWRITEBYTECODE = 1
 
@@ -56,6 +57,17 @@ outside: dist
 	@Scripts/install-packages zsh python3
 	Tests/Outside/tarball.sh .build/$(DIST).tar.gz
 	python3 Tests/Outside/follow_docs.py
+
+desktop: desktop-programs
+	$(DESKTOP)/cache-editor >/dev/null & $(DESKTOP)/cache-board >/dev/null; kill $$! 2>/dev/null || true
+
+test-desktop: desktop-programs
+	@Scripts/install-packages xvfb xdotool xclip python3-gi gir1.2-gtk-3.0
+	python3 Tests/Desktop/drags.py $(DESKTOP)
+
+desktop-programs: packages
+	@Scripts/install-packages libgtk-4-dev adwaita-icon-theme fonts-dejavu-core
+	swift build $(SWIFT_FLAGS) --package-path Examples/Desktop
 
 lint:
 	@swift format lint --strict --parallel $$($(FILES) '*.swift')

@@ -7,13 +7,14 @@ func plugin(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 
 let libraries: [String] = [
   "Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache",
-  "FerryGzip", "FerryExternal", "FerryTesting",
+  "FerryGzip", "FerryExternal", "FerryTesting", "FerryDragAndDrop", "FerryGTK",
 ]
 
 let package: Package = Package(
   name: "Ferry",
   platforms: [.macOS(.v15), .iOS(.v18)],
   products: libraries.map { .library(name: $0, targets: [$0]) } + [.executable(name: "ferry", targets: ["FerryTool"])],
+  traits: [.trait(name: "GTK", description: "Builds FerryGTK, which needs GTK 4")],
   targets: [
     .target(name: "Ferry", linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS]))]),
     .target(name: "FerryGist", dependencies: ["Ferry"]),
@@ -25,6 +26,10 @@ let package: Package = Package(
     .executableTarget(name: "FerryTool", dependencies: ["FerryCommandLine", "FerryStandard", "FerryExternal"]),
     .target(name: "FerryTesting", dependencies: ["FerryGist"]),
     .systemLibrary(name: "CLibXML2", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
+    .target(name: "FerryDragAndDrop", dependencies: ["Ferry"]),
+    .target(
+      name: "FerryGTK", dependencies: ["FerryDragAndDrop", .target(name: "CGTK", condition: .when(traits: ["GTK"]))]),
+    .systemLibrary(name: "CGTK", pkgConfig: "gtk4", providers: [.apt(["libgtk-4-dev"])]),
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
 
     plugin("FerryText", ["FerryGist"]),
@@ -35,6 +40,7 @@ let package: Package = Package(
     plugin("FerryExternal", []),
 
     .target(name: "TestSupport", dependencies: ["Ferry"], path: "Tests/TestSupport"),
+    .testTarget(name: "DragAndDropTests", dependencies: ["TestSupport", "FerryDragAndDrop"]),
     .testTarget(name: "FerryTests", dependencies: ["TestSupport"]),
     .testTarget(name: "PluginTests", dependencies: ["TestSupport", "FerryStandard", "FerryExternal", "FerryTesting"]),
     .testTarget(name: "CommandLineTests", dependencies: ["TestSupport", "FerryStandard", "FerryCommandLine"]),

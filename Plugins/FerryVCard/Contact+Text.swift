@@ -50,6 +50,7 @@ extension Reader<Contact> {
       .plainText, keeps: [.name, .summary, .coordinate, .link, .contactPhones, .contactEmails, .contactOrganization]
     ) { source, context, emit in
       try TextPlugin.reader.stream(source, context) { gist in
+        if let people = TypedContact.people(in: gist) { return try people.forEach(emit) }
         var (typed, gist) = (TypedContact(), gist)
         let name = gist.name.flatMap { typed.take($0) ? nil : typed.takeDetails(from: $0).nonBlank }
         let rest = (gist.summary?.lines ?? []).filter { !typed.take($0) }

@@ -3,7 +3,8 @@ import FerryGist
 /// Contact details as lines of text, such as `Phone (work): +1 202 555 0100`, in both directions.
 struct TypedContact {
   private static let phoneWords: [String: String] = [
-    "phone": "", "tel": "", "tel.": "", "telephone": "", "mobile": "cell", "cell": "cell", "fax": "fax", "home": "home",
+    "phone": "", "tel": "", "t": "", "telephone": "", "telefon": "", "m": "cell", "mobil": "cell", "handy": "cell",
+    "mobile": "cell", "cell": "cell", "fax": "fax", "home": "home",
     "work": "work",
   ]
 
@@ -14,7 +15,7 @@ struct TypedContact {
       "\(word)\(label.map { " (\($0))" } ?? ""): \(value)".lines.joined(separator: " ")
     }
     let organizations = contact.properties.filter { $0.key == "ORG" && !$0.isEmpty }.map {
-      $0.components.joined().compactMap(\.nonBlank)
+      $0.components.compactMap { $0.joined(separator: ",").nonBlank }
     }
     let labels = contact.properties.filter { $0.key == "LABEL" || $0.key == "ADR" }.flatMap {
       $0.key == "ADR" ? $0["LABEL"] : [$0.text]
@@ -37,13 +38,37 @@ struct TypedContact {
     return sections.flatMap(\.self)
   }
 
+  /// A card for each entry, if the text is a list in which each has a name and details, like a mail's recipients.
+  static func people(in gist: Gist) -> [Contact]? {
+    guard gist.coordinate == nil, gist.link == nil else { return nil }
+    let entries = [gist.name, gist.summary].compactMap(\.self).flatMap {
+      $0.replacing(">, ", with: ">\n").replacing(">; ", with: ">\n").lines
+    }
+    guard entries.count > 1 else { return nil }
+    var people: [Contact] = []
+    for entry in entries {
+      var (labelled, typed) = (TypedContact(), TypedContact())
+      guard !labelled.take(entry), let name = typed.takeDetails(from: entry).nonBlank, !typed.contact.properties.isEmpty
+      else { return nil }
+      people.append(Contact(formattedName: name.printable, properties: typed.contact.properties))
+    }
+    return people
+  }
+
   /// Takes a line that holds nothing but details, and says whether it did.
   mutating func take(_ line: String) -> Bool {
     guard contact.properties.count < 500 else { return false }
+    let line = Self.plain(line)
     let end = line.firstRange(of: "): ").map { line.index(after: $0.lowerBound) } ?? line.firstIndex(of: ":")
     if let end, let value = line[end...].dropFirst().trimmed.nonBlank, take(value, under: line[..<end]) { return true }
     var trial = self
-    guard trial.takeDetails(from: line).isEmpty, trial.contact != contact else { return false }
+    let rest = trial.takeDetails(from: line).asciiLowercased.filter(\.isLetter)
+    guard trial.contact != contact,
+      rest.isEmpty || Self.phoneWords[rest] != nil || ["e", "email", "mail", "call"].contains(rest)
+    else { return false }
+    if let label = Self.phoneWords[rest]?.nonBlank, trial.contact.phones.count > contact.phones.count {
+      trial.contact.phones[trial.contact.phones.count - 1].label = label
+    }
     self = trial
     return true
   }
@@ -51,7 +76,9 @@ struct TypedContact {
   /// Takes the e-mail addresses and phone numbers out of a line, and returns the rest.
   mutating func takeDetails(from line: String) -> String {
     guard line.utf8.count <= 1000 else { return line }
-    var (words, rest, found): (ArraySlice<Substring>, [Substring], Bool) = (line.split(separator: " ")[...], [], false)
+    var (words, rest, found): (ArraySlice<Substring>, [Substring], Bool) = (
+      Self.plain(line).split(separator: " ")[...], [], false
+    )
     while let word = words.first {
       let run = words.prefix { $0.allSatisfy { "0123456789+-./(),;".contains($0) } && $0.contains(where: \.isNumber) }
       let phone = run.prefix(through: run.firstIndex { $0.last == "," || $0.last == ";" } ?? run.endIndex - 1)
@@ -73,7 +100,7 @@ struct TypedContact {
     let word = heading.prefix { $0 != "(" }.trimmed.asciiLowercased
     let label = heading.last == ")" ? heading.drop { $0 != "(" }.dropFirst().dropLast().nonBlank : nil
     if let implied = Self.phoneWords[word],
-      Self.isPhone(value) || (implied.isEmpty && value.contains(where: \.isNumber))
+      !value.contains(" / "), Self.isPhone(value) || (word == "phone" && value.contains(where: \.isNumber))
     {
       contact.phones.append(Contact.Labeled(value, label: label ?? implied.nonBlank))
       return true
@@ -95,7 +122,15 @@ struct TypedContact {
   }
 
   private static func bare(_ text: some StringProtocol) -> String {
-    String(Array(text.drop { $0 == "<" }).droppingLast { ",;>".contains($0) })
+    String(String(Array(text.drop { $0 == "<" }).droppingLast { ",;>.".contains($0) }).trimmingPrefix("mailto:"))
+  }
+
+  /// The line without the special spaces, hyphens and direction marks that copying from a web page brings.
+  private static func plain(_ line: String) -> String {
+    let scalars = line.unicodeScalars.filter { !$0.properties.isBidiControl }
+    return String(
+      String.UnicodeScalarView(
+        scalars.map { $0.properties.isWhitespace ? " " : "‐‑‒".unicodeScalars.contains($0) ? "-" : $0 }))
   }
 
   private static func isEmail(_ text: String) -> Bool {

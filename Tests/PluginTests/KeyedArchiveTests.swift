@@ -59,9 +59,15 @@ struct KeyedArchiveTests {
     #expect(try await caches(item(fixture: "stored/version-1.geocache")).value == [.full, Geocache(name: "Bare")])
   }
 
+  @Test func keepsACacheWhosePositionIsImpossible() async throws {
+    let loaded = try await caches(archived([Self.oak, Self.oak.merging(["latitude": 91]) { $1 }]))
+    #expect(
+      loaded.value.map { $0.coordinate == nil } == [false, true] && loaded.report.brief == ["dropped coordinate 1"])
+  }
+
   @Test func saysWhatIsWrong() async throws {
     for (change, message) in [
-      (["latitude": "north"], "'latitude' is not a number"), (["latitude": 91], "91.0, -2.0 is not on the earth"),
+      (["latitude": "north"], "'latitude' is not a number"),
       (["ferryFormatVersion": 2], "the archive has format version 2; a newer Ferry is needed to open it"),
     ] as [([String: Any], String)] {
       let source = try archived(Self.oak.merging(change) { $1 })

@@ -143,6 +143,33 @@ struct VCardTests {
     #expect(contact.coordinate == Coordinate(latitude: 47.60205, longitude: -122.324267))
   }
 
+  @Test(arguments: [
+    ("Jo\n\u{202A}+1\u{A0}555\u{A0}123\u{2011}4567\u{202C}", ["Jo +1 555 123-4567"]),
+    ("Jo\nTel. 030 123456 / 0171 7654321", ["Jo 030 123456 0171 7654321"]),
+    ("Jo\n555-123-4567 (mobile)\nE: mailto:j@x.org.", ["Jo 555-123-4567 j@x.org"]),
+    ("Jo <j@x.org>, Al <a@x.org>", ["Jo j@x.org", "Al a@x.org"]),
+    ("Jo 555-123-4567\nAl 555-987-6543", ["Jo 555-123-4567", "Al 555-987-6543"]), ("Jo\n2024-03-09\n1990-2005", ["Jo"]),
+  ])
+  func findsDetailsWithoutLabels(text: String, expected: [String]) async throws {
+    let found = try await contacts(ItemProvider(text)).value
+    #expect(
+      found.map { ([$0.formattedName ?? ""] + ($0.phones + $0.emails).map(\.value)).joined(separator: " ") } == expected
+    )
+  }
+
+  @Test(arguments: [
+    (["NOTE;QUOTED-PRINTABLE:=41=", "TEL:1"], ["NOTE:A", "TEL:1"]), (["NOTE:\\\\srv\\new"], ["NOTE:\\\\srv\\new"]),
+    (["TEL;X-My phone:1"], ["TEL;X-My phone:1"]), (["TEL;TYPE=\"HOME\\,FAX\":1"], ["TEL;HOME;FAX:1"]),
+    (
+      ["TEL;X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,=41=", "=42):1"],
+      ["TEL;X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,=41=42):1"]
+    ),
+  ])
+  func rewritesTheHabitsOfVCard21(source: [String], expected: [String]) async throws {
+    let text = try await convert(item(card("2.1", "N:a;;;;", source.joined(separator: "\r\n"))), to: .vCard).text
+    #expect(text.cardLines == ["N:a;;;;"] + expected)
+  }
+
   @Test func showsAContactAsText() async throws {
     let source = card(
       "3.0", "FN:Ada", "ORG:Alder", "TEL;TYPE=cell:+1 202 555 0100", "ADR;TYPE=home:;;1 Oak Rd;Eastmere;;;",

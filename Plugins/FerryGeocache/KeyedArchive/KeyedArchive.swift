@@ -71,8 +71,8 @@ enum KeyedArchive {
     cache.image = try data("image")
     let isPlaceholder = absent.contains("latitude") && latitude == 0 && longitude == 0
     let coordinate = isPlaceholder ? nil : Coordinate(latitude: latitude, longitude: longitude)
-    guard isPlaceholder || coordinate != nil else {
-      throw TransferError(.malformed, "\(latitude), \(longitude) is not on the earth")
+    if !isPlaceholder && coordinate == nil {
+      context.report(.dropped, .coordinate, "\(latitude), \(longitude) is not on the earth")
     }
     cache.coordinate = coordinate
     for key in entries.keys.sorted() where !(requiredKeys + ["image", versionKey, absentKey, gpxKey]).contains(key) {

@@ -26,7 +26,10 @@ extension Contact {
     /// The name in upper case.
     private(set) var key: String
     /// The value with the backslash escapes of vCard 3.0, whatever the card's version.
-    var raw: String
+    var raw: String { didSet { isSpelledAs21 = false } }
+    /// Whether ``raw`` is just as a vCard 2.1 file had it. Programs disagree on what its backslashes mean there, so a
+    /// rewrite leaves them alone.
+    var isSpelledAs21: Bool = false
     /// The card inside a vCard 2.1 `AGENT`, or inside the card itself if the name is `VCARD`. At most one.
     var nested: [Contact] = []
 

@@ -46,6 +46,9 @@ struct CardReader {
     while isReading {
       isReading = try lines.next()
       if isReading { try take(lines.line, number: lines.number) } else { try finish() }
+      if isReading && lines.hasStrayBreak {
+        repaired("ignored a soft line break before the next property", lines.number)
+      }
       guard !ready.isEmpty else { continue }
       for (contact, line) in ready { try emit(contact, line) }
       ready.removeAll(keepingCapacity: true)

@@ -58,7 +58,7 @@ struct Header {
     case ("ENCODING", "8BIT"), ("ENCODING", "7BIT"), ("VALUE", "INLINE"): return
     case ("ENCODING", "B"), ("ENCODING", "BASE64"): (values, isBinary) = (["b"], true)
     case ("TYPE", _), ("PID", _):
-      values = unquoted.split(separator: ",").compactMap {
+      values = unquoted.replacing("\\,", with: ",").split(separator: ",").compactMap {
         ($0.trimmed.asciiLowercased.hasPrefix("type=") ? $0.trimmed.dropFirst(5) : $0).trimmed.nonBlank
       }
     case ("SORT-AS", _): values = unquoted.split(separator: ",", omittingEmptySubsequences: false).map(String.init)

@@ -7,6 +7,9 @@ struct LineReader {
   /// Where it starts in the file.
   private(set) var number: Int = 0
 
+  /// Whether it ends in a soft break that was not followed.
+  private(set) var hasStrayBreak: Bool = false
+
   private let source: ByteSource
   private let limit: Int
   private var buffer: [UInt8] = []
@@ -29,7 +32,8 @@ struct LineReader {
       line.removeFirst(start)
       if line.spells("BEGIN:VCARD") { margin = start }
     }
-    var isQuotedPrintable = false
+    var (isQuotedPrintable, physicalStart) = (false, 0)
+    hasStrayBreak = false
     while try has(margin + 12) || position < buffer.count {
       // The parameters may themselves be folded, so a no is not final.
       let last = line.lastIndex { $0 != 32 && $0 != 9 } ?? 0
@@ -38,7 +42,20 @@ struct LineReader {
         isQuotedPrintable = line.prefix(4096).withUnsafeBufferPointer(\.declaresQuotedPrintable)
       }
       let indent = buffer[position...].prefix(margin + 1).prefix { $0 == 32 || $0 == 9 }.count
-      if endsInEquals, isQuotedPrintable,
+      if endsInEquals, isQuotedPrintable, line.count - physicalStart < 60,
+        !line[..<last].suffix(3).elementsEqual("=0A".utf8), try isPropertyNext()
+      {
+        // A soft break on so short a line continues nothing.
+        hasStrayBreak = true
+        break
+      }
+      physicalStart = line.count
+      // Samsung breaks its encoded labels as it does values.
+      if endsInEquals, indent == 0, !line.prefix(4096).contains(58),
+        line.prefix(4096).firstRange(of: Array("X-CUSTOM(".utf8)) != nil
+      {
+        line.removeLast(line.count - last)
+      } else if endsInEquals, isQuotedPrintable,
         !Array(buffer[position...].dropFirst(min(indent, margin)).prefix(10).prefix { $0 >= 32 }).spells("END:VCARD")
       {
         line.removeLast(line.count - last)
@@ -51,6 +68,13 @@ struct LineReader {
       try appendPhysicalLine()
     }
     return true
+  }
+
+  private mutating func isPropertyNext() throws -> Bool {
+    _ = try has(16)
+    let name = buffer[position...].prefix(15).prefix { $0 &- 65 < 26 }
+    return name.endIndex < buffer.count && [58, 59].contains(buffer[name.endIndex])
+      && Header(String(decoding: name, as: UTF8.self))?.property.isStandard == true
   }
 
   /// A line ends at LF, or at a CR that no LF follows. iPhones have written CR CR LF.

@@ -58,6 +58,7 @@ struct OpenCard {
   /// - Parameter isDecoded: Whether the file was UTF-16, so that its charsets apply only to quoted-printable.
   consuming func contact(inheriting parent: String?, isDecoded: Bool, _ context: HandlerContext) -> Contact {
     var properties = properties
+    var hasLineBreak: Set<Int> = []
     for value in pending {
       let bytes = value.header.isQuotedPrintable ? value.bytes.decodingQuotedPrintable() : value.bytes
       if value.header.isBinary {
@@ -66,6 +67,7 @@ struct OpenCard {
         let label = isDecoded && !value.header.isQuotedPrintable ? nil : value.header.charset
         let text = decode(bytes, label: label) { context.report(.repaired, .encoding, $0, line: value.line) }
         properties[value.index].raw = Self.escapingLineBreaks(text)
+        if properties[value.index].raw != text { hasLineBreak.insert(value.index) }
       }
     }
     let stated = (version ?? parent).flatMap(Contact.Version.init)
@@ -77,9 +79,13 @@ struct OpenCard {
         .repaired, .vCardStructure, "the card has \(found), and was taken as \(taken.rawValue)", line: line)
     }
     if taken == .vCard21 || version == nil {
-      // Here a comma parts nothing.
-      for index in properties.indices where properties[index].key == "N" || properties[index].key == "ADR" {
-        properties[index].raw = properties[index].raw.split(unescaped: 44).joined(separator: "\\,")
+      for index in properties.indices {
+        if properties[index].key == "N" || properties[index].key == "ADR" {
+          // Here a comma parts nothing.
+          properties[index].raw = properties[index].raw.split(unescaped: 44).joined(separator: "\\,")
+        } else {
+          properties[index].isSpelledAs21 = !hasLineBreak.contains(index)
+        }
       }
     }
     return Contact(version: taken, properties: properties)
@@ -95,7 +101,10 @@ struct OpenCard {
     }
     if let text = declared?.decode(bytes) { return text }
     let lossy = String(decoding: bytes, as: UTF8.self)
-    if unicode != nil || (declared == .utf8 && lossy.unicodeScalars.contains { !$0.isASCII && $0 != "\u{FFFD}" }) {
+    let (sound, broken) = (
+      lossy.unicodeScalars.count { !$0.isASCII && $0 != "\u{FFFD}" }, lossy.unicodeScalars.count { $0 == "\u{FFFD}" }
+    )
+    if unicode != nil || sound > (declared == .utf8 ? 0 : broken) {
       repaired(
         unicode == nil
           ? "bytes that are not UTF-8 were replaced" : "a value labelled \(label?.excerpt ?? "") was read as UTF-8")

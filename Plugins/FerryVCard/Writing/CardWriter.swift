@@ -40,9 +40,14 @@ struct CardWriter {
     var value: [UInt8] = []
     Self.append(property, as: syntax, isOld: true, to: &value)
     // Readers disagree on how vCard 2.1 folds, but not on soft breaks.
-    guard line.count + value.count >= Self.width || value.contains(where: { $0 < 32 || $0 >= 127 }) else {
-      line += [58] + value
-      return fold()
+    let isLong = line.count + value.count >= Self.width && (line.count < Self.width / 2 || value.count > Self.width / 2)
+    guard isLong || value.contains(where: { $0 < 32 || $0 >= 127 }) else {
+      line.append(58)
+      if fold(ending: false) + value.count > Self.width {
+        bytes.replaceSubrange((bytes.count - 1)..., with: [13, 10, 32, 58])
+      }
+      bytes += value + [13, 10]
+      return
     }
     line += ((value.contains { $0 >= 128 } ? ";CHARSET=UTF-8" : "") + ";ENCODING=QUOTED-PRINTABLE:").utf8
     writeQuotedPrintable(value)
@@ -93,7 +98,10 @@ struct CardWriter {
     case ("TYPE", _):
       for value in parameter.values {
         let upper = value.asciiUppercased
-        if parameter.isSamsungLabel || !value.utf8.allSatisfy({ $0.isNameByte || $0 == 47 || $0 == 43 || $0 == 46 }) {
+        let isAndroidLabel = upper.hasPrefix("X-") && !value.utf8.contains { $0 < 32 || ";:,=\"^".utf8.contains($0) }
+        if parameter.isSamsungLabel
+          || !(isAndroidLabel || value.utf8.allSatisfy { $0.isNameByte || "/+.".utf8.contains($0) })
+        {
           line += ";X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,".utf8 + value.utf8.flatMap(Self.quoted) + [41]
         } else {
           line +=
@@ -133,7 +141,7 @@ struct CardWriter {
     var raw = property.raw
     let isPlain = raw.withUTF8 { $0.firstIndex(from: 0) { $0.equal(92) | $0.equal(44) | $0.equal(59) } == $0.count }
     var semicolons = 0
-    if isPlain || syntax == .binary || (syntax == .unknown && !isOld) {
+    if isPlain || syntax == .binary || (isOld && property.isSpelledAs21) || (syntax == .unknown && !isOld) {
       raw.withUTF8 { line += $0 }
     } else {
       // vCard 2.1 and URIs have no escape for a backslash, so there it is doubled only where it would start one.
@@ -190,9 +198,10 @@ struct CardWriter {
         bytes += [61, 13, 10]
         column = 0
       }
-      // A line must not start like a fold, END:VCARD or BEGIN:VCARD, nor end in a blank.
+      // A line must not start like a fold or a property, nor end in a blank.
       let isRisky =
-        (column == 0 && (byte == 32 || byte | 32 == 98 || byte | 32 == 101)) || (byte == 32 && index == value.count - 1)
+        (column == 0 && (byte == 32 || byte &- 65 < 26 || byte == 98 || byte == 101))
+        || (byte == 32 && index == value.count - 1)
       let spelling = byte < 32 || byte >= 127 || byte == 61 || isRisky ? Self.quoted(byte) : [byte]
       bytes += spelling
       column += spelling.count

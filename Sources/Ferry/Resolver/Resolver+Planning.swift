@@ -42,6 +42,19 @@ extension Resolver {
     planner(for: [item], to: .bytes(.data)).availableTypes(for: item)
   }
 
+  /// Every type that the items can be merged into without leaving one out, the most faithful for the first of them first.
+  public func availableTypes(for items: [ItemProvider]) -> [ContentType] {
+    guard items.count > 1 else { return items.first.map(availableTypes) ?? [] }
+    return availableTypes(for: items[0]).filter { type in
+      let planner = planner(for: items, to: .bytes(type), passesThrough: false)
+      guard items.allSatisfy({ !planner.plans(for: $0).isEmpty }),
+        let writer = try? planner.plans(for: items, sharingWriter: true).tail.first,
+        case .write(let holdsMany, _) = planner.graph.edges[writer].handler.action
+      else { return false }
+      return holdsMany
+    }
+  }
+
   package func noRoute(from item: ItemProvider, to type: ContentType) -> TransferError {
     planner(for: [item], to: .bytes(type)).noRoute(from: item)
   }

@@ -89,11 +89,7 @@ struct Job: Sendable {
 
   /// The report of a transfer that has succeeded, unless its losses fail it.
   func approved(_ report: TransferReport) throws -> TransferReport {
-    guard report.isLossless || !options.failsOnLoss else {
-      var error = TransferError(.lossRefused, "refused to lose anything: \(report)")
-      error.report = report
-      throw error
-    }
+    guard report.isLossless || !options.failsOnLoss else { throw TransferError(refusing: report) }
     monitor.complete()
     return report
   }
@@ -121,8 +117,13 @@ struct Job: Sendable {
 }
 
 extension TransferError {
+  package init(refusing report: TransferReport) {
+    self.init(.lossRefused, "refused to lose anything: \(report)")
+    self.report = report
+  }
+
   /// The error for a transfer in which no record arrived.
-  init(nothingIn report: TransferReport, became verb: String, from file: String? = nil) {
+  package init(nothingIn report: TransferReport, became verb: String, from file: String? = nil) {
     let count = report.recordsRead
     let subject = count == 1 ? "the only record could not" : "none of the \(count) records could"
     self.init(

@@ -28,26 +28,26 @@ package func abandoningOnCancellation<Output: Sendable>(
   return try await promise.value { task.cancel() }
 }
 
-/// A result that one task waits for. The first to resolve it wins.
+/// A result to wait for. The first to resolve it wins, and cancelling a waiter resolves it.
 package final class Promise<Value: Sendable>: Sendable {
-  private let state: Mutex<(result: Result<Value, any Error>?, waiter: CheckedContinuation<Value, any Error>?)> =
-    Mutex((nil, nil))
+  private let state: Mutex<(result: Result<Value, any Error>?, waiters: [CheckedContinuation<Value, any Error>])> =
+    Mutex((nil, []))
 
   package init() {}
 
   package func resolve(_ result: Result<Value, any Error>) {
-    let waiter = state.withLock { state in
-      state.result = state.result ?? result
-      return state.waiter.take()
+    let waiters = state.withLock { state in
+      defer { state = (state.result ?? result, []) }
+      return state.waiters
     }
-    waiter?.resume(with: result)
+    for waiter in waiters { waiter.resume(with: result) }
   }
 
   package func value(onCancel: @Sendable () -> Void = {}) async throws -> Value {
     try await withTaskCancellationHandler {
       try await withCheckedThrowingContinuation { waiter in
         let known = state.withLock { state in
-          if state.result == nil { state.waiter = waiter }
+          if state.result == nil { state.waiters.append(waiter) }
           return state.result
         }
         if let known { waiter.resume(with: known) }
