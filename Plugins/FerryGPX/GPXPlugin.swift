@@ -35,7 +35,7 @@ extension ContentType {
     "dev.ferry.gpx-1.1", conformingTo: [.gpx], shortName: "gpx11", displayName: "GPX 1.1 file")
 }
 
-/// Reads and writes GPX 1.0 and 1.1, and converts waypoints, routes and tracks to and from ``Gist``.
+/// Reads and writes GPX 1.0 and 1.1, and converts waypoints, routes and tracks to and from `Gist`.
 public struct GPXPlugin: Plugin {
   /// `gpx`.
   public let name: String = "gpx"

@@ -15,7 +15,7 @@ public struct Coordinate: Hashable, Sendable, CustomStringConvertible {
 
   /// Reads a position as people type it: in degrees, with minutes or seconds, or as a `geo:` URI.
   ///
-  /// - Throws: ``TransferError`` for anything else, and for a position that is impossible, unsolved or ambiguous.
+  /// - Throws: `TransferError` for anything else, and for a position that is impossible, unsolved or ambiguous.
   public init(parsing text: String) throws {
     let text = text.trimmed
     let matches = PositionScanner(text, isLenient: true).matches()

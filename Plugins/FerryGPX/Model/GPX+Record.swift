@@ -22,7 +22,7 @@ extension GPX.Record: FacetedRecord {
     .gpxMeasurements, .gpxLinkDetails, .gpxPoints, .gpxExtensions, .gpxXMLComments, .gpxMetadata,
   ]
 
-  /// The facets that the record holds. What the points of a route or a track hold is all ``Facet/gpxPoints``.
+  /// The facets that the record holds. What the points of a route or a track hold is all `Facet.gpxPoints`.
   public var facets: Set<Facet> {
     switch self {
     case .header(let header): header.facets
