@@ -1,8 +1,11 @@
-.PHONY: run test desktop test-desktop desktop-programs release install dist docs examples interop outside lint lint-python format packages
+.PHONY: run test test-limits test-threads fuzz bench api-check
+.PHONY: desktop test-desktop desktop-programs release install dist docs examples interop outside lint lint-python format packages
 
 PREFIX ?= /usr/local
 SWIFT_FLAGS ?=
 CORPUS ?=
+FUZZ_SECONDS ?= 300
+BENCH_FLAGS ?= --scale
 FILES = git ls-files --cached --others --exclude-standard
 FERRY = .build/release/ferry
 DIST = ferry-$(shell uname -s | tr A-Z a-z)-$(shell uname -m)
@@ -16,6 +19,30 @@ run: packages
 test: packages
 	swift test $(SWIFT_FLAGS)
 	Tests/process.sh .build/debug/ferry
+
+test-limits: release
+	@Scripts/install-packages time python3
+	Tests/limits.sh $(FERRY)
+
+test-threads: packages
+	swift test --sanitize=thread --scratch-path .build/threads --filter ConcurrencyTests
+
+fuzz: packages
+	Tests/Fuzz/run $(FUZZ_SECONDS)
+
+bench: release
+	@Scripts/install-packages gpsbabel libebook-contacts1.2-dev gcc python3
+	mkdir -p .build/bench
+	gcc -O2 Benchmarks/usage.c -o .build/bench/usage
+	gcc -O2 Benchmarks/sax_floor.c $$(pkg-config --cflags --libs libxml-2.0) -o .build/bench/sax_floor
+	gcc -O2 Benchmarks/evcard_roundtrip.c $$(pkg-config --cflags --libs libebook-contacts-1.2) -o .build/bench/evcard_roundtrip
+	swift build -c release --package-path Benchmarks
+	python3 Benchmarks/bench.py $(FERRY) .build/bench $(BENCH_FLAGS)
+	Benchmarks/.build/release/planning
+
+api-check: packages
+	@test -n "$(BASE)" || { echo "Usage: make api-check BASE=<commit>" >&2; exit 2; }
+	swift package diagnose-api-breaking-changes $(BASE)
 
 # Linked statically, the tool starts faster and needs no Swift toolchain.
 release: packages

@@ -29,6 +29,8 @@
       let land: Handler = { [self] drop, x, y in
         let (peer, local, action) = (Peer(drop, isDrop: true, bridge: self), Self.session(of: drop), hover(drop, x, y))
         exit()
+        // GTK leaves its highlight on after a drop from a GTK 3 app.
+        gtk_widget_unset_state_flags(widget, GTK_STATE_FLAG_DROP_ACTIVE)
         guard action != 0 else { return 0 }
         Task {
           var outcome = local.map(Result<DragSession, any Error>.success)

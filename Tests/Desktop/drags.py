@@ -142,9 +142,9 @@ def check_files_and_faults(scratch: Path) -> None:
         with giving("text/uri-list", files.encode(), row(0, 550), scratch):
             board.expect("Completed:", "Old Oak", "Salt & Slate", "Down to the water", "Lantern Riddle")
             board.expect("status: Dropped;", "dropped gpx.points")
-        for mode in ("give", "die"):
+        for mode, reason in (("give", "sent nothing"), ("die", "other app"), ("hang", "does not answer")):
             with giving(TEXT, b"", row(0), scratch, mode):
-                board.expect("status: Failed:")
+                board.expect("status:", "Failed:", reason)
                 assert board.expect("In progress: Heron Steps").count("[") == 3
 
 
@@ -165,7 +165,10 @@ def check_address_book(scratch: Path) -> None:
         for index in (0, 2):
             xdotool("mousemove", 44, row(index)[1] + 12, "click", 1, "sleep", 0.5)
         cards: bytes = take("text/vcard", row(2), scratch)
-        assert [line for line in cards.decode().split("\r\n") if line[:2] == "FN"] == ["FN:Ada Alder", "FN:Chloé Garrow"]
+        assert [line for line in cards.decode().split("\r\n") if line[:2] == "FN"] == [
+            "FN:Ada Alder",
+            "FN:Chloé Garrow",
+        ]
         assert take(TEXT, row(1), scratch).decode() == "Björn Fjell\nPhone (cell): +1 202 555 0102\n"
         with giving("text/x-vcard", (ROOT / "Tests/Fixtures/vcard/qp-soft-break.vcf").read_bytes(), row(1), scratch):
             book.expect("Contacts:", "Ada", "Лада Вересова [+1-202-555-0101]", "Björn")
@@ -186,7 +189,9 @@ def check_clipboard(_scratch: Path) -> None:
     assert targets.index("application/x-geocache") < targets.index("application/gpx+xml") < targets.index("text/vcard")
     assert xclip("text/vcard").count("BEGIN:VCARD") == 2
     assert xclip("UTF8_STRING").startswith("Heron Steps\nN 47° 36.123")
-    subprocess.run(["xclip", "-selection", "clipboard"], input="Möwe 1.5, 2.5".encode(), stderr=subprocess.DEVNULL, check=True)
+    subprocess.run(
+        ["xclip", "-selection", "clipboard"], input="Möwe 1.5, 2.5".encode(), stderr=subprocess.DEVNULL, check=True
+    )
     assert owner.wait(timeout=45) == 0
     pasted: bytes = subprocess.run([clip, "paste", "--to", "gpx"], capture_output=True, timeout=60, check=True).stdout
     assert b'<wpt lat="1.5" lon="2.5">' in pasted and "<name>Möwe</name>".encode() in pasted

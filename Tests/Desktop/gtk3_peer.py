@@ -3,10 +3,12 @@
 Usage: gtk3_peer.py take MIME FILE    saves what is dropped on it
        gtk3_peer.py give MIME FILE    lets the file's bytes be dragged out
        gtk3_peer.py die MIME FILE     exits when it is asked for them
+       gtk3_peer.py hang MIME FILE    never answers
 """
 
 import os
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +29,8 @@ def received(_widget: object, _context: object, _x: int, _y: int, selection: Any
 def asked(_widget: object, _context: object, selection: Any, *_rest: object) -> None:  # noqa: ANN401
     if MODE == "die":
         os._exit(0)
+    if MODE == "hang":
+        time.sleep(600)
     selection.set(selection.get_target(), 8, Path(FILE).read_bytes())
 
 

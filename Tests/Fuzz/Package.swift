@@ -5,6 +5,8 @@ let package: Package = Package(
   name: "Fuzz",
   dependencies: [.package(name: "Ferry", path: "../..")],
   targets: [
-    .executableTarget(name: "fuzz", dependencies: ["FerryStandard", "FerryExternal"].map { .product(name: $0, package: "Ferry") }, path: "Sources")
+    .executableTarget(
+      name: "fuzz", dependencies: ["FerryStandard", "FerryExternal"].map { .product(name: $0, package: "Ferry") },
+      path: "Sources")
   ]
 )

@@ -26,7 +26,10 @@ enum KeyedArchive {
   {
     var archive = try Unarchiver(source.readAll(context), context)
     let (root, file) = (archive.root, context.location.file)
-    for (number, object) in zip(1..., try archive.elements(of: root) ?? [root]) {
+    let objects = try archive.elements(of: root) ?? [root]
+    // A cache has at least its keys and their values, so too many are refused before any is converted.
+    try archive.expect(objects.count * requiredKeys.count * 2)
+    for (number, object) in zip(1..., objects) {
       context.location = Location(file: file, record: number)
       try emit(cache(archive.entries(of: object), &archive, context))
     }

@@ -56,9 +56,14 @@ struct PropertyListReader {
     try Self.integer(data, offset + index * referenceSize, referenceSize)
   }
 
+  /// Throws if visiting so many more objects would pass the limit.
+  func expect(_ count: Int) throws {
+    guard spent.objects + count <= limits.objects else { throw Limit.archiveObjects.error(at: limits.objects) }
+  }
+
   mutating func object(_ number: Int) throws -> Object {
+    try expect(1)
     spent.objects += 1
-    guard spent.objects <= limits.objects else { throw Limit.archiveObjects.error(at: limits.objects) }
     guard number < objectCount else { throw Self.damaged("it refers to object \(number) of \(objectCount)") }
     let start = try Self.integer(data, tableOffset + number * offsetSize, offsetSize)
     let marker = try Self.integer(data, start, 1)

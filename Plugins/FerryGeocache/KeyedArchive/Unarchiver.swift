@@ -24,8 +24,12 @@ struct Unarchiver {
   /// The elements of an `NSArray`, not yet resolved, or `nil` for anything else.
   mutating func elements(of object: Object) throws -> [Object]? {
     let members = try members(of: object)
-    return members["NS.keys"] == nil ? try members["NS.objects"].map { try items(of: $0) } : nil
+    guard members["NS.keys"] == nil, let elements = members["NS.objects"] else { return nil }
+    return try items(of: elements)
   }
+
+  /// Throws if visiting so many more objects would pass the limit.
+  func expect(_ count: Int) throws { try list.expect(count) }
 
   /// The entries of an `NSDictionary`, or of an object that encodes its keys itself, without those that are null.
   mutating func entries(of object: Object) throws -> [String: Object] {
@@ -63,6 +67,7 @@ struct Unarchiver {
     guard case .array(let offset, let count) = object else {
       throw PropertyListReader.damaged("a list of objects is no array")
     }
+    try list.expect(count)
     return try (0..<count).reduce(into: []) { $0.append(try list.object(list.reference($1, from: offset))) }
   }
 

@@ -9,7 +9,9 @@ enum JCard {
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Contact) throws -> Void) throws {
     let file: JSONValue
     do {
-      file = try JSONDecoder().decode(JSONValue.self, from: source.decodingText(context).readAll(context))
+      let data = try source.decodingText(context).readAll(context)
+      try context.check(depth(of: data), against: .depth)
+      file = try JSONDecoder().decode(JSONValue.self, from: data)
     } catch let error as DecodingError {
       throw TransferError(error, reading: "jCard")
     }
@@ -58,6 +60,16 @@ enum JCard {
     } finish: {
       try sink.write((first ?? Data((count == 0 ? "[]" : "]").utf8)) + [10])
     }
+  }
+
+  private static func depth(of json: Data) -> Int {
+    var (depth, deepest, isInString, isEscaped) = (0, 0, false, false)
+    for byte in json {
+      if !isInString { depth += byte | 32 == 123 ? 1 : byte | 32 == 125 ? -1 : 0 }
+      if byte == 34 && !isEscaped { isInString.toggle() }
+      (isEscaped, deepest) = (byte == 92 && !isEscaped, max(deepest, depth))
+    }
+    return deepest
   }
 
   private static func defaultType(of key: String, _ version: Contact.Version) -> String {
@@ -124,10 +136,10 @@ enum JCard {
     case _ where type == "unknown": values = [.string(property.raw)]
     case .list: values = property.items.map(JSONValue.string)
     case .structured:
-      let hasLists = property.key == "N" || property.key == "ADR"
+      let hasLists = property.head.hasLists
       var components = property.components.map { JSONValue(hasLists ? $0 : [$0.joined(separator: ",")]) }
       components += repeatElement(
-        .string(""), count: max(0, (property.key == "N" ? 5 : hasLists ? 7 : 0) - components.count))
+        .string(""), count: max(0, property.head.componentCount - components.count))
       values = [components.count == 1 ? components[0] : .array(components)]
     default:
       let typed: JSONValue? =

@@ -17,14 +17,21 @@ extension Contact {
   /// One line of a card, after unfolding, quoted-printable and charsets.
   public struct Property: Hashable, Sendable {
     /// The group, which ties properties together as in `item1.TEL` and `item1.X-ABLabel`.
-    public var group: String?
+    public var group: String? {
+      get { head.group }
+      set { head = Head(name, parameters: parameters, group: newValue) }
+    }
     /// The name. A standard one is in upper case, and an `X-` name keeps its spelling.
-    public private(set) var name: String
+    public var name: String { head.name }
     /// The parameters, in order.
-    public var parameters: [Parameter]
+    public var parameters: [Parameter] {
+      get { head.parameters }
+      set { if newValue != parameters { head = Head(name, parameters: newValue, group: group) } }
+    }
 
+    private(set) var head: Head
     /// The name in upper case.
-    private(set) var key: String
+    var key: String { head.key }
     /// The value with the backslash escapes of vCard 3.0, whatever the card's version.
     var raw: String { didSet { isSpelledAs21 = false } }
     /// Whether ``raw`` is just as a vCard 2.1 file had it. Programs disagree on what its backslashes mean there, so a
@@ -39,9 +46,10 @@ extension Contact {
     }
 
     init(_ name: String, parameters: [Parameter] = [], group: String? = nil, raw: String) {
-      key = name.asciiUppercased
-      (self.name, self.parameters, self.group, self.raw) = (key.hasPrefix("X-") ? name : key, parameters, group, raw)
+      self.init(head: Head(name, parameters: parameters, group: group), raw: raw)
     }
+
+    init(head: Head, raw: String) { (self.head, self.raw) = (head, raw) }
 
     /// The value as one text, without escapes.
     public var text: String {
@@ -69,6 +77,8 @@ extension Contact {
       }
       set {
         let name = parameter.asciiUppercased
+        var parameters = parameters
+        defer { self.parameters = parameters }
         let index = parameters.firstIndex { $0.name == name } ?? parameters.count
         parameters.removeAll { $0.name == name }
         if !newValue.isEmpty { parameters.insert(Parameter(name, newValue), at: index) }
@@ -98,42 +108,16 @@ extension Contact {
 }
 
 extension Contact.Property {
-  /// How a value is escaped.
-  enum Syntax {
-    case text, list, structured, uri, binary
-    /// Not known, so its escapes are left alone.
-    case unknown
-  }
-
   static let media: Set<String> = ["PHOTO", "LOGO", "SOUND", "KEY"]
 
   var syntax: Syntax {
-    var stated: Syntax?
-    for parameter in parameters {
-      if parameter.name == "ENCODING" && isBinary { return .binary }
-      if parameter.name == "VALUE" { stated = valueType == "uri" ? .uri : valueType == "text" ? .text : nil }
-    }
-    let usual = Self.syntaxes[key] ?? .unknown
-    if usual == .structured || usual == .list { return usual }
-    if usual == .uri && key == "SOUND" && hasType("x-irmc-n") { return .structured }
-    if usual == .unknown && key == "GEO" { return raw.asciiLowercased.hasPrefix("geo:") ? .uri : .unknown }
-    return stated ?? usual
+    head.syntax == .unknown && key == "GEO" && raw.asciiLowercased.hasPrefix("geo:") ? .uri : head.syntax
   }
 
-  private static let syntaxes: [String: Syntax] = {
-    let names: KeyValuePairs<Syntax, String> = [
-      .text: "FN NOTE TITLE ROLE EMAIL TEL LABEL MAILER NAME PRODID SORT-STRING CLASS KIND XML",
-      .list: "NICKNAME CATEGORIES", .structured: "N ADR ORG GENDER CLIENTPIDMAP",
-      .uri: "URL SOURCE PHOTO LOGO SOUND KEY IMPP MEMBER RELATED FBURL CALURI CALADRURI",
-    ]
-    return Dictionary(
-      uniqueKeysWithValues: names.flatMap { syntax, list in list.split(separator: " ").map { (String($0), syntax) } })
-  }()
-
   /// Whether some version defines the name.
-  var isStandard: Bool { Self.syntaxes[key] != nil || ["VERSION", "BDAY", "GEO", "UID", "REV", "TZ"].contains(key) }
+  var isStandard: Bool { Head.syntaxes[key] != nil || ["VERSION", "BDAY", "GEO", "UID", "REV", "TZ"].contains(key) }
 
-  var isBinary: Bool { parameters.contains { $0.name == "ENCODING" && $0.values == ["b"] } }
+  var isBinary: Bool { head.syntax == .binary }
   var isEmpty: Bool { nested.isEmpty && raw.utf8.allSatisfy { $0 == 59 } && (key != "ADR" || self["LABEL"].isEmpty) }
   var groupKey: String? { group?.asciiUppercased }
   /// Whether it only describes another property of its group.
@@ -154,6 +138,8 @@ extension Contact.Property {
   }
 
   mutating func removeTypes(where condition: (String) -> Bool) {
+    var parameters = parameters
+    defer { self.parameters = parameters }
     for index in parameters.indices where parameters[index].name == "TYPE" {
       parameters[index].values.removeAll { condition($0.asciiLowercased) }
     }

@@ -5,12 +5,23 @@ import FerryGist
 /// A `BEGIN` inside a vCard 2.1 card is taken to nest. If the outer card's `END` then never comes, the inner cards
 /// are set free again.
 struct CardReader {
+  private final class KnownHeader {
+    let bytes: [UInt8]
+    let header: Header
+    let isVersion: Bool
+
+    init(_ bytes: Bytes, _ header: Header) {
+      (self.bytes, self.header, isVersion) = (Array(bytes), header, header.property.key == "VERSION")
+    }
+  }
+
   private let context: HandlerContext
   private let isDecoded: Bool
   /// The version of the card around a vCard 3.0 agent.
   private let outerVersion: String?
   private var open: [OpenCard] = []
-  private var headers: [String: Header] = [:]
+  /// The headers that were parsed lately, each in the slot of its hash.
+  private var headers: [KnownHeader?] = Array(repeating: nil, count: 512)
   /// Cards that are complete, with the lines that they start on.
   private var ready: [(contact: Contact, line: Int)] = []
   /// Lines outside any card, which are reported once it is clear that the file has one.
@@ -56,13 +67,13 @@ struct CardReader {
   }
 
   private mutating func take(_ line: [UInt8], number: Int) throws {
-    if line.starts(with: [0xEF, 0xBB, 0xBF]) {
+    if line.first == 0xEF, line.starts(with: [0xEF, 0xBB, 0xBF]) {
       let rest = line.drop { $0 >= 0x80 || $0 <= 32 }
       return rest.isEmpty ? () : try take(Array(rest), number: number)
     }
     if line.spells("BEGIN:VCARD") { return try begin(number) }
     if line.spells("END:VCARD") { return open.isEmpty ? stray(line, number) : try close() }
-    if line.count <= 24, line.count > 9, Array(line.prefix(9)).spells("END:VCARD"), !open.isEmpty {
+    if line.count <= 24, line.count > 9, line[0] | 32 == 101, Array(line.prefix(9)).spells("END:VCARD"), !open.isEmpty {
       repaired("parted END:VCARD from what follows it on its line", number)
       try close()
       return try take(Array(line.dropFirst(9)), number: number)
@@ -83,28 +94,28 @@ struct CardReader {
     if !open[open.count - 1].isInBinary { repaired("joined '\(Self.excerpt(line))' to the value before it", number) }
   }
 
-  private mutating func header(_ bytes: Bytes) -> Header? {
+  private mutating func header(_ bytes: Bytes) -> KnownHeader? {
+    let slot = bytes.reduce(0) { $0 &* 31 &+ Int($1) } & 511
+    if let known = headers[slot], known.bytes.elementsEqual(bytes) { return known }
     let text = String(validating: bytes, as: UTF8.self) ?? Charset.windows1252.decode(Array(bytes)) ?? ""
-    if let known = headers[text] { return known }
-    if headers.count >= 1024 { headers = [:] }
-    headers[text] = Header(text)
-    return headers[text]
+    headers[slot] = Header(text).map { KnownHeader(bytes, $0) }
+    return headers[slot]
   }
 
-  private mutating func add(_ header: Header, value: Bytes, line: Int) throws -> Bool {
-    let isVersion = header.property.key == "VERSION"
+  private mutating func add(_ known: KnownHeader, value: Bytes, line: Int) throws -> Bool {
+    let isVersion = known.isVersion
     if isVersion, let card = open.last, card.isVersionFirst, !card.properties.isEmpty {
       repaired("a second VERSION starts a new card", line)
       try close()
       open.append(OpenCard(line: line))
     } else if open.isEmpty {
-      guard header.property.isStandard, hasCard || isVersion else { return false }
+      guard known.header.property.isStandard, hasCard || isVersion else { return false }
       repaired("the card has no BEGIN:VCARD", line)
       try begin(line)
     }
     let top = open.count - 1
     guard isVersion else {
-      open[top].add(header, value: value, line: line)
+      open[top].add(known.header, value: value, line: line)
       return true
     }
     open[top].isVersionFirst = open[top].properties.isEmpty

@@ -4,6 +4,7 @@ import FerryGist
 struct Header {
   /// The property without its value, and without the parameters that only say how that is transported.
   var property: Contact.Property
+  var head: Contact.Property.Head { property.head }
   var charset: String?
   var isQuotedPrintable: Bool = false
   var isBinary: Bool = false

@@ -36,6 +36,7 @@ struct LineReader {
     hasStrayBreak = false
     while try has(margin + 12) || position < buffer.count {
       // The parameters may themselves be folded, so a no is not final.
+      if margin == 0, let end = line.last, end != 61, end > 32, buffer[position] > 32 { break }
       let last = line.lastIndex { $0 != 32 && $0 != 9 } ?? 0
       let endsInEquals = last < line.count && line[last] == 61
       if endsInEquals && !isQuotedPrintable {
@@ -80,10 +81,7 @@ struct LineReader {
   /// A line ends at LF, or at a CR that no LF follows. iPhones have written CR CR LF.
   private mutating func appendPhysicalLine() throws {
     while try has(1) {
-      let end = buffer.withUnsafeBufferPointer { [position] in
-        $0.firstIndex(from: position) { $0.equal(10) | $0.equal(13) }
-      }
-      line += buffer[position..<end]
+      let end = Self.append(buffer, from: position, to: &line)
       position = end
       guard line.count <= limit else { throw Limit.valueSize.error(at: limit, line: number) }
       if end < buffer.count { break }
@@ -93,6 +91,15 @@ struct LineReader {
     var end = position
     while end < buffer.count && end < position + 3 && buffer[end] == 13 { end += 1 }
     position = end < buffer.count && buffer[end] == 10 ? end + 1 : position + 1
+  }
+
+  /// Appends up to the next line end, and returns where that is.
+  private static func append(_ buffer: [UInt8], from start: Int, to line: inout [UInt8]) -> Int {
+    buffer.withUnsafeBufferPointer { bytes in
+      let end = bytes.firstIndex(from: start) { $0.equal(10) | $0.equal(13) }
+      line += Bytes(rebasing: bytes[start..<end])
+      return end
+    }
   }
 
   @inline(__always) private mutating func has(_ count: Int) throws -> Bool {

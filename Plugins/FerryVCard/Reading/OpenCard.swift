@@ -28,18 +28,15 @@ struct OpenCard {
     properties.reserveCapacity(16)
   }
 
-  mutating func add(_ header: Header, value: Bytes, line: Int) {
-    var property = header.property
-    charsetHint = charsetHint ?? header.charset
+  mutating func add(_ header: borrowing Header, value: Bytes, line: Int) {
+    if header.charset != nil && charsetHint == nil { charsetHint = header.charset }
     hasOldSyntax = hasOldSyntax || header.hasBareParameter || header.isQuotedPrintable
-    if !header.isQuotedPrintable, !header.isBinary, header.charset == nil,
-      let text = String(validating: value, as: UTF8.self)
-    {
-      property.raw = text
-    } else {
-      pending.append(Pending(index: properties.count, header: header, bytes: Array(value), line: line))
+    var text = header.isQuotedPrintable || header.isBinary || header.charset != nil ? "" : value.string
+    // Decoding changes what is not UTF-8, and is several times as fast as validating.
+    if text.withUTF8({ $0.count != value.count || $0.firstIndex(from: 0) { $0.equal(0xEF) } < $0.count }) {
+      pending.append(Pending(index: properties.count, header: copy header, bytes: Array(value), line: line))
     }
-    properties.append(property)
+    properties.append(Contact.Property(head: header.head, raw: text))
   }
 
   /// Takes a line that is no property as more of the last value. Returns `false` if there is none.
@@ -71,8 +68,9 @@ struct OpenCard {
       }
     }
     let stated = (version ?? parent).flatMap(Contact.Version.init)
-    let nearest = ["2": Contact.Version.vCard21, "3": .vCard3, "4": .vCard4][version?.prefix(1) ?? ""]
-    let taken = stated ?? nearest ?? (hasOldSyntax ? .vCard21 : .vCard3)
+    let taken =
+      stated ?? Contact.Version.allCases.first { $0.rawValue.first == version?.first }
+      ?? (hasOldSyntax ? .vCard21 : .vCard3)
     if stated == nil {
       let found = version.map { "the version '\($0.excerpt)'" } ?? "no version"
       context.report(

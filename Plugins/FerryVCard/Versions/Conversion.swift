@@ -3,8 +3,9 @@ import FerryGist
 extension Contact {
   /// The card as `target` spells it, followed by any nested cards that cannot stay inside it there.
   func cards(in target: Version, _ context: HandlerContext) throws -> [Contact] {
+    guard version != target else { return [completed(context)] }
     var conversion = Conversion(card: self, target: target, context: context)
-    if version != target { try conversion.run(depth: 0) }
+    try conversion.run(depth: 0)
     return ([conversion.card] + conversion.freed).map { $0.completed(context) }
   }
 

@@ -12,6 +12,8 @@ struct CardWriter {
 
   private(set) var bytes: [UInt8] = []
   private var line: [UInt8] = []
+  /// How recent heads are spelled in vCard 3.0 and 4.0, each in the slot of its address.
+  private var spellings: [(head: Contact.Property.Head, bytes: [UInt8])?] = Array(repeating: nil, count: 127)
 
   mutating func take() -> [UInt8] {
     defer { bytes.removeAll(keepingCapacity: true) }
@@ -22,14 +24,22 @@ struct CardWriter {
     bytes += "BEGIN:VCARD\r\nVERSION:".utf8
     bytes += card.version.rawValue.utf8
     bytes += [13, 10]
-    for property in card.properties { try write(property, card.version) }
+    for index in card.properties.indices { try write(card.properties[index], card.version) }
     bytes += "END:VCARD\r\n".utf8
   }
 
   private mutating func write(_ property: Contact.Property, _ version: Contact.Version) throws {
     if let inner = property.nested.first { return try write(inner, in: property, version) }
     let syntax = property.syntax
-    try startLine(property, version)
+    let slot = Int(bitPattern: ObjectIdentifier(property.head)) % spellings.count
+    line.removeAll(keepingCapacity: true)
+    if version != .vCard21, let known = spellings[slot], known.head === property.head {
+      known.bytes.withUnsafeBufferPointer { line += $0 }
+    } else {
+      try startLine(property, version)
+      let isCacheable = version != .vCard21 && property.key != "BEGIN" && property.key != "END"
+      if isCacheable { spellings[slot] = (property.head, line.withUnsafeBufferPointer(Array.init)) }
+    }
     guard version == .vCard21, syntax != .binary else {
       line.append(58)
       Self.append(property, as: syntax, isOld: false, to: &line)
@@ -67,7 +77,6 @@ struct CardWriter {
   }
 
   private mutating func startLine(_ property: Contact.Property, _ version: Contact.Version) throws {
-    line.removeAll(keepingCapacity: true)
     if let group = property.group {
       try append(name: group)
       line.append(46)
@@ -141,12 +150,15 @@ struct CardWriter {
     var raw = property.raw
     let isPlain = raw.withUTF8 { $0.firstIndex(from: 0) { $0.equal(92) | $0.equal(44) | $0.equal(59) } == $0.count }
     var semicolons = 0
-    if isPlain || syntax == .binary || (isOld && property.isSpelledAs21) || (syntax == .unknown && !isOld) {
+    if isPlain || syntax == .binary || (isOld && property.isSpelledAs21) || (syntax == .unknown && !isOld)
+      || (!isOld && raw.withUTF8 { isCanonical($0, syntax, hasLists: property.head.hasLists, &semicolons) })
+    {
       raw.withUTF8 { line += $0 }
     } else {
       // vCard 2.1 and URIs have no escape for a backslash, so there it is doubled only where it would start one.
       let isSparing = isOld || syntax == .uri
-      let hasLists = syntax == .list || (syntax == .structured && (property.key == "N" || property.key == "ADR"))
+      let hasLists = property.head.hasLists
+      semicolons = 0
       var endsInBackslash = false
       raw.forEachUnit { byte, isEscaped in
         let isBreak = isEscaped && byte | 32 == 110
@@ -165,8 +177,31 @@ struct CardWriter {
       }
       if endsInBackslash && syntax == .structured { line.append(92) }
     }
-    guard syntax == .structured else { return }
-    line += repeatElement(59, count: max(0, (property.key == "N" ? 4 : property.key == "ADR" ? 6 : 0) - semicolons))
+    guard syntax == .structured, semicolons + 1 < property.head.componentCount else { return }
+    line += repeatElement(59, count: property.head.componentCount - 1 - semicolons)
+  }
+
+  /// Whether a value has just the escapes of vCard 3.0 and 4.0, as nearly all do.
+  private static func isCanonical(
+    _ raw: Bytes, _ syntax: Contact.Property.Syntax, hasLists: Bool, _ semicolons: inout Int
+  ) -> Bool {
+    var index = 0
+    while true {
+      index = raw.firstIndex(from: index) { $0.equal(92) | $0.equal(44) | $0.equal(59) }
+      guard index < raw.count else { return true }
+      switch raw[index] {
+      case 92:
+        index += 1
+        guard syntax != .uri, index < raw.count,
+          raw[index] == 110 || raw[index] == 92 || raw[index] == 44 || raw[index] == 59
+        else { return false }
+      case 44: guard hasLists || syntax == .uri else { return false }
+      default:
+        guard syntax == .structured || syntax == .uri else { return false }
+        semicolons += 1
+      }
+      index += 1
+    }
   }
 
   /// Writes the line, broken at 75 octets and never inside a character. Returns the length of its last piece.
@@ -180,7 +215,7 @@ struct CardWriter {
       bytes += [13, 10, 32]
       (start, room) = (end, Self.width - (ending ? 1 : 2))
     }
-    bytes += line[start...]
+    line.withUnsafeBufferPointer { bytes += Bytes(rebasing: $0[start...]) }
     return line.count - start + (start > 0 ? 1 : 0)
   }
 

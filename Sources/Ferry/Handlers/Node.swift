@@ -8,7 +8,7 @@ package enum Node: Hashable, Sendable, CustomStringConvertible {
   package var description: String { contentType?.identifier ?? recordType?.name ?? "" }
 
   /// A spelling that is unique and the same in every run.
-  var sortKey: String { contentType?.key ?? recordType.map { "\($0.name) \(String(reflecting: $0.type))" } ?? "" }
+  var sortKey: String { contentType?.key ?? recordType.map { "\($0.name) \(_typeName($0.type))" } ?? "" }
 }
 
 /// A Swift type that records have.
@@ -22,9 +22,10 @@ package struct RecordType: Hashable, Sendable {
 
   /// The name without its module: `GPX.Record`.
   var name: String {
-    let parts = String(reflecting: type).split(separator: ".").dropFirst()
-    let isPlain = !parts.isEmpty && parts.allSatisfy { $0.allSatisfy { $0.isLetter || $0.isNumber || $0 == "_" } }
-    return isPlain ? parts.joined(separator: ".") : String(describing: type)
+    // `String(reflecting:)` gives the same, after conformance checks that take a fifth of the tool's start-up.
+    let path = _typeName(type).utf8.drop { $0 != 46 }.dropFirst()
+    return path.isEmpty || path.contains { $0 == 40 || $0 == 60 }
+      ? _typeName(type, qualified: false) : String(Substring(path))
   }
 
   /// What its records can hold, if they say.

@@ -25,8 +25,8 @@ final class Graph: Sendable {
   /// The edges that leave each node. Bytes also take the edges of their type's ancestors.
   let outgoing: [[Int]]
   let incoming: [[Int]]
-  /// The nodes that each node can be reached from in one step.
-  let predecessors: [[Int]]
+  /// The nodes that each edge can be taken from.
+  let sources: [[Int]]
   let hasFolds: Bool
   private let byInput: [Node: [Int]]
   private let searches: Mutex<[Search: [Path]]> = Mutex([:])
@@ -42,13 +42,13 @@ final class Graph: Sendable {
     let byInput = Dictionary(grouping: edges.indices) { edges[$0].handler.input }
     let outgoing = nodes.map { Self.edges(leaving: $0, byInput) }
     var incoming = [[Int]](repeating: [], count: nodes.count)
-    var predecessors = incoming
+    var sources = [[Int]](repeating: [], count: edges.count)
     for (number, edge) in edges.enumerated() { incoming[edge.target].append(number) }
     for node in nodes.indices {
-      for number in outgoing[node] { predecessors[edges[number].target].append(node) }
+      for number in outgoing[node] { sources[number].append(node) }
     }
     (self.nodes, self.numbers, self.facets, self.edges, self.byInput) = (nodes, numbers, facets, edges, byInput)
-    (self.outgoing, self.incoming, self.predecessors) = (outgoing, incoming, predecessors)
+    (self.outgoing, self.incoming, self.sources) = (outgoing, incoming, sources)
     hasFolds = edges.contains { !$0.effect.folds.isEmpty }
   }
 

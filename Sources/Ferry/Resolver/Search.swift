@@ -16,35 +16,48 @@ struct Search: Hashable, Sendable {
   var excluded: Set<Int> = []
   var limit: Int = 1
 
+  private final class Candidate {
+    let path: Path
+    /// The best rank that the path can still end with.
+    let hope: Rank
+    let isComplete: Bool
+
+    init(_ path: Path, hope: Rank, isComplete: Bool) {
+      (self.path, self.hope, self.isComplete) = (path, hope, isComplete)
+    }
+  }
+
   /// Past this many paths at one node, the search stops telling them apart by the nodes that they passed.
   private static let exactPathsPerNode: Int = 24
 
   func run(in graph: Graph) -> [Path] {
     guard let start = Path(in: graph).appending(prefix, in: graph) else { return [] }
     let isLast = Bits(lastEdges)
-    let leadsThere = nodesLeadingToTheEnd(in: graph)
+    let outlook = Outlook(lastEdges: lastEdges, tail: tail, in: graph)
     var settled = [[Path]](repeating: [], count: graph.nodes.count)
     var found: [Path] = []
-    var queue = Heap<(path: Path, isComplete: Bool)> { $0.path.precedes($1.path) }
+    var queue = Heap<Candidate> { $0.hope == $1.hope ? $0.path.precedes($1.path) : $0.hope < $1.hope }
 
     func extend(_ path: Path, by numbers: [Int]) {
       for number in numbers where !excluded.contains(number) {
         let target = graph.edges[number].target
         if isLast.contains(number) {
-          if let whole = path.appending([number] + tail, in: graph) { queue.insert((whole, true)) }
-        } else if leadsThere[target], target != sourceNode,
+          if let whole = path.appending([number] + tail, in: graph) {
+            queue.insert(Candidate(whole, hope: whole.rank, isComplete: true))
+          }
+        } else if outlook.leadsThere(from: target), target != sourceNode,
           !path.edges.contains(where: { graph.edges[$0].target == target }),
           let next = path.appending(number, in: graph), !isDominated(next, by: settled[target], in: graph)
         {
-          queue.insert((next, false))
+          queue.insert(Candidate(next, hope: outlook.hope(for: next, at: target, graph.facets), isComplete: false))
         }
       }
     }
 
     extend(start, by: firstEdges)
-    while found.count < limit, let (path, isComplete) = queue.removeFirst(), let last = path.edges.last {
-      let node = graph.edges[last].target
-      if isComplete {
+    while found.count < limit, let candidate = queue.removeFirst(), let last = candidate.path.edges.last {
+      let (path, node) = (candidate.path, graph.edges[last].target)
+      if candidate.isComplete {
         let rivals = found.filter { $0.edges.last.map { graph.edges[$0].target } == node }
         if !rivals.contains(where: { $0.dominates(path) }) { found.append(path) }
       } else if !isDominated(path, by: settled[node], in: graph) {
@@ -65,16 +78,5 @@ struct Search: Hashable, Sendable {
           || rival.edges.allSatisfy { used in path.edges.contains { graph.edges[$0].target == graph.edges[used].target }
           })
     }
-  }
-
-  private func nodesLeadingToTheEnd(in graph: Graph) -> [Bool] {
-    var leads = [Bool](repeating: false, count: graph.nodes.count)
-    var pending = lastEdges.flatMap { graph.predecessors[graph.edges[$0].target] }
-    while let node = pending.popLast() {
-      guard !leads[node] else { continue }
-      leads[node] = true
-      pending += graph.predecessors[node]
-    }
-    return leads
   }
 }

@@ -38,9 +38,18 @@ public struct TypeTree: Sendable {
       }
     }
     var linked: [ContentType: ContentType] = [:]
-    let all = try declared.values.map { try Self.link($0, declared, &linked, below: []) }.uniqued()
-    detectors = base.detectors
-    index(all, preferring: fresh)
+    guard !types.contains(where: base.isAltered) else {
+      detectors = base.detectors
+      index(try declared.values.map { try Self.link($0, declared, &linked, below: []) }.uniqued(), preferring: fresh)
+      return
+    }
+    // Nothing of the base changes, so its index only grows.
+    self = base
+    for type in base.types { linked[type] = type }
+    index(
+      try fresh.compactMap { declared[$0] }.map { try Self.link($0, declared, &linked, below: []) }.uniqued().filter {
+        base.byIdentifier[$0.key] == nil
+      }, preferring: fresh)
   }
 
   /// The type with this identifier or alias. A dynamic identifier gives back the type of its tag.
@@ -87,12 +96,18 @@ public struct TypeTree: Sendable {
     byIdentifier[type.key].map { !type.isReference && !$0.declaresTheSame(as: type) } ?? true
   }
 
+  /// Whether `type` or an ancestor declares anew, or takes as an alias, a name that this tree has.
+  private func isAltered(by type: ContentType) -> Bool {
+    type.lineage.contains { isNews($0) && ([$0.key] + $0.aliases).contains { byIdentifier[$0.asciiLowercased] != nil } }
+  }
+
   private mutating func index(_ all: [ContentType], preferring fresh: Set<String> = []) {
-    types = all.sorted { $0.key < $1.key }
-    let precedence: (ContentType) -> (Int, Int, String) = {
-      (fresh.contains($0.key) ? 0 : 1, $0.ancestors.count, $0.key)
+    types = (types + all).sorted { $0.key < $1.key }
+    let added = Set(all.map(\.key))
+    let ranked = types.filter { added.contains($0.key) }.map {
+      (rank: (fresh.contains($0.key) ? 0 : 1 << 20) + $0.ancestors.count, type: $0)
     }
-    for type in all.sorted(by: { precedence($0) > precedence($1) }) {
+    for (_, type) in ranked.sorted(by: { $0.rank < $1.rank }).reversed() {
       for alias in type.aliases { byIdentifier[alias.asciiLowercased] = type }
       for tag in type.extensions { Self.claim(&byExtension[tag.asciiLowercased], for: type) }
       for tag in type.mimeTypes { Self.claim(&byMIMEType[Self.key(ofMIMEType: tag)], for: type) }

@@ -5,7 +5,8 @@ import FerryStandard
 /// For each parser: the type to read the input as, and those to write it as. Whatever is written must read back.
 private let trips: [String: (source: ContentType, targets: [ContentType])] = [
   "gpx": (.gpx, [.gpx, .gpx10, .gpx11, .geocache, .plainText]), "loc": (.loc, [.loc, .gpx]),
-  "vcard": (.vCard, [.vCard, .vCard21, .vCard3, .vCard4, .jCard, .plainText]), "jcard": (.jCard, [.jCard, .vCard, .vCard21]),
+  "vcard": (.vCard, [.vCard, .vCard21, .vCard3, .vCard4, .jCard, .plainText]),
+  "jcard": (.jCard, [.jCard, .vCard, .vCard21]),
   "plist": (.geocache, [.geocache]), "zip": (.pocketQuery, [.gpx]), "coordinates": (.plainText, [.gpx, .vCard]),
 ]
 private let parser: String = ProcessInfo.processInfo.environment["FERRY_FUZZ"] ?? ""
@@ -21,7 +22,9 @@ private func exercise(_ data: Data) async {
   _ = try? resolver.item(data: data)
   if source == .plainText { _ = try? Coordinate(parsing: String(decoding: data, as: UTF8.self)) }
   let target = targets[data.count % targets.count]
-  guard let output = try? await resolver.data(from: ItemProvider(data: data, type: source), as: target, options: TransferOptions(rewrites: true))
+  guard
+    let output = try? await resolver.data(
+      from: ItemProvider(data: data, type: source), as: target, options: TransferOptions(rewrites: true))
   else { return }
   do {
     _ = try await resolver.loadAll(Gist.self, from: ItemProvider(data: output.value, type: target))

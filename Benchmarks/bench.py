@@ -1,0 +1,121 @@
+"""Run ferry in turn with its peers, and print medians of CPU time (user and system) and peak memory.
+
+Usage: bench.py FERRY WORK [--runs N] [--scale]
+
+WORK holds the two C drivers, and keeps the generated inputs. --scale also runs each route at ten times a size.
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import make_inputs
+
+MARKS: dict[str, bytes] = {"track": b"<trkpt ", "caches": b"<groundspeak:cache ", "contacts": b"BEGIN:VCARD"}
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    mebibytes: float
+
+
+class Bench:
+    def __init__(self, ferry: Path, work: Path, runs: int) -> None:
+        self.ferry: Path = ferry
+        self.work: Path = work
+        self.runs: int = runs
+        self.output: Path = work / "output"
+
+    def input(self, kind: str, count: int) -> Path:
+        path: Path = self.work / f"{kind}-{count}"
+        if not path.exists():
+            with path.with_suffix(".part").open("w", encoding="utf-8", newline="") as file:
+                file.writelines(make_inputs.GENERATORS[kind](count, make_inputs.Dice(make_inputs.SEED)))
+            path.with_suffix(".part").rename(path)
+        return path
+
+    def run(self, command: list[object], mark: bytes, count: int) -> Usage:
+        """Run once, and check that the output has `count` marks."""
+        self.output.unlink(missing_ok=True)
+        words: list[str] = list(map(str, [self.work / "usage", *command]))
+        seconds, kibibytes = subprocess.run(words, check=True, stdout=subprocess.PIPE).stdout.split()
+        if mark and (found := self.output.read_bytes().count(mark)) != count:
+            sys.exit(f"{words[1:]} wrote {mark!r} {found} times, not {count}")
+        return Usage(float(seconds), int(kibibytes) / 1024)
+
+    def in_turn(self, jobs: list[tuple[list[object], bytes, int]], runs: int) -> list[Usage]:
+        rounds: list[list[Usage]] = [[self.run(*job) for job in jobs] for _ in range(runs)]
+        return [
+            Usage(statistics.median(u.seconds for u in usages), max(u.mebibytes for u in usages))
+            for usages in zip(*rounds, strict=True)
+        ]
+
+    def convert(self, source: Path, target: str) -> list[object]:
+        return [self.ferry, "convert", source, "--to", target, "-q", "--limit", "buffer-size=2G", "-o", self.output]
+
+    def compare(self) -> None:
+        print("| Work | Ferry | Peer | Ratio | Ferry's memory | The peer's | Times libxml2 alone |")
+        print("|---|---|---|---|---|---|---|")
+        one: Path = self.work / "one"
+        one.write_text(
+            '<gpx version="1.1" creator="bench" xmlns="http://www.topografix.com/GPX/1/1">'
+            '<wpt lat="1.5" lon="2.5"><name>Oak</name></wpt></gpx>'
+        )
+        for title, source, mark, count in (
+            ("GPX track, 500,000 points", self.input("track", 500_000), MARKS["track"], 500_000),
+            ("GPX, 10,000 geocaches", self.input("caches", 10_000), MARKS["caches"], 10_000),
+            ("vCard, 50,000 contacts", self.input("contacts", 50_000), MARKS["contacts"], 50_000),
+            ("One waypoint", one, b"<wpt ", 1),
+        ):
+            is_gpx: bool = mark != MARKS["contacts"]
+            gpsbabel: list[object] = ["gpsbabel", "-i", "gpx", "-f", source, "-o", "gpx", "-F", self.output]
+            peer: list[object] = gpsbabel if is_gpx else [self.work / "evcard_roundtrip", source, self.output]
+            jobs = [(self.convert(source, "gpx" if is_gpx else "vcf"), mark, count), (peer, mark, count)]
+            if is_gpx and count > 1:
+                jobs.append(([self.work / "sax_floor", source], b"", 0))
+            ours, theirs, *floor = self.in_turn(jobs, self.runs if count > 1 else 51)
+            print(
+                f"| {title} | {ours.seconds:.3f} s | {'GPSBabel' if is_gpx else 'EVCard'} {theirs.seconds:.3f} s",
+                f"| {ours.seconds / theirs.seconds:.2f} | {ours.mebibytes:.0f} MiB | {theirs.mebibytes:.0f} MiB",
+                f"| {f'{ours.seconds / floor[0].seconds:.1f}' if floor else ''} |",
+                flush=True,
+            )
+
+    def routes(self, scale: bool) -> None:
+        print("\n| Route | Records | CPU | Memory |" + " CPU at ten times | Memory then |" * scale)
+        print("|---|---|---|---|" + "---|---|" * scale)
+        for kind, count, target, mark in (
+            ("track", 50_000, "gpx", MARKS["track"]),
+            ("caches", 10_000, "gpx", MARKS["caches"]),
+            ("contacts", 50_000, "vcf", MARKS["contacts"]),
+            ("caches", 1_000, "vcf", b"\nGEO:"),
+            ("caches", 1_000, "geocache", MARKS["caches"]),
+            ("contacts", 5_000, "vcf4", b"VERSION:4.0"),
+        ):
+            sizes: list[int] = [count, count * 10] if scale else [count]
+            small, *large = self.in_turn([(self.convert(self.input(kind, n), target), mark, n) for n in sizes], 3)
+            grown: str = "".join(f" {u.seconds / small.seconds:.1f} times | {u.mebibytes:.0f} MiB |" for u in large)
+            print(
+                f"| {kind} to `{target}` | {count:,} | {small.seconds:.2f} s | {small.mebibytes:.0f} MiB |{grown}",
+                flush=True,
+            )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ferry", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--scale", action="store_true")
+    options = parser.parse_args()
+    bench = Bench(options.ferry.resolve(), options.work.resolve(), options.runs)
+    bench.compare()
+    bench.routes(options.scale)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+import FerryGist
+
+extension Contact.Property {
+  /// How a value is escaped.
+  enum Syntax {
+    case text, list, structured, uri, binary
+    /// Not known, so its escapes are left alone.
+    case unknown
+  }
+
+  /// All of a property but its value. The properties of a file share a few of these.
+  final class Head: Sendable {
+    static let syntaxes: [String: Syntax] = {
+      let names: KeyValuePairs<Syntax, String> = [
+        .text: "FN NOTE TITLE ROLE EMAIL TEL LABEL MAILER NAME PRODID SORT-STRING CLASS KIND XML",
+        .list: "NICKNAME CATEGORIES", .structured: "N ADR ORG GENDER CLIENTPIDMAP",
+        .uri: "URL SOURCE PHOTO LOGO SOUND KEY IMPP MEMBER RELATED FBURL CALURI CALADRURI",
+      ]
+      return Dictionary(
+        uniqueKeysWithValues: names.flatMap { syntax, list in list.split(separator: " ").map { (String($0), syntax) } })
+    }()
+
+    let group: String?
+    let name: String
+    let key: String
+    let parameters: [Contact.Parameter]
+    let syntax: Syntax
+    /// How many components the value must have, if that is fixed.
+    let componentCount: Int
+
+    init(_ name: String, parameters: [Contact.Parameter], group: String?) {
+      let key = name.asciiUppercased
+      (self.key, self.name, self.parameters, self.group) = (key, key.hasPrefix("X-") ? name : key, parameters, group)
+      componentCount = key == "N" ? 5 : key == "ADR" ? 7 : 0
+      func has(_ name: String, _ value: String) -> Bool {
+        parameters.contains { $0.name == name && $0.values.contains { $0.asciiLowercased == value } }
+      }
+      let usual = key == "SOUND" && has("TYPE", "x-irmc-n") ? .structured : Self.syntaxes[key] ?? .unknown
+      let stated: Syntax? = has("VALUE", "uri") || has("VALUE", "url") ? .uri : has("VALUE", "text") ? .text : nil
+      syntax = has("ENCODING", "b") ? .binary : usual == .structured || usual == .list ? usual : stated ?? usual
+    }
+
+    /// Whether a comma parts items.
+    var hasLists: Bool { syntax == .list || componentCount > 0 }
+  }
+}

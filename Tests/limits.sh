@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Makes input far past each limit, and checks that it is refused by name within 256 MiB. Usage: Tests/limits.sh FERRY
+# Each line shows the time that the refusal took.
+ferry=$(realpath "$1")
+source "$(dirname "$0")/expect.sh"
+
+refused() { # FILE LIMIT
+  local seconds kibibytes
+  /usr/bin/time -qf '%e %M' -o used "$ferry" convert "$1" -o out.vcf 2>said && result=0 || result=$?
+  read -r seconds kibibytes <used
+  echo "$1: $seconds s, $((kibibytes / 1024)) MiB"
+  expect "$1" "1 limit '$2' yes" "$result $(grep -o "limit '[a-z-]*'" said) $([ "$kibibytes" -le 262144 ] && [ ! -e out.vcf ] && echo yes)"
+  rm "$1"
+}
+repeat() { python3 -c 'import sys; sys.stdout.write(sys.argv[1] * int(sys.argv[2]))' "$1" "$2"; }
+point='<gpx version="1.1"><wpt lat="1" lon="2">'
+
+{ echo "$point" && repeat '<a>' 100000; } >nested.gpx
+refused nested.gpx depth
+{ echo "$point<a" && seq 100000 | sed 's/.*/a&=""/' && echo '/></wpt></gpx>'; } >attributes.gpx
+refused attributes.gpx attributes
+{ echo "$point<name>" && repeat x 200000000; } >text.gpx
+refused text.gpx value-size
+{ echo "$point<name><![CDATA[" && repeat x 200000000; } >cdata.gpx
+refused cdata.gpx value-size
+{ printf 'BEGIN:VCARD\nNOTE:' && repeat x 100000000; } >line.vcf
+refused line.vcf value-size
+{ repeat $'BEGIN:VCARD\nVERSION:2.1\n' 100000 && repeat $'END:VCARD\n' 100000; } >nested.vcf
+refused nested.vcf depth
+{ printf '["vcard",' && repeat '[' 100000; } >nested.jcard
+refused nested.jcard depth
+{ printf '\211PNG\r\n\032\n' && repeat x 200000000; } >large.png
+refused large.png buffer-size
+
+python3 - <<'PYTHON'
+import gzip, plistlib, zipfile
+block = b"<!--" + b" " * (1 << 20) + b"-->"
+open("bomb.gpx.gz", "wb").write(gzip.compress(b"<gpx>") + gzip.compress(b"<wpt/>" + b" " * (1 << 20)) * 4000)
+with zipfile.ZipFile("bomb.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with archive.open("1.gpx", "w", force_zip64=True) as entry:
+        for _ in range(2100):
+            entry.write(block)
+with zipfile.ZipFile("entries.zip", "w") as archive:
+    for number in range(100001):
+        archive.writestr(f"{number}.gpx", "")
+uid = plistlib.UID
+cache = {"NS.keys": [uid(n) for n in (3, 4, 5, 6)], "NS.objects": [uid(3), uid(3), uid(7), uid(7)]}
+objects = ["$null", {"NS.objects": [uid(2)] * 3000000}, cache, "name", "summary", "latitude", "longitude", 1.5]
+plistlib.dump({"$top": {"root": uid(1)}, "$objects": objects}, open("shared.geocache", "wb"), fmt=plistlib.FMT_BINARY)
+PYTHON
+refused bomb.gpx.gz unpacked-ratio
+refused bomb.zip unpacked-size
+refused entries.zip archive-entries
+refused shared.geocache archive-objects
+
+{
+  echo '<!DOCTYPE gpx [<!ENTITY e0 "aaaaaaaaaa">'
+  for n in $(seq 12); do echo "<!ENTITY e$n \"$(repeat "&e$((n - 1));" 10)\">"; done
+  echo "]>$point<name>&e12;</name></wpt></gpx>"
+} >entities.gpx
+expect "nested entities" "&e12;" "$("$ferry" convert entities.gpx --to txt -q | sed -n 1p)"
+finish limits
