@@ -26,6 +26,7 @@ expect "a closed pipe" "1" "$({ "$ferry" convert long.gpx --to gpx 2>/dev/null |
 
 mkdir out
 echo old >out/old.txt
+expect "an unwritable folder" "1" "$(status "$ferry" convert oak.txt -o /proc/new.txt)"
 expect "a full disk" "1" "$(ulimit -f 64 && status "$ferry" convert long.gpx -o out/old.txt)"
 expect "the output after it" "old.txt old" "$(ls -A out) $(cat out/old.txt)"
 
@@ -44,6 +45,8 @@ set +m
 if script --version >/dev/null 2>&1; then
   screen=$(TERM=xterm script -qec "timeout --foreground 2 '$ferry' convert long.gpx long.gpx long.gpx -o /dev/null --to txt" /dev/null </dev/null || true)
   expect "a progress bar" "yes" "$([[ $screen == *'] '*'%'*$'\r\033[K'* ]] && echo yes)"
+  printf 'a\033[2Jb' >escape.txt
+  expect "control characters" "a [2Jb" "$(script -qec "'$ferry' convert escape.txt --to txt" /dev/null </dev/null)"
 fi
 
 finish process

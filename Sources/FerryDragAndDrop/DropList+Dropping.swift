@@ -29,18 +29,18 @@ public struct Drop: Sendable {
 
 extension DropList {
   /// What dropping at a gap, or without a destination, would do. It only plans.
-  public func proposal(for session: DragSession, at gap: Int? = nil) -> DropProposal {
+  public func proposal(for session: ItemDragSession, at gap: Int? = nil) -> ProposedDrop {
     let operation = policy.operation(for: session)
-    guard operation == .copy || operation == .move else { return DropProposal(operation) }
+    guard operation == .copy || operation == .move else { return ProposedDrop(operation) }
     let arriving = session.items.filter { operation == .copy || $0.origin?.list !== self }
     let routes = arriving.map { item in
       resolver.route(from: item.origin.flatMap { $0.list.current($0.row) }?.provider ?? item.provider, to: Value.self)
     }
-    guard !routes.contains(nil) else { return DropProposal(.forbidden) }
+    guard !routes.contains(nil) else { return ProposedDrop(.forbidden) }
     let mayLose = Set(routes.flatMap { $0?.mayLose ?? [] }).sorted()
     // What may only be approximated often is not, so the load decides that.
     let isRefused = operation == .move && !allowsLossyMoves && routes.contains { $0?.mayDrop.isEmpty == false }
-    return DropProposal(
+    return ProposedDrop(
       isRefused ? .forbidden : operation, intent: gap == nil ? .unspecified : .insertAt(clamped(gap)), mayLose: mayLose)
   }
 
@@ -52,7 +52,7 @@ extension DropList {
   ///   - session: The drag.
   ///   - gap: A place among the ``entries`` as they are before anything moves, or `nil` to append.
   @discardableResult
-  public func drop(_ session: DragSession, at gap: Int? = nil) -> Drop? {
+  public func drop(_ session: ItemDragSession, at gap: Int? = nil) -> Drop? {
     let proposal = proposal(for: session, at: gap)
     guard proposal.isAccepted else { return nil }
     session.end()

@@ -83,9 +83,9 @@ public final class DropList<Value: Sendable>: RowSource {
   }
 
   /// Starts dragging rows, or returns `nil` if none of them is there.
-  public func beginDrag(_ ids: [RowID], allowsMove: Bool = true) -> DragSession? {
+  public func beginDrag(_ ids: [RowID], allowsMove: Bool = true) -> ItemDragSession? {
     let items = ids.uniqued().compactMap(dragItem)
-    return items.isEmpty ? nil : DragSession(items: items, allowsMove: allowsMove)
+    return items.isEmpty ? nil : ItemDragSession(items: items, allowsMove: allowsMove)
   }
 
   func current(_ id: RowID) -> (provider: ItemProvider, revision: Int)? {

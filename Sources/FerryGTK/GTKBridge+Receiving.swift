@@ -14,15 +14,15 @@
     ///   - exit: Called when the drag leaves or is dropped.
     ///   - perform: Gets the drag, or why it could not be had. It must load the items before it returns.
     public func addDropTarget(
-      to widget: Widget, update: @escaping (DragSession, _ x: Double, _ y: Double) -> DropProposal,
+      to widget: Widget, update: @escaping (ItemDragSession, _ x: Double, _ y: Double) -> ProposedDrop,
       exit: @escaping () -> Void = {},
-      perform: @escaping @MainActor (Result<DragSession, any Error>, _ x: Double, _ y: Double) async -> Void
+      perform: @escaping @MainActor (Result<ItemDragSession, any Error>, _ x: Double, _ y: Double) async -> Void
     ) {
       typealias Handler = (OpaquePointer, Double, Double) -> UInt32
       typealias Callback = @MainActor @convention(c) (OpaquePointer, OpaquePointer, Double, Double, gpointer) -> UInt32
       let hover: Handler = { [self] drop, x, y in
         let (peer, local) = (Peer(drop, isDrop: true, bridge: self), Self.session(of: drop))
-        let operation = update(local ?? DragSession(external: [peer.item]), x, y).operation
+        let operation = update(local ?? ItemDragSession(external: [peer.item]), x, y).operation
         if operation == .forbidden && local == nil && peer.mayHoldFiles { return GDK_ACTION_COPY.rawValue }
         return operation == .move ? GDK_ACTION_MOVE.rawValue : operation == .copy ? GDK_ACTION_COPY.rawValue : 0
       }
@@ -33,9 +33,9 @@
         gtk_widget_unset_state_flags(widget, GTK_STATE_FLAG_DROP_ACTIVE)
         guard action != 0 else { return 0 }
         Task {
-          var outcome = local.map(Result<DragSession, any Error>.success)
+          var outcome = local.map(Result<ItemDragSession, any Error>.success)
           do {
-            if outcome == nil { outcome = .success(DragSession(external: try await peer.items())) }
+            if outcome == nil { outcome = .success(ItemDragSession(external: try await peer.items())) }
           } catch {
             outcome = .failure(error)
           }
@@ -73,7 +73,7 @@
       throw TransferError(.unavailable, "the clipboard is empty")
     }
 
-    private static func session(of drop: OpaquePointer) -> DragSession? {
+    private static func session(of drop: OpaquePointer) -> ItemDragSession? {
       gdk_drop_get_drag(drop) == nil ? nil : localSession
     }
   }

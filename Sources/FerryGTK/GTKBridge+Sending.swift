@@ -12,7 +12,7 @@
     ///   - widget: The widget.
     ///   - begin: Given the pointer's place in the widget, returns the drag and a widget to picture it by, or `nil`.
     public func addDragSource(
-      to widget: Widget, begin: @escaping (_ x: Double, _ y: Double) -> (session: DragSession, icon: Widget)?
+      to widget: Widget, begin: @escaping (_ x: Double, _ y: Double) -> (session: ItemDragSession, icon: Widget)?
     ) {
       typealias Prepare = (OpaquePointer, Double, Double) -> UnsafeMutablePointer<GdkContentProvider>?
       let source = gtk_drag_source_new()

@@ -19,7 +19,7 @@
     public var onExport: (Result<TransferReport, any Error>) -> Void = { _ in }
 
     /// The drag that this process has in the air. A pointer can carry only one.
-    static var localSession: DragSession?
+    static var localSession: ItemDragSession?
 
     private static let mainQueueSource: guint = g_unix_fd_add_full(
       G_PRIORITY_DEFAULT, _dispatch_get_main_queue_handle_4CF(), G_IO_IN,

@@ -25,7 +25,7 @@ extension DropList<String> {
   /// The rows, with `_` for a placeholder.
   var shown: String { entries.map { $0.value ?? "_" }.joined() }
 
-  func drag(_ indices: Int..., allowsMove: Bool = true) throws -> DragSession {
+  func drag(_ indices: Int..., allowsMove: Bool = true) throws -> ItemDragSession {
     try #require(beginDrag(indices.map { entries[$0].id }, allowsMove: allowsMove))
   }
 }
@@ -60,7 +60,8 @@ struct DropListTests {
   @Test func keepsTheDragsOrderHoweverTheLoadsFinish() async throws {
     let (list, gates) = (list("AB"), [Promise<String>(), Promise<String>()])
     let drop = try #require(
-      list.drop(DragSession(external: gates.map(gated) + [ItemProvider(data: Data("y\nz".utf8), type: .json)]), at: 1))
+      list.drop(
+        ItemDragSession(external: gates.map(gated) + [ItemProvider(data: Data("y\nz".utf8), type: .json)]), at: 1))
     #expect(list.shown == "A___B" && list.entries[1].loadingName == "slow")
     gates[1].resolve(.success("x"))
     while list.shown != "A_xyzB" { await Task.yield() }
@@ -123,8 +124,8 @@ struct DropListTests {
     let (noted, bare) = try (
       #require(cards.beginDrag([cards.entries[0].id])), #require(cards.beginDrag([cards.entries[1].id]))
     )
-    #expect(names.proposal(for: noted) == DropProposal(.forbidden, mayLose: [.summary]) && names.drop(noted) == nil)
-    #expect(names.proposal(for: bare, at: 0) == DropProposal(.move, intent: .insertAt(0)))
+    #expect(names.proposal(for: noted) == ProposedDrop(.forbidden, mayLose: [.summary]) && names.drop(noted) == nil)
+    #expect(names.proposal(for: bare, at: 0) == ProposedDrop(.move, intent: .insertAt(0)))
     let drop = names.drop(bare)
     cards.update(cards.entries[1].id, to: Card(name: "B", note: "late"))
     #expect(
@@ -137,10 +138,10 @@ struct DropListTests {
 
   @Test func followsItsPolicy() async throws {
     let (source, target) = (list("AB"), list(""))
-    #expect(target.proposal(for: DragSession(external: [ItemProvider("x")])).operation == .copy)
+    #expect(target.proposal(for: ItemDragSession(external: [ItemProvider("x")])).operation == .copy)
     #expect(
-      target.proposal(for: DragSession(external: [ItemProvider(data: Data(), type: .png)])).operation == .forbidden)
-    #expect(target.proposal(for: DragSession(items: [])).operation == .cancel)
+      target.proposal(for: ItemDragSession(external: [ItemProvider(data: Data(), type: .png)])).operation == .forbidden)
+    #expect(target.proposal(for: ItemDragSession(items: [])).operation == .cancel)
     _ = try await target.drop(source.drag(1, allowsMove: false))?.results
     #expect(source.shown == "AB" && target.shown == "B")
     target.policy = DropPolicy { $0.isLocal && $0.items.count > 1 ? .cancel : .move }
@@ -154,14 +155,14 @@ struct DropListTests {
   @Test func plansAndLoadsAWholeSession() async throws {
     var secret = ItemProvider()
     secret.offer("s", visibility: .ownProcess)
-    let session = DragSession(
+    let session = ItemDragSession(
       items: [DragItem(ItemProvider(Card(name: "A", note: "n")), localObject: 7), DragItem(secret)],
       localContext: "lane")
     #expect(
       session.canLoad(String.self, using: resolver)
         && session.predictedLoss(loading: String.self, using: resolver) == [.summary])
     #expect(try await session.loadAll(String.self, using: resolver).value == ["A", "s"])
-    #expect(!DragSession(external: [secret]).canLoad(String.self, using: resolver))
+    #expect(!ItemDragSession(external: [secret]).canLoad(String.self, using: resolver))
   }
 
   @Test(arguments: 0..<20)
@@ -169,7 +170,7 @@ struct DropListTests {
     var random = SeededGenerator(seed: seed)
     let lists = [list("ABCD"), list("EFG"), list("")]
     var expected = Set(lists.flatMap(\.values))
-    var (gates, sessions, drops): ([Promise<String>], [DragSession], [Drop]) = ([], [], [])
+    var (gates, sessions, drops): ([Promise<String>], [ItemDragSession], [Drop]) = ([], [], [])
     for list in lists {
       list.makeItem = { value in
         let gate = Promise<String>()

@@ -23,12 +23,15 @@ struct RankingTests {
   static func graph(_ random: inout SeededGenerator) -> [Edge] {
     let density = Double.random(in: 0.2...0.7, using: &random)
     func chance(_ odds: Double) -> Bool { Double.random(in: 0..<1, using: &random) < odds }
+    // The search takes short cuts in graphs that never fold, or never approximate.
+    let (approximating, folding) = (chance(0.7) ? 0.3 : 0, chance(0.6) ? 0.4 : 0)
     return types.indices.flatMap { from in
       types.indices.filter { $0 != from && chance(density) }.map { to in
         let fates: [Fate] = facets.indices.map { facet in
           chance(0.65)
             ? .kept
-            : chance(0.3) ? .approximated : chance(0.4) ? .folded(into: (facet + (chance(0.5) ? 1 : 2)) % 4) : .dropped
+            : chance(approximating)
+              ? .approximated : chance(folding) ? .folded(into: (facet + (chance(0.5) ? 1 : 2)) % 4) : .dropped
         }
         return Edge(
           from: from, to: to, fates: fates, keepsTheRest: chance(0.5),

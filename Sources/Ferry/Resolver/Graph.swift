@@ -28,6 +28,8 @@ final class Graph: Sendable {
   /// The nodes that each edge can be taken from.
   let sources: [[Int]]
   let hasFolds: Bool
+  /// Whether anything can arrive other than intact.
+  let approximates: Bool
   private let byInput: [Node: [Int]]
   private let searches: Mutex<[Search: [Path]]> = Mutex([:])
 
@@ -50,6 +52,7 @@ final class Graph: Sendable {
     (self.nodes, self.numbers, self.facets, self.edges, self.byInput) = (nodes, numbers, facets, edges, byInput)
     (self.outgoing, self.incoming, self.sources) = (outgoing, incoming, sources)
     hasFolds = edges.contains { !$0.effect.folds.isEmpty }
+    approximates = hasFolds || edges.contains { $0.effect.keeps != $0.effect.passes }
   }
 
   func edges(leaving node: Node) -> [Int] { Self.edges(leaving: node, byInput) }

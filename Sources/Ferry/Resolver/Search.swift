@@ -49,7 +49,7 @@ struct Search: Hashable, Sendable {
           !path.edges.contains(where: { graph.edges[$0].target == target }),
           let next = path.appending(number, in: graph), !isDominated(next, by: settled[target], in: graph)
         {
-          queue.insert(Candidate(next, hope: outlook.hope(for: next, at: target, graph.facets), isComplete: false))
+          queue.insert(Candidate(next, hope: outlook.hope(for: next, at: target, in: graph), isComplete: false))
         }
       }
     }

@@ -50,7 +50,19 @@ package final class OutputFile: Sendable {
     if replacesFile { try file.synchronize() }
     guard temporary == nil else { return }
     let (device, source) = (try OpenFile(writing: destination, label: label), file.source())
-    while let chunk = try source.read() { try device.write(chunk) }
+    let isTerminal = isatty(device.descriptor) == 1
+    var previous: UInt8 = 0
+    while let chunk = try source.read() {
+      // A file's text must not steer a terminal. 0xC2 starts the second range of control characters.
+      try device.write(
+        !isTerminal
+          ? chunk
+          : chunk.map { byte in
+            defer { previous = byte }
+            let isControl = (byte < 32 && byte != 9 && byte != 10 && byte != 13) || byte == 127
+            return isControl ? 32 : previous == 0xC2 && byte < 0xA0 ? 0xB7 : byte
+          })
+    }
   }
 
   package func commit() throws {

@@ -24,7 +24,7 @@ package final class App {
   }
 
   /// Warns before the drop.
-  package func show(_ proposal: DropProposal) {
+  package func show(_ proposal: ProposedDrop) {
     let facets = proposal.mayLose.map(\.name).joined(separator: ", ")
     say(
       !proposal.isAccepted

@@ -48,7 +48,7 @@ package final class Lane<Value: Sendable> {
     }
   }
 
-  private func drop(_ session: Result<DragSession, any Error>, at gap: Int?) async {
+  private func drop(_ session: Result<ItemDragSession, any Error>, at gap: Int?) async {
     do {
       guard let drop = list.drop(try session.get(), at: gap) else { return app.say("This cannot be dropped here") }
       var notes: [String] = []

@@ -26,7 +26,7 @@ func show(_ cache: Geocache) {
 
 app.bridge.addDropTarget(to: card) { session, _, _ in
   let isWelcome = !session.isLocal && session.canLoad(Geocache.self, using: .standard)
-  let proposal = DropProposal(
+  let proposal = ProposedDrop(
     isWelcome ? .copy : .cancel, mayLose: session.predictedLoss(loading: Geocache.self, using: .standard))
   if !session.isLocal { app.show(proposal) }
   return proposal
@@ -48,7 +48,7 @@ app.bridge.addDragSource(to: card) { _, _ in
   guard var edited = cache else { return nil }
   let texts = [name, summary].map { String(cString: gtk_editable_get_text($0.opaque)) }
   (edited.name, edited.summary) = (texts[0], texts[1].isEmpty ? nil : texts[1])
-  return (DragSession(items: [DragItem(ItemProvider(edited))], allowsMove: false), card)
+  return (ItemDragSession(items: [DragItem(ItemProvider(edited))], allowsMove: false), card)
 }
 
 runWindow(

@@ -17,7 +17,7 @@ public struct DragItem: Sendable {
 
 /// A drag, from its start to its drop. Apple's counterparts are `UIDragSession` and `UIDropSession`.
 @MainActor
-public final class DragSession {
+public final class ItemDragSession {
   /// The items, in the order in which they were picked up.
   public private(set) var items: [DragItem]
   /// Whether the drag began in this app.

@@ -1,7 +1,7 @@
 import Ferry
 
 /// What a target would do with a drag if it were dropped now. Apple's counterpart is `UIDropProposal`.
-public struct DropProposal: Hashable, Sendable {
+public struct ProposedDrop: Hashable, Sendable {
   /// What happens to the items.
   public enum Operation: Hashable, Sendable {
     /// Nothing; the target has no interest.
@@ -42,16 +42,16 @@ public struct DropProposal: Hashable, Sendable {
 
 /// Chooses the operation for a drag.
 public struct DropPolicy: Sendable {
-  private let choose: @MainActor (DragSession) -> DropProposal.Operation
+  private let choose: @MainActor (ItemDragSession) -> ProposedDrop.Operation
 
   /// Makes a policy from a closure.
-  public init(_ choose: @escaping @MainActor (DragSession) -> DropProposal.Operation) { self.choose = choose }
+  public init(_ choose: @escaping @MainActor (ItemDragSession) -> ProposedDrop.Operation) { self.choose = choose }
 
   /// Moves within an app where the source allows that, and otherwise copies.
   public static let standard: DropPolicy = DropPolicy { $0.allowsMove ? .move : .copy }
 
-  /// The operation. A move that the source does not allow becomes ``DropProposal/Operation/cancel``, never a copy.
-  @MainActor public func operation(for session: DragSession) -> DropProposal.Operation {
+  /// The operation. A move that the source does not allow becomes ``ProposedDrop/Operation/cancel``, never a copy.
+  @MainActor public func operation(for session: ItemDragSession) -> ProposedDrop.Operation {
     guard !session.items.isEmpty, !session.hasEnded else { return .cancel }
     let operation = choose(session)
     return operation == .move && !session.allowsMove ? .cancel : operation
