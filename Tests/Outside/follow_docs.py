@@ -1,6 +1,6 @@
 """Follow the plugin guide word for word in an empty folder, and compile the Swift of every other page.
 
-The scratch package gets Ferry from a git URL, so this sees what is committed.
+The scratch package gets Ferry from a clone, by its path and then by its git URL, so this sees what is committed.
 """
 
 import re
@@ -56,6 +56,8 @@ def main() -> None:
         clone, folder = Path(scratch) / "ferry", Path(scratch) / "trees"
         run(f"git clone -q '{ROOT}' ferry && git -C ferry checkout -q -B main", Path(scratch))
         follow_guide(folder, clone)
+        with (folder / "Package.swift").open("a") as manifest:
+            manifest.write(f'package.dependencies = [.package(url: "{clone.as_uri()}", branch: "main")]\n')
         for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
             source: str = "\n".join(text for language, text in blocks(page) if language == "swift")
             if source and page != GUIDE:
