@@ -42,14 +42,17 @@ public struct VCardPlugin: Plugin {
 
   /// A card may follow a few stray lines, but not markup or an archive that merely quotes one.
   @Sendable private static func detect(_ sample: Detector.Sample) -> ContentType? {
-    let lines = sample.text.lazy.split { $0 == 10 || $0 == 13 }.map {
-      String(decoding: $0.prefix(24), as: UTF8.self).asciiUppercased.filter { !$0.isWhitespace }
+    func lines(atMost count: Int) -> [String] {
+      sample.text.split(maxSplits: count) { $0 == 10 || $0 == 13 }.prefix(count).map {
+        String(decoding: $0.prefix(24), as: UTF8.self).asciiUppercased.filter { !$0.isWhitespace }
+      }
     }
-    guard let begin = lines.prefix(32).firstIndex(of: "BEGIN:VCARD"),
+    guard let begin = lines(atMost: 32).firstIndex(of: "BEGIN:VCARD"),
       begin == 0 || TypeTree.system.type(of: Data(sample.bytes)).conforms(to: .plainText)
     else { return nil }
     let versions = Set(
-      lines.filter { $0.hasPrefix("VERSION:") }.map { Contact.Version(rawValue: String($0.dropFirst(8))) })
+      lines(atMost: .max).filter { $0.hasPrefix("VERSION:") }.map { Contact.Version(rawValue: String($0.dropFirst(8))) }
+    )
     return versions.count == 1 ? versions.first??.contentType ?? .vCard : .vCard
   }
 }

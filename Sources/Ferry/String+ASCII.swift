@@ -1,26 +1,17 @@
 extension StringProtocol {
   /// The text with A to Z in lower case. `lowercased()` would also turn the Kelvin sign into `k`.
-  package var asciiLowercased: String {
-    guard utf8.contains(where: { (65...90).contains($0) }) else { return String(self) }
-    return String(decoding: utf8.map { (65...90).contains($0) ? $0 + 32 : $0 }, as: UTF8.self)
-  }
+  @inlinable package var asciiLowercased: String { String(self).flippingCase(from: 65) }
 
   /// The text with a to z in upper case.
-  package var asciiUppercased: String {
-    guard utf8.contains(where: { (97...122).contains($0) }) else { return String(self) }
-    return String(decoding: utf8.map { (97...122).contains($0) ? $0 - 32 : $0 }, as: UTF8.self)
-  }
+  @inlinable package var asciiUppercased: String { String(self).flippingCase(from: 97) }
 
   /// The text without white space at either end.
-  package var trimmed: String {
-    let scalars = Substring(self).unicodeScalars.drop(while: \.properties.isWhitespace)
-    guard let last = scalars.lastIndex(where: { !$0.properties.isWhitespace }) else { return "" }
-    return String(scalars[...last])
-  }
+  @inlinable package var trimmed: String { String(self).withoutOuterSpace }
 
   /// The text, unless it is empty or only white space.
-  package var nonBlank: String? {
-    unicodeScalars.allSatisfy(\.properties.isWhitespace) ? nil : String(self)
+  @inlinable package var nonBlank: String? {
+    let text = String(self)
+    return text.isAllSpace ? nil : text
   }
 
   /// The lines, whatever ends them, with the empty ones.
@@ -33,6 +24,31 @@ extension StringProtocol {
     let scalars = unicodeScalars.prefix(61).map { $0.properties.generalCategory == .control ? " " : $0 }
     return String(String.UnicodeScalarView(scalars.prefix(60))) + (scalars.count > 60 ? "…" : "")
   }
+}
+
+// The work is done on `String`, because generic code is not specialized across modules.
+extension String {
+  @usableFromInline func flippingCase(from first: UInt8) -> String {
+    guard utf8.contains(where: { $0 &- first < 26 }) else { return self }
+    return String(unsafeUninitializedCapacity: utf8.count) { result in
+      let count = result.initialize(fromContentsOf: utf8)
+      for index in 0..<count where result[index] &- first < 26 { result[index] ^= 32 }
+      return count
+    }
+  }
+
+  @usableFromInline var isAllSpace: Bool { unicodeScalars.allSatisfy { $0.isSpace } }
+
+  @usableFromInline var withoutOuterSpace: String {
+    guard let first = unicodeScalars.firstIndex(where: { !$0.isSpace }),
+      let last = unicodeScalars.lastIndex(where: { !$0.isSpace })
+    else { return "" }
+    return String(unicodeScalars[first...last])
+  }
+}
+
+extension Unicode.Scalar {
+  fileprivate var isSpace: Bool { isASCII ? value == 32 || value &- 9 < 5 : properties.isWhitespace }
 }
 
 extension Int {

@@ -1,3 +1,4 @@
+import CLibXML2
 import Ferry
 
 extension Bytes {
@@ -9,8 +10,16 @@ extension Bytes {
     return Bytes(rebasing: self[start..<end])
   }
 
-  func has(_ text: StaticString, at index: Int) -> Bool {
-    text.withUTF8Buffer { index + $0.count <= count && self[index..<index + $0.count].elementsEqual($0) }
+  @inline(__always) func has(_ text: StaticString, at index: Int) -> Bool {
+    has(Bytes(start: text.utf8Start, count: text.utf8CodeUnitCount), at: index)
+  }
+
+  @inline(__always) func has(_ text: Bytes, at index: Int) -> Bool {
+    guard text.count <= count &- index else { return false }
+    guard text.count >= 8, let start = baseAddress, let other = text.baseAddress else {
+      return text.indices.allSatisfy { self[index &+ $0] == text[$0] }
+    }
+    return memcmp(start + index, other, text.count) == 0
   }
 
   func find(_ text: StaticString, from start: Int) -> Int? {
@@ -18,11 +27,13 @@ extension Bytes {
     return (Swift.min(start, count)..<count).first { self[$0] == first && has(text, at: $0) }
   }
 
+  @inline(__always) var isBlank: Bool {
+    firstIndex(from: 0) { !($0.equal(32) | $0.within(9, below: 11) | $0.equal(13)) } == count
+  }
+
   /// Where the name that starts at `index` ends.
   @inline(__always) func nameEnd(from index: Int) -> Int {
-    var end = index
-    while end < count && self[end].continuesName { end &+= 1 }
-    return end
+    Swift.max(index, firstIndex(from: index) { !$0.continuesName })
   }
 
   @inline(__always) func blanksEnd(from index: Int) -> Int {
@@ -32,6 +43,13 @@ extension Bytes {
   }
 
   func excerpt(_ range: Range<Int>) -> String { String(decoding: self[range].prefix(200), as: UTF8.self).excerpt }
+}
+
+extension ByteBlock {
+  @inline(__always) var continuesName: Marks {
+    within(97, below: 123) | within(65, below: 91) | within(48, below: 59) | within(45, below: 47) | equal(95)
+      | !below(0x80)
+  }
 }
 
 extension UInt8 {

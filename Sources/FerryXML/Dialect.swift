@@ -5,7 +5,9 @@ package struct Dialect: Sendable {
   /// The local name of the root element, in lower case.
   let root: String
   /// Elements that hold only text, into which exporters put HTML or `<` without escaping it.
-  let textElements: [StaticString]
+  private let textElements: [StaticString]
+  /// A bit for the ending of each of them, which rules out most other names at once.
+  private let textEndings: UInt64
   /// Elements that are records, whose presence makes text after the document a loss.
   let recordElements: Set<String>
   /// The namespaces that prefixes customarily have, for files that do not declare them.
@@ -16,6 +18,7 @@ package struct Dialect: Sendable {
   ) {
     self.root = root
     self.textElements = textElements
+    textEndings = textElements.reduce(0) { $0 | $1.withUTF8Buffer(Self.ending) }
     self.recordElements = recordElements
     self.customaryPrefixes = customaryPrefixes.merging(["xsi": Markup.schemaInstance]) { own, _ in own }
   }
@@ -40,6 +43,18 @@ package struct Dialect: Sendable {
       index = ending.flatMap { text[index...].firstRange(of: $0)?.upperBound } ?? index + 1
     }
     return nil
+  }
+
+  @inline(__always) func holdsOnlyText(_ name: Bytes) -> Bool {
+    textEndings & Self.ending(of: name) != 0
+      && textElements.contains {
+        let start = name.count - $0.utf8CodeUnitCount
+        return (start == 0 || (start > 0 && name[start - 1] == 58)) && name.has($0, at: start)
+      }
+  }
+
+  @inline(__always) private static func ending(of name: Bytes) -> UInt64 {
+    name.count < 2 ? .max : 1 &<< UInt64(name[name.count &- 1] &* 7 &+ name[name.count &- 2])
   }
 
   func isRoot(_ name: some Collection<UInt8>) -> Bool {

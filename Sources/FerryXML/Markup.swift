@@ -1,19 +1,21 @@
+import Ferry
+
 /// XML that Ferry carries without interpreting it, such as the extensions of a GPX point.
 ///
 /// It is stored compactly, and ``nodes`` builds a tree of it on each access.
 public struct Markup: Sendable {
   /// The structure, which markup that differs only in its values shares.
   let shape: Shape?
-  /// The values of the shape's tokens in order, each ended by a NUL. Up to 15 bytes need no allocation.
-  let values: String
+  /// The values of the shape's tokens in order, each ended by a NUL. Up to 14 bytes need no allocation.
+  let values: Data
 
-  init(shape: Shape?, values: String) {
+  init(shape: Shape?, values: Data) {
     self.shape = shape
     self.values = values
   }
 
   /// Makes empty markup.
-  public init() { self.init(shape: nil, values: "") }
+  public init() { self.init(shape: nil, values: Data()) }
 
   /// Makes markup of these nodes.
   public init(_ nodes: [Node]) {
@@ -37,7 +39,7 @@ public struct Markup: Sendable {
       }
     }
     nodes.forEach(add)
-    self.init(shape: nodes.isEmpty ? nil : Shape(tokens), values: String(decoding: values, as: UTF8.self))
+    self.init(shape: nodes.isEmpty ? nil : Shape(tokens), values: Data(values))
   }
 
   /// Whether there are no nodes.
@@ -46,10 +48,10 @@ public struct Markup: Sendable {
   /// The content as a tree.
   public var nodes: [Node] {
     get {
-      var texts = values.utf8.split(separator: 0, omittingEmptySubsequences: false)[...]
+      var texts = [UInt8](values).split(separator: 0, omittingEmptySubsequences: false)[...]
       var open: [Element] = [Element("")]
       for token in shape?.tokens ?? [] {
-        let value = token.hasValue ? String(Substring(texts.popFirst() ?? "".utf8[...])) : ""
+        let value = token.hasValue ? String(decoding: texts.popFirst() ?? [], as: UTF8.self) : ""
         switch token {
         case .start(let name, _): open.append(Element(name.name))
         case .attribute(let name): open[open.count - 1].attributes.append(Attribute(name.name, value))
@@ -82,7 +84,7 @@ public struct Markup: Sendable {
   /// The names of the elements at the top level, which are known without building a tree.
   package var topNames: [Name] { shape?.topNames ?? [] }
   /// Roughly how many bytes it takes as XML.
-  package var estimatedSize: Int { values.utf8.count + 20 * (shape?.tokens.count ?? 0) }
+  package var estimatedSize: Int { values.count + 20 * (shape?.tokens.count ?? 0) }
   package var hasTopText: Bool { shape?.hasTopText ?? false }
 }
 

@@ -47,9 +47,11 @@ package struct MarkupBuilder: ~Copyable {
   /// Adds text, unless it only indents elements.
   package mutating func add(text: Bytes, isLast: Bool = false) {
     guard !text.isEmpty else { return }
-    if text.blanksEnd(from: 0) == text.count {
+    if text.isBlank {
       let isOnlyContent = isLast && signature.view.last.map { $0 & 7 <= Code.attribute.rawValue } == true
-      guard let hasText = open.view.last, hasText || isOnlyContent || !text.contains(10) else { return }
+      guard let hasText = open.view.last, hasText || isOnlyContent || (text[0] != 10 && !text.contains(10)) else {
+        return
+      }
     }
     if depth > 0 {
       open.removeLast(1)
@@ -62,7 +64,7 @@ package struct MarkupBuilder: ~Copyable {
   package mutating func finish(_ parser: borrowing MarkupParser) -> Markup {
     guard signature.count > 0 else { return Markup() }
     if !latestSignature.view.elementsEqual(signature.view) { findShape(parser) }
-    let markup = Markup(shape: latestShape, values: values.view.string)
+    let markup = Markup(shape: latestShape, values: Data(buffer: values.view))
     signature.removeAll()
     values.removeAll()
     return markup

@@ -112,8 +112,8 @@ package struct MarkupWriter: ~Copyable {
     guard let shape = markup.shape else { return }
     closeTag()
     if latestTemplate?.shape !== shape { latestTemplate = templates[ObjectIdentifier(shape)] }
-    var values = markup.values
-    try values.withUTF8 { values in
+    try markup.values.withUnsafeBytes { raw in
+      let values = raw.assumingMemoryBound(to: UInt8.self)
       if let template = latestTemplate, template.depth == depth, fill(template, with: values) { return }
       try write(shape, values: values)
     }

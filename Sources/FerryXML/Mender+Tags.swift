@@ -5,23 +5,27 @@ extension Mender {
   private static let lookahead: Int = 1 << 20
 
   /// Deals with a `<` inside a document.
-  mutating func markup(_ bytes: Bytes) throws -> Bool {
+  @inline(__always) mutating func markup(_ bytes: Bytes) throws -> Bool {
     let start = position
-    guard start + 9 <= bytes.count || isAtEnd else { return false }
-    guard start + 1 < bytes.count else { return false }
-    let next = bytes[start + 1]
-    if next == 47, let end = endOfClosingTag(bytes, at: start, level: open.count - 1) {
-      names.removeLast(open.view[open.count - 1].count)
+    guard start &+ 9 <= bytes.count || (isAtEnd && start &+ 1 < bytes.count) else { return false }
+    let next = bytes[start &+ 1]
+    if next == 47, let end = endOfClosingTag(bytes, at: start, level: open.count &- 1) {
+      names.removeLast(open.view[open.count &- 1].count)
       open.removeLast(1)
       position = end
       return true
     }
-    if next == 33, bytes.has("<![CDATA[", at: start) {
+    return try next.startsName && !parentHoldsOnlyText() ? startTag(bytes) : rareMarkup(bytes)
+  }
+
+  @inline(never) private mutating func rareMarkup(_ bytes: Bytes) throws -> Bool {
+    let (start, next) = (position, bytes[position + 1])
+    if bytes.has("<![CDATA[", at: start) {
       replace(bytes, start..<start + 9, with: "")
       isInCDATA = true
       return true
     }
-    if next == 33, bytes.has("<!--", at: start) { return remark(bytes) }
+    if bytes.has("<!--", at: start) { return remark(bytes) }
     if start >= checked, parentHoldsOnlyText() {
       guard checkText(bytes) else { return false }
       if isLiteral { return true }
@@ -39,37 +43,45 @@ extension Mender {
     return true
   }
 
-  mutating func startTag(_ bytes: Bytes) throws -> Bool {
+  @inline(__always) mutating func startTag(_ bytes: Bytes) throws -> Bool {
+    let (start, nameEnd) = (position, bytes.nameEnd(from: position &+ 1))
+    guard nameEnd < bytes.count, let end = try bytes[nameEnd] == 62 ? nameEnd : attributes(bytes, from: nameEnd) else {
+      return false
+    }
+    position = end &+ 1
+    guard bytes[end &- 1] != 47 else { return true }
+    guard open.count < limits.depth else { throw Limit.depth.error(at: limits.depth, line: line(at: start)) }
+    open.append(OpenElement(start: names.count, count: nameEnd &- start &- 1))
+    names.append(Bytes(rebasing: bytes[(start &+ 1)..<nameEnd]))
+    return true
+  }
+
+  /// Mends the attributes of the tag at `position`, and gives the place of its `>`; `nil` if that is yet to come.
+  @inline(never) private mutating func attributes(_ bytes: Bytes, from nameEnd: Int) throws -> Int? {
     let start = position
-    let nameEnd = bytes.nameEnd(from: start + 1)
     var (index, count) = (nameEnd, 0)
-    var damaged: [Range<Int>]?
-    while index < bytes.count, bytes[index] != 62 {
+    var damaged: [Range<Int>] = []
+    while true {
+      index = bytes.firstIndex(from: index) { $0.equal(34) | $0.equal(39) | $0.equal(60) | $0.equal(62) }
+      guard index < bytes.count else { return nil }
       let byte = bytes[index]
-      index += 1
+      if byte == 62 { break }
       guard byte != 60 else {
         throw TransferError(.malformed, "the tag \(bytes.excerpt(start..<nameEnd)) has no '>'", line: line(at: start))
       }
-      guard byte == 34 || byte == 39 else { continue }
-      var (end, isSpecial) = (index, false)
-      while end < bytes.count, bytes[end] != byte {
-        isSpecial = isSpecial || Self.isSpecial(bytes[end])
-        end += 1
+      var end = bytes.firstIndex(from: index + 1) { $0.equal(byte) | Self.special(in: $0) }
+      if end < bytes.count && bytes[end] != byte {
+        end = bytes.firstIndex(from: end) { $0.equal(byte) }
+        damaged.append(index + 1..<end)
       }
-      if isSpecial { damaged = (damaged ?? []) + [index..<end] }
       (index, count) = (end + 1, count + 1)
       guard count <= limits.attributes else {
         throw Limit.attributes.error(at: limits.attributes, line: line(at: start))
       }
     }
-    guard index < bytes.count, damaged == nil || index + 3 <= bytes.count || isAtEnd else { return false }
-    if let damaged { for value in damaged { mendValue(bytes, value) } }
-    position = index + 1
-    guard bytes[index - 1] != 47 else { return true }
-    guard open.count < limits.depth else { throw Limit.depth.error(at: limits.depth, line: line(at: start)) }
-    open.append(OpenElement(start: names.count, count: nameEnd - start - 1))
-    names.append(Bytes(rebasing: bytes[start + 1..<nameEnd]))
-    return true
+    guard damaged.isEmpty || index + 3 <= bytes.count || isAtEnd else { return nil }
+    for value in damaged { mendValue(bytes, value) }
+    return index
   }
 
   /// Deals with a comment or a processing instruction.
@@ -95,12 +107,13 @@ extension Mender {
 
   private mutating func mendValue(_ bytes: Bytes, _ value: Range<Int>) {
     position = value.lowerBound
-    while position < value.upperBound {
-      let byte = bytes[position]
-      if byte == 60 {
+    while true {
+      position = bytes.firstIndex(from: position) { Self.special(in: $0) | $0.equal(bytes[value.upperBound]) }
+      guard position < value.upperBound else { return }
+      if bytes[position] == 60 {
         repaired(.xmlText, at: position, "escaped a bare '<'")
         replace(bytes, position..<position + 1, with: "&lt;")
-      } else if byte == 93 || !Self.isSpecial(byte) || !character(bytes) {
+      } else if bytes[position] == 93 || !character(bytes) {
         position += 1
       }
     }
@@ -119,21 +132,10 @@ extension Mender {
     guard level >= 0 else { return nil }
     let name = name(at: level)
     guard start + name.count < bytes.count, !bytes[start + name.count].continuesName else { return nil }
-    for offset in 0..<name.count where bytes[start + offset] != name[offset] { return nil }
-    return start + name.count
+    return bytes.has(name, at: start) ? start + name.count : nil
   }
 
-  private mutating func parentHoldsOnlyText() -> Bool {
-    var parent = open.view[open.count - 1]
-    if let known = parent.holdsOnlyText { return known }
-    let name = name(at: open.count - 1)
-    let local = Bytes(rebasing: name[(name.lastIndex(of: 58).map { $0 + 1 } ?? 0)...])
-    let answer = dialect.textElements.contains { $0.utf8CodeUnitCount == local.count && local.has($0, at: 0) }
-    parent.holdsOnlyText = answer
-    open.removeLast(1)
-    open.append(parent)
-    return answer
-  }
+  @inline(__always) private func parentHoldsOnlyText() -> Bool { dialect.holdsOnlyText(name(at: open.count &- 1)) }
 
   /// Decides whether the rest of a text element is well-formed markup, or text that nobody escaped.
   private mutating func checkText(_ bytes: Bytes) -> Bool {

@@ -4,27 +4,30 @@ import Ferry
 // Each function deals with what stands at `position`, and returns `false` if it needs more input for that.
 extension Mender {
   /// Bytes that may need a second look in text: controls, `&`, `<`, `]`, and the start of U+FFFE and U+FFFF.
-  @inline(__always) static func isSpecial(_ byte: UInt8) -> Bool {
-    let mask: UInt64 = 0xFFFF_F9FF | 1 << 38 | 1 << 60
-    return byte < 64 ? mask &>> UInt64(byte) & 1 == 1 : byte == 93 || byte == 0xEF
+  @inline(__always) static func special(in block: ByteBlock) -> ByteBlock.Marks {
+    block.below(9) | block.within(11, below: 32) | block.equal(38) | block.equal(60) | block.equal(93)
+      | block.equal(0xEF)
   }
 
   mutating func content(_ bytes: Bytes) throws -> Bool {
-    let index = bytes.firstIndex(from: position) {
-      $0.below(9) | $0.within(11, below: 32) | $0.equal(38) | $0.equal(60) | $0.equal(93) | $0.equal(0xEF)
+    while open.count > 0 && !isInCDATA {
+      let index = bytes.firstIndex(from: position) { Self.special(in: $0) }
+      position = index
+      guard index < bytes.count else { break }
+      if bytes[index] != 60 {
+        guard character(bytes) else { return false }
+      } else if isLiteral && index < checked {
+        replace(bytes, index..<index + 1, with: "&lt;")
+      } else {
+        guard try markup(bytes) else { return false }
+      }
     }
-    position = index
-    guard index < bytes.count else { return true }
-    guard bytes[index] == 60 else { return character(bytes) }
-    guard isLiteral && index < checked else { return try markup(bytes) }
-    replace(bytes, index..<index + 1, with: "&lt;")
     return true
   }
 
   /// CDATA goes on as escaped text, which libxml2 takes in pieces of any size.
   mutating func characterData(_ bytes: Bytes) -> Bool {
-    var index = position
-    while index < bytes.count && !Self.isSpecial(bytes[index]) && bytes[index] != 62 { index += 1 }
+    let index = bytes.firstIndex(from: position) { Self.special(in: $0) | $0.equal(62) }
     position = index
     guard index < bytes.count else { return true }
     if bytes.has("]]>", at: index) {

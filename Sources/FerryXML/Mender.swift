@@ -10,7 +10,6 @@ struct Mender: ~Copyable {
     /// Where its name stands in `names`.
     let start: Int
     let count: Int
-    var holdsOnlyText: Bool?
   }
 
   let dialect: Dialect

@@ -20,6 +20,12 @@ struct RankingTests {
   static let facets: [Facet] = [1, 1, 2, 3].enumerated().map { Facet("f\($0)", weight: $1) }
   static let types: [ContentType] = (0..<7).map { ContentType("test.t\($0)", conformingTo: [.data]) }
 
+  /// An unrelated step with so many facets that the numbers of the others no longer fit in a word.
+  static let crowd: any Plugin = AdHocPlugin("crowd") {
+    let fidelity = Fidelity((0..<125).map { Facet("a\($0)") })
+    $0.add(Transcoder(from: .png, to: .jpeg, keeps: fidelity) { source, sink, _ in try source.copy(to: sink) })
+  }
+
   static func graph(_ random: inout SeededGenerator) -> [Edge] {
     let density = Double.random(in: 0.2...0.7, using: &random)
     func chance(_ odds: Double) -> Bool { Double.random(in: 0..<1, using: &random) < odds }
@@ -96,8 +102,8 @@ struct RankingTests {
       let best = Self.paths(from: 0, after: [], in: edges).map { (Self.score($0), $0) }.min {
         $0.0.lexicographicallyPrecedes($1.0)
       }
-      for _ in 0..<2 {
-        let resolver = try Resolver(plugins: edges.map(Self.plugin).shuffled(using: &random))
+      for others in [[], [Self.crowd]] {
+        let resolver = try Resolver(plugins: (edges.map(Self.plugin) + others).shuffled(using: &random))
         let route = resolver.route(from: ItemProvider(data: Data(), type: Self.types[0]), to: Self.types[6])
         #expect(route?.steps.map(\.output) == best?.1.map { Self.types[$0.to].identifier }, "seed \(seed)")
       }

@@ -118,7 +118,8 @@ struct RecordReader: ~Copyable {
   }
 
   private mutating func point(_ tag: MarkupEvent, leading: inout [Markup.Node]) throws -> GPX.Point {
-    var (point, remarks): (GPX.Point, [Markup.Node]) = (GPX.Point(), [])
+    var point = GPX.Point()
+    var remarks: [Markup.Node] = []
     if !leading.isEmpty { swap(&point.content.extras.leading, &leading) }
     for index in 0..<tag.attributeCount {
       let (name, value) = tag.attribute(index)

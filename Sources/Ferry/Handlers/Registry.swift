@@ -4,6 +4,8 @@ public struct Registry {
 
   private(set) var types: [ContentType] = []
   private(set) var recordTypes: [RecordType] = []
+  /// What each of the record types declares.
+  private(set) var ownHandlers: [[Handler]] = []
   private(set) var handlers: [Handler] = []
   private(set) var replacements: [Handler] = []
   private(set) var detectors: [Detector] = []
@@ -11,7 +13,10 @@ public struct Registry {
   private(set) var limits: [Limit] = []
 
   /// Adds the readers and writers that a type declares through ``ItemReading`` and ``ItemWriting``.
-  public mutating func add(_ type: (some Sendable).Type) { recordTypes.append(RecordType(type)) }
+  public mutating func add(_ type: (some Sendable).Type) {
+    recordTypes.append(RecordType(type))
+    ownHandlers.append(RecordType(type).ownHandlers)
+  }
   /// Adds a content type that no handler names.
   public mutating func add(_ type: ContentType) { types.append(type) }
   /// Adds a reader.
@@ -42,7 +47,7 @@ public struct Registry {
 
   /// Every content type that was added or named, with its ancestors.
   var declaredTypes: [ContentType] {
-    let named = (handlers + replacements + recordTypes.flatMap(\.ownHandlers)).flatMap(\.ends).compactMap(\.contentType)
+    let named = (handlers + replacements + ownHandlers.flatMap(\.self)).flatMap(\.ends).compactMap(\.contentType)
     return (types + named + detectors.flatMap(\.types) + envelopes.map(\.type)).flatMap(\.lineage)
   }
 }

@@ -1,6 +1,7 @@
 /// A set of small numbers that allocates nothing for those below 128.
 struct Bits: Hashable, Sendable {
-  private var low: UInt128 = 0
+  /// The members below 128.
+  private(set) var low: UInt128 = 0
   /// Further words, never ending in zero.
   private var high: [UInt128] = []
 
@@ -12,7 +13,7 @@ struct Bits: Hashable, Sendable {
 
   var count: Int { high.reduce(low.nonzeroBitCount) { $0 + $1.nonzeroBitCount } }
 
-  func contains(_ member: Int) -> Bool { word(member / 128) >> (member % 128) & 1 == 1 }
+  func contains(_ member: Int) -> Bool { word(member / 128) &>> UInt128(member % 128) & 1 == 1 }
 
   mutating func insert(_ member: Int) {
     guard member >= 128 else {
@@ -21,6 +22,11 @@ struct Bits: Hashable, Sendable {
     }
     high += repeatElement(0, count: max(0, member / 128 - high.count))
     high[member / 128 - 1] |= 1 << (member % 128)
+  }
+
+  mutating func remove(_ member: Int) {
+    guard contains(member) else { return }
+    self = combined(with: Bits([member]), ^)
   }
 
   func isSubset(of other: Bits) -> Bool {

@@ -69,7 +69,7 @@ package struct Catalog: Sendable {
     var claims: [(handler: Handler, replaces: Bool)] = []
     var added: Set<RecordType> = []
     for (name, registry) in entries {
-      let own = registry.recordTypes.filter { added.insert($0).inserted }.flatMap(\.ownHandlers)
+      let own = zip(registry.recordTypes, registry.ownHandlers).flatMap { added.insert($0).inserted ? $1 : [] }
       for (list, replaces) in [(own + registry.handlers, false), (registry.replacements, true)] {
         for var handler in list.map({ $0.resolved(in: tree) }) {
           handler.plugin = name

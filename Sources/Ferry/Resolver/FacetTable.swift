@@ -1,5 +1,5 @@
 /// Numbers the facets that a graph's edges mention. Number 0 stands for all that they do not.
-struct FacetTable: Sendable {
+final class FacetTable: Sendable {
   /// A ``Fidelity`` in those numbers.
   struct Effect: Sendable {
     var keeps: Bits
@@ -29,25 +29,28 @@ struct FacetTable: Sendable {
     heavy.reduce(facets.count) { $0 + (facets.contains($1.number) ? $1.excess : 0) }
   }
 
+  /// The weight of these among the first 128 facets, and of all the others.
+  func weight(atMost low: UInt128) -> Int {
+    heavy.reduce(low.nonzeroBitCount + max(0, numbers.count - 127)) {
+      $0 + ($1.number >= 128 || low >> $1.number & 1 == 1 ? $1.excess : 0)
+    }
+  }
+
   func weight(ofNumber number: Int) -> Int { 1 + (heavy.first { $0.number == number }?.excess ?? 0) }
 
   func effect(of fidelity: Fidelity) -> Effect {
-    var rest = fidelity.keepsTheRest ? all : Bits()
-    if fidelity.keepsTheRest && !fidelity.fates.isEmpty {
-      rest = Bits([0] + numbers.lazy.filter { fidelity.fates[$0.key] == nil }.map(\.value))
-    }
+    let rest = fidelity.keepsTheRest ? all : Bits()
     var effect = Effect(
       keeps: rest, passes: rest, invents: Bits(fidelity.invented.map(number)),
       requires: Bits(fidelity.required.map(number)), isUnverified: fidelity.isUnverified)
     for (facet, fate) in fidelity.fates {
+      let own = number(of: facet)
+      if fate == .kept { effect.keeps.insert(own) } else { effect.keeps.remove(own) }
       switch fate {
-      case .kept:
-        effect.keeps.insert(number(of: facet))
-        effect.passes.insert(number(of: facet))
-      case .atRisk, .approximated: effect.passes.insert(number(of: facet))
-      case .folded(let carrier): effect.folds[number(of: facet)] = number(of: carrier)
-      case .dropped: break
+      case .kept, .atRisk, .approximated: effect.passes.insert(own)
+      case .dropped, .folded: effect.passes.remove(own)
       }
+      if case .folded(let carrier) = fate { effect.folds[own] = number(of: carrier) }
     }
     return effect
   }

@@ -5,14 +5,12 @@ final class Graph: Sendable {
   final class Edge: Sendable {
     let handler: Handler
     let effect: FacetTable.Effect
-    let target: Int
     let readerOrder: Int
     let writerOrder: Int
 
-    init(_ handler: Handler, effect: FacetTable.Effect, target: Int) {
+    init(_ handler: Handler, effect: FacetTable.Effect) {
       self.handler = handler
       self.effect = effect
-      self.target = target
       readerOrder = handler.isReader ? handler.order : 0
       writerOrder = handler.isWriter ? handler.order : 0
     }
@@ -27,6 +25,10 @@ final class Graph: Sendable {
   let incoming: [[Int]]
   /// The nodes that each edge can be taken from.
   let sources: [[Int]]
+  /// The node that each edge leads to.
+  let targets: [Int]
+  /// Those of the first 128 facets that each edge keeps intact.
+  let keptFacets: [UInt128]
   let hasFolds: Bool
   /// Whether anything can arrive other than intact.
   let approximates: Bool
@@ -37,15 +39,15 @@ final class Graph: Sendable {
     let nodes = handlers.flatMap(\.ends).uniqued().map { ($0.sortKey, $0) }.sorted { $0.0 < $1.0 }.map(\.1)
     let numbers = Dictionary(uniqueKeysWithValues: zip(nodes, 0...))
     let facets = FacetTable(handlers.flatMap(\.fidelity.facets))
-    let sorted = handlers.map { (numbers[$0.input] ?? 0, numbers[$0.output] ?? 0, $0) }.sorted {
-      ($0.0, $0.1) < ($1.0, $1.1)
-    }
-    let edges = sorted.map { Edge($2, effect: facets.effect(of: $2.fidelity), target: $1) }
+    let sorted = handlers.indices.map { (numbers[handlers[$0].input] ?? 0, numbers[handlers[$0].output] ?? 0, $0) }
+      .sorted(by: <)
+    let edges = sorted.map { Edge(handlers[$2], effect: facets.effect(of: handlers[$2].fidelity)) }
+    (targets, keptFacets) = (sorted.map(\.1), edges.map(\.effect.keeps.low))
     let byInput = Dictionary(grouping: edges.indices) { edges[$0].handler.input }
     let outgoing = nodes.map { Self.edges(leaving: $0, byInput) }
     var incoming = [[Int]](repeating: [], count: nodes.count)
     var sources = [[Int]](repeating: [], count: edges.count)
-    for (number, edge) in edges.enumerated() { incoming[edge.target].append(number) }
+    for (number, target) in targets.enumerated() { incoming[target].append(number) }
     for node in nodes.indices {
       for number in outgoing[node] { sources[number].append(node) }
     }

@@ -32,33 +32,33 @@ struct Search: Hashable, Sendable {
 
   func run(in graph: Graph) -> [Path] {
     guard let start = Path(in: graph).appending(prefix, in: graph) else { return [] }
-    let isLast = Bits(lastEdges)
-    let outlook = Outlook(lastEdges: lastEdges, tail: tail, in: graph)
+    let (isLast, targets) = (Bits(lastEdges), graph.targets)
+    let outlook = Outlook(for: self, in: graph)
     var settled = [[Path]](repeating: [], count: graph.nodes.count)
     var found: [Path] = []
     var queue = Heap<Candidate> { $0.hope == $1.hope ? $0.path.precedes($1.path) : $0.hope < $1.hope }
 
     func extend(_ path: Path, by numbers: [Int]) {
       for number in numbers where !excluded.contains(number) {
-        let target = graph.edges[number].target
+        let target = targets[number]
         if isLast.contains(number) {
           if let whole = path.appending([number] + tail, in: graph) {
             queue.insert(Candidate(whole, hope: whole.rank, isComplete: true))
           }
-        } else if outlook.leadsThere(from: target), target != sourceNode,
-          !path.edges.contains(where: { graph.edges[$0].target == target }),
-          let next = path.appending(number, in: graph), !isDominated(next, by: settled[target], in: graph)
+        } else if target != sourceNode, !path.edges.contains(where: { targets[$0] == target }),
+          let next = path.appending(number, in: graph), let hope = outlook.hope(for: next, at: target, in: graph),
+          !isDominated(next, by: settled[target], in: graph)
         {
-          queue.insert(Candidate(next, hope: outlook.hope(for: next, at: target, in: graph), isComplete: false))
+          queue.insert(Candidate(next, hope: hope, isComplete: false))
         }
       }
     }
 
     extend(start, by: firstEdges)
     while found.count < limit, let candidate = queue.removeFirst(), let last = candidate.path.edges.last {
-      let (path, node) = (candidate.path, graph.edges[last].target)
+      let (path, node) = (candidate.path, graph.targets[last])
       if candidate.isComplete {
-        let rivals = found.filter { $0.edges.last.map { graph.edges[$0].target } == node }
+        let rivals = found.filter { $0.edges.last.map { graph.targets[$0] } == node }
         if !rivals.contains(where: { $0.dominates(path) }) { found.append(path) }
       } else if !isDominated(path, by: settled[node], in: graph) {
         settled[node].append(path)
@@ -75,7 +75,7 @@ struct Search: Hashable, Sendable {
     return rivals.contains { rival in
       rival.dominates(path)
         && (!comparesNodes
-          || rival.edges.allSatisfy { used in path.edges.contains { graph.edges[$0].target == graph.edges[used].target }
+          || rival.edges.allSatisfy { used in path.edges.contains { graph.targets[$0] == graph.targets[used] }
           })
     }
   }

@@ -32,7 +32,7 @@ final class Cursor {
     var search = search
     let tried = next.compactMap(\.prefix.last)
     search.prefix = prefix
-    search.firstEdges = (prefix.last.map { graph.outgoing[graph.edges[$0].target] } ?? search.firstEdges)
+    search.firstEdges = (prefix.last.map { graph.outgoing[graph.targets[$0]] } ?? search.firstEdges)
       .filter { !tried.contains($0) }
     return graph.paths(search).first?.edges.dropFirst(prefix.count) ?? []
   }

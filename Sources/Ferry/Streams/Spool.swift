@@ -2,7 +2,8 @@
 public final class Spool {
   private static let memoryLimit: Int = 1 << 20
 
-  private var memory: Data = Data()
+  /// The bytes that are not in the file yet.
+  private var memory: [UInt8] = []
   private var file: OpenFile?
 
   /// How many bytes were written.
@@ -14,20 +15,24 @@ public final class Spool {
   /// Adds bytes at the end.
   public func write(_ bytes: [UInt8]) throws {
     count += bytes.count
-    if let file { return try file.write(bytes) }
-    memory.append(contentsOf: bytes)
-    guard memory.count > Self.memoryLimit else { return }
-    let overflow = try OpenFile.nameless()
-    try overflow.write([UInt8](memory))
-    (file, memory) = (overflow, Data())
+    memory += bytes
+    guard memory.count >= (file == nil ? Self.memoryLimit : ByteSource.chunkSize) else { return }
+    file = try file ?? OpenFile.nameless()
+    try file?.write(memory)
+    memory.removeAll(keepingCapacity: true)
   }
 
   /// A source of everything that was written, from the start.
-  public func source() -> ByteSource { file?.source() ?? ByteSource(memory) }
+  public func source() -> ByteSource { Self.source(file, then: memory) }
 
   var origin: ByteOrigin {
-    guard let file else { return ByteOrigin(memory) }
-    return ByteOrigin(size: count) { file.source() }
+    guard let file else { return ByteOrigin(Data(memory)) }
+    return ByteOrigin(size: count) { [memory] in Self.source(file, then: memory) }
+  }
+
+  private static func source(_ file: OpenFile?, then memory: [UInt8]) -> ByteSource {
+    let (first, rest) = (file?.source(), ByteSource(Data(memory)))
+    return ByteSource { try first?.read() ?? rest.read() }
   }
 
   /// A sink into the spool that hands the whole to `then` when it is closed.

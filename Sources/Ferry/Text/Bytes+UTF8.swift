@@ -1,18 +1,12 @@
 extension [UInt8] {
   /// Where the run of whole, valid UTF-8 characters that begins at `start` ends.
   package func validUTF8Length(from start: Int) -> Int {
-    withUnsafeBytes { bytes in
+    withUnsafeBufferPointer { bytes in
       var index = start
       while index < bytes.count {
-        if index + 8 <= bytes.count,
-          bytes.loadUnaligned(fromByteOffset: index, as: UInt64.self) & 0x8080_8080_8080_8080 == 0
-        {
-          index += 8
-          continue
-        }
         let lead = bytes[index]
         if lead < 0x80 {
-          index += 1
+          index = bytes.firstIndex(from: index) { !$0.below(0x80) }
           continue
         }
         let length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4
@@ -31,12 +25,17 @@ extension [UInt8] {
   /// How many line feeds stand in `range`.
   package func lineFeeds(in range: Range<Int>) -> Int {
     self[range].withUnsafeBufferPointer { bytes in
-      var (index, count) = (0, 0)
-      while index &+ 8 <= bytes.count {
-        count &+= ByteWord(bytes, at: index).equal(10).count
-        index &+= 8
+      var (index, total) = (0, 0)
+      while index + 16 <= bytes.count {
+        // A lane would overflow after 255 blocks.
+        var lanes = SIMD16<UInt8>.zero
+        for _ in 0..<Swift.min(255, (bytes.count - index) / 16) {
+          lanes &-= unsafeBitCast(ByteBlock(bytes.load(at: index)).equal(10).mask, to: SIMD16<UInt8>.self)
+          index &+= 16
+        }
+        total += lanes.indices.reduce(0) { $0 + Int(lanes[$1]) }
       }
-      return count + bytes[index...].count { $0 == 10 }
+      return total + bytes[index...].count { $0 == 10 }
     }
   }
 }

@@ -1,35 +1,33 @@
 /// Bytes that belong to someone else, and last only as long as that says.
 @usableFromInline package typealias Bytes = UnsafeBufferPointer<UInt8>
 
-/// Eight bytes that are tested at once.
-@usableFromInline package struct ByteWord {
-  /// The bytes of a word that passed a test, each as its highest bit.
+/// Sixteen bytes that are tested at once.
+@usableFromInline package struct ByteBlock {
+  /// The bytes of a block that passed a test.
   @usableFromInline package struct Marks {
-    @usableFromInline let bits: UInt64
+    @usableFromInline let mask: SIMDMask<SIMD16<Int8>>
 
-    @inlinable package init(_ bits: UInt64) { self.bits = bits }
-    @inlinable package var count: Int { Int(truncatingIfNeeded: ((bits &>> 7) &* 0x0101_0101_0101_0101) &>> 56) }
-    @inlinable package static func | (left: Marks, right: Marks) -> Marks { Marks(left.bits | right.bits) }
+    @inlinable package init(_ mask: SIMDMask<SIMD16<Int8>>) { self.mask = mask }
+    @inlinable package static func | (left: Marks, right: Marks) -> Marks { Marks(left.mask .| right.mask) }
+    @inlinable package static prefix func ! (marks: Marks) -> Marks { Marks(.!marks.mask) }
+
+    /// The position of the first mark.
+    @inlinable @inline(__always) package var first: Int? {
+      let (low, high) = unsafeBitCast(mask, to: (UInt64, UInt64).self)
+      guard low | high != 0 else { return nil }
+      return (low != 0 ? low.littleEndian.trailingZeroBitCount : 64 &+ high.littleEndian.trailingZeroBitCount) &>> 3
+    }
   }
 
-  @usableFromInline let value: UInt64
+  @usableFromInline let value: SIMD16<UInt8>
 
-  @inlinable package init(_ value: UInt64) { self.value = value }
+  @inlinable package init(_ value: SIMD16<UInt8>) { self.value = value }
 
-  @inlinable package init(_ bytes: Bytes, at index: Int) {
-    value = UnsafeRawBufferPointer(bytes).loadUnaligned(fromByteOffset: index, as: UInt64.self).littleEndian
+  @inlinable package func equal(_ byte: UInt8) -> Marks { Marks(value .== SIMD16(repeating: byte)) }
+  @inlinable package func below(_ bound: UInt8) -> Marks { Marks(value .< SIMD16(repeating: bound)) }
+  @inlinable package func within(_ first: UInt8, below bound: UInt8) -> Marks {
+    ByteBlock(value &- SIMD16(repeating: first)).below(bound &- first)
   }
-
-  /// - Parameter bound: At most 128.
-  @inlinable package func below(_ bound: UInt64) -> Marks {
-    let raised = (value & 0x7F7F_7F7F_7F7F_7F7F) &+ (128 &- bound) &* 0x0101_0101_0101_0101
-    return Marks(~(raised | value) & 0x8080_8080_8080_8080)
-  }
-
-  @inlinable package func within(_ first: UInt64, below bound: UInt64) -> Marks {
-    Marks(below(bound).bits & ~below(first).bits)
-  }
-  @inlinable package func equal(_ byte: UInt64) -> Marks { ByteWord(value ^ (byte &* 0x0101_0101_0101_0101)).below(1) }
 }
 
 extension Bytes {
@@ -37,19 +35,30 @@ extension Bytes {
 
   /// The first index from `start` that `test` marks, or `count`.
   @inlinable @inline(__always)
-  package func firstIndex(from start: Int, marked test: (ByteWord) -> ByteWord.Marks) -> Int {
+  package func firstIndex(from start: Int, marked test: (ByteBlock) -> ByteBlock.Marks) -> Int {
     var index = start
-    while index &+ 8 <= count {
-      let bits = test(ByteWord(self, at: index)).bits
-      if bits != 0 { return index &+ bits.trailingZeroBitCount &>> 3 }
-      index &+= 8
+    while index &+ 16 <= count {
+      if let offset = test(ByteBlock(load(at: index))).first { return index &+ offset }
+      index &+= 16
     }
-    var last: UInt64 = 0
-    var end = count
-    while end > index {
-      end &-= 1
-      last = last &<< 8 | UInt64(self[end])
+    guard index < count, let offset = test(lastBlock(from: index)).first else { return count }
+    return Swift.min(count, index &+ offset)
+  }
+
+  @inlinable @inline(__always) func load<Value: BitwiseCopyable>(at index: Int) -> Value {
+    UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: index, as: Value.self)
+  }
+
+  /// Fewer than sixteen bytes, with zeros after them.
+  @inlinable @inline(__always) func lastBlock(from start: Int) -> ByteBlock {
+    let middle = count &- start >= 8 ? start &+ 8 : start
+    var rest: UInt64 = 0
+    if count >= 8 {
+      rest = (load(at: count &- 8) as UInt64).littleEndian >> UInt(truncatingIfNeeded: (8 &- count &+ middle) &* 8)
+    } else {
+      for index in (middle..<count).reversed() { rest = rest &<< 8 | UInt64(self[index]) }
     }
-    return Swift.min(count, index &+ test(ByteWord(last)).bits.trailingZeroBitCount &>> 3)
+    let words = middle == start ? SIMD2(rest.littleEndian, 0) : SIMD2(load(at: start), rest.littleEndian)
+    return ByteBlock(unsafeBitCast(words, to: SIMD16<UInt8>.self))
   }
 }

@@ -122,12 +122,12 @@ public struct TypeTree: Sendable {
   }
 
   private static func key(ofMIMEType tag: String) -> String {
-    tag.asciiLowercased.filter { $0 != " " && $0 != "\"" }
+    String(decoding: tag.asciiLowercased.utf8.filter { $0 != 32 && $0 != 34 }, as: UTF8.self)
   }
 
   private static func validate(_ type: ContentType) throws {
     for name in [type.identifier] + type.aliases {
-      guard !name.isEmpty, name.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || "-.".contains($0)) }) else {
+      guard !name.isEmpty, name.utf8.allSatisfy({ ($0 | 32) &- 97 < 26 || ($0 &- 45 < 13 && $0 != 47) }) else {
         throw TransferError(
           .invalidDeclaration, "'\(name.excerpt)' is not a type identifier",
           advice: "use ASCII letters, digits, '-' and '.'")
