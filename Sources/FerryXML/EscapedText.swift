@@ -17,8 +17,7 @@ struct EscapedText: ~Copyable {
     string.withUTF8 { bytes.append($0) }
   }
 
-  mutating func escape(_ text: String, inAttribute: Bool) {
-    var text = text
+  mutating func escape(_ text: consuming String, inAttribute: Bool) {
     text.withUTF8 { _ = escape($0, from: 0, inAttribute: inAttribute, endsAtNUL: false) }
   }
 
@@ -31,22 +30,27 @@ struct EscapedText: ~Copyable {
       }
       bytes.append(Bytes(rebasing: text[min(start, index)..<index]))
       guard index < text.count, text[index] != 0 || !endsAtNUL else { return index }
-      start = index + 1
-      switch text[index] {
-      case 38: raw("&amp;")
-      case 60: raw("&lt;")
-      case 62: raw("&gt;")
-      case 13: raw("&#13;")
-      case 34 where inAttribute: raw("&quot;")
-      case 10 where inAttribute: raw("&#10;")
-      case 9 where inAttribute: raw("&#9;")
-      case 0...8, 11, 12, 14...31: replace()
-      case 0xEF where text.has("\u{FFFE}", at: index) || text.has("\u{FFFF}", at: index):
-        replace()
-        start += 2
-      default: bytes.append(text[index])
-      }
+      start = escapeCharacter(text, at: index, inAttribute: inAttribute)
     }
+  }
+
+  /// Returns where the next character starts.
+  @inline(never) private mutating func escapeCharacter(_ text: Bytes, at index: Int, inAttribute: Bool) -> Int {
+    switch text[index] {
+    case 38: raw("&amp;")
+    case 60: raw("&lt;")
+    case 62: raw("&gt;")
+    case 13: raw("&#13;")
+    case 34 where inAttribute: raw("&quot;")
+    case 10 where inAttribute: raw("&#10;")
+    case 9 where inAttribute: raw("&#9;")
+    case 0...8, 11, 12, 14...31: replace()
+    case 0xEF where text.has("\u{FFFE}", at: index) || text.has("\u{FFFF}", at: index):
+      replace()
+      return index + 3
+    default: bytes.append(text[index])
+    }
+    return index + 1
   }
 
   /// Writes a comment or a processing instruction, neither of which has escapes.

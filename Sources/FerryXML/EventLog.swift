@@ -11,7 +11,7 @@ struct EventLog: ~Copyable {
     let line: Int
     /// Where the text before the event stands in `bytes`.
     let textStart: Int
-    let textEnd: Int
+    let textCount: Int
     /// Where the event's values stand in `values`.
     let firstValue: Int
     let valueCount: Int
@@ -96,12 +96,20 @@ struct EventLog: ~Copyable {
     depth += 1
     // The outermost element is the mender's.
     guard depth > 1 else { return }
-    if depth == 2 {
-      rootNamespace = Self.string(key.namespace) ?? ""
-      (numbers, recent) = ([:], Array(repeating: nil, count: 256))
-      rootNamespaces[names.count] = rootNamespace
-    }
+    if depth == 2 { startDocument(key) }
     let (name, textEnd, firstValue) = (number(key), bytes.count, values.count)
+    if !declarations.isEmpty || !attributes.isEmpty { add(declarations, attributes) }
+    note(.start, name: name, textEnd: textEnd, firstValue: firstValue)
+  }
+
+  @inline(never) private mutating func startDocument(_ root: NameKey) {
+    rootNamespace = Self.string(root.namespace) ?? ""
+    (numbers, recent) = ([:], Array(repeating: nil, count: 256))
+    rootNamespaces[names.count] = rootNamespace
+  }
+
+  @inline(never)
+  private mutating func add(_ declarations: UnsafeBufferPointer<Text>, _ attributes: UnsafeBufferPointer<Text>) {
     for index in stride(from: 0, to: declarations.count, by: 2) where declarations[index] != nil {
       guard let namespace = declarations[index + 1], Self.string(namespace) != rootNamespace else { continue }
       let key = NameKey(local: declarations[index], prefix: nil, namespace: nil, role: .declaration)
@@ -113,7 +121,6 @@ struct EventLog: ~Copyable {
         local: attributes[index], prefix: attributes[index + 1], namespace: attributes[index + 2], role: .attribute)
       add(Bytes(start: start, count: end - start), to: key)
     }
-    note(.start, name: name, textEnd: textEnd, firstValue: firstValue)
   }
 
   private mutating func end() {
@@ -140,14 +147,15 @@ struct EventLog: ~Copyable {
   private mutating func note(_ kind: MarkupEvent.Kind, name: Int, textEnd: Int, firstValue: Int) {
     entries.append(
       Entry(
-        kind: kind, name: name, line: line, textStart: textStart, textEnd: textEnd, firstValue: firstValue,
+        kind: kind, name: name, line: line, textStart: textStart, textCount: textEnd &- textStart,
+        firstValue: firstValue,
         valueCount: values.count &- firstValue))
     textStart = bytes.count
   }
 
   private mutating func add(_ value: Bytes, to key: NameKey) {
     let start = bytes.count
-    if value.contains(38) {
+    if value.firstIndex(from: 0, marked: { $0.equal(38) }) < value.count {
       Self.unescaped(value).withUnsafeBufferPointer { bytes.append($0) }
     } else {
       bytes.append(value)

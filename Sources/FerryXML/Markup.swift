@@ -15,7 +15,7 @@ public struct Markup: Sendable {
   }
 
   /// Makes empty markup.
-  public init() { self.init(shape: nil, values: Data()) }
+  public init() { (shape, values) = (nil, Data()) }
 
   /// Makes markup of these nodes.
   public init(_ nodes: [Node]) {

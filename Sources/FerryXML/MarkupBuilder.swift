@@ -47,12 +47,16 @@ package struct MarkupBuilder: ~Copyable {
   /// Adds text, unless it only indents elements.
   package mutating func add(text: Bytes, isLast: Bool = false) {
     guard !text.isEmpty else { return }
-    if text.isBlank {
+    if text[0] <= 32 && text.isBlank {
       let isOnlyContent = isLast && signature.view.last.map { $0 & 7 <= Code.attribute.rawValue } == true
       guard let hasText = open.view.last, hasText || isOnlyContent || (text[0] != 10 && !text.contains(10)) else {
         return
       }
     }
+    keep(text)
+  }
+
+  @inline(never) private mutating func keep(_ text: Bytes) {
     if depth > 0 {
       open.removeLast(1)
       open.append(true)
@@ -63,7 +67,7 @@ package struct MarkupBuilder: ~Copyable {
   /// What was gathered. The builder is then empty.
   package mutating func finish(_ parser: borrowing MarkupParser) -> Markup {
     guard signature.count > 0 else { return Markup() }
-    if !latestSignature.view.elementsEqual(signature.view) { findShape(parser) }
+    if !latestSignature.isEqual(to: signature) { findShape(parser) }
     let markup = Markup(shape: latestShape, values: Data(buffer: values.view))
     signature.removeAll()
     values.removeAll()

@@ -59,21 +59,17 @@ package struct MarkupParser: ~Copyable {
   }
 
   /// The next event, or `nil` after the last.
-  package mutating func nextEvent() throws -> MarkupEvent? {
+  @inline(__always) package mutating func nextEvent() throws -> MarkupEvent? {
     while next == log.pointee.entries.count {
       guard try parseMore() else { return nil }
     }
-    let (entry, bytes) = (log.pointee.entries.view[next], log.pointee.bytes.view)
-    next += 1
-    guard entry.textEnd - entry.textStart <= sizeLimit else {
-      throw Limit.valueSize.error(at: sizeLimit, line: entry.line)
-    }
+    let entry = log.pointee.entries.view[next]
+    next &+= 1
+    guard entry.textCount <= sizeLimit else { throw Limit.valueSize.error(at: sizeLimit, line: entry.line) }
     return MarkupEvent(
       kind: entry.kind, name: entry.name, line: entry.line,
-      text: Bytes(rebasing: bytes[entry.textStart..<entry.textEnd]),
-      values: UnsafeBufferPointer(
-        rebasing: log.pointee.values.view[entry.firstValue..<entry.firstValue + entry.valueCount]),
-      bytes: bytes)
+      text: log.pointee.bytes.view(from: entry.textStart, count: entry.textCount),
+      values: log.pointee.values.view(from: entry.firstValue, count: entry.valueCount), bytes: log.pointee.bytes.view)
   }
 
   package func name(_ number: Int) -> Markup.Name { interned(number).name }

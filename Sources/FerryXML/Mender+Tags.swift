@@ -50,10 +50,14 @@ extension Mender {
     }
     position = end &+ 1
     guard bytes[end &- 1] != 47 else { return true }
-    guard open.count < limits.depth else { throw Limit.depth.error(at: limits.depth, line: line(at: start)) }
+    guard open.count < limits.depth else { throw tooDeep(at: start) }
     open.append(OpenElement(start: names.count, count: nameEnd &- start &- 1))
     names.append(Bytes(rebasing: bytes[(start &+ 1)..<nameEnd]))
     return true
+  }
+
+  @inline(never) private mutating func tooDeep(at index: Int) -> TransferError {
+    Limit.depth.error(at: limits.depth, line: line(at: index))
   }
 
   /// Mends the attributes of the tag at `position`, and gives the place of its `>`; `nil` if that is yet to come.
@@ -122,9 +126,10 @@ extension Mender {
   /// Where the tag at `start` ends, if it closes the element that is open at `level`.
   @inline(__always)
   private func endOfClosingTag(_ bytes: Bytes, at start: Int, level: Int) -> Int? {
-    guard let nameEnd = endOfName(bytes, at: start + 2, level: level) else { return nil }
-    let end = bytes.blanksEnd(from: nameEnd)
-    return end < bytes.count && bytes[end] == 62 ? end + 1 : nil
+    let name = name(at: level)
+    guard bytes.has(name, at: start &+ 2) else { return nil }
+    let end = bytes.blanksEnd(from: start &+ 2 &+ name.count)
+    return end < bytes.count && bytes[end] == 62 ? end &+ 1 : nil
   }
 
   @inline(__always)

@@ -46,7 +46,7 @@ extension Mender {
   }
 
   /// Deals with a special byte other than `<`.
-  mutating func character(_ bytes: Bytes) -> Bool {
+  @inline(never) mutating func character(_ bytes: Bytes) -> Bool {
     let (index, byte) = (position, bytes[position])
     if byte == 38 { return reference(bytes) }
     guard byte < 32 || index + 3 <= bytes.count || isAtEnd else { return false }

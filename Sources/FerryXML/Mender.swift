@@ -61,7 +61,7 @@ struct Mender: ~Copyable {
 
   /// The name of an open element, until the next is opened.
   @inline(__always) func name(at level: Int) -> Bytes {
-    Bytes(rebasing: names.view[open.view[level].start..<open.view[level].start + open.view[level].count])
+    names.view(from: open.view[level].start, count: open.view[level].count)
   }
 
   mutating func line(at index: Int) -> Int {
@@ -70,7 +70,7 @@ struct Mender: ~Copyable {
   }
 
   /// Puts `text` in the place of `range`, and moves on to its end.
-  mutating func replace(_ bytes: Bytes, _ range: Range<Int>, with text: String) {
+  @inline(never) mutating func replace(_ bytes: Bytes, _ range: Range<Int>, with text: String) {
     copy(bytes, upTo: range.lowerBound)
     output += text.utf8
     (copied, position) = (range.upperBound, range.upperBound)

@@ -1,3 +1,5 @@
+import CLibXML2
+
 /// A growing array of plain values without reference counts or uniqueness checks, for the innermost loops.
 struct PlainArray<Element: BitwiseCopyable>: ~Copyable {
   private var storage: UnsafeMutablePointer<Element> = .allocate(capacity: 64)
@@ -8,6 +10,11 @@ struct PlainArray<Element: BitwiseCopyable>: ~Copyable {
 
   /// The elements, until the next change.
   @inline(__always) var view: UnsafeBufferPointer<Element> { UnsafeBufferPointer(start: storage, count: count) }
+
+  /// Some of the elements, until the next change. The caller vouches for the bounds.
+  @inline(__always) func view(from start: Int, count: Int) -> UnsafeBufferPointer<Element> {
+    UnsafeBufferPointer(start: storage + start, count: count)
+  }
 
   @inline(__always) mutating func append(_ element: Element) {
     if count == capacity { grow(by: 1) }
@@ -23,12 +30,17 @@ struct PlainArray<Element: BitwiseCopyable>: ~Copyable {
   }
 
   @inline(__always) mutating func removeAll() { count = 0 }
-  @inline(__always) mutating func removeLast(_ number: Int) { count -= min(number, count) }
+  @inline(__always) mutating func removeLast(_ number: Int) { count &-= min(number, count) }
 
   mutating func removeFirst(_ number: Int) {
     let number = min(number, count)
     count -= number
     if number > 0 { storage.moveInitialize(from: storage + number, count: count) }
+  }
+
+  /// Whether the bits are the same.
+  func isEqual(to other: borrowing PlainArray) -> Bool {
+    count == other.count && memcmp(storage, other.storage, count * MemoryLayout<Element>.stride) == 0
   }
 
   @inline(never) private mutating func grow(by extra: Int) {

@@ -21,6 +21,9 @@ extension GPX {
       if let name { self.name = name }
     }
 
+    /// Makes a point without anything, in fewer steps than the public initializer takes.
+    init(blank: Void) {}
+
     /// The position, or `nil` if the point has none that is possible.
     public var coordinate: Coordinate? {
       get {

@@ -66,7 +66,7 @@ struct RecordReader: ~Copyable {
     var extensions = MarkupBuilder()
     while let (event, field) = try input.child(&route.content, &extensions, &remarks) {
       if field == .rtept {
-        route.points.append(try point(event, leading: &remarks))
+        try addPoint(to: &route.points, event, leading: &remarks)
       } else {
         try take(event, as: field, in: .rte, &route.content)
       }
@@ -91,8 +91,7 @@ struct RecordReader: ~Copyable {
           track.segments.append(GPX.Segment())
         }
         isSegmentImplied = true
-        let point = try point(event, leading: &remarks)
-        track.segments[track.segments.count - 1].points.append(point)
+        try addPoint(to: &track.segments[track.segments.count - 1].points, event, leading: &remarks)
       default:
         try take(event, as: field, in: .trk, &track.content)
       }
@@ -107,7 +106,7 @@ struct RecordReader: ~Copyable {
     segment.content = content(tag, leading: &leading)
     while let (event, field) = try input.child(&segment.content, &extensions, &remarks) {
       if field == .trkpt {
-        segment.points.append(try point(event, leading: &remarks))
+        try addPoint(to: &segment.points, event, leading: &remarks)
       } else {
         segment.content.extras.nodes.append(.element(try input.element(event)))
       }
@@ -119,6 +118,20 @@ struct RecordReader: ~Copyable {
 
   private mutating func point(_ tag: MarkupEvent, leading: inout [Markup.Node]) throws -> GPX.Point {
     var point = GPX.Point()
+    try read(&point, tag, leading: &leading)
+    return point
+  }
+
+  /// Reads a point where it will stay, because copying one is dear.
+  private mutating func addPoint(to points: inout [GPX.Point], _ tag: MarkupEvent, leading: inout [Markup.Node]) throws
+  {
+    // Room that is never touched costs nothing, while moving a long track again and again does.
+    if points.count == points.capacity && points.count >= 1024 { points.reserveCapacity(points.count * 4) }
+    points.append(GPX.Point(blank: ()))
+    try read(&points[points.count - 1], tag, leading: &leading)
+  }
+
+  private mutating func read(_ point: inout GPX.Point, _ tag: MarkupEvent, leading: inout [Markup.Node]) throws {
     var remarks: [Markup.Node] = []
     if !leading.isEmpty { swap(&point.content.extras.leading, &leading) }
     for index in 0..<tag.attributeCount {
@@ -145,7 +158,6 @@ struct RecordReader: ~Copyable {
     }
     point.content.extensions = pointExtensions.finish(input.parser)
     if !remarks.isEmpty { point.content.extras.nodes += remarks }
-    return point
   }
 
   /// Takes a child that a point, a route and a track may all have, and keeps any other as it is.
