@@ -24,15 +24,24 @@ wait $!
 expect "a named pipe" "Oak 1.5, 2.5" "$(cat piped)"
 expect "a closed pipe" "1" "$({ "$ferry" convert long.gpx --to gpx 2>/dev/null || echo $? >closed; } | true; cat closed)"
 
+mkdir -p far/deep && ln -s far/deep link && echo Elm >far/oak.txt
+expect "a path that leaves a symbolic link" "Elm" "$("$ferry" convert link/../oak.txt --to txt)"
+mkdir $'caf\xe9'
+expect "a current folder that is not UTF-8" "Oak 1.5, 2.5" "$(cd $'caf\xe9' && "$ferry" convert ../oak.txt -o a.txt && cat a.txt)"
+
 mkdir out
 echo old >out/old.txt
 expect "an unwritable folder" "1" "$(status "$ferry" convert oak.txt -o /proc/new.txt)"
 expect "a full disk" "1" "$(ulimit -f 64 && status "$ferry" convert long.gpx -o out/old.txt)"
-expect "the output after it" "old.txt old" "$(ls -A out) $(cat out/old.txt)"
+expect "a report that cannot be written" "1" "$(status "$ferry" convert oak.txt -o out/old.txt --report /dev/full)"
+expect "a name that is not UTF-8" "2" "$(status "$ferry" convert oak.txt -o out/$'caf\xe9.txt')"
+expect "a folder as the output" "2" "$(status "$ferry" convert oak.txt --to txt -o out/new/)"
+expect "the output after these" "old.txt old" "$(ls -A out) $(cat out/old.txt)"
 
 # With job control on, a background job does not ignore SIGINT.
 set -m
-for signal in INT:130 TERM:143 HUP:129; do
+ulimit -c 0
+for signal in INT:130 TERM:143 HUP:129 QUIT:131 USR1:138; do
   "$ferry" convert long.gpx long.gpx long.gpx -o out/old.txt 2>/dev/null &
   while [ "$(ls -A out)" = old.txt ] && kill -0 $! 2>/dev/null; do sleep 0.01; done
   kill -s "${signal%:*}" $!

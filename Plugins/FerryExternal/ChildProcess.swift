@@ -1,5 +1,4 @@
 import Ferry
-import Synchronization
 
 #if canImport(Darwin)
   import Darwin
@@ -32,7 +31,7 @@ final class ChildProcess: Sendable {
   #endif
 
   /// The process, until it has been waited for; after that, its number may be someone else's.
-  private let state: Mutex<(id: pid_t?, isStopped: Bool)> = Mutex((nil, false))
+  private let state: Locked<(id: pid_t?, isStopped: Bool)> = Locked((nil, false))
 
   /// The three streams are paths of files.
   func start(_ words: [String], input: String, output: String, error: String) throws {

@@ -64,7 +64,12 @@ struct Command: Sendable {
     guard ending == .exited(0) else {
       throw TransferError(.commandFailed, "\(program) \(ending)", advice: said.map { "it said: \($0)" })
     }
-    guard let result = try? OpenFile(reading: output, label: output), result.regularSize ?? 0 > 0 else {
+    // Opening a pipe would wait for ever.
+    let kind = try? FileManager.default.attributesOfItem(atPath: URL(filePath: output).resolvingSymlinksInPath().path)
+    guard kind?[.type] as? FileAttributeType == .typeRegular,
+      let result = try? OpenFile(reading: output, label: output),
+      result.regularSize ?? 0 > 0
+    else {
       throw TransferError(.commandFailed, "\(program) wrote nothing", advice: said.map { "it said: \($0)" })
     }
     try result.source().copy(to: sink)

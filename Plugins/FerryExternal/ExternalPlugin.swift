@@ -42,7 +42,7 @@ public struct ExternalPlugin: Plugin {
     var (pending, plugins, problems): ([ExternalPlugin], [ExternalPlugin], [TransferError]) = ([], [], [])
     for folder in folders {
       let names = (try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []
-      for name in names.sorted() where name.hasSuffix(".json") && !name.hasPrefix(".") {
+      for name in names.sorted() where name.asciiLowercased.hasSuffix(".json") && !name.hasPrefix(".") {
         let url = folder.appending(component: name)
         do { pending.append(try ExternalPlugin(manifest: url)) } catch { problems.append(problem(error, in: url)) }
       }
@@ -52,8 +52,8 @@ public struct ExternalPlugin: Plugin {
       var failures: [(plugin: ExternalPlugin, error: any Error)] = []
       for plugin in pending {
         do {
-          try plugin.checkTypes(known: Resolver(plugins: others + plugins).types)
           _ = try Resolver(plugins: others + plugins + [plugin])
+          try plugin.checkTypes(among: Resolver(plugins: others + plugins))
           plugins.append(plugin)
         } catch {
           failures.append((plugin, error))
@@ -77,13 +77,23 @@ public struct ExternalPlugin: Plugin {
     }
   }
 
-  private func checkTypes(known: TypeTree) throws {
+  private func checkTypes(among others: Resolver) throws {
+    let known = others.types
+    let handled = Set(others.catalog.handlers.flatMap { [$0.input.contentType, $0.output.contentType] })
     let declared = Set((manifest.types ?? []).map(\.contentType))
     let used =
       (manifest.converters ?? []).flatMap { [$0.from, $0.to] } + (manifest.types ?? []).flatMap { $0.conformsTo ?? [] }
     if let unknown = used.first(where: { !declared.contains(ContentType($0)) && known.type(identifier: $0) == nil }) {
       throw TransferError(
         .invalidDeclaration, "no type has the identifier '\(unknown.excerpt)'", advice: "declare it under \"types\"")
+    }
+    for type in manifest.types ?? [] {
+      for owner in (type.extensions ?? []).map(known.type(extension:))
+      where !owner.isDynamic && owner != type.contentType && handled.contains(owner) {
+        let parents = (type.conformsTo ?? []).compactMap(known.type(identifier:))
+        guard !parents.contains(where: { $0.conforms(to: owner) }) else { continue }
+        throw TransferError(.invalidDeclaration, "\(type.identifier) would take an extension from \(owner)")
+      }
     }
   }
 

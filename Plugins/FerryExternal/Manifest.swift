@@ -64,7 +64,7 @@ struct Manifest: Decodable, Sendable {
       }
       self = try JSONDecoder().decode(Manifest.self, from: data)
     } catch let error as DecodingError {
-      throw TransferError(error, reading: "manifest")
+      throw TransferError(error, reading: "manifest", json: data)
     }
     guard name.nonBlank != nil else { throw TransferError(.malformed, "'name' is empty") }
     for (index, converter) in (converters ?? []).enumerated() {
@@ -77,5 +77,4 @@ struct Manifest: Decodable, Sendable {
       }
     }
   }
-
 }

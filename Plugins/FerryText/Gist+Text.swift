@@ -29,11 +29,13 @@ extension Gist {
       return !inMinutes
         ? exact.description : (try? Coordinate(parsing: minutes)) == exact ? minutes : "\(minutes) (\(exact))"
     }
-    // Marks are added only where the lines would be misread without them.
+    // Marks are added only where the lines would be misread, or taken for another format, without them.
     let candidates = [(false, false), (false, true), (true, false)].lazy.map {
       gist.spelled(position, labelling: $0, quoting: $1)
     }
-    return candidates.first { PlaceParser.places(in: $0).map(\.gist) == [gist] }
+    return candidates.first {
+      PlaceParser.places(in: $0).map(\.gist) == [gist] && context.types.type(of: Data($0.utf8)).conforms(to: .plainText)
+    }
       ?? gist.spelled(position, labelling: true, quoting: true)
   }
 

@@ -46,6 +46,7 @@ private struct Conversion {
     }
     let splits = arguments["split"] != nil
     try require(!splits || output != "-", "--split needs a folder: give one with -o")
+    try require(splits || !output.hasSuffix("/"), "'\(output.excerpt)' is a folder: name a file, or use --split")
     try require(arguments.operands.count { $0 == "-" } <= 1, "standard input can be read only once")
     if let report = arguments["report"] {
       let taken = [output] + arguments.operands.filter { $0 != "-" }
@@ -77,17 +78,23 @@ private struct Conversion {
       // Opened first, so that a report that cannot be written stops the run before it replaces anything.
       let reportFile = try arguments["report"].map { try OutputFile(URL(argument: $0, standard: "/dev/stdout")) }
       defer { reportFile?.discard() }
+      var options = options
+      options.beforeCommit = { try reportFile?.write($0) }
       do {
         let report = try await transfer(items, options, bar)
-        try reportFile?.write(report)
+        try reportFile?.commit()
         if arguments["quiet"] == nil && !report.isLossless { session.console.warn(report.summary(tool: session.tool)) }
         return 0
       } catch var error as TransferError {
         if error.code == .tooManyRecords { error.advice = "use --split to write a file for each" }
+        if error.code == .noRoute, source == nil, items.contains(where: \.isOfVagueType) {
+          error.advice = "if it is in a format that '\(session.tool) types' lists, name that with --from"
+        }
         if error.code == .limitExceeded { error.advice = error.advice.map { $0 + " with --limit" } }
         guard var report = error.report else { throw error }
         report.recordsWritten = 0
         try reportFile?.write(report)
+        try reportFile?.commit()
         guard error.code == .lossRefused else {
           guard report.losses.contains(where: { $0.kind != .skipped }) else { throw error }
           session.console.warn(report.summary(tool: session.tool, headline: error.message))
@@ -110,6 +117,10 @@ private struct Conversion {
     }
     return try await session.resolver.write(items, to: url, as: target, options: options)
   }
+}
+
+extension ItemProvider {
+  fileprivate var isOfVagueType: Bool { types.contains { [.data, .xml, .json].contains($0) || $0.isDynamic } }
 }
 
 extension Session {

@@ -30,6 +30,12 @@ public struct CommandLineTool: Sendable {
     // These would kill the process before it could clean up. Ignored, they make the write fail.
     signal(SIGPIPE, SIG_IGN)
     signal(SIGXFSZ, SIG_IGN)
+    // Swift would mend such a name into that of another file.
+    let words = UnsafeBufferPointer(start: CommandLine.unsafeArgv, count: Int(CommandLine.argc)).compactMap(\.self)
+    if let odd = words.dropFirst().first(where: { String(validatingCString: $0) == nil }) {
+      console.warn("\(name): '\(String(cString: odd))' is not UTF-8; rename the file, or use - and a redirection")
+      exit(2)
+    }
     exit(await run(Array(CommandLine.arguments.dropFirst()), interruptible: true))
   }
 
@@ -97,6 +103,14 @@ extension URL {
   /// The file that an argument names, or `standard` for `-`.
   init(argument path: String, standard: String) {
     // The shell has had its chance to expand a tilde.
-    self.init(filePath: path == "-" ? standard : path.hasPrefix("~") ? "./" + path : path)
+    let path = path == "-" ? standard : path.hasPrefix("~") ? "./" + path : path
+    #if os(Linux)
+      // A URL cannot spell a current folder whose name is not UTF-8.
+      if !path.hasPrefix("/"), FileManager.default.currentDirectoryPath.unicodeScalars.contains("\u{FFFD}") {
+        self.init(filePath: path, relativeTo: URL(filePath: "/proc/self/cwd/"))
+        return
+      }
+    #endif
+    self.init(filePath: path)
   }
 }

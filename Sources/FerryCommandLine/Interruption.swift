@@ -1,5 +1,4 @@
 import Dispatch
-import Synchronization
 
 #if canImport(Darwin)
   import Darwin
@@ -14,7 +13,7 @@ func interruptibly(_ isEnabled: Bool, _ work: @escaping @Sendable () async throw
   guard isEnabled else { return try await work() }
   let state = Interruption()
   // A signal that the parent ignores, as nohup does, stays ignored.
-  let numbers = [SIGINT, SIGTERM, SIGHUP].filter {
+  let numbers = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2].filter {
     unsafeBitCast(signal($0, SIG_IGN), to: Int.self) != unsafeBitCast(SIG_IGN, to: Int.self)
   }
   let sources = numbers.map { number in
@@ -39,7 +38,7 @@ func interruptibly(_ isEnabled: Bool, _ work: @escaping @Sendable () async throw
 }
 
 private final class Interruption: Sendable {
-  private let state: Mutex<(number: Int32?, task: Task<Int32, any Error>?)> = Mutex((nil, nil))
+  private let state: Locked<(number: Int32?, task: Task<Int32, any Error>?)> = Locked((nil, nil))
 
   var number: Int32? { state.withLock(\.number) }
 

@@ -1,5 +1,3 @@
-import Synchronization
-
 /// A bar on the terminal, which appears only once a run has taken a noticeable time.
 final class ProgressBar: Sendable {
   private static let width: Int = 30
@@ -7,7 +5,7 @@ final class ProgressBar: Sendable {
   private let console: Console
   private let due: ContinuousClock.Instant
   /// The percentage on the screen, and whether the bar is done with.
-  private let state: Mutex<(shown: Int?, isOver: Bool)> = Mutex((nil, false))
+  private let state: Locked<(shown: Int?, isOver: Bool)> = Locked((nil, false))
 
   init(_ console: Console, delay: Duration = .milliseconds(250)) {
     self.console = console

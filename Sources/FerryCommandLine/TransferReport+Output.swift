@@ -3,7 +3,8 @@ import Ferry
 extension TransferReport {
   /// A few lines for a person: each loss with its first example, unless that was just given.
   func summary(tool: String, headline: String? = nil) -> String {
-    let head = headline ?? "read \(recordsRead.counting("record")) and wrote \(recordsWritten)"
+    let counts = "read \(recordsRead.counting("record")) and wrote \(recordsWritten)"
+    let head = headline ?? (recordsRead + recordsWritten == 0 ? "converted the input, but saw no records" : counts)
     var shown: Set<Loss.Example> = []
     let lines = losses.map { loss in
       "  \(loss)" + (loss.examples.first.flatMap { shown.insert($0).inserted ? " (\($0))" : nil } ?? "")
@@ -28,6 +29,7 @@ private struct ReportFile: Encodable {
 }
 
 extension OutputFile {
+  /// Leaves only the commit to do.
   func write(_ report: TransferReport) throws {
     let losses = report.losses.map {
       ReportFile.Entry(
@@ -41,6 +43,5 @@ extension OutputFile {
     try sink.write(encoder.encode(file) + [10])
     try sink.close()
     try prepare()
-    try commit()
   }
 }

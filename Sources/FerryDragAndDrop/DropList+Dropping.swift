@@ -33,8 +33,8 @@ extension DropList {
     let operation = policy.operation(for: session)
     guard operation == .copy || operation == .move else { return ProposedDrop(operation) }
     let arriving = session.items.filter { operation == .copy || $0.origin?.list !== self }
-    let routes = arriving.map { item in
-      resolver.route(from: item.origin.flatMap { $0.list.current($0.row) }?.provider ?? item.provider, to: Value.self)
+    let routes = arriving.map {
+      resolver.route(from: source(of: $0, moving: operation == .move).provider, to: Value.self)
     }
     guard !routes.contains(nil) else { return ProposedDrop(.forbidden) }
     let mayLose = Set(routes.flatMap { $0?.mayLose ?? [] }).sorted()
@@ -56,6 +56,7 @@ extension DropList {
     let proposal = proposal(for: session, at: gap)
     guard proposal.isAccepted else { return nil }
     session.end()
+    notePositions()
     var (arrivals, tasks, moved): ([Entry], [Task<DropResult, Never>], Set<RowID>) = ([], [], [])
     for item in session.items {
       if proposal.operation == .move, let origin = item.origin, origin.list === self {
@@ -64,7 +65,7 @@ extension DropList {
         tasks.append(Task { row.map { .inserted([$0.id], report: nil) } ?? .failed(Self.rowIsGone) })
       } else {
         let placeholder = Entry(loadingName: item.provider.suggestedName)
-        let task = Task { await self.load(item, moving: proposal.operation == .move, into: placeholder.id) }
+        let task = load(item, moving: proposal.operation == .move, into: placeholder.id)
         arrivals.append(placeholder)
         tasks.append(task)
         loads[placeholder.id] = task
@@ -81,24 +82,33 @@ extension DropList {
     TransferError(.unavailable, "the row was removed while it was being moved")
   }
 
-  private func load(_ item: DragItem, moving: Bool, into placeholder: RowID) async -> DropResult {
-    defer { loads[placeholder] = nil }
-    do {
-      while true {
-        let before = item.origin.flatMap { $0.list.current($0.row) }
-        let loaded = try await resolver.loadAll(Value.self, from: before?.provider ?? item.provider)
-        try Task.checkCancellation()
-        let source = moving ? item.origin : nil
-        if let source {
-          guard let now = source.list.current(source.row) else { throw Self.rowIsGone }
-          // The row was edited meanwhile, and deleting it now would lose the edit.
-          guard now.revision == before?.revision else { continue }
+  /// What to load for an item now. Loss is measured from the offer that is loaded, so a move may not take a lesser one.
+  private func source(of item: DragItem, moving: Bool) -> (provider: ItemProvider, revision: Int?) {
+    let row = item.origin.flatMap { $0.list.current($0.row) }
+    let provider = row?.provider ?? item.provider
+    return (moving && !allowsLossyMoves ? provider.firstOffer : provider, row?.revision)
+  }
+
+  private func load(_ item: DragItem, moving: Bool, into placeholder: RowID) -> Task<DropResult, Never> {
+    Task { [weak self, resolver, options] in
+      defer { self?.loads[placeholder] = nil }
+      do {
+        while let before = self?.source(of: item, moving: moving) {
+          let loaded = try await resolver.loadAll(Value.self, from: before.provider, options: options)
+          try Task.checkCancellation()
+          let origin = moving ? item.origin : nil
+          if let origin {
+            guard let now = origin.list.current(origin.row) else { throw Self.rowIsGone }
+            // The row was edited meanwhile, and deleting it now would lose the edit.
+            guard now.revision == before.revision else { continue }
+          }
+          if let self { return try commit(loaded, into: placeholder, moving: moving, from: origin) }
         }
-        return try commit(loaded, into: placeholder, moving: moving, from: source)
+        throw CancellationError()
+      } catch {
+        if let index = self?.index(of: placeholder) { self?.entries.remove(at: index) }
+        return .failed(error)
       }
-    } catch {
-      if let index = index(of: placeholder) { entries.remove(at: index) }
-      return .failed(error)
     }
   }
 

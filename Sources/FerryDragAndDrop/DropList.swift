@@ -15,7 +15,7 @@ protocol RowSource: AnyObject, Sendable {
 
 /// The model behind a table or a grid that rows can be dragged out of, within and into.
 ///
-/// Rows go by identity, so the list may change in any way during a drag or a load.
+/// Rows go by identity, so the list may change in any way during a drag or a load. Letting go of it cancels its loads.
 @MainActor
 public final class DropList<Value: Sendable>: RowSource {
   /// A row, or a placeholder for an item that is loading.
@@ -38,19 +38,27 @@ public final class DropList<Value: Sendable>: RowSource {
   public var policy: DropPolicy = .standard
   /// Whether a row may be moved here although some of it would be lost. By default such a move is refused.
   public var allowsLossyMoves: Bool = false
-  /// Makes the item for a row that is dragged.
+  /// Makes the item for a row that is dragged. Its first offer stands for the whole row, and a move loads only that.
   public var makeItem: (Value) -> ItemProvider = { ItemProvider($0) }
+  /// How dropped items are loaded.
+  public var options: TransferOptions = TransferOptions()
   /// Called after each change of ``entries``.
   public var onChange: () -> Void = {}
 
   let resolver: Resolver
   var loads: [RowID: Task<DropResult, Never>] = [:]
   var isBatching: Bool = false
+  /// Where the rows stood when a drag last began or ended, which saves a search for each of many.
+  private var positions: [RowID: Int] = [:]
 
   /// Makes a list.
   public init(_ values: [Value] = [], resolver: Resolver) {
     entries = values.map { Entry(value: $0) }
     self.resolver = resolver
+  }
+
+  deinit {
+    for load in loads.values { load.cancel() }
   }
 
   /// Adds a row at a gap, or at the end.
@@ -84,6 +92,7 @@ public final class DropList<Value: Sendable>: RowSource {
 
   /// Starts dragging rows, or returns `nil` if none of them is there.
   public func beginDrag(_ ids: [RowID], allowsMove: Bool = true) -> ItemDragSession? {
+    notePositions()
     let items = ids.uniqued().compactMap(dragItem)
     return items.isEmpty ? nil : ItemDragSession(items: items, allowsMove: allowsMove)
   }
@@ -92,6 +101,12 @@ public final class DropList<Value: Sendable>: RowSource {
     index(of: id).flatMap { index in entries[index].value.map { (makeItem($0), entries[index].revision) } }
   }
 
-  func index(of id: RowID) -> Int? { entries.firstIndex { $0.id == id } }
+  func notePositions() { positions = Dictionary(uniqueKeysWithValues: zip(entries.lazy.map(\.id), 0...)) }
+
+  func index(of id: RowID) -> Int? {
+    if let known = positions[id], known < entries.count, entries[known].id == id { return known }
+    return entries.firstIndex { $0.id == id }
+  }
+
   func clamped(_ gap: Int?) -> Int { min(max(gap ?? .max, 0), entries.count) }
 }

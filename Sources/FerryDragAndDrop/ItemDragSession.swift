@@ -9,7 +9,7 @@ public struct DragItem: Sendable {
   /// The row that it was dragged from.
   var origin: (list: any RowSource, row: RowID)?
 
-  /// Makes an item.
+  /// Makes an item that belongs to no list. If it is moved, the app lets go of it once its ``DropResult`` is in.
   public init(_ provider: ItemProvider, localObject: (any Sendable)? = nil) {
     (self.provider, self.localObject) = (provider, localObject)
   }
@@ -56,7 +56,7 @@ public final class ItemDragSession {
   }
 
   /// The facets that loading the items as `type` may lose. It loads nothing, so it can run while hovering.
-  public func predictedLoss(loading type: (some Sendable).Type, using resolver: Resolver) -> [Facet] {
+  public func mayLose(loading type: (some Sendable).Type, using resolver: Resolver) -> [Facet] {
     Set(items.flatMap { resolver.route(from: $0.provider, to: type)?.mayLose ?? [] }).sorted()
   }
 

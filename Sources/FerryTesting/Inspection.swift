@@ -69,15 +69,11 @@ struct Inspection {
   }
 
   private mutating func send(_ record: any Sendable, through handler: Handler) {
-    guard var result = attempt(handler, Trial(records: [record])) else { return }
-    var type = handler.output.contentType
-    if let type {
+    guard let made = attempt(handler, Trial(records: [record])) else { return }
+    let (result, type) = Self.asInput(made, from: handler)
+    if handler.output.contentType != nil, let type {
       checkDetection(of: result.data, as: type, handler)
-    } else if let texts = result.records as? [String] {
-      (result, type) = (
-        Trial(data: Data(texts.joined(separator: "\n\n").utf8), reported: result.reported), .utf8PlainText
-      )
-    } else if !handler.fidelity.keepsTheRest {
+    } else if type == nil && !handler.fidelity.keepsTheRest {
       compare(record, with: result, after: [handler])
     }
     if let type { feed(result.data, as: type) }
@@ -85,15 +81,39 @@ struct Inspection {
       other.output == handler.input
         && (type.map { other.input.contentType.map($0.conforms) ?? false } ?? (other.input == handler.output))
     }
+    checkSeveral(of: record, through: handler, readBackBy: type == nil ? nil : inverse)
     guard let inverse, let back = try? inverse.trial(result) else { return }
     compare(record, with: back, after: [handler, inverse])
+  }
+
+  /// A handler's output as the next would get it. Strings go on as text.
+  private static func asInput(_ output: Trial, from handler: Handler) -> (Trial, ContentType?) {
+    guard handler.output == .records(RecordType(String.self)), let texts = output.records as? [String] else {
+      return (output, handler.output.contentType)
+    }
+    return (Trial(data: Data(texts.joined(separator: "\n\n").utf8), reported: output.reported), .utf8PlainText)
+  }
+
+  /// Three records must give three times what one does, unless some are reported as skipped.
+  private mutating func checkSeveral(of record: any Sendable, through handler: Handler, readBackBy reader: Handler?) {
+    guard handler.takesManyRecords, reader != nil || handler.output.recordType != nil else { return }
+    let counts = [1, 3].map { count -> Int? in
+      let made = try? handler.trial(Trial(records: Array(repeating: record, count: count)))
+      let result =
+        reader.map { reader in made.flatMap { try? reader.trial(Self.asInput($0, from: handler).0) } } ?? made
+      return result?.reported.contains(.record) == true ? nil : result?.records.count ?? 0
+    }
+    guard let one = counts[0], let three = counts[1], three != 3 * one else { return }
+    note(
+      .fidelity, [handler] + [reader].compactMap(\.self),
+      "three of it give \(three.counting("record")), not \(3 * one), and none is reported as skipped")
   }
 
   private mutating func checkDetection(of data: Data, as type: ContentType, _ writer: Handler) {
     let isKnownByContent = resolver.types.hasDetector(for: type)
     guard isKnownByContent || type.preferredExtension != nil else { return }
     let detected = resolver.types.type(
-      of: data, name: isKnownByContent ? nil : type.preferredExtension.map { "sample.\($0)" })
+      of: data, fileName: isKnownByContent ? nil : type.preferredExtension.map { "sample.\($0)" })
     if !detected.conforms(to: type) { note(.detection, [writer], "what it writes is detected as \(detected)") }
   }
 
@@ -130,7 +150,10 @@ struct Inspection {
     for facet in held.subtracting(type(of: before).possibleFacets).sorted() {
       note(.declarations, handlers, "the record holds '\(facet)', which is not among its type's possibleFacets")
     }
-    let changed = changedFacets(record, arrived, handlers)
+    var changed = changedFacets(record, arrived, handlers)
+    if handlers.count == 1, let old = before.recordName, let new = after.recordName, old != new, arrived is Gist {
+      changed.insert(.name)
+    }
     for facet in held.intersection(type(of: after).possibleFacets).subtracting(result.reported).sorted() {
       let fates = handlers.map { $0.fidelity.fate(of: facet) }
       if fates.allSatisfy({ $0 == .kept || $0 == .atRisk }), !present.contains(facet) || changed.contains(facet) {
@@ -144,9 +167,13 @@ struct Inspection {
         note(.fidelity, handlers, "'\(facet)' is declared dropped, but arrives; add it to what is kept")
       }
     }
-    guard handlers.count > 1, handlers[0].output.contentType != nil else { return }
-    for facet in present.subtracting(held).subtracting(result.reported).sorted() where !isMadeAnew(facet, by: handlers)
-    {
+    // A converter may derive facets of its own type from others, as a name's parts from the name.
+    let isDerived = handlers[0].output.contentType == nil
+    guard handlers.count == 1 || !isDerived else { return }
+    let comparable =
+      isDerived ? present.intersection(type(of: before).possibleFacets.union(Gist.possibleFacets)) : present
+    for facet in comparable.subtracting(held).subtracting(result.reported).sorted()
+    where !isMadeAnew(facet, by: handlers) {
       note(.fidelity, handlers, "'\(facet)' appears from nowhere; declare it as invented, or report it")
     }
   }

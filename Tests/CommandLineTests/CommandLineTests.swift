@@ -1,6 +1,5 @@
 import FerryCommandLine
 import FerryStandard
-import Synchronization
 import TestSupport
 import Testing
 
@@ -20,8 +19,8 @@ struct CommandLineTests {
 
   /// Runs a command in which `@` stands for the scratch folder, as it does in what comes back.
   private func ferry(_ line: String) async -> (status: Int32, output: String, error: String) {
-    let output = Mutex("")
-    let error = Mutex("")
+    let output = Locked("")
+    let error = Locked("")
     let folder = scratch.url.path + "/"
     var tool = CommandLineTool(plugins: Resolver.standardPlugins)
     tool.console = Console(

@@ -152,6 +152,29 @@ struct DropListTests {
     #expect(try target.proposal(for: source.drag(0, allowsMove: false)).operation == .cancel)
   }
 
+  @Test func measuresAMoveFromTheWholeRow() throws {
+    let (source, target) = (DropList([Card(name: "A", note: "n")], resolver: resolver), list(""))
+    source.makeItem = { card in
+      var item = ItemProvider(card)
+      item.offer(card.name)
+      return item
+    }
+    let proposal = target.proposal(for: try #require(source.beginDrag([source.entries[0].id])))
+    #expect(proposal.operation == .forbidden && proposal.mayLose == [.summary])
+  }
+
+  @Test func keepsTheSourceWhenTheTargetGoesAway() async throws {
+    let (source, gate) = (list("A"), Promise<String>())
+    source.makeItem = { _ in gated(gate) }
+    var target: DropList<String>? = list("")
+    let drop = try #require(try target?.drop(source.drag(0)))
+    await Task.yield()
+    target = nil
+    gate.resolve(.success("A"))
+    #expect(await drop.results.map(\.error) == ["CancellationError()"])
+    #expect(source.shown == "A")
+  }
+
   @Test func plansAndLoadsAWholeSession() async throws {
     var secret = ItemProvider()
     secret.offer("s", visibility: .ownProcess)
@@ -160,7 +183,7 @@ struct DropListTests {
       localContext: "lane")
     #expect(
       session.canLoad(String.self, using: resolver)
-        && session.predictedLoss(loading: String.self, using: resolver) == [.summary])
+        && session.mayLose(loading: String.self, using: resolver) == [.summary])
     #expect(try await session.loadAll(String.self, using: resolver).value == ["A", "s"])
     #expect(!ItemDragSession(external: [secret]).canLoad(String.self, using: resolver))
   }

@@ -60,7 +60,7 @@ struct FileTests {
       from: ItemProvider("a,b"), as: .plainText, options: TransferOptions(envelope: wrapped)
     ).value
     #expect(data == Data([0, 7, 97, 44, 98]))
-    let item = try resolver.item(data: data, name: "table.csv.wr")
+    let item = try resolver.item(data: data, fileName: "table.csv.wr")
     #expect(item.types == [.commaSeparatedText] && item.suggestedName == "table")
     #expect(try await resolver.load(String.self, from: item).value == "a,b")
   }

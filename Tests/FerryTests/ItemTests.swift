@@ -1,5 +1,4 @@
 import Dispatch
-import Synchronization
 import TestSupport
 import Testing
 
@@ -26,7 +25,7 @@ struct ItemTests {
   }
 
   @Test func loadsOnlyTheBestRepresentation() async throws {
-    let loads = Mutex<[String]>([])
+    let loads = Locked<[String]>([])
     var item = ItemProvider()
     for (type, data) in [(ContentType.utf8PlainText, Data("Soup".utf8)), (.recipe, Recipe.json), (.png, Data([1]))] {
       item.offer(type) {
@@ -116,7 +115,7 @@ struct ItemTests {
   }
 
   @Test func reportsRisingProgress() async throws {
-    let seen = Mutex<[Double]>([])
+    let seen = Locked<[Double]>([])
     var item = ItemProvider()
     item.offer(.utf8PlainText) { progress in
       progress(0.5)
@@ -191,5 +190,16 @@ struct ItemTests {
     #expect(stream.report == nil)
     #expect(try await stream.reduce(0) { count, _ in count + 1 } == 1)
     #expect(stream.report?.brief == ["invented name 1"])
+  }
+
+  @Test func offersSeveralRecordsLazily() async throws {
+    var item = ItemProvider()
+    item.offer([Recipe].self) { [.soup, .soup] }
+    #expect(try await resolver.loadAll(Recipe.self, from: item).value == [.soup, .soup])
+  }
+
+  @Test func offersSeveralValuesAsNoTypeThatHoldsOne() {
+    let types = resolver.availableTypes(for: ItemProvider([Recipe.soup, Recipe(title: "Pie", photo: Data([1]))]))
+    #expect(types.contains(.png) && !types.contains(.recipe))
   }
 }

@@ -121,4 +121,24 @@ struct LossTests {
     }
     #expect(try await Resolver(plugins: [plugin]).data(from: ItemProvider("a"), as: .plainText).value.text == "A")
   }
+
+  @Test func reportsTheKeysThatACodableTypeLacks() async throws {
+    let json = #"{"title": "Soup", "steps": [], "photo": null, "by": {"name": "Ada"}}"#
+    let loaded = try await Resolver().load(Recipe.self, from: ItemProvider(data: Data(json.utf8), type: .recipe))
+    #expect(loaded.report[.dropped, .unknown]?.examples.map(\.detail) == ["Recipe has no 'by', 'by.name'"])
+  }
+
+  @Test func endsAStrictStreamBeforeTheFirstLoss() async throws {
+    let resolver = try Resolver(plugins: [
+      AdHocPlugin { $0.add(Converter(keeps: [.name]) { (recipe: Recipe) in recipe.title }) }
+    ])
+    let item = ItemProvider([Recipe(title: "Tea"), .soup, Recipe(title: "Toast")])
+    var titles: [String] = []
+    let error = await #expect(throws: TransferError.self) {
+      for try await title in resolver.stream(String.self, from: item, options: TransferOptions(failsOnLoss: true)) {
+        titles.append(title)
+      }
+    }
+    #expect(titles == ["Tea"] && error?.code == .lossRefused)
+  }
 }

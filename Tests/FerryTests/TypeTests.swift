@@ -64,7 +64,7 @@ struct TypeTests {
       ("<!DOCTYPE html><p>", "a.xml", "public.html"),
     ] as [(String, String?, String)])
   func letsANameOnlyNarrowTheContent(content: String, name: String?, identifier: String) {
-    #expect(tree.type(of: Data(content.utf8), name: name).identifier == identifier)
+    #expect(tree.type(of: Data(content.utf8), fileName: name).identifier == identifier)
   }
 
   private func plist(exported: String, imported: String = "") -> Data {
@@ -92,7 +92,7 @@ struct TypeTests {
     let types = try ContentType.declared(inInfoPlist: data)
     #expect(types.map(\.extensions) == [["cake"], ["recipe"]])
     #expect(types[0].conforms(to: .text))
-    #expect(try Resolver(types: types).types.type(of: Data("{\"a\":1}".utf8), name: "x.cake") == types[0])
+    #expect(try Resolver(types: types).types.type(of: Data("{\"a\":1}".utf8), fileName: "x.cake") == types[0])
   }
 
   @Test func refusesACircleInAnInfoPlist() {

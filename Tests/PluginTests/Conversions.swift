@@ -5,7 +5,7 @@ import Testing
 let resolver: Resolver = .standard
 
 func item(_ text: String, name: String? = nil) throws -> ItemProvider {
-  try resolver.item(data: Data(text.utf8), name: name)
+  try resolver.item(data: Data(text.utf8), fileName: name)
 }
 func item(fixture path: String) throws -> ItemProvider { try resolver.item(contentsOf: fixture(path)) }
 

@@ -47,6 +47,7 @@ struct ExternalTests {
     ),
     (#"["sh", "-c", "kill -TERM $$"]"#, "", "'sh' was killed by signal 15"),
     (#"["true", "{output}"]"#, "", "'true' wrote nothing"),
+    (#"["mkfifo", "{output}"]"#, "", "'mkfifo' wrote nothing"),
     (
       #"["sleep", "600"]"#, #", "timeout": 0.05"#,
       "'sleep' was stopped after 0.05 seconds; if it needs longer, raise \"timeout\" in its manifest"
@@ -77,7 +78,7 @@ struct ExternalTests {
     let found = ExternalPlugin.discover(in: [scratch.url, scratch["absent"]], alongside: Resolver.standardPlugins)
     #expect(found.plugins.map(\.name) == ["good", "a"])
     let problems = found.problems.map { $0.description.replacing(scratch.url.path + "/", with: "") }.sorted()
-    #expect(problems[0].hasPrefix("b.json: cannot read the manifest: "))
+    #expect(problems[0] == "b.json:1: cannot read the manifest: it ends too soon")
     #expect(
       problems.dropFirst() == [
         "c.json: 'converters[0].command' names no program",
@@ -101,5 +102,29 @@ struct ExternalTests {
     #expect(
       resolver.routes(from: .vCard, to: kml).first?.steps.last?.description
         == "com.topografix.gpx -> com.google.earth.kml")
+  }
+
+  @Test func givesACommandTheMendedFile() async throws {
+    let text = manifest(#"["cat"]"#).replacing("public.plain-text", with: "com.topografix.gpx")
+    let resolver = try Resolver(plugins: [GPXPlugin(), ExternalPlugin(manifest: scratch.write(text, to: "m.json"))])
+    let source = try item(gpx(#"<wpt lat="47,5" lon="8,5"/>"#))
+    let loaded = try await resolver.data(
+      from: source, as: ContentType("test.shout"), options: TransferOptions(rewrites: true))
+    #expect(loaded.value.text.body == #"<wpt lat="47.5" lon="8.5"/>"#)
+    #expect(loaded.report.brief == ["dropped unknown 1", "repaired gpx.values 2"] && loaded.report.recordsRead == 1)
+    #expect(resolver.routes(from: .gpx, to: ContentType("test.shout")).first?.steps == loaded.report.steps)
+  }
+
+  @Test(arguments: [("Oak,1.5,2.5", "test.shout"), ("<a></a>", "test.shout"), (gpx(""), "dev.ferry.gpx-1.1")])
+  func knowsItsTypeByTheExtensionUnlessAnotherFormatShows(content: String, identifier: String) throws {
+    let plugin = try ExternalPlugin(manifest: scratch.write(manifest(#"["cat"]"#), to: "m.json"))
+    let types = try Resolver(plugins: [GPXPlugin(), plugin]).types
+    #expect(types.type(of: Data(content.utf8), fileName: "a.shout").identifier == identifier)
+  }
+
+  @Test func letsNoManifestTakeAFormatsExtension() throws {
+    try scratch.write(manifest(#"["cat"]"#, name: "vcf"), to: "M.JSON")
+    let found = ExternalPlugin.discover(in: [scratch.url], alongside: Resolver.standardPlugins)
+    #expect(found.problems.map(\.message) == ["test.vcf would take an extension from public.vcard"])
   }
 }

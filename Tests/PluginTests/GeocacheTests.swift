@@ -224,7 +224,7 @@ struct GeocacheTests {
   }
 
   @Test func namesAnImageAfterItsFile() async throws {
-    let loaded = try await resolver.load(Geocache.self, from: resolver.item(data: Geocache.png, name: "Owl.png"))
+    let loaded = try await resolver.load(Geocache.self, from: resolver.item(data: Geocache.png, fileName: "Owl.png"))
     #expect(loaded.value == Geocache(name: "Owl", image: Geocache.png) && loaded.report.brief == ["invented name 1"])
     #expect(!resolver.canLoad(.png, from: try item(gpx(""))))
   }

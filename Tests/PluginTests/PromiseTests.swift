@@ -15,7 +15,8 @@ struct PromiseTests {
 
   @Test func gpxKeepsItsPromises() async throws {
     let file = try await document(item(fixture: "geo/time-spellings.gpx")).value
-    #expect(try await GPXPlugin().check(samples: records() + [Self.gist, file]) == [])
+    let findings = try await GPXPlugin().check(samples: records() + [Self.gist, file])
+    #expect(findings == [])
   }
 
   @Test func textKeepsItsPromises() throws {
@@ -93,5 +94,28 @@ struct PromiseTests {
   @Test func saysWhatItCouldNotTry() {
     #expect(TextPlugin().check(samples: []).map(\.promise) == Array(repeating: .coverage, count: 6))
     #expect(TextPlugin().check(samples: [], alongside: [TextPlugin()]).map(\.promise) == [.declarations])
+  }
+
+  @Test func findsRecordsThatRunTogether() {
+    let plugin = AdHocPlugin {
+      $0.add(Detector(Self.note, magic: [0]))
+      $0.add(Writer<Gist>(Self.note, keeps: []) { sink, _ in RecordSink { _ in try sink.write("\0") } })
+      $0.add(Reader(Self.note, keeps: []) { _ in Gist() })
+    }
+    #expect(
+      plugin.check(samples: [Gist()]).map(\.message) == [
+        "with sample 1, three of it give 1 record, not 3, and none is reported as skipped"
+      ])
+  }
+
+  @Test func findsWhatAConverterMakesUpOrAlters() {
+    let plugin = AdHocPlugin {
+      $0.add(Converter(keeps: [.name]) { (_: Contact) in Gist(name: "Other", summary: "Made up") })
+    }
+    #expect(
+      plugin.check(samples: [Contact(formattedName: "Ada")]).map(\.message) == [
+        "with sample 1 ('Ada'), 'name' is declared kept, but changes; declare the loss, or report it",
+        "with sample 1 ('Ada'), 'summary' appears from nowhere; declare it as invented, or report it",
+      ])
   }
 }

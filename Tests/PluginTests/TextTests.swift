@@ -124,4 +124,18 @@ struct TextTests {
         "dropped coordinate 1"
       ])
   }
+
+  @Test(arguments: [
+    Gist(name: "Oak", summary: "See\nBEGIN:VCARD\nFN:Eve\nEND:VCARD"), Gist(name: "<html>"), Gist(name: "GIF89a"),
+    Gist(name: "%PDF-1.4", summary: "x"), Gist(summary: "{\"a\": 1}"),
+  ])
+  func staysTextWhateverItQuotes(gist: Gist) async throws {
+    let text = try await convert(ItemProvider(gist), to: .plainText).text
+    #expect(try await resolver.loadAll(Gist.self, from: item(text)).value == [gist])
+  }
+
+  @Test func readsFilesThatWereJoinedWithTheirMarks() async throws {
+    let joined = try item("\u{FEFF}Oak 1.5, 2.5\n\u{FEFF}Elm 3.5, 4.5\n")
+    #expect(try await resolver.loadAll(Gist.self, from: joined).value.map(\.name) == ["Oak", "Elm"])
+  }
 }

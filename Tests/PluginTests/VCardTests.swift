@@ -194,4 +194,29 @@ struct VCardTests {
         && losses == ["skipped record 1", "dropped contact.phones 1"])
     #expect(try await convert(item(text), to: .vCard).text == card("3.0", "N:;;;;", "FN:Ada", "GEO:1.5;2.5"))
   }
+
+  @Test(
+    arguments: [
+      ("windows-1251", Array("Москва".utf8), "Москва", ["repaired encoding 1"]),
+      ("windows-1251", [0xC2, 0xB3], "Ві", []), ("GBK", [0xD0, 0xBB, 0xC3, 0xA1], "谢谩", []),
+    ] as [(String, [UInt8], String, [String])])
+  func doubtsACharsetOnlyOnGoodEvidence(label: String, bytes: [UInt8], name: String, losses: [String]) async throws {
+    let card = Data("BEGIN:VCARD\nVERSION:2.1\nFN;CHARSET=\(label):".utf8) + bytes + Data("\nEND:VCARD\n".utf8)
+    let loaded = try await resolver.load(Contact.self, from: resolver.item(data: card))
+    #expect(loaded.value.formattedName == name && loaded.report.brief == losses)
+  }
+
+  @Test(arguments: [
+    ("[\"vcard\",\n[[,", "2: cannot read the jCard: did not expect ','"),
+    (
+      "[\"vcard\", [[\"fn\", {\"a\": -1e2, \"b\": []},\n\n\"text\" \"A\"]]]",
+      "3: cannot read the jCard: did not expect '\"A\"]]]'"
+    ),
+    ("[\"vcard\", [[\"f\\\"n\n\"]]]", "1: cannot read the jCard: the line ends inside a string"),
+    ("[\"vcard\",\n[[\"fn\", {}", "2: cannot read the jCard: it ends too soon"),
+    ("[\"vcard\", []]\nmore", "2: cannot read the jCard: did not expect 'more'"),
+  ])
+  func saysWhereAJCardGoesWrong(text: String, message: String) async {
+    #expect(await failure { try await convert(item(text, name: "a.json"), to: .vCard) } == "a.json:" + message)
+  }
 }

@@ -17,7 +17,7 @@ struct ZipTests {
     let child = gpx("<wpt lat='1' lon='2'><name>PKZZ12A</name></wpt><wpt lat='1' lon='2'><name>PKZZ99Z</name></wpt>")
     let bytes = try zip(["a": child, "__MACOSX/._x.gpx": "junk", "../../#.dat": cache, "readme.txt": "hello"])
       .replacing(Array("#.dat".utf8), with: [0x94] + ".dat".utf8)
-    let loaded = try await caches(resolver.item(data: Data(bytes), name: "download"))
+    let loaded = try await caches(resolver.item(data: Data(bytes), fileName: "download"))
     #expect(loaded.value.map(\.name) == ["PKZZ99Z", "Lantern Riddle"] && loaded.value[1].children.count == 1)
     #expect(loaded.report.brief == ["dropped archive.extras 1"])
   }
@@ -34,13 +34,14 @@ struct ZipTests {
     var bytes = try zip(["1.gpx": cache])
     bytes[try #require(bytes.firstRange(of: [0x50, 0x4B, 1, 2])).lowerBound + offset] ^= mask
     #expect(
-      await failure { try await caches(resolver.item(data: Data(bytes), name: "q.zip")) } == "q.zip(1.gpx): " + message)
+      await failure { try await caches(resolver.item(data: Data(bytes), fileName: "q.zip")) } == "q.zip(1.gpx): "
+        + message)
   }
 
   @Test func saysThatAQueryIsCutOff() async throws {
     let cut = Data(try zip(["1.gpx": cache]).dropLast(100))
     #expect(
-      await failure { try await caches(resolver.item(data: cut, name: "q.zip")) }
+      await failure { try await caches(resolver.item(data: cut, fileName: "q.zip")) }
         == "q.zip: the archive has no directory after '1.gpx'; it may be an unfinished download")
   }
 
@@ -76,11 +77,11 @@ struct ZipTests {
       try await resolver.data(from: ItemProvider(text), as: .plainText, options: TransferOptions(envelope: .gzip)).value
     }
     let whole = try await gzip(String(cache.prefix(100))) + gzip(String(cache.dropFirst(100))) + [0, 0]
-    let source = try resolver.item(data: whole, name: "ride.gpx.gz")
+    let source = try resolver.item(data: whole, fileName: "ride.gpx.gz")
     #expect(source.types == [.gpx10] && source.suggestedName == "ride")
     #expect(try await caches(source).value.map(\.name) == ["Lantern Riddle"])
     #expect(
-      await failure { try resolver.item(data: whole.dropLast(9), name: "a.gz") }
+      await failure { try resolver.item(data: whole.dropLast(9), fileName: "a.gz") }
         == "a.gz: the compressed data ends too soon; it may be an unfinished download")
   }
 }

@@ -22,14 +22,18 @@ extension GPX.Record: FacetedRecord {
     .gpxMeasurements, .gpxLinkDetails, .gpxPoints, .gpxExtensions, .gpxXMLComments, .gpxMetadata,
   ]
 
-  /// The facets that the record holds. What the points of a route or a track hold is all `Facet.gpxPoints`.
+  /// The facets that the record holds. A route or a track stands at its start, and the rest of its points is `Facet.gpxPoints`.
   public var facets: Set<Facet> {
     switch self {
     case .header(let header): header.facets
     case .waypoint(let point): point.facets
-    case .route(let route): route.content.facets.union(route.parts.isEmpty ? [] : [.gpxPoints])
-    case .track(let track): track.content.facets.union(track.parts.isEmpty ? [] : [.gpxPoints])
+    case .route(let route): route.content.facets.union(pathFacets(isEmpty: route.parts.isEmpty))
+    case .track(let track): track.content.facets.union(pathFacets(isEmpty: track.parts.isEmpty))
     }
+  }
+
+  private func pathFacets(isEmpty: Bool) -> Set<Facet> {
+    Set(holding: [.gpxPoints: !isEmpty, .coordinate: points.joined().contains { $0.coordinate != nil }])
   }
 
   /// The name of a waypoint, a route or a track.

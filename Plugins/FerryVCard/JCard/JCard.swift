@@ -8,12 +8,12 @@ enum JCard {
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Contact) throws -> Void) throws {
     let file: JSONValue
+    let data = try source.decodingText(context).readAll(context)
     do {
-      let data = try source.decodingText(context).readAll(context)
       try context.check(depth(of: data), against: .depth)
       file = try JSONDecoder().decode(JSONValue.self, from: data)
     } catch let error as DecodingError {
-      throw TransferError(error, reading: "jCard")
+      throw TransferError(error, reading: "jCard", json: data)
     }
     let cards = file.elements?.first == .string("vcard") ? [file] : file.elements ?? []
     let lists = cards.map { $0.elements.flatMap { $0.count > 1 && $0[0] == .string("vcard") ? $0[1].elements : nil } }

@@ -93,7 +93,7 @@ struct OpenCard {
     let unicode = Charset.utf8.decode(bytes)
     let declared = label.flatMap(Charset.init)
     if let unicode, declared == nil || declared == .utf8 { return unicode }
-    if let unicode, declared == .windows1252, bytes.contains(where: { $0 >= 0x80 }) {
+    if let unicode, let declared, declared.isContradicted(byUTF8: unicode) {
       repaired("a value labelled \(label ?? "") was read as UTF-8")
       return unicode
     }
@@ -128,5 +128,14 @@ struct OpenCard {
       wasReturn = byte == 13
     }
     return String(decoding: result, as: UTF8.self)
+  }
+}
+
+extension Charset {
+  /// Whether text in this charset would hardly be valid UTF-8 by chance. A short East Asian name often is.
+  fileprivate func isContradicted(byUTF8 text: String) -> Bool {
+    let evidence = text.unicodeScalars.count { !$0.isASCII }
+    guard self != .windows1252 else { return evidence > 0 }
+    return evidence > 1 && ["WINDOWS-125", "CP125", "ISO-8859", "KOI8"].contains(where: name.hasPrefix)
   }
 }

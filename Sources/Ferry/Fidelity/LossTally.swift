@@ -25,6 +25,8 @@ struct LossTally {
     for entry in ledger.entries { add(entry.kind, entry.facet) { ledger.example(entry.detail) } }
   }
 
+  var isEmpty: Bool { sums.isEmpty }
+
   var losses: [Loss] {
     Loss.Kind.bySeverity.flatMap { kind in sums.values.filter { $0.kind == kind }.sorted { $0.facet < $1.facet } }
   }

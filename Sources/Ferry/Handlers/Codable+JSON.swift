@@ -1,12 +1,22 @@
 extension Reader where Record: Decodable {
-  /// A reader of one record from JSON, which keeps everything.
+  /// A reader of one record from JSON, which keeps everything that the type can hold.
+  ///
+  /// If the type is also `Encodable`, keys that it would not write again are reported.
   public static func json(_ type: ContentType = .json) -> Reader {
-    Reader(type, keeps: .everything) { data in
+    Reader(type, keeps: .everything) { source, context, emit in
+      let data = try source.readAll(context)
+      let record: Record
       do {
-        return try JSONDecoder().decode(Record.self, from: data)
+        record = try JSONDecoder().decode(Record.self, from: data)
       } catch let error as DecodingError {
-        throw TransferError(error, reading: "JSON")
+        throw TransferError(error, reading: "JSON", json: data)
       }
+      let missing = JSONKeys.missing(from: record, of: data)
+      if !missing.isEmpty {
+        context.report(
+          .dropped, .unknown, "\(RecordType(Record.self).name) has no '\(missing.joined(separator: "', '").excerpt)'")
+      }
+      try emit(record)
     }
   }
 }
@@ -23,8 +33,12 @@ extension Writer where Record: Encodable {
 }
 
 extension TransferError {
-  /// A decoding error that says which key is at fault.
-  package init(_ error: DecodingError, reading format: String) {
+  /// A decoding error that says which key is at fault or, if `json` is ill-formed, which line.
+  package init(_ error: DecodingError, reading format: String, json: Data? = nil) {
+    if case .dataCorrupted = error, let (detail, line) = json.flatMap(JSONSyntax.fault) {
+      self.init(.malformed, "cannot read the \(format): \(detail)", line: line)
+      return
+    }
     let path: ([any CodingKey]) -> String = { keys in
       let steps = keys.map { key in key.intValue.map { "[\($0)]" } ?? ".\(key.stringValue)" }.joined()
       return keys.isEmpty ? "the top level" : "'\(steps.drop { $0 == "." })'"

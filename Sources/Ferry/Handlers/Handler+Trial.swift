@@ -11,6 +11,13 @@ package struct Trial {
 }
 
 extension Handler {
+  package var takesManyRecords: Bool {
+    switch action {
+    case .convert, .write(holdsMany: true, _): true
+    case .read, .transcode, .write: false
+    }
+  }
+
   /// Runs the handler by itself.
   ///
   /// - Parameters:

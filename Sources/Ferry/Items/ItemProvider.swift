@@ -33,7 +33,7 @@ public struct ItemProvider: Sendable {
     offer(values)
   }
 
-  /// Makes an item of bytes whose type is known. ``Resolver/item(data:name:type:options:)`` detects the type.
+  /// Makes an item of bytes whose type is known. ``Resolver/item(data:fileName:type:options:)`` detects the type.
   public init(data: Data, type: ContentType, suggestedName: String? = nil) {
     self.init(suggestedName: suggestedName)
     offer(data, as: type)
@@ -86,6 +86,13 @@ public struct ItemProvider: Sendable {
     add(.records(RecordType(type)), visibility, .lazy { _ in .values([try await load()]) })
   }
 
+  /// Offers several records that are made when they are needed, under the same rules as a value.
+  public mutating func offer<Value: Sendable>(
+    _ type: [Value].Type, visibility: Visibility = .all, load: @escaping @Sendable () async throws -> [Value]
+  ) {
+    add(.records(RecordType(Value.self)), visibility, .lazy { _ in .values(try await load()) })
+  }
+
   /// Offers bytes that are made when they are needed, under the same rules as a value.
   public mutating func offer(
     _ type: ContentType, visibility: Visibility = .all, load: @escaping @Sendable () async throws -> Data
@@ -111,11 +118,18 @@ public struct ItemProvider: Sendable {
         let url = try await load()
         do {
           return .bytes(try await offload(Monitor()) { try ByteOrigin(file: url) })
-        } catch var error as TransferError where !FileManager.default.fileExists(atPath: url.path) {
+        } catch var error as TransferError where !FileManager.default.fileExists(atPath: url.systemPath) {
           error.code = .unavailable
           throw error
         }
       })
+  }
+
+  /// The item with nothing but its first offer.
+  package var firstOffer: ItemProvider {
+    var copy = self
+    copy.representations = Array(representations.prefix(1))
+    return copy
   }
 
   /// The same item, planned for as if its values could not be seen.

@@ -15,13 +15,13 @@ extension Resolver {
     return try item(ByteOrigin(file: url), name: name, label: url.label, type: type, options: options)
   }
 
-  /// An item of bytes, whose type is found as that of a file called `name` would be.
+  /// An item of bytes, whose type is found as that of a file called `fileName` would be.
   ///
   /// - Throws: ``TransferError`` if the bytes are in a damaged ``Envelope``.
   public func item(
-    data: Data, name: String? = nil, type: ContentType? = nil, options: TransferOptions = TransferOptions()
+    data: Data, fileName: String? = nil, type: ContentType? = nil, options: TransferOptions = TransferOptions()
   ) throws -> ItemProvider {
-    try item(ByteOrigin(data), name: name, label: name, type: type, options: options)
+    try item(ByteOrigin(data), name: fileName, label: fileName, type: type, options: options)
   }
 
   private func item(

@@ -1,5 +1,3 @@
-import Synchronization
-
 /// A set of handlers, numbered for searching, with the searches that were made in it.
 final class Graph: Sendable {
   final class Edge: Sendable {
@@ -33,7 +31,7 @@ final class Graph: Sendable {
   /// Whether anything can arrive other than intact.
   let approximates: Bool
   private let byInput: [Node: [Int]]
-  private let searches: Mutex<[Search: [Path]]> = Mutex([:])
+  private let searches: Locked<[Search: [Path]]> = Locked([:])
 
   init(_ handlers: [Handler]) {
     let nodes = handlers.flatMap(\.ends).uniqued().map { ($0.sortKey, $0) }.sorted { $0.0 < $1.0 }.map(\.1)

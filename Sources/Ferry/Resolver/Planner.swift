@@ -54,7 +54,7 @@ struct Planner: Sendable {
     let offered = item.representations.compactMap { source(of: $0).contentType }
     let ranked = (offered + graph.writableTypes).uniqued().compactMap { type in
       let planner = Planner(graph: graph, tree: tree, target: .bytes(type), passesThrough: true)
-      return planner.plans(for: item).first.map { (type: type, rank: $0.path.rank) }
+      return planner.plans(for: item).first.flatMap { overfills($0, of: item) ? nil : (type: type, rank: $0.path.rank) }
     }
     // The sort is stable, so what is offered stays ahead of its own ancestors.
     return ranked.sorted { $0.rank < $1.rank }.map(\.type)
@@ -73,6 +73,18 @@ struct Planner: Sendable {
         : "it can be had as \(reachable.map(\.identifier).joined(separator: ", "))")
     error.location.file = item.label
     return error
+  }
+
+  /// Whether several of the item's values would reach a writer that holds one.
+  private func overfills(_ plan: Plan, of item: ItemProvider) -> Bool {
+    guard let values = item.representations[plan.index].values, let last = plan.path.edges.last,
+      case .write(holdsMany: false, _) = graph.edges[last].handler.action,
+      !plan.path.edges.contains(where: { graph.edges[$0].handler.isReader })
+    else { return false }
+    let arriving = values.lazy.filter {
+      ($0 as? any FacetedRecord)?.isHeader != true && graph.edge(on: plan.path, decliningAllOf: [$0]) == nil
+    }
+    return arriving.prefix(2).count > 1
   }
 
   private func source(of representation: Representation) -> Node {
@@ -111,6 +123,7 @@ struct Planner: Sendable {
         paths = paths.prefix(1) + paths.dropFirst().filter { graph.edge(on: $0, decliningAllOf: values) == nil }
       }
       for var path in paths {
+        if direct && !passesThrough { path = graph.rewriting(path, from: source) }
         path.rank.providerOrder = index
         plans.append(Plan(index: index, source: source, path: path, excluded: search.excluded))
       }

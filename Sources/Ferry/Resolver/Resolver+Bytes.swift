@@ -40,6 +40,7 @@ extension Resolver {
     let report = try await offload(job.monitor) {
       let report = try job.write { _ in file.sink() }
       try file.prepare()
+      try options.beforeCommit(report)
       return report
     }
     try file.commit()
@@ -81,7 +82,9 @@ extension Job {
   fileprivate func write(into folder: OutputFolder, name: String?) async throws -> Loaded<[URL]> {
     do {
       let report = try await offload(monitor) {
-        try write { try folder.sink(named: $0 ?? name, fallback: splits ? "record" : "item") }
+        let report = try write { try folder.sink(named: $0 ?? name, fallback: splits ? "record" : "item") }
+        try options.beforeCommit(report)
+        return report
       }
       return Loaded(value: try folder.commit(), report: report)
     } catch {

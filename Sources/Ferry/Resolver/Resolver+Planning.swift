@@ -38,6 +38,8 @@ extension Resolver {
   }
 
   /// Every type that the item can be had as, the most faithful first.
+  ///
+  /// Planning reads no bytes, so a text is on offer as places although it may prove to hold none.
   public func availableTypes(for item: ItemProvider) -> [ContentType] {
     planner(for: [item], to: .bytes(.data)).availableTypes(for: item)
   }

@@ -44,16 +44,17 @@ extension Resolver {
     }
   }
 
-  /// The item's values one at a time, read no faster than they are taken.
+  /// The item's values one at a time, read only a few ahead of those that were taken.
   ///
-  /// Nothing happens until the first is asked for, and letting go of the stream ends the reading.
+  /// Nothing happens until the first is asked for, and letting go of the stream ends the reading. Under
+  /// ``TransferOptions/failsOnLoss`` it ends with an error before the first value that has lost anything.
   public func stream<Value: Sendable>(
     _ type: Value.Type, from item: ItemProvider, options: TransferOptions = TransferOptions()
   ) -> RecordStream<Value> {
     RecordStream { channel in
       let job = try await Job([item], to: .records(RecordType(type)), resolver: self, options: options)
       return try await offload(job.monitor) {
-        try job.approved(job.deliver { if let value = $0 as? Value { try channel.send(value) } })
+        try job.approved(job.deliver(isFinal: true) { if let value = $0 as? Value { try channel.send(value) } })
       }
     }
   }

@@ -1,12 +1,10 @@
-import Synchronization
-
 /// Finds the route that delivers the most of an item, runs it, and reports what was lost.
 ///
 /// A resolver is immutable, and any number of tasks may use one at once.
 public struct Resolver: Sendable {
   private final class Graphs: Sendable {
     /// A graph for each set of types whose handlers no plugin registered.
-    let byExtraTypes: Mutex<[Set<RecordType>: Graph]> = Mutex([:])
+    let byExtraTypes: Locked<[Set<RecordType>: Graph]> = Locked([:])
   }
 
   package let catalog: Catalog

@@ -129,9 +129,10 @@ final class Flow {
     var ledger = ledger
     ledger.recordName = faceted?.recordName ?? ledger.recordName
     if case .records(node, let deliver) = end {
+      transfer.tally.settle(ledger)
       try deliver(record)
       transfer.recordsWritten += isHeader ? 0 : 1
-      return transfer.tally.settle(ledger)
+      return
     }
     var (rank, reason): (Int, String?) = (0, nil)
     while let (edge, next) = cursor.step(rank, in: graph) {

@@ -10,7 +10,7 @@ struct Job: Sendable {
   let monitor: Monitor
   let splits: Bool
   private let planner: Planner
-  private let options: TransferOptions
+  let options: TransferOptions
   private let envelope: Envelope?
   private var inputs: [Input] = []
   /// The final writer, if there is one, and the transcoders after it.
@@ -65,9 +65,17 @@ struct Job: Sendable {
   }
 
   /// Runs the transfer, calling `body` with each record that arrives.
-  func deliver(to body: @escaping (any Sendable) throws -> Void) throws -> TransferReport {
+  ///
+  /// - Parameters:
+  ///   - isFinal: Whether a record cannot be taken back, so that a loss that fails the transfer must do so at once.
+  ///   - body: Takes the records.
+  func deliver(isFinal: Bool = false, to body: @escaping (any Sendable) throws -> Void) throws -> TransferReport {
     let transfer = start()
-    let flow = Flow(graph: planner.graph, transfer: transfer, end: .records(planner.target, body))
+    let end = Flow.End.records(planner.target) { record in
+      if isFinal && options.failsOnLoss && !transfer.tally.isEmpty { throw TransferError(refusing: transfer.report) }
+      try body(record)
+    }
+    let flow = Flow(graph: planner.graph, transfer: transfer, end: end)
     try flow.run(inputs)
     return transfer.report
   }

@@ -11,8 +11,8 @@ final class Monitor: Sendable {
   }
 
   private let isCancelled: Atomic<Bool> = Atomic(false)
-  private let handlers: Mutex<[@Sendable () -> Void]> = Mutex([])
-  private let count: Mutex<Count> = Mutex(Count())
+  private let handlers: Locked<[@Sendable () -> Void]> = Locked([])
+  private let count: Locked<Count> = Locked(Count())
   private let progress: (@Sendable (Double) -> Void)?
 
   init(progress: (@Sendable (Double) -> Void)? = nil) { self.progress = progress }

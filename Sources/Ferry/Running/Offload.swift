@@ -1,5 +1,4 @@
 import Dispatch
-import Synchronization
 
 /// Runs blocking work off the cooperative pool. On cancellation it tells `monitor` and throws without waiting.
 func offload<Output: Sendable>(
@@ -30,8 +29,8 @@ package func abandoningOnCancellation<Output: Sendable>(
 
 /// A result to wait for. The first to resolve it wins, and cancelling a waiter resolves it.
 package final class Promise<Value: Sendable>: Sendable {
-  private let state: Mutex<(result: Result<Value, any Error>?, waiters: [CheckedContinuation<Value, any Error>])> =
-    Mutex((nil, []))
+  private let state: Locked<(result: Result<Value, any Error>?, waiters: [CheckedContinuation<Value, any Error>])> =
+    Locked((nil, []))
 
   package init() {}
 

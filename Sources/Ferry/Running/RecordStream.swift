@@ -1,5 +1,4 @@
 import Dispatch
-import Synchronization
 
 /// Values that arrive while an item is read, for one task to iterate once.
 public struct RecordStream<Element: Sendable>: AsyncSequence, Sendable {
@@ -16,7 +15,7 @@ public struct RecordStream<Element: Sendable>: AsyncSequence, Sendable {
   /// Owns the reading, and ends it when nobody can ask for more.
   fileprivate final class Producer: Sendable {
     let channel: Channel<Element> = Channel()
-    private let task: Mutex<Task<Void, Never>?> = Mutex(nil)
+    private let task: Locked<Task<Void, Never>?> = Locked(nil)
     private let work: @Sendable (Channel<Element>) async throws -> TransferReport
 
     init(_ work: @escaping @Sendable (Channel<Element>) async throws -> TransferReport) { self.work = work }
@@ -68,7 +67,7 @@ final class Channel<Element: Sendable>: Sendable {
     var waiters: [CheckedContinuation<Void, Never>] = []
   }
 
-  private let state: Mutex<State> = Mutex(State())
+  private let state: Locked<State> = Locked(State())
   private let room: DispatchSemaphore = DispatchSemaphore(value: 0)
 
   init() {

@@ -12,6 +12,8 @@ public struct TransferOptions: Sendable {
   public var exampleLimit: Int
   /// Called with the fraction of the input that is done, rising to 1. It may be called on any thread.
   public var progress: (@Sendable (Double) -> Void)?
+  /// The last step before files appear. What it throws fails the transfer.
+  package var beforeCommit: @Sendable (TransferReport) throws -> Void = { _ in }
 
   /// Makes options.
   public init(

@@ -16,7 +16,7 @@ struct ByteOrigin: Sendable {
   /// A regular file is opened anew for each reading. A pipe or a device is read to its end now.
   init(file url: URL) throws {
     guard url.isFileURL else { throw TransferError(.io, "\(url.absoluteString.excerpt) is not a file URL") }
-    let (path, label) = (url.path, url.label)
+    let (path, label) = (url.systemPath, url.label)
     let file = try OpenFile(reading: path, label: label)
     if let size = file.regularSize, size > 0, !OpenFile.isDescriptor(path) {
       self.init(size: size) { try OpenFile(reading: path, label: label).source() }
@@ -39,6 +39,12 @@ struct ByteOrigin: Sendable {
 }
 
 extension URL {
+  /// The path with its `..` left in. `path` would cancel one against a symbolic link, and so name another file.
+  var systemPath: String {
+    guard let baseURL, !relativePath.hasPrefix("/") else { return path }
+    return baseURL.path + "/" + relativePath
+  }
+
   /// What messages call the file: its path as it was given.
   var label: String {
     ["/dev/stdin": "standard input", "/dev/stdout": "standard output"][relativePath] ?? relativePath

@@ -28,7 +28,7 @@ public final class ByteSource {
   /// The next `count` bytes, or as many as are left, without using them up.
   public func peek(_ count: Int) throws -> [UInt8] {
     while peeked.count < count, let chunk = try pullSome() { peeked += chunk }
-    return Array(peeked.prefix(count))
+    return Array(peeked.prefix(max(0, count)))
   }
 
   /// All that is left.

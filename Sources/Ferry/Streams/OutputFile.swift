@@ -21,16 +21,16 @@ package final class OutputFile: Sendable {
     guard url.isFileURL else { throw TransferError(.io, "\(url.absoluteString.excerpt) is not a file URL") }
     label = url.label
     var status = stat()
-    let exists = stat(url.path, &status) == 0
+    let exists = stat(url.systemPath, &status) == 0
     let kind = status.st_mode & S_IFMT
     if exists && kind == S_IFDIR { throw TransferError(errno: EISDIR, doing: "write", label) }
-    if OpenFile.isDescriptor(url.path) || (exists && kind != S_IFREG) {
-      (destination, temporary, replacesFile) = (url.path, nil, false)
+    if OpenFile.isDescriptor(url.systemPath) || (exists && kind != S_IFREG) {
+      (destination, temporary, replacesFile) = (url.systemPath, nil, false)
       file = try OpenFile.nameless()
       return
     }
-    if exists && access(url.path, W_OK) != 0 { throw TransferError(errno: errno, doing: "write", label) }
-    let target = Self.followingLinks(url.path)
+    if exists && access(url.systemPath, W_OK) != 0 { throw TransferError(errno: errno, doing: "write", label) }
+    let target = Self.followingLinks(url.systemPath)
     let path = Self.folder(of: target) + OpenFile.uniqueName()
     (destination, temporary, replacesFile) = (target, path, exists)
     file = try OpenFile(creating: path, mode: exists ? 0o600 : 0o666, label: label)

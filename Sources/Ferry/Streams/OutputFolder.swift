@@ -1,5 +1,3 @@
-import Synchronization
-
 #if canImport(Darwin)
   import Darwin
 #elseif canImport(Glibc)
@@ -15,13 +13,13 @@ final class OutputFolder: Sendable {
   private let wasCreated: Bool
   private let suffix: String
   /// The names that the staged files want, or `nil` once they are discarded.
-  private let stems: Mutex<[String]?> = Mutex([])
+  private let stems: Locked<[String]?> = Locked([])
 
   init(_ url: URL, extensions: [String], isPrivate: Bool = false) throws {
     self.url = url
     suffix = extensions.map { "." + FileName.safeStem($0, fallback: "bin") }.joined()
-    staging = "\(url.path)/\(OpenFile.uniqueName())"
-    wasCreated = mkdir(url.path, isPrivate ? 0o700 : 0o777) == 0
+    staging = "\(url.systemPath)/\(OpenFile.uniqueName())"
+    wasCreated = mkdir(url.systemPath, isPrivate ? 0o700 : 0o777) == 0
     guard wasCreated || errno == EEXIST, mkdir(staging, 0o700) == 0 else {
       throw TransferError(errno: errno, doing: "write into the folder", url.label)
     }
@@ -46,12 +44,12 @@ final class OutputFolder: Sendable {
       for (index, stem) in stems.withLock({ $0 ?? [] }).enumerated() {
         let file = try reserve(stem, count: &counts[stem.lowercased(), default: 0])
         placed.append(file)
-        if rename("\(staging)/\(index)", file.path) != 0 {
+        if rename("\(staging)/\(index)", file.systemPath) != 0 {
           throw TransferError(errno: errno, doing: "write", file.label)
         }
       }
     } catch {
-      for file in placed { unlink(file.path) }
+      for file in placed { unlink(file.systemPath) }
       throw error
     }
     rmdir(staging)
@@ -65,7 +63,7 @@ final class OutputFolder: Sendable {
       stems = nil
     }
     rmdir(staging)
-    if wasCreated { rmdir(url.path) }
+    if wasCreated { rmdir(url.systemPath) }
   }
 
   private func reserve(_ stem: String, count: inout Int) throws -> URL {
@@ -73,7 +71,7 @@ final class OutputFolder: Sendable {
       count += 1
       let file = url.appending(
         component: (count == 1 ? stem : "\(stem) \(count)") + suffix, directoryHint: .notDirectory)
-      let descriptor = open(file.path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
+      let descriptor = open(file.systemPath, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
       guard descriptor < 0 else {
         close(descriptor)
         return file

@@ -9,7 +9,9 @@ extension ByteSource {
       for _ in 0..<times {
         number += 1
         context.location.line = number
-        try body(String(decoding: line, as: UTF8.self))
+        // Files that were joined each bring their own mark.
+        let start = line.starts(with: TextDecoder.byteOrderMark) ? 3 : 0
+        try body(String(decoding: line[start...], as: UTF8.self))
         line.removeAll(keepingCapacity: true)
       }
       returns = 0

@@ -14,7 +14,10 @@ public struct Detector: Sendable {
       self.bytes = bytes
       self.load = load
       let narrow = Charset(sniffing: bytes).map { Array($0.decodeLossily(bytes).utf8) } ?? bytes
-      text = narrow.starts(with: TextDecoder.byteOrderMark) ? Array(narrow.dropFirst(3)) : narrow
+      var start = 0
+      // An editor that does not know a byte-order mark puts another before it.
+      while narrow[start...].starts(with: TextDecoder.byteOrderMark) { start += 3 }
+      text = Array(narrow[start...])
     }
 
     /// Makes a sample of bytes in memory.

@@ -1,12 +1,15 @@
 extension TypeTree {
   /// The type of `data`, found from its content. A file name may only narrow that answer.
-  public func type(of data: Data, name: String? = nil) -> ContentType {
-    type(of: Detector.Sample(data), name: name)
+  public func type(of data: Data, fileName: String? = nil) -> ContentType {
+    type(of: Detector.Sample(data), name: fileName)
   }
 
   package func hasDetector(for type: ContentType) -> Bool {
     detectors.contains { $0.types.contains { $0.conforms(to: type) } }
   }
+
+  /// Whether content would show that it is of this very type.
+  private func hasMagic(_ type: ContentType) -> Bool { detectors.contains { $0.types.contains(type) } }
 
   func type(of sample: Detector.Sample, name: String?) -> ContentType {
     let named = name.flatMap { FileName($0).extension }.map(type(extension:))
@@ -16,6 +19,13 @@ extension TypeTree {
     }
     let best = (fitting.isEmpty ? specific : fitting).min {
       ($1.ancestors.count, $0.key) < ($0.ancestors.count, $1.key)
+    }
+    // A plugin's type without a detector has only its extension to be known by, whatever syntax it is written in.
+    if let named, !named.isDynamic, best == nil || best == .xml || best == .json || best == .zip,
+      !hasDetector(for: named),
+      Self.system.type(identifier: named.identifier) == nil, !named.ancestors.contains(where: hasMagic)
+    {
+      return named
     }
     if let best { return named.flatMap { $0.conforms(to: best) ? $0 : nil } ?? best }
     if sample.bytes.isEmpty, let named, !named.isDynamic { return named }

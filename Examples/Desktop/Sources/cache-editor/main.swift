@@ -27,7 +27,7 @@ func show(_ cache: Geocache) {
 app.bridge.addDropTarget(to: card) { session, _, _ in
   let isWelcome = !session.isLocal && session.canLoad(Geocache.self, using: .standard)
   let proposal = ProposedDrop(
-    isWelcome ? .copy : .cancel, mayLose: session.predictedLoss(loading: Geocache.self, using: .standard))
+    isWelcome ? .copy : .cancel, mayLose: session.mayLose(loading: Geocache.self, using: .standard))
   if !session.isLocal { app.show(proposal) }
   return proposal
 } perform: { session, _, _ in
