@@ -35,7 +35,7 @@ extension Writer where Record: Encodable {
 extension TransferError {
   /// A decoding error that says which key is at fault or, if `json` is ill-formed, which line.
   package init(_ error: DecodingError, reading format: String, json: Data? = nil) {
-    if case .dataCorrupted = error, let (detail, line) = json.flatMap(JSONSyntax.fault) {
+    if let (detail, line) = json.flatMap(JSONSyntax.fault) {
       self.init(.malformed, "cannot read the \(format): \(detail)", line: line)
       return
     }
