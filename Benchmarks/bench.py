@@ -55,7 +55,7 @@ class Bench:
         ]
 
     def convert(self, source: Path, target: str) -> list[object]:
-        return [self.ferry, "convert", source, "--to", target, "-q", "--limit", "buffer-size=2G", "-o", self.output]
+        return [self.ferry, "convert", source, "--to", target, "-q", "-o", self.output]
 
     def compare(self) -> None:
         print("| Work | Ferry | Peer | Ratio | Ferry's memory | The peer's | Times libxml2 alone |")

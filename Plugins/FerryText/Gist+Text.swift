@@ -40,7 +40,7 @@ extension Gist {
   }
 
   private func spelled(_ position: String?, labelling: Bool, quoting: Bool) -> String {
-    let isPlainLink = link?.absoluteString.contains("://") == true && !labelling
+    let isPlainLink = link?.absoluteString.has("://") == true && !labelling
     let head = [
       name.map { labelling ? "Name: \($0)" : $0 }, position,
       link.map { (isPlainLink ? "" : "Link: ") + $0.absoluteString },

@@ -73,7 +73,7 @@ struct TypedLine {
 
   private static func link(in line: String) -> (URL, rest: String)? {
     guard line.utf8.contains(58) else { return nil }
-    let words = line.split(whereSeparator: \.isWhitespace)
+    let words = line.has("://") ? line.split(whereSeparator: \.isWhitespace) : []
     guard var word = words.first(where: { $0.contains("://") })?.drop(while: { "<(\"".contains($0) }) else {
       return nil
     }

@@ -100,7 +100,7 @@ struct TypedContact {
     let word = heading.prefix { $0 != "(" }.trimmed.asciiLowercased
     let label = heading.last == ")" ? heading.drop { $0 != "(" }.dropFirst().dropLast().nonBlank : nil
     if let implied = Self.phoneWords[word],
-      !value.contains(" / "), Self.isPhone(value) || (word == "phone" && value.contains(where: \.isNumber))
+      !value.has(" / "), Self.isPhone(value) || (word == "phone" && value.contains(where: \.isNumber))
     {
       contact.phones.append(Contact.Labeled(value, label: label ?? implied.nonBlank))
       return true

@@ -15,9 +15,7 @@ extension StringProtocol {
   }
 
   /// The lines, whatever ends them, with the empty ones.
-  package var lines: [String] {
-    split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).map { String($0) }
-  }
+  @inlinable package var lines: [String] { String(self).splitAtLineEnds }
 
   /// The start of the text on one line, to quote in a message.
   package var excerpt: String {
@@ -35,6 +33,27 @@ extension String {
       for index in 0..<count where result[index] &- first < 26 { result[index] ^= 32 }
       return count
     }
+  }
+
+  /// Whether these very bytes occur. `contains` builds a table for each search.
+  package func has(_ part: String) -> Bool {
+    var (text, part) = (self, part)
+    return text.withUTF8 { text in
+      part.withUTF8 { part in text.indices.contains { text[$0...].starts(with: part) } }
+    }
+  }
+
+  @usableFromInline var splitAtLineEnds: [String] {
+    let scalars = unicodeScalars
+    var (lines, start, wasReturn): ([String], Index, Bool) = ([], startIndex, false)
+    for index in scalars.indices {
+      let value = scalars[index].value
+      defer { wasReturn = value == 13 }
+      guard value &- 10 < 4 || value == 0x85 || value &- 0x2028 < 2 else { continue }
+      if value != 10 || !wasReturn { lines.append(String(scalars[start..<index])) }
+      start = scalars.index(after: index)
+    }
+    return lines + [String(scalars[start...])]
   }
 
   @usableFromInline var isAllSpace: Bool { unicodeScalars.allSatisfy { $0.isSpace } }

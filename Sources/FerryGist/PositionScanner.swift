@@ -57,7 +57,7 @@ package struct PositionScanner {
 
   subscript(index: Int) -> Unicode.Scalar { index >= 0 && index < text.count ? text[index] : "\n" }
 
-  func string(_ range: Range<Int>) -> String { String(String.UnicodeScalarView(text[range])) }
+  func string(_ range: Range<Int>) -> String { String(decoding: text[range].map { $0.value }, as: UTF32.self) }
 
   func match(_ range: Range<Int>, _ position: Result<Coordinate, TransferError>) -> Match {
     Match(position: position, before: string(0..<range.lowerBound), after: string(range.upperBound..<text.count))

@@ -6,10 +6,10 @@ extension Markup.Name {
   /// Any version of Groundspeak's `cache`, or Geocaching Australia's.
   var isListing: Bool {
     local == "cache"
-      && ["groundspeak.com/cache/", "geocaching.com.au/geocache/"].contains { namespace?.contains($0) == true }
+      && ["groundspeak.com/cache/", "geocaching.com.au/geocache/"].contains { namespace?.has($0) == true }
   }
 
-  var isGSAK: Bool { local == "wptExtension" && namespace?.contains("gsak.net/xmlv1/") == true }
+  var isGSAK: Bool { local == "wptExtension" && namespace?.has("gsak.net/xmlv1/") == true }
 }
 
 extension Markup.Element {
