@@ -96,8 +96,11 @@ class Bench:
             ("caches", 1_000, "geocache", MARKS["caches"]),
             ("contacts", 5_000, "vcf4", b"VERSION:4.0"),
         ):
-            sizes: list[int] = [count, count * 10] if scale else [count]
-            small, *large = self.in_turn([(self.convert(self.input(kind, n), target), mark, n) for n in sizes], 3)
+            # Ten short runs stand around each long one, so that a machine whose speed drifts treats both alike.
+            sizes: list[int] = [count] * 5 + [count * 10] + [count] * 5 if scale else [count]
+            usages = self.in_turn([(self.convert(self.input(kind, n), target), mark, n) for n in sizes], 3)
+            large: list[Usage] = [usages.pop(5)] if scale else []
+            small = Usage(statistics.mean(u.seconds for u in usages), max(u.mebibytes for u in usages))
             grown: str = "".join(f" {u.seconds / small.seconds:.1f} times | {u.mebibytes:.0f} MiB |" for u in large)
             print(
                 f"| {kind} to `{target}` | {count:,} | {small.seconds:.2f} s | {small.mebibytes:.0f} MiB |{grown}",
@@ -109,7 +112,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ferry", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--scale", action="store_true")
     options = parser.parse_args()
     bench = Bench(options.ferry.resolve(), options.work.resolve(), options.runs)

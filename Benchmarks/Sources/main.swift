@@ -30,7 +30,7 @@ func measure(_ title: String, times count: Int, _ body: (Int) async throws -> Vo
   var times: [Duration] = []
   for index in 0..<count { times.append(try await ContinuousClock().measure { try await body(index) }) }
   let milliseconds = times.sorted().map { ($0 / .microseconds(1)).rounded() / 1000 }
-  print("| \(title) | \(milliseconds[count / 2]) ms | \(milliseconds[count * 99 / 100]) ms |")
+  print("| \(title) | \(milliseconds[count / 2]) ms | \(count > 1 ? "\(milliseconds[count * 99 / 100]) ms" : "") |")
 }
 
 let large: Resolver = try Resolver(plugins: [LargePlugin()])
