@@ -28,7 +28,10 @@ extension Bytes {
   }
 
   @inline(__always) var isBlank: Bool {
-    firstIndex(from: 0) { !($0.equal(32) | $0.within(9, below: 11) | $0.equal(13)) } == count
+    // Most indentation is a line feed and spaces, which two overlapping words show.
+    let spaces: UInt64 = 0x2020_2020_2020_2020
+    if count > 8, count <= 17, self[0] == 10, load(at: 1) == spaces, load(at: count &- 8) == spaces { return true }
+    return blanksEnd(from: 0) == count
   }
 
   /// Where the name that starts at `index` ends.

@@ -4,28 +4,46 @@ extension Mender {
   /// How far to look for the end of a text element that has `<` in it.
   private static let lookahead: Int = 1 << 20
 
+  /// Passes over plain text and tags without attributes, which is most of a sound file. It leaves the root open.
+  @inline(never) mutating func skipPlain(_ bytes: Bytes) {
+    var index = position
+    defer { position = index }
+    while true {
+      index = bytes.firstIndex(from: index) { Self.special(in: $0) }
+      guard index &+ 2 < bytes.count, bytes[index] == 60 else { return }
+      let parent = name(at: open.count &- 1)
+      if bytes[index &+ 1] == 47 {
+        let end = index &+ 2 &+ parent.count
+        guard open.count > 1, end < bytes.count, bytes[end] == 62, bytes.has(parent, at: index &+ 2) else { return }
+        closeElement()
+        index = end &+ 1
+      } else {
+        let end = bytes.nameEnd(from: index &+ 1)
+        guard end < bytes.count, bytes[end] == 62, bytes[index &+ 1].startsName, open.count < limits.depth,
+          !dialect.holdsOnlyText(parent)
+        else { return }
+        openElement(Bytes(rebasing: bytes[(index &+ 1)..<end]))
+        index = end &+ 1
+      }
+    }
+  }
+
   /// Deals with a `<` inside a document.
-  @inline(__always) mutating func markup(_ bytes: Bytes) throws -> Bool {
+  mutating func markup(_ bytes: Bytes) throws -> Bool {
     let start = position
-    guard start &+ 9 <= bytes.count || (isAtEnd && start &+ 1 < bytes.count) else { return false }
-    let next = bytes[start &+ 1]
-    if next == 47, let end = endOfClosingTag(bytes, at: start, level: open.count &- 1) {
-      names.removeLast(open.view[open.count &- 1].count)
-      open.removeLast(1)
+    guard start + 9 <= bytes.count || (isAtEnd && start + 1 < bytes.count) else { return false }
+    let next = bytes[start + 1]
+    if next == 47, let end = endOfClosingTag(bytes, at: start, level: open.count - 1) {
+      closeElement()
       position = end
       return true
     }
-    return try next.startsName && !parentHoldsOnlyText() ? startTag(bytes) : rareMarkup(bytes)
-  }
-
-  @inline(never) private mutating func rareMarkup(_ bytes: Bytes) throws -> Bool {
-    let (start, next) = (position, bytes[position + 1])
-    if bytes.has("<![CDATA[", at: start) {
+    if next == 33, bytes.has("<![CDATA[", at: start) {
       replace(bytes, start..<start + 9, with: "")
       isInCDATA = true
       return true
     }
-    if bytes.has("<!--", at: start) { return remark(bytes) }
+    if next == 33, bytes.has("<!--", at: start) { return remark(bytes) }
     if start >= checked, parentHoldsOnlyText() {
       guard checkText(bytes) else { return false }
       if isLiteral { return true }
@@ -43,25 +61,20 @@ extension Mender {
     return true
   }
 
-  @inline(__always) mutating func startTag(_ bytes: Bytes) throws -> Bool {
+  mutating func startTag(_ bytes: Bytes) throws -> Bool {
     let (start, nameEnd) = (position, bytes.nameEnd(from: position &+ 1))
     guard nameEnd < bytes.count, let end = try bytes[nameEnd] == 62 ? nameEnd : attributes(bytes, from: nameEnd) else {
       return false
     }
     position = end &+ 1
     guard bytes[end &- 1] != 47 else { return true }
-    guard open.count < limits.depth else { throw tooDeep(at: start) }
-    open.append(OpenElement(start: names.count, count: nameEnd &- start &- 1))
-    names.append(Bytes(rebasing: bytes[(start &+ 1)..<nameEnd]))
+    guard open.count < limits.depth else { throw Limit.depth.error(at: limits.depth, line: line(at: start)) }
+    openElement(Bytes(rebasing: bytes[(start + 1)..<nameEnd]))
     return true
   }
 
-  @inline(never) private mutating func tooDeep(at index: Int) -> TransferError {
-    Limit.depth.error(at: limits.depth, line: line(at: index))
-  }
-
   /// Mends the attributes of the tag at `position`, and gives the place of its `>`; `nil` if that is yet to come.
-  @inline(never) private mutating func attributes(_ bytes: Bytes, from nameEnd: Int) throws -> Int? {
+  private mutating func attributes(_ bytes: Bytes, from nameEnd: Int) throws -> Int? {
     let start = position
     var (index, count) = (nameEnd, 0)
     var damaged: [Range<Int>] = []

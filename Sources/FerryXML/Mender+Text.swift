@@ -11,6 +11,7 @@ extension Mender {
 
   mutating func content(_ bytes: Bytes) throws -> Bool {
     while open.count > 0 && !isInCDATA {
+      if !isLiteral { skipPlain(bytes) }
       let index = bytes.firstIndex(from: position) { Self.special(in: $0) }
       position = index
       guard index < bytes.count else { break }

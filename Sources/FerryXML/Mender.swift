@@ -64,6 +64,16 @@ struct Mender: ~Copyable {
     names.view(from: open.view[level].start, count: open.view[level].count)
   }
 
+  @inline(__always) mutating func openElement(_ name: Bytes) {
+    open.append(OpenElement(start: names.count, count: name.count))
+    names.append(name)
+  }
+
+  @inline(__always) mutating func closeElement() {
+    names.removeLast(open.view[open.count &- 1].count)
+    open.removeLast(1)
+  }
+
   mutating func line(at index: Int) -> Int {
     if index > counted.position { counted = (index, counted.line + window.lineFeeds(in: counted.position..<index)) }
     return counted.line

@@ -45,7 +45,7 @@ extension Bytes {
     return Swift.min(count, index &+ offset)
   }
 
-  @inlinable @inline(__always) func load<Value: BitwiseCopyable>(at index: Int) -> Value {
+  @inlinable @inline(__always) package func load<Value: BitwiseCopyable>(at index: Int) -> Value {
     UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: index, as: Value.self)
   }
 
