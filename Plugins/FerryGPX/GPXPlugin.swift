@@ -14,9 +14,7 @@ public enum GPX {
 
     /// The version that a root element's namespace or, failing that, its `version` says.
     init?(namespace: String, attribute: String?) {
-      let resembled =
-        Self.allCases.first { namespace == $0.namespace }
-        ?? Self.allCases.first { namespace.asciiLowercased.contains($0.namespace.suffix(7).asciiLowercased) }
+      let resembled = Self.allCases.first { namespace.asciiLowercased.has($0.namespace.suffix(7).asciiLowercased) }
       guard let version = resembled ?? attribute.flatMap({ Self(rawValue: $0.trimmed) }) else { return nil }
       self = version
     }

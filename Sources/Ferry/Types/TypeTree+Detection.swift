@@ -8,8 +8,11 @@ extension TypeTree {
     detectors.contains { $0.types.contains { $0.conforms(to: type) } }
   }
 
-  /// Whether content would show that it is of this very type.
-  private func hasMagic(_ type: ContentType) -> Bool { detectors.contains { $0.types.contains(type) } }
+  /// Whether this is a plugin's type that no detector finds, nor any of its ancestors.
+  private func isKnownOnlyByName(_ type: ContentType) -> Bool {
+    !type.isDynamic && Self.system.type(identifier: type.identifier) == nil && !hasDetector(for: type)
+      && !detectors.contains { $0.types.contains(where: type.ancestors.contains) }
+  }
 
   func type(of sample: Detector.Sample, name: String?) -> ContentType {
     let named = name.flatMap { FileName($0).extension }.map(type(extension:))
@@ -20,13 +23,9 @@ extension TypeTree {
     let best = (fitting.isEmpty ? specific : fitting).min {
       ($1.ancestors.count, $0.key) < ($0.ancestors.count, $1.key)
     }
-    // A plugin's type without a detector has only its extension to be known by, whatever syntax it is written in.
-    if let named, !named.isDynamic, best == nil || best == .xml || best == .json || best == .zip,
-      !hasDetector(for: named),
-      Self.system.type(identifier: named.identifier) == nil, !named.ancestors.contains(where: hasMagic)
-    {
-      return named
-    }
+    // A general syntax does not contradict the name of a format that may be written in it.
+    let isVague = best == nil || best == .xml || best == .json || best == .zip
+    if let named, isVague, isKnownOnlyByName(named) { return named }
     if let best { return named.flatMap { $0.conforms(to: best) ? $0 : nil } ?? best }
     if sample.bytes.isEmpty, let named, !named.isDynamic { return named }
     guard sample.isText else { return named.flatMap { $0.conforms(to: .text) ? nil : $0 } ?? canonical(.data) }
