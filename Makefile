@@ -1,9 +1,11 @@
-.PHONY: run test test-limits test-threads fuzz bench api-check
-.PHONY: desktop test-desktop desktop-programs release install dist docs examples interop outside lint lint-python format packages
+.PHONY: run test test-limits test-threads fuzz bench api-check compat golden
+.PHONY: desktop test-desktop desktop-programs release install dist docs examples interop outside lint layers lint-python format packages
 
 PREFIX ?= /usr/local
 SWIFT_FLAGS ?=
 CORPUS ?=
+# The latest release, against which programs must keep working.
+BASE ?= b30a741
 FUZZ_SECONDS ?= 300
 BENCH_FLAGS ?= --scale
 FILES = git ls-files --cached --others --exclude-standard
@@ -41,8 +43,15 @@ bench: release
 	Benchmarks/.build/release/planning
 
 api-check: packages
-	@test -n "$(BASE)" || { echo "Usage: make api-check BASE=<commit>" >&2; exit 2; }
-	swift package diagnose-api-breaking-changes $(BASE)
+	@Scripts/install-packages python3
+	python3 Scripts/api_check.py $(BASE)
+
+compat: packages
+	@Scripts/install-packages libgtk-4-dev python3
+	Tests/Compat/run $(BASE)
+
+golden: packages
+	FERRY_RECORD_GOLDEN=1 swift test $(SWIFT_FLAGS) --filter GoldenTests
 
 # Linked statically, the tool starts faster and needs no Swift toolchain.
 release: packages
@@ -98,6 +107,10 @@ desktop-programs: packages
 
 lint:
 	@swift format lint --strict --parallel $$($(FILES) '*.swift')
+
+layers: packages
+	swift build $(SWIFT_FLAGS) --target FerryBasics
+	Scripts/check-layers .build/debug/Modules
 
 lint-python: $(VENV)
 	$(VENV)/bin/ruff check --no-cache $$($(FILES) '*.py')

@@ -1,6 +1,10 @@
 """Follow the plugin guide word for word in an empty folder, and compile the Swift of every other page.
 
 The scratch package gets Ferry from a clone, by its path and then by its git URL, so this sees what is committed.
+
+Usage: follow_docs.py [FOLDER]
+
+FOLDER holds the README.md and docs/ of a release, to follow instead of today's.
 """
 
 import re
@@ -10,7 +14,8 @@ import tempfile
 from pathlib import Path
 
 ROOT: Path = Path(__file__).resolve().parents[2]
-GUIDE: Path = ROOT / "docs/writing-a-plugin.md"
+PAGES: Path = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT
+GUIDE: Path = PAGES / "docs/writing-a-plugin.md"
 
 
 def blocks(page: Path) -> list[tuple[str, str]]:
@@ -56,9 +61,10 @@ def main() -> None:
         clone, folder = Path(scratch) / "ferry", Path(scratch) / "trees"
         run(f"git clone -q '{ROOT}' ferry && git -C ferry checkout -q -B main", Path(scratch))
         follow_guide(folder, clone)
-        with (folder / "Package.swift").open("a") as manifest:
-            manifest.write(f'package.dependencies = [.package(url: "{clone.as_uri()}", branch: "main")]\n')
-        for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+        if PAGES == ROOT:
+            with (folder / "Package.swift").open("a") as manifest:
+                manifest.write(f'package.dependencies = [.package(url: "{clone.as_uri()}", branch: "main")]\n')
+        for page in [PAGES / "README.md", *sorted((PAGES / "docs").glob("*.md"))]:
             source: str = "\n".join(text for language, text in blocks(page) if language == "swift")
             if source and page != GUIDE:
                 add_program(folder, "page-" + page.stem.lower(), source)
