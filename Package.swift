@@ -1,13 +1,15 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
+/// A bundled plugin sees only what is public, so the compiler checks that an outsider could have written it.
 func plugin(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
-  .target(name: name, dependencies: ["Ferry"] + dependencies, path: "Plugins/\(name)")
+  .target(name: name, dependencies: ["Ferry"] + dependencies, path: "Plugins/\(name)", packageAccess: false)
 }
 
 let libraries: [String] = [
   "Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache",
-  "FerryGzip", "FerryExternal", "FerryTesting", "FerryDragAndDrop", "FerryGTK",
+  "FerryGzip", "FerryExternal", "FerryTesting", "FerryDragAndDrop", "FerryGTK", "FerryKit", "FerryXMLKit",
+  "FerryZipKit",
 ]
 
 let package: Package = Package(
@@ -16,12 +18,20 @@ let package: Package = Package(
   products: libraries.map { .library(name: $0, targets: [$0]) } + [.executable(name: "ferry", targets: ["FerryTool"])],
   traits: [.trait(name: "GTK", description: "Builds FerryGTK, which needs GTK 4")],
   targets: [
-    .target(name: "Ferry", linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS]))]),
+    .target(name: "FerryBasics"),
+    .target(
+      name: "Ferry", dependencies: ["FerryBasics"],
+      linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS]))]),
     .target(name: "FerryGist", dependencies: ["Ferry"]),
-    .target(name: "FerryXML", dependencies: ["Ferry", "CLibXML2"]),
+    .target(name: "FerryXML", dependencies: ["Ferry"]),
+    .target(name: "FerryZip", dependencies: ["Ferry"]),
+
+    .target(name: "FerryKit", dependencies: ["FerryBasics", "FerryGist"]),
+    .target(name: "FerryXMLKit", dependencies: ["FerryXML", "CLibXML2"]),
+    .target(name: "FerryZipKit", dependencies: ["FerryKit", "FerryZip", "CZlib"]),
+
     .target(
       name: "FerryStandard", dependencies: ["FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip"]),
-    .target(name: "FerryZip", dependencies: ["Ferry", "CZlib"]),
     .target(name: "FerryCommandLine", dependencies: ["Ferry"]),
     .executableTarget(name: "FerryTool", dependencies: ["FerryCommandLine", "FerryStandard", "FerryExternal"]),
     .target(name: "FerryTesting", dependencies: ["FerryGist"]),
@@ -32,17 +42,20 @@ let package: Package = Package(
     .systemLibrary(name: "CGTK", pkgConfig: "gtk4", providers: [.apt(["libgtk-4-dev"])]),
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
 
-    plugin("FerryText", ["FerryGist"]),
-    plugin("FerryGPX", ["FerryGist", "FerryXML"]),
-    plugin("FerryVCard", ["FerryGist", "FerryText"]),
-    plugin("FerryGeocache", ["FerryGPX", "FerryText", "FerryZip"]),
-    plugin("FerryGzip", ["FerryZip"]),
-    plugin("FerryExternal", []),
+    plugin("FerryText", ["FerryKit"]),
+    plugin("FerryGPX", ["FerryKit", "FerryXMLKit"]),
+    plugin("FerryVCard", ["FerryKit", "FerryText"]),
+    plugin("FerryGeocache", ["FerryGPX", "FerryText", "FerryKit", "FerryXMLKit", "FerryZipKit"]),
+    plugin("FerryGzip", ["FerryZipKit"]),
+    plugin("FerryExternal", ["FerryKit"]),
 
     .target(name: "TestSupport", dependencies: ["Ferry"], path: "Tests/TestSupport"),
     .testTarget(name: "DragAndDropTests", dependencies: ["TestSupport", "FerryDragAndDrop"]),
     .testTarget(name: "FerryTests", dependencies: ["TestSupport"]),
-    .testTarget(name: "PluginTests", dependencies: ["TestSupport", "FerryStandard", "FerryExternal", "FerryTesting"]),
+    .testTarget(name: "KitTests", dependencies: ["TestSupport", "FerryKit", "FerryXMLKit", "FerryZipKit"]),
+    .testTarget(
+      name: "PluginTests",
+      dependencies: ["TestSupport", "FerryStandard", "FerryExternal", "FerryTesting", "FerryZipKit"]),
     .testTarget(name: "CommandLineTests", dependencies: ["TestSupport", "FerryStandard", "FerryCommandLine"]),
   ]
 )

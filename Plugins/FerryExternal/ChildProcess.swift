@@ -1,4 +1,5 @@
-import Ferry
+import FerryKit
+import Synchronization
 
 #if canImport(Darwin)
   import Darwin
@@ -13,6 +14,12 @@ final class ChildProcess: Sendable {
   enum Ending: Equatable, CustomStringConvertible {
     case exited(Int32)
     case killed(Int32)
+
+    /// Swift cannot import the macros that take a wait status apart.
+    init(status: Int32) {
+      let signal = status & 0x7F
+      self = signal == 0 ? .exited(status >> 8 & 0xFF) : .killed(signal)
+    }
 
     var description: String {
       switch self {
@@ -31,13 +38,12 @@ final class ChildProcess: Sendable {
   #endif
 
   /// The process, until it has been waited for; after that, its number may be someone else's.
-  private let state: Locked<(id: pid_t?, isStopped: Bool)> = Locked((nil, false))
+  private let state: Mutex<(id: pid_t?, isStopped: Bool)> = Mutex((nil, false))
 
   /// The three streams are paths of files.
   func start(_ words: [String], input: String, output: String, error: String) throws {
-    let (actions, attributes) = (
-      UnsafeMutablePointer<Actions>.allocate(capacity: 1), UnsafeMutablePointer<Attributes>.allocate(capacity: 1)
-    )
+    let actions = UnsafeMutablePointer<Actions>.allocate(capacity: 1)
+    let attributes = UnsafeMutablePointer<Attributes>.allocate(capacity: 1)
     let arguments = words.map { strdup($0) } + [nil]
     let environment = ProcessInfo.processInfo.environment.map { strdup("\($0)=\($1)") } + [nil]
     posix_spawn_file_actions_init(actions)
@@ -53,7 +59,8 @@ final class ChildProcess: Sendable {
     posix_spawn_file_actions_addopen(actions, 1, output, O_WRONLY | O_CREAT, 0o600)
     posix_spawn_file_actions_addopen(actions, 2, error, O_WRONLY | O_CREAT, 0o600)
     // The child would inherit the signals that this thread blocks and this process ignores.
-    var (none, all) = (sigset_t(), sigset_t())
+    var none = sigset_t()
+    var all = sigset_t()
     sigemptyset(&none)
     sigfillset(&all)
     posix_spawnattr_setsigmask(attributes, &none)
@@ -83,7 +90,7 @@ final class ChildProcess: Sendable {
         state.id = nil
         return status
       }
-      if let status { return status & 0x7F == 0 ? .exited(status >> 8 & 0xFF) : .killed(status & 0x7F) }
+      if let status { return Ending(status: status) }
       usleep(pause)
       pause = min(pause * 2, 20_000)
     }

@@ -1,7 +1,11 @@
-import Ferry
+import FerryKit
 
 /// One converter's command, which runs without a shell on files in a folder of its own.
 struct Command: Sendable {
+  private static let defaultTimeout: Double = 60
+  /// How much of the end of its standard error a message quotes.
+  private static let quotedSize: Int = 1000
+
   private let words: [String]
   private let timeout: Double
   private let target: ContentType
@@ -12,7 +16,7 @@ struct Command: Sendable {
     words =
       [program.contains("/") && !program.hasPrefix("/") ? folder.path + "/" + program : program]
       + converter.command.dropFirst()
-    timeout = converter.timeout ?? 60
+    timeout = converter.timeout ?? Self.defaultTimeout
     target = ContentType(converter.to)
   }
 
@@ -42,15 +46,15 @@ struct Command: Sendable {
         + (context.types.type(identifier: type.identifier)?.preferredExtension.map { "." + $0.filter { $0 != "/" } }
           ?? "")
     }
-    let (input, output, log, program) = (
-      path("input", context.type), path("output", target), "\(folder)/log", "'\(words[0].excerpt)'"
-    )
-    let file = ByteSink(push: try OpenFile(creating: input, label: input).write)
+    let input = path("input", context.type)
+    let output = path("output", target)
+    let log = "\(folder)/log"
+    let program = "'\(words[0].excerpt)'"
+    let file = try ByteSink(creating: URL(filePath: input))
     try source.copy(to: file)
     try file.close()
-    let (namesInput, namesOutput) = (
-      words.contains { $0.contains("{input}") }, words.contains { $0.contains("{output}") }
-    )
+    let namesInput = words.contains { $0.contains("{input}") }
+    let namesOutput = words.contains { $0.contains("{output}") }
     try process.start(
       words.map { $0.replacing("{input}", with: input).replacing("{output}", with: output) },
       input: namesInput ? "/dev/null" : input,
@@ -60,35 +64,30 @@ struct Command: Sendable {
         .commandFailed, "\(program) was stopped after \(timeout) seconds",
         advice: "if it needs longer, raise \"timeout\" in its manifest")
     }
-    let said = try OpenFile(reading: log, label: log).tail
+    let said = try Self.lastLines(of: ByteSource(contentsOf: URL(filePath: log)))
     guard ending == .exited(0) else {
       throw TransferError(.commandFailed, "\(program) \(ending)", advice: said.map { "it said: \($0)" })
     }
     // Opening a pipe would wait for ever.
     let kind = try? FileManager.default.attributesOfItem(atPath: URL(filePath: output).resolvingSymlinksInPath().path)
     guard kind?[.type] as? FileAttributeType == .typeRegular,
-      let result = try? OpenFile(reading: output, label: output),
-      result.regularSize ?? 0 > 0
+      let result = try? ByteSource(contentsOf: URL(filePath: output)), try !result.peek(1).isEmpty
     else {
       throw TransferError(.commandFailed, "\(program) wrote nothing", advice: said.map { "it said: \($0)" })
     }
-    try result.source().copy(to: sink)
+    try result.copy(to: sink)
+  }
+
+  /// The end of a log, on one line.
+  private static func lastLines(of log: ByteSource) throws -> String? {
+    var end: [UInt8] = []
+    while let chunk = try log.read() { end = (end + chunk).suffix(quotedSize) }
+    let lines = String(decoding: end, as: UTF8.self).printable.lines.compactMap(\.trimmed.nonBlank)
+    return lines.joined(separator: " / ").nonBlank
   }
 }
 
 extension TransferError.Code {
   /// A manifest's command is missing, has failed, or has run out of time.
   public static let commandFailed: TransferError.Code = TransferError.Code(rawValue: "commandFailed")
-}
-
-extension OpenFile {
-  /// The last lines, on one.
-  fileprivate var tail: String? {
-    get throws {
-      let bytes = try read(at: max(0, (regularSize ?? 0) - 1000)) ?? []
-      return String(decoding: bytes, as: UTF8.self).printable.lines.compactMap(\.trimmed.nonBlank).joined(
-        separator: " / "
-      ).nonBlank
-    }
-  }
 }

@@ -1,4 +1,5 @@
 @_exported import Ferry
+import FerryKit
 
 /// A plugin that a JSON manifest describes, whose converters are programs in any language.
 ///
@@ -26,7 +27,7 @@ public struct ExternalPlugin: Plugin {
       .first { $0.hasPrefix("/") }
     let listed = environment["FERRY_PLUGIN_PATH"]?.split(separator: ":").map(String.init) ?? []
     return (listed + [configuration.map { $0 + "/ferry/plugins" }].compactMap(\.self)).filter { $0.hasPrefix("/") }
-      .uniqued()
+      .withoutRepeats
       .map { URL(filePath: $0, directoryHint: .isDirectory) }
   }
 
@@ -39,7 +40,9 @@ public struct ExternalPlugin: Plugin {
   public static func discover(in folders: [URL] = searchPath(), alongside others: [any Plugin]) -> (
     plugins: [ExternalPlugin], problems: [TransferError]
   ) {
-    var (pending, plugins, problems): ([ExternalPlugin], [ExternalPlugin], [TransferError]) = ([], [], [])
+    var pending: [ExternalPlugin] = []
+    var plugins: [ExternalPlugin] = []
+    var problems: [TransferError] = []
     for folder in folders {
       let names = (try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []
       for name in names.sorted() where name.asciiLowercased.hasSuffix(".json") && !name.hasPrefix(".") {
@@ -79,7 +82,6 @@ public struct ExternalPlugin: Plugin {
 
   private func checkTypes(among others: Resolver) throws {
     let known = others.types
-    let handled = Set(others.catalog.handlers.flatMap { [$0.input.contentType, $0.output.contentType] })
     let declared = Set((manifest.types ?? []).map(\.contentType))
     let used =
       (manifest.converters ?? []).flatMap { [$0.from, $0.to] } + (manifest.types ?? []).flatMap { $0.conformsTo ?? [] }
@@ -89,7 +91,7 @@ public struct ExternalPlugin: Plugin {
     }
     for type in manifest.types ?? [] {
       for owner in (type.extensions ?? []).map(known.type(extension:))
-      where !owner.isDynamic && owner != type.contentType && handled.contains(owner) {
+      where !owner.isDynamic && owner != type.contentType && others.handles(owner) {
         let parents = (type.conformsTo ?? []).compactMap(known.type(identifier:))
         guard !parents.contains(where: { $0.conforms(to: owner) }) else { continue }
         throw TransferError(.invalidDeclaration, "\(type.identifier) would take an extension from \(owner)")

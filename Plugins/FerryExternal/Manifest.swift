@@ -1,4 +1,4 @@
-import Ferry
+import FerryKit
 
 /// A plugin manifest of format version 1. Keys that it does not know are ignored.
 struct Manifest: Decodable, Sendable {
@@ -46,7 +46,7 @@ struct Manifest: Decodable, Sendable {
   init(contentsOf url: URL) throws {
     do {
       var data = Data()
-      let source = try OpenFile(reading: url.path, label: url.path).source()
+      let source = try ByteSource(contentsOf: url)
       while let chunk = try source.read() { data += chunk }
       try self.init(data)
     } catch var error as TransferError {
@@ -56,16 +56,12 @@ struct Manifest: Decodable, Sendable {
   }
 
   init(_ data: Data) throws {
-    do {
-      let version = try JSONDecoder().decode(Preamble.self, from: data).formatVersion
-      guard version == 1 else {
-        throw TransferError(
-          .malformed, "the manifest has format version \(version)", advice: "this Ferry reads version 1")
-      }
-      self = try JSONDecoder().decode(Manifest.self, from: data)
-    } catch let error as DecodingError {
-      throw TransferError(error, reading: "manifest", json: data)
+    let version = try JSONReader.decode(Preamble.self, from: data, format: "manifest").formatVersion
+    guard version == 1 else {
+      throw TransferError(
+        .malformed, "the manifest has format version \(version)", advice: "this Ferry reads version 1")
     }
+    self = try JSONReader.decode(Manifest.self, from: data, format: "manifest")
     guard name.nonBlank != nil else { throw TransferError(.malformed, "'name' is empty") }
     for (index, converter) in (converters ?? []).enumerated() {
       guard converter.command.first?.isEmpty == false, !converter.command.contains(where: { $0.utf8.contains(0) })

@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension Converter<GPX.Record, Gist> {
   /// A route or a track stands at its start, and its summary says how it goes.
@@ -23,7 +23,7 @@ extension Converter<GPX.Record, Gist> {
         let way = ends.count == 2 ? ", from \(ends[0]) to \(ends[1])" : ""
         notes.append("\(kind) of \(record.points.map(\.count).reduce(0, +).counting("point"))\(way)")
       }
-      gist.summary = notes.uniqued().joined(separator: "\n").nonBlank
+      gist.summary = notes.withoutRepeats.joined(separator: "\n").nonBlank
       return gist
     }
     .declining("it is a header", when: \.isHeader)
@@ -43,7 +43,7 @@ extension Converter<Gist, GPX.Record> {
 
 extension HandlerContext {
   /// The point's position, reporting one that it has but that is impossible.
-  package func coordinate(of point: GPX.Point) -> Coordinate? {
+  public func coordinate(of point: GPX.Point) -> Coordinate? {
     if let coordinate = point.coordinate { return coordinate }
     let spellings = [point.latitude, point.longitude].map { $0?.description.excerpt ?? "" }
     if spellings != ["", ""] {

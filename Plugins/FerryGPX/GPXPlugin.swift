@@ -1,5 +1,7 @@
 @_exported import FerryGist
+import FerryKit
 @_exported import FerryXML
+import FerryXMLKit
 
 /// The namespace of the GPX model. ``GPX/Document`` is a whole file; ``GPX/Record`` is what streams.
 public enum GPX {
@@ -14,7 +16,9 @@ public enum GPX {
 
     /// The version that a root element's namespace or, failing that, its `version` says.
     init?(namespace: String, attribute: String?) {
-      let resembled = Self.allCases.first { namespace.asciiLowercased.has($0.namespace.suffix(7).asciiLowercased) }
+      let resembled = Self.allCases.first {
+        namespace.asciiLowercased.containsBytes(of: $0.namespace.suffix(7).asciiLowercased)
+      }
       guard let version = resembled ?? attribute.flatMap({ Self(rawValue: $0.trimmed) }) else { return nil }
       self = version
     }
@@ -56,22 +60,19 @@ public struct GPXPlugin: Plugin {
 }
 
 extension Detector {
-  package static let gpx: Detector = Detector([.gpx, .gpx10, .gpx11]) { sample in
-    guard let tag = Dialect.gpx.rootTag(in: sample) else { return nil }
-    let pieces = tag.split(omittingEmptySubsequences: false) { $0 == "\"" || $0 == "'" }.map(\.trimmed)
-    func value(of name: String) -> String? {
-      zip(pieces, pieces.dropFirst()).first {
-        $0.0.split { $0.isWhitespace || $0 == "=" }.last?.elementsEqual(name) == true
-      }?.1
+  /// Knows GPX and its versions. It is also of use to a format that has GPX files inside it.
+  public static let gpx: Detector = Detector([.gpx, .gpx10, .gpx11]) { sample in
+    guard let root = XMLFormat.gpx.rootAttributes(in: sample) else { return nil }
+    switch GPX.Version(namespace: root["xmlns"] ?? "", attribute: root["version"]) {
+    case .gpx10: return .gpx10
+    case .gpx11: return .gpx11
+    case nil: return .gpx
     }
-    return GPX.Version(namespace: value(of: "xmlns") ?? "", attribute: value(of: "version")).map {
-      $0 == .gpx10 ? .gpx10 : .gpx11
-    } ?? .gpx
   }
 }
 
-extension Dialect {
-  static let gpx: Dialect = Dialect(
+extension XMLFormat {
+  static let gpx: XMLFormat = XMLFormat(
     root: "gpx",
     textElements: [
       "name", "desc", "cmt", "src", "text", "urlname", "author", "keywords", "sym", "type", "short_description",

@@ -1,5 +1,7 @@
 import FerryGPX
+import FerryKit
 import FerryText
+import FerryXMLKit
 
 extension Converter<Gist, Geocache> {
   static var fromGist: Self {
@@ -25,7 +27,7 @@ extension Converter<Geocache, String> {
       .approximating(.geocacheChildren, .geocacheOwner).folding([.gpxComment], into: .summary)
     return Converter(keeps: fidelity) { cache, context in
       let children = cache.children.map { child in
-        let title = [child.name ?? child.kind, child.code].compactMap(\.self).uniqued()
+        let title = [child.name ?? child.kind, child.code].compactMap(\.self).withoutRepeats
         let parts = [
           title.first.map { $0 + (title.count > 1 ? " (\(title[1]))" : "") }, child.coordinate?.degreesAndMinutes,
           child.note?.textOfHTML,
@@ -50,9 +52,10 @@ extension Geocache {
     reportUnusableValues(context)
     var lines = [summary, origin?.comment?.trimmed == name.trimmed ? nil : origin?.comment].compactMap {
       $0?.trimmed.nonBlank
-    }.uniqued()
+    }.withoutRepeats
     if let listing {
-      let status = listing.isArchived ? "archived" : listing.isAvailable ? nil : "disabled"
+      var status = listing.isAvailable ? nil : "disabled"
+      if listing.isArchived { status = "archived" }
       let facts = [
         listing.code, listing.kind?.rawValue, listing.container?.rawValue,
         (listing.placedBy ?? listing.owner).map { "by \($0)" }, status,

@@ -1,5 +1,7 @@
 @_exported import FerryGPX
+import FerryKit
 import FerryText
+import FerryXMLKit
 @_exported import FerryZip
 
 extension ContentType {
@@ -35,7 +37,7 @@ public struct GeocachePlugin: Plugin {
   public func register(in registry: inout Registry) {
     registry.add(Geocache.self)
     registry.add(Detector([.geocache], detect: KeyedArchive.detect))
-    registry.add(Detector([.loc], detect: LOC.detect))
+    registry.add(Detector(.loc, root: LOC.format))
     registry.add(Detector([.pocketQuery, .ggz], detect: GPXArchive.detect))
     for type in [ContentType.pocketQuery, .ggz] {
       registry.add(Reader(type, keeps: .everything, stream: GPXArchive.read))

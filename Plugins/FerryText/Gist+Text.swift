@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension Converter<Gist, String> {
   static var textForm: Self {
@@ -25,9 +25,9 @@ extension Gist {
     }
     gist.summary = gist.summary?.printable.lines.joined(separator: "\n").nonBlank
     let position = coordinate.map { exact in
+      guard inMinutes else { return exact.description }
       let minutes = exact.degreesAndMinutes
-      return !inMinutes
-        ? exact.description : (try? Coordinate(parsing: minutes)) == exact ? minutes : "\(minutes) (\(exact))"
+      return (try? Coordinate(parsing: minutes)) == exact ? minutes : "\(minutes) (\(exact))"
     }
     // Marks are added only where the lines would be misread, or taken for another format, without them.
     let candidates = [(false, false), (false, true), (true, false)].lazy.map {
@@ -40,12 +40,14 @@ extension Gist {
   }
 
   private func spelled(_ position: String?, labelling: Bool, quoting: Bool) -> String {
-    let isPlainLink = link?.absoluteString.has("://") == true && !labelling
+    let isPlainLink = link?.absoluteString.containsBytes(of: "://") == true && !labelling
     let head = [
       name.map { labelling ? "Name: \($0)" : $0 }, position,
       link.map { (isPlainLink ? "" : "Link: ") + $0.absoluteString },
     ]
-    let lines = head.compactMap(\.self) + (summary?.lines ?? []).map { quoting ? ($0.isEmpty ? ">" : "> \($0)") : $0 }
+    var body = summary?.lines ?? []
+    if quoting { body = body.map { $0.isEmpty ? ">" : "> \($0)" } }
+    let lines = head.compactMap(\.self) + body
     return lines.count == 1 ? lines[0] : lines.map { $0 + "\n" }.joined()
   }
 }

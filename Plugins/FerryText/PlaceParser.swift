@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 /// A gist as it was typed.
 struct Place {
@@ -60,7 +60,10 @@ struct PlaceParser {
 
   mutating func finish() -> [Place] {
     guard let first = block.first else { return [] }
-    defer { (block, pendingSize) = ([], 0) }
+    defer {
+      block = []
+      pendingSize = 0
+    }
     let bullets = block.count { TypedLine.withoutBullet($0.text.trimmed) != nil }
     let isNumbered: (String) -> Bool = {
       $0.trimmed.first?.isNumber == true && TypedLine.withoutBullet($0.trimmed) != nil
@@ -88,7 +91,8 @@ struct PlaceParser {
     guard lines.contains(where: { $0.position?.isDoubtful == false }), !inList else { return lines }
     // Beside a clear position, `Open 9.30, 14.30` is a note.
     for index in lines.indices where lines[index].position?.isDoubtful == true && lines[index].words != nil {
-      (lines[index].position, lines[index].words) = (nil, lines[index].whole)
+      lines[index].position = nil
+      lines[index].words = lines[index].whole
     }
     return lines
   }

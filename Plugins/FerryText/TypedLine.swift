@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 /// One line of typed text, taken apart.
 struct TypedLine {
@@ -13,7 +13,7 @@ struct TypedLine {
   var whole: String
   /// What is left without its position and link.
   var words: String?
-  var position: PositionScanner.Match?
+  var position: PositionMention?
   var link: URL?
   var isQuoted: Bool = false
   var isListed: Bool = false
@@ -25,12 +25,18 @@ struct TypedLine {
     whole = line.trimmed
     if whole.unicodeScalars.first == ">" {
       let quoted = line.unicodeScalars.drop { $0 != ">" }.dropFirst()
-      (whole, isQuoted) = (String(quoted.first == " " ? quoted.dropFirst() : quoted), true)
+      whole = String(quoted.first == " " ? quoted.dropFirst() : quoted)
+      isQuoted = true
       return
     }
-    if inList, let rest = Self.withoutBullet(whole) { (whole, isListed) = (rest, true) }
+    if inList, let rest = Self.withoutBullet(whole) {
+      whole = rest
+      isListed = true
+    }
     if let name = Self.value(of: Self.nameLabels, in: whole) {
-      (whole, words, isName) = (name, name, true)
+      whole = name
+      words = name
+      isName = true
       return
     }
     if let url = Self.value(of: Self.linkLabels, in: whole).flatMap({ $0.contains(" ") ? nil : URL(string: $0) }) {
@@ -38,8 +44,11 @@ struct TypedLine {
       return
     }
     var rest = whole
-    if let (url, others) = Self.link(in: whole) { (link, rest) = (url, others) }
-    var matches = PositionScanner(rest).matches()
+    if let (url, others) = Self.link(in: whole) {
+      link = url
+      rest = others
+    }
+    var matches = PositionMention.firstTwo(in: rest)
     if matches.count == 2, let rough = try? matches[0].position.get(), let exact = try? matches[1].position.get(),
       abs(rough.latitude - exact.latitude) < 1e-5, abs(rough.longitude - exact.longitude) < 1e-5,
       matches[1].before.hasSuffix("(")
@@ -72,8 +81,8 @@ struct TypedLine {
   }
 
   private static func link(in line: String) -> (URL, rest: String)? {
-    guard line.utf8.contains(58) else { return nil }
-    let words = line.has("://") ? line.split(whereSeparator: \.isWhitespace) : []
+    guard line.utf8.contains(.colon) else { return nil }
+    let words = line.containsBytes(of: "://") ? line.split(whereSeparator: \.isWhitespace) : []
     guard var word = words.first(where: { $0.contains("://") })?.drop(while: { "<(\"".contains($0) }) else {
       return nil
     }

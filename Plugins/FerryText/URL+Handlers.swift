@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension ContentType {
   /// A list of URLs, one on each line, as desktops exchange them.
@@ -38,7 +38,8 @@ extension Converter<URL, Gist> {
   /// A `geo:` URI is a position. Any other URL is a link.
   static var fromURL: Self {
     Converter(keeps: [.name, .coordinate, .link]) { url, _ in
-      guard url.scheme?.asciiLowercased == "geo", let match = PositionScanner(url.absoluteString).matches().first else {
+      guard url.scheme?.asciiLowercased == "geo", let match = PositionMention.firstTwo(in: url.absoluteString).first
+      else {
         return Gist(link: url)
       }
       let coordinate = try? match.position.get()

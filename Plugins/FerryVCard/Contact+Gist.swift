@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension Converter<Contact, Gist> {
   static var toGist: Self {

@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 import FerryText
 
 extension Converter<Contact, String> {
@@ -51,7 +51,8 @@ extension Reader<Contact> {
     ) { source, context, emit in
       try TextPlugin.reader.stream(source, context) { gist in
         if let people = TypedContact.people(in: gist) { return try people.forEach(emit) }
-        var (typed, gist) = (TypedContact(), gist)
+        var typed = TypedContact()
+        var gist = gist
         let name = gist.name.flatMap { typed.take($0) ? nil : typed.takeDetails(from: $0).nonBlank }
         let rest = (gist.summary?.lines ?? []).filter { !typed.take($0) }
         // Where a number or an address stands first, the name is the first line that is neither.

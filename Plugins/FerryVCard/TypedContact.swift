@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 /// Contact details as lines of text, such as `Phone (work): +1 202 555 0100`, in both directions.
 struct TypedContact {
@@ -47,7 +47,8 @@ struct TypedContact {
     guard entries.count > 1 else { return nil }
     var people: [Contact] = []
     for entry in entries {
-      var (labelled, typed) = (TypedContact(), TypedContact())
+      var labelled = TypedContact()
+      var typed = TypedContact()
       guard !labelled.take(entry), let name = typed.takeDetails(from: entry).nonBlank, !typed.contact.properties.isEmpty
       else { return nil }
       people.append(Contact(formattedName: name.printable, properties: typed.contact.properties))
@@ -76,18 +77,20 @@ struct TypedContact {
   /// Takes the e-mail addresses and phone numbers out of a line, and returns the rest.
   mutating func takeDetails(from line: String) -> String {
     guard line.utf8.count <= 1000 else { return line }
-    var (words, rest, found): (ArraySlice<Substring>, [Substring], Bool) = (
-      Self.plain(line).split(separator: " ")[...], [], false
-    )
+    var words: ArraySlice<Substring> = Self.plain(line).split(separator: " ")[...]
+    var rest: [Substring] = []
+    var found: Bool = false
     while let word = words.first {
       let run = words.prefix { $0.allSatisfy { "0123456789+-./(),;".contains($0) } && $0.contains(where: \.isNumber) }
       let phone = run.prefix(through: run.firstIndex { $0.last == "," || $0.last == ";" } ?? run.endIndex - 1)
       if Self.isEmail(Self.bare(word)) {
         contact.emails.append(Contact.Labeled(Self.bare(word)))
-        (words, found) = (words.dropFirst(), true)
+        words = words.dropFirst()
+        found = true
       } else if Self.isPhone(Self.bare(phone.joined(separator: " "))) {
         contact.phones.append(Contact.Labeled(Self.bare(phone.joined(separator: " "))))
-        (words, found) = (words.dropFirst(phone.count), true)
+        words = words.dropFirst(phone.count)
+        found = true
       } else {
         rest.append(words.removeFirst())
       }
@@ -100,7 +103,7 @@ struct TypedContact {
     let word = heading.prefix { $0 != "(" }.trimmed.asciiLowercased
     let label = heading.last == ")" ? heading.drop { $0 != "(" }.dropFirst().dropLast().nonBlank : nil
     if let implied = Self.phoneWords[word],
-      !value.has(" / "), Self.isPhone(value) || (word == "phone" && value.contains(where: \.isNumber))
+      !value.containsBytes(of: " / "), Self.isPhone(value) || (word == "phone" && value.contains(where: \.isNumber))
     {
       contact.phones.append(Contact.Labeled(value, label: label ?? implied.nonBlank))
       return true
@@ -127,10 +130,11 @@ struct TypedContact {
 
   /// The line without the special spaces, hyphens and direction marks that copying from a web page brings.
   private static func plain(_ line: String) -> String {
-    let scalars = line.unicodeScalars.filter { !$0.properties.isBidiControl }
-    return String(
-      String.UnicodeScalarView(
-        scalars.map { $0.properties.isWhitespace ? " " : "‐‑‒".unicodeScalars.contains($0) ? "-" : $0 }))
+    let scalars = line.unicodeScalars.lazy.filter { !$0.properties.isBidiControl }.map { scalar -> Unicode.Scalar in
+      if scalar.properties.isWhitespace { return " " }
+      return "‐‑‒".unicodeScalars.contains(scalar) ? "-" : scalar
+    }
+    return String(String.UnicodeScalarView(scalars))
   }
 
   private static func isEmail(_ text: String) -> Bool {

@@ -1,4 +1,5 @@
 @_exported import FerryGist
+import FerryKit
 import FerryText
 
 extension ContentType {
@@ -31,8 +32,9 @@ public struct VCardPlugin: Plugin {
     registry.add(Detector([.vCard, .vCard21, .vCard3, .vCard4], detect: Self.detect))
     registry.add(
       Detector([.jCard]) { sample in
-        let start = sample.text.drop { $0 <= 32 || $0 == 91 }
-        return start.starts(with: "\"vcard\"".utf8) && sample.text[..<start.startIndex].contains(91) ? .jCard : nil
+        let start = sample.text.drop { $0 <= .space || $0 == .leftBracket }
+        return start.starts(with: "\"vcard\"".utf8) && sample.text[..<start.startIndex].contains(.leftBracket)
+          ? .jCard : nil
       })
     registry.add(Reader<Contact>.text)
     registry.add(Converter<Contact, String>.textForm)
@@ -43,7 +45,7 @@ public struct VCardPlugin: Plugin {
   /// A card may follow a few stray lines, but not markup or an archive that merely quotes one.
   @Sendable private static func detect(_ sample: Detector.Sample) -> ContentType? {
     func lines(atMost count: Int) -> [String] {
-      sample.text.split(maxSplits: count) { $0 == 10 || $0 == 13 }.prefix(count).map {
+      sample.text.split(maxSplits: count) { $0.isLineEnd }.prefix(count).map {
         String(decoding: $0.prefix(24), as: UTF8.self).asciiUppercased.filter { !$0.isWhitespace }
       }
     }

@@ -1,4 +1,5 @@
 import Ferry
+import FerryBasics
 
 extension Command {
   static let convert: Command = Command(
@@ -14,6 +15,7 @@ extension Command {
       Option(
         long: "limit", value: "NAME=N", help: "Raise a limit that an error named; N may end in K, M or G",
         isRepeatable: true),
+      Option(long: "option", value: "NAME=VALUE", help: "Change how a format is read or written", isRepeatable: true),
       Option(long: "quiet", short: "q", help: "Print only errors"),
     ],
     details: """
@@ -40,7 +42,9 @@ private struct Conversion {
   private var options: TransferOptions
 
   init(session: Session, arguments: Arguments) throws {
-    (self.session, self.arguments, output) = (session, arguments, arguments["output"] ?? "-")
+    self.session = session
+    self.arguments = arguments
+    output = arguments["output"] ?? "-"
     func require(_ condition: Bool, _ message: String) throws {
       if !condition { throw UsageError(message, command: "convert") }
     }
@@ -58,6 +62,7 @@ private struct Conversion {
     }
     options = TransferOptions(failsOnLoss: arguments["strict"] != nil, rewrites: true)
     options.limits = try Dictionary((arguments.options["limit"] ?? []).map(session.limit)) { $1 }
+    try session.set(arguments.options["option"] ?? [], in: &options)
     source = try arguments["from"].map { try session.type(named: session.unwrapped($0).name) }
     let file = session.unwrapped(splits ? "" : output)
     let stated = arguments["to"].map(session.unwrapped)
@@ -130,6 +135,19 @@ extension Session {
     let outer = file.extension.map(resolver.types.type(extension:))
     guard let outer, resolver.catalog.envelopeTypes.values.joined().contains(outer) else { return (name, nil) }
     return (file.stem, outer)
+  }
+
+  /// Sets each `NAME=VALUE`, and checks it before any file is touched.
+  fileprivate func set(_ settings: [String], in options: inout TransferOptions) throws {
+    for setting in settings {
+      let name = setting.prefix { $0 != "=" }
+      options.set(String(name), to: String(setting.dropFirst(name.count + 1)))
+    }
+    do {
+      try resolver.catalog.options.validate(options)
+    } catch {
+      throw UsageError("\(error)", command: "convert")
+    }
   }
 
   fileprivate func limit(_ setting: String) throws -> (Limit, Int) {

@@ -27,7 +27,8 @@ extension Command {
     summary: "List the routes between two types, best first, with what each may lose",
     examples: [("route gpx txt", "What would text leave out?")]
   ) { session, arguments in
-    let (source, target) = try (session.type(named: arguments.operands[0]), session.type(named: arguments.operands[1]))
+    let source = try session.type(named: arguments.operands[0])
+    let target = try session.type(named: arguments.operands[1])
     let routes = session.resolver.routes(from: source, to: target)
     guard !routes.isEmpty else {
       throw session.resolver.noRoute(from: ItemProvider(data: Data(), type: source), to: target)

@@ -41,17 +41,28 @@ struct Command: Sendable {
     ].joined(separator: "\n\n")
   }
 
-  func help(tool: String) -> String {
+  /// Whether it has `--option`, so that its help should list the plugins' options.
+  var takesFormatOptions: Bool { options.contains { $0.long == "option" } }
+
+  func help(tool: String, formatOptions: [OptionDeclaration]) -> String {
     let usage = [tool, name, operands, options.isEmpty ? "" : "[OPTIONS]"].filter { !$0.isEmpty }.joined(separator: " ")
-    return [
-      summary + ".", "Usage: " + usage,
-      options.isEmpty ? nil : "Options:\n" + Self.table(options.map { ($0.synopsis, $0.help) }), details,
-      "Examples:\n" + Self.table(examples.map { ("\(tool) \($0.arguments)", $0.meaning) }),
-    ].compactMap(\.self).joined(separator: "\n\n")
+    var sections = [summary + ".", "Usage: " + usage]
+    if !options.isEmpty { sections.append("Options:\n" + Self.table(options.map { ($0.synopsis, $0.help) })) }
+    if !formatOptions.isEmpty {
+      sections.append("Names for --option:\n" + Self.table(formatOptions.map { ($0.name, $0.meaning) }))
+    }
+    if let details { sections.append(details) }
+    sections.append("Examples:\n" + Self.table(examples.map { ("\(tool) \($0.arguments)", $0.meaning) }))
+    return sections.joined(separator: "\n\n")
   }
 
   private static func table(_ rows: [(String, String)]) -> String {
     let width = rows.map(\.0.count).max() ?? 0
     return rows.map { "  \($0)\(String(repeating: " ", count: width - $0.count))  \($1)" }.joined(separator: "\n")
   }
+}
+
+extension OptionDeclaration {
+  /// Its line in the help and the manual.
+  var meaning: String { "\(help): \(values)" }
 }

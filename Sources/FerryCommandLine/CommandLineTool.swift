@@ -1,4 +1,5 @@
 @_exported import Ferry
+import FerryBasics
 
 #if canImport(Darwin)
   import Darwin
@@ -22,7 +23,10 @@ public struct CommandLineTool: Sendable {
 
   /// Makes a tool that calls itself `name`, and prints `warnings` before each command.
   public init(name: String = "ferry", version: String = "0.1.0", plugins: [any Plugin], warnings: [String] = []) {
-    (self.name, self.version, self.plugins, self.warnings) = (name, version, plugins, warnings)
+    self.name = name
+    self.version = version
+    self.plugins = plugins
+    self.warnings = warnings
   }
 
   /// Runs the process's arguments, and exits with their status. A signal ends a conversion cleanly.
@@ -50,7 +54,8 @@ public struct CommandLineTool: Sendable {
       case .version:
         try console.print("\(name) \(version)")
       case .help(let command):
-        try console.print(command?.help(tool: name) ?? Command.overview(tool: name))
+        let options = command?.takesFormatOptions == true ? try Resolver(plugins: plugins).catalog.options : []
+        try console.print(command?.help(tool: name, formatOptions: options) ?? Command.overview(tool: name))
       case .manual(let kind):
         try console.print(Manual(tool: name, version: version, resolver: Resolver(plugins: plugins)).text(kind))
       case .run(let command, let arguments):
@@ -103,7 +108,8 @@ extension URL {
   /// The file that an argument names, or `standard` for `-`.
   init(argument path: String, standard: String) {
     // The shell has had its chance to expand a tilde.
-    let path = path == "-" ? standard : path.hasPrefix("~") ? "./" + path : path
+    var path = path.hasPrefix("~") ? "./" + path : path
+    if path == "-" { path = standard }
     #if os(Linux)
       // A URL cannot spell a current folder whose name is not UTF-8.
       if !path.hasPrefix("/"), FileManager.default.currentDirectoryPath.unicodeScalars.contains("\u{FFFD}") {

@@ -1,4 +1,5 @@
 import Ferry
+import FerryBasics
 
 #if canImport(Darwin)
   import Darwin
@@ -19,7 +20,9 @@ package struct Console: Sendable {
     isInteractive: Bool = false, output: @escaping @Sendable (String) throws -> Void,
     error: @escaping @Sendable (String) -> Void
   ) {
-    (self.output, self.error, self.isInteractive) = (output, error, isInteractive)
+    self.output = output
+    self.error = error
+    self.isInteractive = isInteractive
   }
 
   static var standard: Console {

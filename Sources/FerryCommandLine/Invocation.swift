@@ -1,11 +1,15 @@
 import Ferry
+import FerryBasics
 
 /// A command line that cannot be understood.
 struct UsageError: Error {
   let message: String
   var command: String?
 
-  init(_ message: String, command: String? = nil) { (self.message, self.command) = (message, command) }
+  init(_ message: String, command: String? = nil) {
+    self.message = message
+    self.command = command
+  }
 }
 
 /// A command's operands, and its options by their long names.
@@ -20,7 +24,7 @@ struct Arguments: Sendable {
 enum Invocation {
   case version
   case help(Command?)
-  case manual(String)
+  case manual(Manual.Kind)
   case run(Command, Arguments)
 
   init(_ words: [String]) throws {
@@ -30,10 +34,10 @@ enum Invocation {
     switch first {
     case "--version": self = .version
     case "--generate":
-      guard words.count == 2, Manual.kinds.contains(words[1]) else {
+      guard words.count == 2, let kind = Manual.Kind(rawValue: words[1]) else {
         throw UsageError("--generate takes man, bash or zsh")
       }
-      self = .manual(words[1])
+      self = .manual(kind)
     case "--help", "-h", "help": self = .help(try words.dropFirst().first.map(Self.command))
     default: self = try Self.parse(words.dropFirst(), for: Self.command(named: first))
     }
@@ -47,7 +51,8 @@ enum Invocation {
   }
 
   private static func parse(_ words: ArraySlice<String>, for command: Command) throws -> Invocation {
-    var (words, arguments) = (words, Arguments())
+    var words = words
+    var arguments = Arguments()
     func refuse(_ message: String) -> UsageError { UsageError(message, command: command.name) }
     while let word = words.popFirst() {
       if word == "--help" || word == "-h" { return .help(command) }

@@ -1,16 +1,27 @@
 import Ferry
+import FerryBasics
 
 /// The man page and the shell completions, made from the commands so that they cannot fall behind.
 struct Manual {
-  static let kinds: [String] = ["man", "bash", "zsh"]
+  enum Kind: String {
+    case man, bash, zsh
+  }
 
   let tool: String
   let version: String
   let resolver: Resolver
 
-  func text(_ kind: String) -> String { kind == "man" ? man : kind == "bash" ? bash : zsh }
+  func text(_ kind: Kind) -> String {
+    switch kind {
+    case .man: man
+    case .bash: bash
+    case .zsh: zsh
+    }
+  }
 
-  private var typeNames: String { resolver.handledTypes.flatMap(\.names).uniqued().sorted().joined(separator: " ") }
+  private var typeNames: String {
+    resolver.handledTypes.flatMap(\.names).withoutRepeats.sorted().joined(separator: " ")
+  }
 
   private var man: String {
     func roff(_ text: String) -> String {
@@ -27,9 +38,9 @@ struct Manual {
       "\(tool) \\- convert files between formats, and learn exactly what was lost",
       ".SH SYNOPSIS", ".B \(tool)", ".I COMMAND", "[ARGUMENTS]", ".SH COMMANDS",
     ]
-    return
-      (head + commands + [".SH TYPES", roff(typeNames), ".SH EXIT STATUS", roff(Command.exitStatuses), ".SH EXAMPLES"]
-      + examples).joined(separator: "\n")
+    let options = [".SH NAMES FOR \\-\\-option"] + resolver.catalog.options.map { entry($0.name, $0.meaning) }
+    let tail = [".SH TYPES", roff(typeNames), ".SH EXIT STATUS", roff(Command.exitStatuses), ".SH EXAMPLES"] + examples
+    return [head, commands, options, tail].joined().joined(separator: "\n")
   }
 
   private var bash: String {
@@ -58,7 +69,8 @@ struct Manual {
   private var zsh: String {
     func quoted(_ text: String) -> String { "'" + text.replacing("'", with: "'\\''") + "'" }
     func action(_ name: String) -> String {
-      name.contains("TYPE") || name.contains("FROM") ? "(\(typeNames))" : name.contains("=") ? " " : "_files"
+      if name.contains("TYPE") || name.contains("FROM") { return "(\(typeNames))" }
+      return name.contains("=") ? " " : "_files"
     }
     let cases = Command.all.map { command in
       let options = command.options.flatMap { option in
@@ -84,7 +96,7 @@ struct Manual {
 extension Resolver {
   /// The types that some plugin reads or writes.
   var handledTypes: [ContentType] {
-    catalog.handlers.flatMap { [$0.input, $0.output] }.compactMap(\.contentType).uniqued().sorted {
+    catalog.handlers.flatMap { [$0.input, $0.output] }.compactMap(\.contentType).withoutRepeats.sorted {
       $0.identifier < $1.identifier
     }
   }

@@ -1,4 +1,5 @@
 import Ferry
+import FerryBasics
 
 extension String {
   /// "did you mean 'x'?" for the nearest of `candidates`, if one is near. Of equals, the first is taken.
@@ -12,7 +13,8 @@ extension String {
 
   /// How many letters must be added, removed, changed or swapped with their neighbour.
   private func distance(to other: String) -> Int {
-    let (left, right) = (Array(self), Array(other))
+    let left = Array(self)
+    let right = Array(other)
     var rows = [Array(0...right.count)]
     for i in left.indices {
       var row = [i + 1]

@@ -1,4 +1,5 @@
 import Ferry
+import FerryBasics
 
 extension TransferReport {
   /// A few lines for a person: each loss with its first example, unless that was just given.
@@ -40,7 +41,7 @@ extension OutputFile {
     let file = ReportFile(
       route: report.steps.map(\.description), read: report.recordsRead, written: report.recordsWritten, losses: losses)
     let sink = sink()
-    try sink.write(encoder.encode(file) + [10])
+    try sink.write(encoder.encode(file) + [.lineFeed])
     try sink.close()
     try prepare()
   }

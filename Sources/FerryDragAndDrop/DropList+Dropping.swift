@@ -40,8 +40,8 @@ extension DropList {
     let mayLose = Set(routes.flatMap { $0?.mayLose ?? [] }).sorted()
     // What may only be approximated often is not, so the load decides that.
     let isRefused = operation == .move && !allowsLossyMoves && routes.contains { $0?.mayDrop.isEmpty == false }
-    return ProposedDrop(
-      isRefused ? .forbidden : operation, intent: gap == nil ? .unspecified : .insertAt(clamped(gap)), mayLose: mayLose)
+    let intent: ProposedDrop.Intent = gap == nil ? .unspecified : .insertAt(clamped(gap))
+    return ProposedDrop(isRefused ? .forbidden : operation, intent: intent, mayLose: mayLose)
   }
 
   /// Performs the drop that ``proposal(for:at:)`` describes and ends the session, or returns `nil` if that refuses it.
@@ -57,7 +57,9 @@ extension DropList {
     guard proposal.isAccepted else { return nil }
     session.end()
     notePositions()
-    var (arrivals, tasks, moved): ([Entry], [Task<DropResult, Never>], Set<RowID>) = ([], [], [])
+    var arrivals: [Entry] = []
+    var tasks: [Task<DropResult, Never>] = []
+    var moved: Set<RowID> = []
     for item in session.items {
       if proposal.operation == .move, let origin = item.origin, origin.list === self {
         let row = index(of: origin.row).flatMap { moved.insert(origin.row).inserted ? entries[$0] : nil }

@@ -1,4 +1,5 @@
 import Ferry
+import FerryBasics
 
 /// What a row is known by, whatever its value and wherever it stands.
 public struct RowID: Hashable, Sendable {
@@ -72,7 +73,8 @@ public final class DropList<Value: Sendable>: RowSource {
   /// Changes a row's value. It does nothing if the row is gone.
   public func update(_ id: RowID, to value: Value) {
     guard let index = index(of: id), var entry = entries[index].value == nil ? nil : entries[index] else { return }
-    (entry.value, entry.revision) = (value, entry.revision + 1)
+    entry.value = value
+    entry.revision = entry.revision + 1
     entries[index] = entry
   }
 
@@ -93,7 +95,7 @@ public final class DropList<Value: Sendable>: RowSource {
   /// Starts dragging rows, or returns `nil` if none of them is there.
   public func beginDrag(_ ids: [RowID], allowsMove: Bool = true) -> ItemDragSession? {
     notePositions()
-    let items = ids.uniqued().compactMap(dragItem)
+    let items = ids.withoutRepeats.compactMap(dragItem)
     return items.isEmpty ? nil : ItemDragSession(items: items, allowsMove: allowsMove)
   }
 

@@ -11,7 +11,8 @@ public struct DragItem: Sendable {
 
   /// Makes an item that belongs to no list. If it is moved, the app lets go of it once its ``DropResult`` is in.
   public init(_ provider: ItemProvider, localObject: (any Sendable)? = nil) {
-    (self.provider, self.localObject) = (provider, localObject)
+    self.provider = provider
+    self.localObject = localObject
   }
 }
 
@@ -31,12 +32,17 @@ public final class ItemDragSession {
 
   /// Starts a drag in this app.
   public init(items: [DragItem], allowsMove: Bool = true, localContext: (any Sendable)? = nil) {
-    (self.items, isLocal, self.allowsMove, self.localContext) = (items, true, allowsMove, localContext)
+    self.items = items
+    isLocal = true
+    self.allowsMove = allowsMove
+    self.localContext = localContext
   }
 
   /// Stands for a drag, or a paste, from another app.
   public init(external providers: [ItemProvider]) {
-    (items, isLocal, allowsMove) = (providers.map { DragItem($0.forOtherProcesses) }, false, false)
+    items = providers.map { DragItem($0.forOtherProcesses) }
+    isLocal = false
+    allowsMove = false
   }
 
   /// Adds an item, unless the drag has ended or already has that row.

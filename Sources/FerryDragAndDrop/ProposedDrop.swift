@@ -33,7 +33,9 @@ public struct ProposedDrop: Hashable, Sendable {
 
   /// Makes a proposal.
   public init(_ operation: Operation, intent: Intent = .unspecified, mayLose: [Facet] = []) {
-    (self.operation, self.intent, self.mayLose) = (operation, intent, mayLose)
+    self.operation = operation
+    self.intent = intent
+    self.mayLose = mayLose
   }
 
   /// Whether a drop would be performed.

@@ -9,7 +9,8 @@
     finish: @escaping (OpaquePointer?, UnsafeMutablePointer<UnsafeMutablePointer<GError>?>) -> Output
   ) async throws -> Output {
     typealias Completion = (OpaquePointer?) -> Void
-    let (promise, cancellable) = (Promise<Void>(), g_cancellable_new())
+    let promise = Promise<Void>()
+    let cancellable = g_cancellable_new()
     var output: Output?
     let completion: Completion = { result in
       var error: UnsafeMutablePointer<GError>?

@@ -21,13 +21,20 @@
       typealias Handler = (OpaquePointer, Double, Double) -> UInt32
       typealias Callback = @MainActor @convention(c) (OpaquePointer, OpaquePointer, Double, Double, gpointer) -> UInt32
       let hover: Handler = { [self] drop, x, y in
-        let (peer, local) = (Peer(drop, isDrop: true, bridge: self), Self.session(of: drop))
+        let peer = Peer(drop, isDrop: true, bridge: self)
+        let local = Self.session(of: drop)
         let operation = update(local ?? ItemDragSession(external: [peer.item]), x, y).operation
         if operation == .forbidden && local == nil && peer.mayHoldFiles { return GDK_ACTION_COPY.rawValue }
-        return operation == .move ? GDK_ACTION_MOVE.rawValue : operation == .copy ? GDK_ACTION_COPY.rawValue : 0
+        switch operation {
+        case .move: return GDK_ACTION_MOVE.rawValue
+        case .copy: return GDK_ACTION_COPY.rawValue
+        default: return 0
+        }
       }
       let land: Handler = { [self] drop, x, y in
-        let (peer, local, action) = (Peer(drop, isDrop: true, bridge: self), Self.session(of: drop), hover(drop, x, y))
+        let peer = Peer(drop, isDrop: true, bridge: self)
+        let local = Self.session(of: drop)
+        let action = hover(drop, x, y)
         exit()
         // GTK leaves its highlight on after a drop from a GTK 3 app.
         gtk_widget_unset_state_flags(widget, GTK_STATE_FLAG_DROP_ACTIVE)

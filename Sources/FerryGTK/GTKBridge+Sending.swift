@@ -45,7 +45,8 @@
       guard !offers(of: items).isEmpty else {
         throw TransferError(.noRoute, "there is nothing that another app could paste")
       }
-      let (clipboard, provider) = (try Self.clipboard(), contentProvider { items })
+      let clipboard = try Self.clipboard()
+      let provider = contentProvider { items }
       defer { g_object_unref(provider) }
       guard gdk_clipboard_set_content(clipboard, provider) != 0 else {
         throw TransferError(.io, "the clipboard cannot be claimed")

@@ -37,7 +37,8 @@
         return gdk_content_formats_builder_free_to_formats(builder)
       }
       methods.pointee.write_mime_type_async = { provider, mimeType, stream, _, cancellable, callback, data in
-        let (task, content) = (g_task_new(provider, cancellable, callback, data), LazyContent.content(of: provider))
+        let task = g_task_new(provider, cancellable, callback, data)
+        let content = LazyContent.content(of: provider)
         let mimeType = mimeType.map(String.init(cString:)) ?? ""
         g_object_ref(stream)
         Task { @MainActor in

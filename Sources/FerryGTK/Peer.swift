@@ -15,7 +15,9 @@
 
     /// - Parameter object: A `GdkDrop` or a `GdkClipboard`.
     init(_ object: OpaquePointer, isDrop: Bool, bridge: GTKBridge) {
-      (self.object, self.isDrop, self.bridge) = (object, isDrop, bridge)
+      self.object = object
+      self.isDrop = isDrop
+      self.bridge = bridge
       var count: gsize = 0
       let list = gdk_content_formats_get_mime_types(
         isDrop ? gdk_drop_get_formats(object) : gdk_clipboard_get_formats(object), &count)
@@ -30,7 +32,8 @@
 
     /// The offer as one item, of which nothing is read yet.
     var item: ItemProvider {
-      var (item, seen): (ItemProvider, Set<ContentType>) = (ItemProvider(), [])
+      var item: ItemProvider = ItemProvider()
+      var seen: Set<ContentType> = []
       // Text that names its charset goes before text that leaves it to be guessed.
       for mimeType in mimeTypes.filter({ $0 != "text/plain" }) + mimeTypes.filter({ $0 == "text/plain" }) {
         let type = bridge.resolver.types.type(offeredAs: mimeType)

@@ -1,3 +1,5 @@
+import FerryBasics
+
 /// A possible position on the earth, in degrees of WGS 84.
 public struct Coordinate: Hashable, Sendable, CustomStringConvertible {
   /// Degrees north of the equator, from -90 to 90.
@@ -39,8 +41,8 @@ public struct Coordinate: Hashable, Sendable, CustomStringConvertible {
   public var degreesAndMinutes: String {
     func spell(_ angle: Double, _ positive: String, _ negative: String, width: Int) -> String {
       let steps = Int((abs(angle) * 60_000).rounded())
-      let minutes = "\((steps % 60_000 / 1000).padded(to: 2)).\((steps % 1000).padded(to: 3))"
-      return "\(angle < 0 && steps > 0 ? negative : positive) \((steps / 60_000).padded(to: width))° \(minutes)"
+      let minutes = "\((steps % 60_000 / 1000).zeroPadded(to: 2)).\((steps % 1000).zeroPadded(to: 3))"
+      return "\(angle < 0 && steps > 0 ? negative : positive) \((steps / 60_000).zeroPadded(to: width))° \(minutes)"
     }
     return "\(spell(latitude, "N", "S", width: 2)) \(spell(longitude, "E", "W", width: 3))"
   }
@@ -62,9 +64,8 @@ extension Coordinate: Codable {
   /// Decodes `latitude` and `longitude`, and refuses numbers that are out of range.
   public init(from decoder: any Decoder) throws {
     let values = try decoder.container(keyedBy: CodingKeys.self)
-    let (latitude, longitude) = try (
-      values.decode(Double.self, forKey: .latitude), values.decode(Double.self, forKey: .longitude)
-    )
+    let latitude = try values.decode(Double.self, forKey: .latitude)
+    let longitude = try values.decode(Double.self, forKey: .longitude)
     guard let coordinate = Coordinate(latitude: latitude, longitude: longitude) else {
       throw DecodingError.dataCorrupted(
         DecodingError.Context(

@@ -1,4 +1,5 @@
 @_exported import Ferry
+import FerryBasics
 
 /// The little that most records have, at which plugins that do not know each other can meet.
 ///

@@ -1,3 +1,5 @@
+import FerryBasics
+
 /// Finds positions in a line of typed text. What only looks like one is found too, with the reason against it.
 package struct PositionScanner {
   package struct Match {
@@ -24,7 +26,7 @@ package struct PositionScanner {
     var isNegative: Bool = false
     var letter: Unicode.Scalar?
     var hasMark: Bool = false
-    var decimals: Int { parts.last.map { $0.utf8.drop { $0 != 46 }.dropFirst().count } ?? 0 }
+    var decimals: Int { parts.last.map { $0.utf8.drop { $0 != .period }.dropFirst().count } ?? 0 }
   }
 
   let text: [Unicode.Scalar]
@@ -39,7 +41,8 @@ package struct PositionScanner {
   /// The first two positions, which is enough to tell a place from prose about several.
   package func matches() -> [Match] {
     guard text.contains(where: { ("0"..."9").contains($0) }) else { return [] }
-    var (matches, index): ([Match], Int) = ([], 0)
+    var matches: [Match] = []
+    var index: Int = 0
     while index < text.count, matches.count < 2 {
       if startsWord(index),
         let (match, end) = geoURI(at: index) ?? Style.allCases.lazy.compactMap({ pair(at: index, $0) }).first
@@ -66,7 +69,9 @@ package struct PositionScanner {
   /// Moves past the first of these words that stands at `index`, in any case.
   func skip(_ words: [String], _ index: inout Int) -> Bool {
     let start = index
-    let found = words.first { word in zip(start..., word.utf8).allSatisfy { self[$0].value | 32 == UInt32($1 | 32) } }
+    let found = words.first { word in
+      zip(start..., word.utf8).allSatisfy { self[$0].isASCII && UInt8(ascii: self[$0]).asciiLowercased == $1 }
+    }
     index += found?.utf8.count ?? 0
     return found != nil
   }
@@ -104,7 +109,8 @@ package struct PositionScanner {
     guard index > gap || style != .signed, let second = angle(&index, style), first.parts.count == second.parts.count,
       isComplete(second, before: index)
     else { return nil }
-    let (isPrecise, isMarked) = (min(first.decimals, second.decimals) >= 3, first.hasMark && second.hasMark)
+    let isPrecise = min(first.decimals, second.decimals) >= 3
+    let isMarked = first.hasMark && second.hasMark
     let isPlain = first.parts.count == 1 && max(first.decimals, second.decimals) == 0
     let isPrice = style == .signed && !isMarked && [first, second].allSatisfy { $0.decimals == 2 && !$0.isNegative }
     if style == .signed {
@@ -169,15 +175,21 @@ package struct PositionScanner {
   }
 
   private func angle(_ position: inout Int, _ style: Style) -> Angle? {
-    var (angle, index) = (Angle(), position)
+    var angle = Angle()
+    var index = position
     if style == .letterFirst {
       guard let (letter, end) = letter(at: index) else { return nil }
-      (angle.letter, index) = (letter, end)
+      angle.letter = letter
+      index = end
       skipBlanks(&index)
     } else if style == .labelled {
-      angle.letter =
-        skip(["latitude", "lat"], &index) ? "N" : skip(["longitude", "long", "lon", "lng"], &index) ? "E" : nil
-      guard angle.letter != nil else { return nil }
+      if skip(["latitude", "lat"], &index) {
+        angle.letter = "N"
+      } else if skip(["longitude", "long", "lon", "lng"], &index) {
+        angle.letter = "E"
+      } else {
+        return nil
+      }
       while isOne(of: ".:= \t", index) { index += 1 }
     }
     if isOne(of: "+-−–", index), style == .signed || style == .labelled {
@@ -198,14 +210,16 @@ package struct PositionScanner {
       if angle.parts.count == 3, isOne(of: "'′’", next), isOne(of: "'′’", next + 1) {
         index = next + 2
       } else if isOne(of: marks, next) {
-        (index, angle.hasMark) = (next + 1, true)
+        index = next + 1
+        angle.hasMark = true
       }
     }
     guard !angle.parts.isEmpty else { return nil }
     if style == .letterLast {
       skipBlanks(&index)
       guard let (letter, end) = letter(at: index), !self[end].properties.isAlphabetic else { return nil }
-      (angle.letter, index) = (letter, end)
+      angle.letter = letter
+      index = end
     }
     position = index
     return angle
@@ -213,7 +227,9 @@ package struct PositionScanner {
 
   /// A direction as its capital letter, and where its spelling ends.
   private func letter(at index: Int) -> (Unicode.Scalar, end: Int)? {
-    guard isOne(of: "NSEWOnsew", index), let letter = Unicode.Scalar(self[index].value & ~32) else { return nil }
+    guard isOne(of: "NSEWOnsew", index), let letter = String(self[index]).asciiUppercased.unicodeScalars.first else {
+      return nil
+    }
     var end = index
     return (letter, skip(["north", "south", "east", "west"], &end) ? end : index + 1)
   }

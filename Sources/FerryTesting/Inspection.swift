@@ -1,3 +1,4 @@
+import FerryBasics
 import FerryGist
 
 /// One check of one plugin.
@@ -24,6 +25,11 @@ struct Inspection {
           send(value, through: handler)
         }
       }
+    }
+    for handler in own where handler.input == handler.output && handler.input.recordType != nil {
+      let message = "a converter from a type to itself never runs, since no route meets a type twice"
+      findings.append(Finding(promise: .declarations, subject: "\(handler.step)", message: message))
+      exercised.insert(handler.step)
     }
     for handler in own where !exercised.contains(handler.step) {
       let advice =
@@ -146,7 +152,8 @@ struct Inspection {
       note(.fidelity, handlers, "it promises to keep everything, but the record comes back changed")
     }
     guard let before = record as? any FacetedRecord, let after = arrived as? any FacetedRecord else { return }
-    let (held, present) = (before.facets, after.facets)
+    let held = before.facets
+    let present = after.facets
     for facet in held.subtracting(type(of: before).possibleFacets).sorted() {
       note(.declarations, handlers, "the record holds '\(facet)', which is not among its type's possibleFacets")
     }

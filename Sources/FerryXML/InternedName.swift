@@ -1,16 +1,26 @@
-/// A name that is made once for a document, and is written without encoding.
-final class InternedName: Sendable {
-  let name: Markup.Name
-  /// The prefix, a colon and the local name.
-  let spelling: [UInt8]
-  let isValid: Bool
+import FerryBasics
 
-  init(_ name: Markup.Name) {
+/// A name that is made once for a document, and is written without encoding.
+package final class InternedName: Sendable {
+  package let name: Markup.Name
+  /// The prefix, a colon and the local name.
+  package let spelling: [UInt8]
+  package let isValid: Bool
+
+  package init(_ name: Markup.Name) {
     self.name = name
     let parts = [name.namespace?.isEmpty == false ? name.prefix : nil, name.local].compactMap(\.self)
     spelling = Array(parts.joined(separator: ":").utf8)
-    isValid = parts.allSatisfy {
-      $0.utf8.first?.startsName == true && $0.utf8.allSatisfy { $0.continuesName && $0 != 58 }
+    isValid = parts.allSatisfy { part in
+      part.utf8.first?.startsName == true && part.utf8.allSatisfy { $0.continuesName && $0 != .colon }
     }
+  }
+}
+
+extension UInt8 {
+  @inlinable package var startsName: Bool { isASCIILetter || self == .underscore || !isASCII }
+
+  @inlinable package var continuesName: Bool {
+    startsName || isASCIIDigit || self == .hyphen || self == .period || self == .colon
   }
 }

@@ -25,13 +25,6 @@ extension Markup {
 
     /// Hashes the local name.
     public func hash(into hasher: inout Hasher) { hasher.combine(local) }
-
-    /// The name of the attribute that declares `prefix`.
-    package init(declaring prefix: String) {
-      self.init(prefix, namespace: "http://www.w3.org/2000/xmlns/", prefix: "xmlns")
-    }
-
-    package var isDeclaration: Bool { prefix == "xmlns" }
   }
 
   /// An attribute. The declaration of a prefix is one too, with the prefix `xmlns`.
@@ -72,7 +65,7 @@ extension Markup {
     /// Whether the names, attributes and children are equal. Where a prefix is declared makes no difference.
     public static func == (left: Element, right: Element) -> Bool {
       left.name == right.name && left.children == right.children
-        && left.attributes.filter { !$0.name.isDeclaration } == right.attributes.filter { !$0.name.isDeclaration }
+        && left.attributes.filter { $0.name.prefix != "xmlns" } == right.attributes.filter { $0.name.prefix != "xmlns" }
     }
 
     /// Hashes the name.
@@ -103,11 +96,6 @@ extension Markup {
         attributes.replaceSubrange(place, with: newValue.map { [Attribute(name, $0)] } ?? [])
       }
     }
-
-    /// Whether there is nothing to the element but its text.
-    package var isPlain: Bool {
-      attributes.allSatisfy(\.name.isDeclaration) && children.allSatisfy { if case .text = $0 { true } else { false } }
-    }
   }
 
   /// One piece of content.
@@ -123,13 +111,5 @@ extension Markup {
 
     /// The element, if this is one.
     public var element: Element? { if case .element(let element) = self { element } else { nil } }
-
-    /// Whether this is a comment or an instruction, which may stand anywhere.
-    package var isRemark: Bool {
-      switch self {
-      case .comment, .instruction: true
-      case .element, .text: false
-      }
-    }
   }
 }

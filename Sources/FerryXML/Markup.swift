@@ -5,21 +5,25 @@ import Ferry
 /// It is stored compactly, and ``nodes`` builds a tree of it on each access.
 public struct Markup: Sendable {
   /// The structure, which markup that differs only in its values shares.
-  let shape: Shape?
+  package let shape: Shape?
   /// The values of the shape's tokens in order, each ended by a NUL. Up to 14 bytes need no allocation.
-  let values: Data
+  package let values: Data
 
-  init(shape: Shape?, values: Data) {
+  package init(shape: Shape?, values: Data) {
     self.shape = shape
     self.values = values
   }
 
   /// Makes empty markup.
-  public init() { (shape, values) = (nil, Data()) }
+  public init() {
+    shape = nil
+    values = Data()
+  }
 
   /// Makes markup of these nodes.
   public init(_ nodes: [Node]) {
-    var (tokens, values): ([Token], [UInt8]) = ([], [])
+    var tokens: [Token] = []
+    var values: [UInt8] = []
     func add(_ token: Token, _ value: String) {
       tokens.append(token)
       // NUL ends a value. U+0001 is as impossible in XML, and the writer replaces and reports it.
@@ -80,12 +84,6 @@ public struct Markup: Sendable {
     }
     return nil
   }
-
-  /// The names of the elements at the top level, which are known without building a tree.
-  package var topNames: [Name] { shape?.topNames ?? [] }
-  /// Roughly how many bytes it takes as XML.
-  package var estimatedSize: Int { values.count + 20 * (shape?.tokens.count ?? 0) }
-  package var hasTopText: Bool { shape?.hasTopText ?? false }
 }
 
 extension Markup: Hashable {
@@ -95,46 +93,5 @@ extension Markup: Hashable {
   }
 
   /// Hashes the names at the top level.
-  public func hash(into hasher: inout Hasher) { hasher.combine(topNames) }
-}
-
-extension Markup {
-  enum Token {
-    /// `isInline` if the element holds text, between which no indentation may be put.
-    case start(InternedName, isInline: Bool)
-    case attribute(InternedName)
-    case text, comment, instruction, end
-
-    var hasValue: Bool {
-      switch self {
-      case .start, .end: false
-      default: true
-      }
-    }
-  }
-
-  final class Shape: Sendable {
-    let tokens: [Token]
-    let topNames: [Name]
-    let hasTopText: Bool
-
-    init(_ raw: [Token]) {
-      var (tokens, open, topNames, hasTopText): ([Token], [Int], [Name], Bool) = (raw, [], [], false)
-      for (index, token) in raw.enumerated() {
-        switch token {
-        case .start(let name, _):
-          if open.isEmpty { topNames.append(name.name) }
-          open.append(index)
-        case .end: _ = open.popLast()
-        case .text:
-          if let parent = open.last, case .start(let name, _) = raw[parent] {
-            tokens[parent] = .start(name, isInline: true)
-          }
-          hasTopText = hasTopText || open.isEmpty
-        default: break
-        }
-      }
-      (self.tokens, self.topNames, self.hasTopText) = (tokens, topNames, hasTopText)
-    }
-  }
+  public func hash(into hasher: inout Hasher) { hasher.combine(shape?.topNames ?? []) }
 }

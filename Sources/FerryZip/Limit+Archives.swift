@@ -9,10 +9,3 @@ extension Limit {
   public static let unpackedRatio: Limit = Limit(
     "unpacked-ratio", default: 200, unit: "times its own size when unpacked")
 }
-
-extension HandlerContext {
-  package func check(unpacked: Int, from packed: Int) throws {
-    try check(unpacked, against: .unpackedSize)
-    if unpacked > 16 << 20 { try check(unpacked / max(packed, 1), against: .unpackedRatio) }
-  }
-}

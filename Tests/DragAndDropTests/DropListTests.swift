@@ -58,7 +58,8 @@ struct DropListTests {
   }
 
   @Test func keepsTheDragsOrderHoweverTheLoadsFinish() async throws {
-    let (list, gates) = (list("AB"), [Promise<String>(), Promise<String>()])
+    let list = list("AB")
+    let gates = [Promise<String>(), Promise<String>()]
     let drop = try #require(
       list.drop(
         ItemDragSession(external: gates.map(gated) + [ItemProvider(data: Data("y\nz".utf8), type: .json)]), at: 1))
@@ -74,8 +75,10 @@ struct DropListTests {
   }
 
   @Test func movesTheRowThatWasPickedUpThoughTheListChanges() async throws {
-    let (source, target) = (list("ABA"), list(""))
-    let (session, id) = (try source.drag(2), source.entries[2].id)
+    let source = list("ABA")
+    let target = list("")
+    let session = try source.drag(2)
+    let id = source.entries[2].id
     source.insert("N", at: 0)
     source.update(id, to: "E")
     _ = await target.drop(session)?.results
@@ -84,7 +87,10 @@ struct DropListTests {
   }
 
   @Test func deletesTheSourceOnlyAfterTheTargetHasItsLatestValue() async throws {
-    let (source, target, gate, started) = (list("A"), list(""), Promise<String>(), Promise<Void>())
+    let source = list("A")
+    let target = list("")
+    let gate = Promise<String>()
+    let started = Promise<Void>()
     source.makeItem = { value in
       var item = ItemProvider()
       item.offer(String.self) {
@@ -105,9 +111,9 @@ struct DropListTests {
   }
 
   @Test func removesThePlaceholderOfAFailedOrCancelledLoad() async throws {
-    let (source, target, gates) = (
-      list("ABC"), list(""), ["A": Promise<String>(), "B": Promise<String>(), "C": Promise<String>()]
-    )
+    let source = list("ABC")
+    let target = list("")
+    let gates = ["A": Promise<String>(), "B": Promise<String>(), "C": Promise<String>()]
     source.makeItem = { gates[$0].map(gated) ?? ItemProvider() }
     let drop = try #require(try target.drop(source.drag(0, 1, 2)))
     target.remove(target.entries[1].id)
@@ -120,10 +126,10 @@ struct DropListTests {
   }
 
   @Test func refusesAMoveThatWouldLoseData() async throws {
-    let (cards, names) = (DropList([Card(name: "A", note: "n"), Card(name: "B")], resolver: resolver), list(""))
-    let (noted, bare) = try (
-      #require(cards.beginDrag([cards.entries[0].id])), #require(cards.beginDrag([cards.entries[1].id]))
-    )
+    let cards = DropList([Card(name: "A", note: "n"), Card(name: "B")], resolver: resolver)
+    let names = list("")
+    let noted = try #require(cards.beginDrag([cards.entries[0].id]))
+    let bare = try #require(cards.beginDrag([cards.entries[1].id]))
     #expect(names.proposal(for: noted) == ProposedDrop(.forbidden, mayLose: [.summary]) && names.drop(noted) == nil)
     #expect(names.proposal(for: bare, at: 0) == ProposedDrop(.move, intent: .insertAt(0)))
     let drop = names.drop(bare)
@@ -137,7 +143,8 @@ struct DropListTests {
   }
 
   @Test func followsItsPolicy() async throws {
-    let (source, target) = (list("AB"), list(""))
+    let source = list("AB")
+    let target = list("")
     #expect(target.proposal(for: ItemDragSession(external: [ItemProvider("x")])).operation == .copy)
     #expect(
       target.proposal(for: ItemDragSession(external: [ItemProvider(data: Data(), type: .png)])).operation == .forbidden)
@@ -153,7 +160,8 @@ struct DropListTests {
   }
 
   @Test func measuresAMoveFromTheWholeRow() throws {
-    let (source, target) = (DropList([Card(name: "A", note: "n")], resolver: resolver), list(""))
+    let source = DropList([Card(name: "A", note: "n")], resolver: resolver)
+    let target = list("")
     source.makeItem = { card in
       var item = ItemProvider(card)
       item.offer(card.name)
@@ -164,7 +172,8 @@ struct DropListTests {
   }
 
   @Test func keepsTheSourceWhenTheTargetGoesAway() async throws {
-    let (source, gate) = (list("A"), Promise<String>())
+    let source = list("A")
+    let gate = Promise<String>()
     source.makeItem = { _ in gated(gate) }
     var target: DropList<String>? = list("")
     let drop = try #require(try target?.drop(source.drag(0)))
@@ -193,7 +202,9 @@ struct DropListTests {
     var random = SeededGenerator(seed: seed)
     let lists = [list("ABCD"), list("EFG"), list("")]
     var expected = Set(lists.flatMap(\.values))
-    var (gates, sessions, drops): ([Promise<String>], [ItemDragSession], [Drop]) = ([], [], [])
+    var gates: [Promise<String>] = []
+    var sessions: [ItemDragSession] = []
+    var drops: [Drop] = []
     for list in lists {
       list.makeItem = { value in
         let gate = Promise<String>()
@@ -206,9 +217,8 @@ struct DropListTests {
     }
     for step in 0..<200 {
       let list = try #require(lists.randomElement(using: &random))
-      let (picked, gap) = (
-        list.entries.shuffled(using: &random).prefix(2), Int.random(in: 0...list.entries.count, using: &random)
-      )
+      let picked = list.entries.shuffled(using: &random).prefix(2)
+      let gap = Int.random(in: 0...list.entries.count, using: &random)
       switch Int.random(in: 0..<9, using: &random) {
       case 0, 1: sessions += [list.beginDrag(picked.map(\.id))].compactMap(\.self)
       case 2, 3: drops += [sessions.popLast().flatMap { list.drop($0, at: gap) }].compactMap(\.self)

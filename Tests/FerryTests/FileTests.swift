@@ -5,7 +5,10 @@ struct FileTests {
   let resolver: Resolver
   let scratch: Scratch
 
-  init() throws { (resolver, scratch) = try (Resolver(), Scratch()) }
+  init() throws {
+    resolver = try Resolver()
+    scratch = try Scratch()
+  }
 
   @Test func replacesThroughALinkAndKeepsTheMode() async throws {
     let target = try scratch.write("old", to: "real.txt")

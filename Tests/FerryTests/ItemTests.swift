@@ -40,7 +40,8 @@ struct ItemTests {
   }
 
   @Test func fallsBackOnlyFromWhatIsUnavailable() async throws {
-    var (gone, corrupt) = (ItemProvider(data: Data("Soup".utf8), type: .utf8PlainText), ItemProvider("Soup"))
+    var gone = ItemProvider(data: Data("Soup".utf8), type: .utf8PlainText)
+    var corrupt = ItemProvider("Soup")
     gone.offer(.recipe) { throw TransferError(.unavailable, "the sender has quit") }
     let loaded = try await resolver.load(Recipe.self, from: gone)
     #expect(loaded.value == Recipe(title: "Soup"))
@@ -128,7 +129,8 @@ struct ItemTests {
   }
 
   @Test func cancelsWhetherOrNotTheProducerStops() async throws {
-    let (started, release) = (Promise<Void>(), DispatchSemaphore(value: 0))
+    let started = Promise<Void>()
+    let release = DispatchSemaphore(value: 0)
     let stubborn = AdHocPlugin {
       $0.add(
         Writer<String>(.pdf, keeps: .everything) { _ in
@@ -148,7 +150,8 @@ struct ItemTests {
   }
 
   @Test func cancelsALoaderThatNeverAnswers() async throws {
-    let (started, never) = (Promise<Void>(), Promise<Data>())
+    let started = Promise<Void>()
+    let never = Promise<Data>()
     var item = ItemProvider()
     item.offer(.png) {
       started.resolve(.success(()))

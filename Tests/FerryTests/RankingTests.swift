@@ -30,7 +30,8 @@ struct RankingTests {
     let density = Double.random(in: 0.2...0.7, using: &random)
     func chance(_ odds: Double) -> Bool { Double.random(in: 0..<1, using: &random) < odds }
     // The search takes short cuts in graphs that never fold, or never approximate.
-    let (approximating, folding) = (chance(0.7) ? 0.3 : 0, chance(0.6) ? 0.4 : 0)
+    let approximating = chance(0.7) ? 0.3 : 0
+    let folding = chance(0.6) ? 0.4 : 0
     return types.indices.flatMap { from in
       types.indices.filter { $0 != from && chance(density) }.map { to in
         let fates: [Fate] = facets.indices.map { facet in
@@ -68,9 +69,11 @@ struct RankingTests {
 
   /// Less is better.
   static func score(_ path: [Edge]) -> [Int] {
-    var (intact, approximated) = (0, 0)
+    var intact = 0
+    var approximated = 0
     for facet in facets.indices {
-      var (place, isExact): (Int?, Bool) = (facet, true)
+      var place: Int? = facet
+      var isExact: Bool = true
       for edge in path {
         guard let fate = place.map({ edge.fates[$0] }) else { break }
         isExact = isExact && fate == .kept

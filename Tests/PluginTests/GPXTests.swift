@@ -22,7 +22,8 @@ struct GPXTests {
 
   @Test func modelsAllOfGPX11() async throws {
     let file = try await document(item(gpx(Self.everything, root: " xmlns:x=\"urn:x\""))).value
-    let (metadata, point) = (file.header.metadata, file.tracks[0].segments[0].points[0])
+    let metadata = file.header.metadata
+    let point = file.tracks[0].segments[0].points[0]
     #expect(metadata.author == GPX.Person(name: "Ada", email: "ada2@example.org", link: GPX.Link("h")))
     #expect(
       metadata.copyright == GPX.Copyright(author: "Ada", year: "2020", license: "l")

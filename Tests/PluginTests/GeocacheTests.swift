@@ -11,11 +11,16 @@ extension Geocache {
   static var full: Geocache {
     var listing = Listing(
       code: "GC2T9RW", kind: .mystery, container: Container(rawValue: "Nano"), difficulty: 2.5, terrain: 1)
-    (listing.owner, listing.placedBy, listing.country, listing.state) = ("odile", "Odile Varn", "Examplia", "Eastmere")
-    (listing.description, listing.isDescriptionHTML, listing.hint, listing.personalNote) = (
-      "<p>Long</p>", true, "under the stone", "B is 6"
-    )
-    (listing.hidden, listing.isAvailable) = (GPX.Time(spelling: "2020-01-02T00:00:00"), false)
+    listing.owner = "odile"
+    listing.placedBy = "Odile Varn"
+    listing.country = "Examplia"
+    listing.state = "Eastmere"
+    listing.description = "<p>Long</p>"
+    listing.isDescriptionHTML = true
+    listing.hint = "under the stone"
+    listing.personalNote = "B is 6"
+    listing.hidden = GPX.Time(spelling: "2020-01-02T00:00:00")
+    listing.isAvailable = false
     listing.postedCoordinate = Coordinate(latitude: 47.6, longitude: -122.32)
     listing.attributes = [Attribute(id: 1, label: "Dogs", applies: false)]
     listing.logs = [

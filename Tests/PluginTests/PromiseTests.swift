@@ -26,7 +26,9 @@ struct PromiseTests {
   @Test func vCardKeepsItsPromises() async throws {
     let names = try FileManager.default.contentsOfDirectory(atPath: fixture("vcard").path).sorted()
     var cards = try await resolver.loadAll(Contact.self, from: names.map { try item(fixture: "vcard/\($0)") }).value
-    (cards[0].photo, cards[1].photo, cards[2].note) = (Data([0xFF, 0xD8, 0xFF, 1]), Data("GIF89a".utf8), "A note")
+    cards[0].photo = Data([0xFF, 0xD8, 0xFF, 1])
+    cards[1].photo = Data("GIF89a".utf8)
+    cards[2].note = "A note"
     // The writer completes a card, so only a complete one can come back equal.
     #expect(VCardPlugin().check(samples: cards.filter { $0.name != nil } + [Self.gist]) == [])
   }

@@ -102,7 +102,8 @@ struct VCardCaseTests {
   }
 
   @Test func groupMembers() async throws {
-    let (group, member) = (try await load("group-members")[0], "urn:uuid:5b0c1d52-7e0a-4c57-9a31-000000000001")
+    let group = try await load("group-members")[0]
+    let member = "urn:uuid:5b0c1d52-7e0a-4c57-9a31-000000000001"
     #expect(group.kind == .group && group.formattedName == "Tuesday Walkers" && group.members == [member])
     #expect(
       try await lines("group-members", as: .vCard3).prefix(4) == [

@@ -49,9 +49,9 @@ struct VCardTests {
     }
     let cards = (0..<150).map { _ in
       var contact = Contact(formattedName: text())
-      (contact.name, contact.note, contact.nicknames) = (
-        Contact.Name(given: text(), family: text()), text(), [text(), text()]
-      )
+      contact.name = Contact.Name(given: text(), family: text())
+      contact.note = text()
+      contact.nicknames = [text(), text()]
       contact.links = [Contact.Labeled(text(), label: text())]
       contact.properties.append(Contact.Property("X-A", parameters: [Contact.Parameter("X-P", [text()])], text: text()))
       return contact

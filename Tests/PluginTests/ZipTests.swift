@@ -1,14 +1,27 @@
+import FerryZipKit
 import Testing
 
 struct ZipTests {
   private func zip(_ entries: KeyValuePairs<String, String>) throws -> [UInt8] {
     var bytes: [UInt8] = []
     let sink = ByteSink(push: { bytes += $0 })
-    var writer = ZipWriter(sink)
-    for (name, text) in entries { try writer.add(Array(text.utf8), named: name) }
+    let writer = ZipWriter(sink)
+    for (name, text) in entries {
+      let entry = try writer.entry(named: name)
+      try entry.write(text)
+      try entry.close()
+    }
     try writer.finish()
     try sink.close()
     return bytes
+  }
+
+  /// By its definition, a bit at a time, so that zlib is not its own judge.
+  private func crc32(of bytes: [UInt8]) -> UInt32 {
+    let table = (0..<256 as Range<UInt32>).map { byte in
+      (0..<8).reduce(byte) { sum, _ in sum & 1 == 1 ? sum >> 1 ^ 0xEDB8_8320 : sum >> 1 }
+    }
+    return ~bytes.reduce(UInt32.max) { table[Int(UInt8(truncatingIfNeeded: $0) ^ $1)] ^ $0 >> 8 }
   }
 
   private var cache: String { get throws { try Data(contentsOf: fixture("geo/corrected-coords.gpx")).text } }
@@ -48,7 +61,7 @@ struct ZipTests {
   @Test func indexesAGGZByTheByte() async throws {
     var big = Geocache.full
     big.listing?.description = String(repeating: "é", count: 1_200_000)
-    let archive = try await ZipReader(convert(ItemProvider([big, big, .full]), to: .ggz).data)
+    let archive = try await ZipReader(Detector.Sample(convert(ItemProvider([big, big, .full]), to: .ggz).data))
     #expect(
       archive.entries.map(\.name) == [
         "data/caches1.gpx", "data/caches2.gpx", "index/com/garmin/geocaches/v0/index.xml",
@@ -59,8 +72,8 @@ struct ZipTests {
       func values(_ name: String) -> [Substring] {
         section.split(separator: "<\(name)>").dropFirst().map { $0.prefix { $0 != "<" } }
       }
-      #expect(
-        values("crc").map { UInt32($0, radix: 16) } == [ZlibStream.checksum(file)] && values("code").count == count)
+      #expect(values("crc").map { UInt32($0, radix: 16) } == [crc32(of: file)])
+      #expect(values("code").count == count)
       for (start, length) in Swift.zip(
         values("file_pos").compactMap { Int($0) }, values("file_len").compactMap { Int($0) })
       {

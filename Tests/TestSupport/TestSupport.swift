@@ -48,7 +48,8 @@ package struct AdHocPlugin: Plugin {
   private let body: @Sendable (inout Registry) -> Void
 
   package init(_ name: String = "test", _ body: @escaping @Sendable (inout Registry) -> Void) {
-    (self.name, self.body) = (name, body)
+    self.name = name
+    self.body = body
   }
 
   package func register(in registry: inout Registry) { body(&registry) }

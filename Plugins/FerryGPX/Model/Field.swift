@@ -14,10 +14,13 @@ enum Field: UInt8, CaseIterable, Comparable {
 
   static func < (left: Field, right: Field) -> Bool { left.rawValue < right.rawValue }
 
-  var isNumber: Bool {
+  /// Whether the blanks around its value are part of that, as they are not for a number, a time or a fix.
+  var isFreeText: Bool {
     switch self {
-    case .ele, .course, .speed, .magvar, .geoidheight, .number, .sat, .hdop, .vdop, .pdop, .ageofdgpsdata, .dgpsid: true
-    default: false
+    case .ele, .course, .speed, .magvar, .geoidheight, .number, .sat, .hdop, .vdop, .pdop, .ageofdgpsdata, .dgpsid,
+      .time, .fix:
+      false
+    default: true
     }
   }
 

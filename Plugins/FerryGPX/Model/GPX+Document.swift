@@ -20,7 +20,10 @@ extension GPX {
 
     /// Makes a document.
     public init(header: Header = Header(), waypoints: [Point] = [], routes: [Route] = [], tracks: [Track] = []) {
-      (self.header, self.waypoints, self.routes, self.tracks) = (header, waypoints, routes, tracks)
+      self.header = header
+      self.waypoints = waypoints
+      self.routes = routes
+      self.tracks = tracks
     }
 
     var records: [Record] {

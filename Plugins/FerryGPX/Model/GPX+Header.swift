@@ -17,14 +17,18 @@ extension GPX {
     var declarations: [Markup.Attribute] = []
     /// The root's `xsi:schemaLocation`, but for GPX's own, as pairs of a namespace and a URL.
     var schemaLocations: [[String]] = []
-    /// Whether the file uses elements of the other version, which a rewrite must then leave as they are.
-    var mixesVersions: Bool = false
+    /// Whether the records may use elements of the other version, which writing ``version`` then leaves as they are.
+    ///
+    /// A reader sets this for a file that does so. Such a file loses nothing, but does not pass the schema.
+    public var mixesVersions: Bool = false
     /// Whether ``version`` is needed by what follows, and so wins in a merge.
-    package var insistsOnVersion: Bool = false
+    public var insistsOnVersion: Bool = false
 
     /// Makes a header.
     public init(version: Version? = nil, creator: String? = nil, metadata: Metadata = Metadata()) {
-      (self.version, self.creator, self.metadata) = (version, creator, metadata)
+      self.version = version
+      self.creator = creator
+      self.metadata = metadata
     }
 
     var facets: Set<Facet> {
@@ -51,9 +55,9 @@ extension GPX {
           merge(&value, attribute.value, "attribute '\(attribute.name.local)'")
         }
       }
-      (version, creator, mixesVersions) = (
-        version ?? other.version, creator ?? other.creator, mixesVersions || other.mixesVersions
-      )
+      version = version ?? other.version
+      creator = creator ?? other.creator
+      mixesVersions = mixesVersions || other.mixesVersions
       declarations += other.declarations.filter { later in !declarations.contains { $0.name == later.name } }
       schemaLocations += other.schemaLocations.filter { later in !schemaLocations.contains { $0.first == later.first } }
       merge(&extras, other.extras)

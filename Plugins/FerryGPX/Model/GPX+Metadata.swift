@@ -13,7 +13,9 @@ extension GPX {
 
     /// Makes a link.
     public init(_ address: String, text: String? = nil, mimeType: String? = nil) {
-      (self.address, self.text, self.mimeType) = (address, text, mimeType)
+      self.address = address
+      self.text = text
+      self.mimeType = mimeType
     }
   }
 
@@ -29,7 +31,9 @@ extension GPX {
 
     /// Makes a person.
     public init(name: String? = nil, email: String? = nil, link: Link? = nil) {
-      (self.name, self.email, self.link) = (name, email, link)
+      self.name = name
+      self.email = email
+      self.link = link
     }
   }
 
@@ -45,7 +49,9 @@ extension GPX {
 
     /// Makes a copyright notice.
     public init(author: String, year: String? = nil, license: String? = nil) {
-      (self.author, self.year, self.license) = (author, year, license)
+      self.author = author
+      self.year = year
+      self.license = license
     }
   }
 
@@ -65,8 +71,10 @@ extension GPX {
     public init(
       minimumLatitude: Number?, minimumLongitude: Number?, maximumLatitude: Number?, maximumLongitude: Number?
     ) {
-      (self.minimumLatitude, self.minimumLongitude) = (minimumLatitude, minimumLongitude)
-      (self.maximumLatitude, self.maximumLongitude) = (maximumLatitude, maximumLongitude)
+      self.minimumLatitude = minimumLatitude
+      self.minimumLongitude = minimumLongitude
+      self.maximumLatitude = maximumLatitude
+      self.maximumLongitude = maximumLongitude
     }
 
     init(_ point: Point) {
@@ -110,7 +118,10 @@ extension GPX {
 
     /// Makes metadata.
     public init(name: String? = nil, description: String? = nil, author: Person? = nil, time: Time? = nil) {
-      (self.name, self.description, self.author, self.time) = (name, description, author, time)
+      self.name = name
+      self.description = description
+      self.author = author
+      self.time = time
     }
   }
 }

@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension GPX {
   /// A number as the file spells it, so that it keeps every digit, and an odd value stays as it was.

@@ -16,7 +16,8 @@ extension GPX {
 
     /// Makes a point.
     public init(_ coordinate: Coordinate? = nil, name: String? = nil, elevation: Number? = nil, time: Time? = nil) {
-      (self.elevation, self.time) = (elevation, time)
+      self.elevation = elevation
+      self.time = time
       if let coordinate { self.coordinate = coordinate }
       if let name { self.name = name }
     }
@@ -134,7 +135,7 @@ extension GPX {
     }
 
     /// The facets that the point holds as a waypoint.
-    package var facets: Set<Facet> {
+    var facets: Set<Facet> {
       let hasPosition = [latitude, longitude].contains { $0?.description.isEmpty == false }
       return content.facets.union(
         Set(holding: [.coordinate: hasPosition, .gpxElevation: elevation != nil, .gpxTime: time != nil]))

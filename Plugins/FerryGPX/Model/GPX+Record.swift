@@ -70,7 +70,7 @@ extension GPX.Record: ItemReading, ItemWriting {
   public static var writers: [Writer<GPX.Record>] { [writer(nil), writer(.gpx11), writer(.gpx10)] }
 
   /// The writer of one version or, for `nil`, of the source's.
-  package static func writer(_ version: GPX.Version?) -> Writer<GPX.Record> {
+  private static func writer(_ version: GPX.Version?) -> Writer<GPX.Record> {
     let (type, fidelity) = format(version)
     return Writer(type, keeps: fidelity) { sink, context in
       let writer = RecordWriter(version: version, sink: sink, context: context)
@@ -78,7 +78,7 @@ extension GPX.Record: ItemReading, ItemWriting {
     }
   }
 
-  package static func format(_ version: GPX.Version?) -> (type: ContentType, fidelity: Fidelity) {
+  static func format(_ version: GPX.Version?) -> (type: ContentType, fidelity: Fidelity) {
     switch version {
     case nil: (.gpx, .everything)
     case .gpx11: (.gpx11, .everything.risking(.gpxMeasurements, .coordinate, .gpxMetadata))

@@ -1,5 +1,5 @@
-import Ferry
-import FerryXML
+import FerryKit
+import FerryXMLKit
 
 /// Walks an element's children, setting aside the extensions and comments that any element may have.
 struct ElementReader: ~Copyable {
@@ -9,84 +9,84 @@ struct ElementReader: ~Copyable {
     case field(Field)
   }
 
-  var parser: MarkupParser
+  var xml: XMLReader
   var header: HeaderReader = HeaderReader()
   private let context: HandlerContext
-  private var tree: MarkupBuilder = MarkupBuilder()
+  /// By the numbers of the names, so that each is compared as text only once.
   private var meanings: [Meaning] = []
 
   init(_ source: ByteSource, _ context: HandlerContext) throws {
-    parser = try MarkupParser(source, as: .gpx, context)
+    xml = try XMLReader(source, as: .gpx, context)
     self.context = context
   }
 
-  /// The start tag of the open element's next GPX child, or `nil` at its end.
-  mutating func child(
+  /// Reads values, and reports what it mends at the line of the latest start tag.
+  var values: ValueReader { ValueReader(context: context, line: xml.line) }
+
+  /// Moves to the start tag of the open element's next GPX child, or returns `nil` at its end.
+  mutating func nextChild(
     _ content: inout Content, _ extensions: inout MarkupBuilder, _ remarks: inout [Markup.Node]
-  ) throws -> (MarkupEvent, Field)? {
-    while let event = try parser.nextEvent() {
-      extensions.add(text: event.text)
-      if event.kind == .end { break }
-      guard event.kind == .start else {
-        remarks += [event.remark].compactMap(\.self)
-        continue
-      }
-      switch meaning(of: event.name, line: event.line) {
+  ) throws -> Field? {
+    while try xml.nextElement(passing: { Self.setAside($0, &extensions, &remarks) }) {
+      switch known(xml.nameNumber) ?? lookUpElement() {
       case .field(.extensions):
         header.saw(.gpx11)
-        if event.attributeCount > 0, !parser.element(event).isPlain {
-          content.extras.originals[.extensions] = parser.element(event)
-        }
-        try parser.readContent(into: &extensions)
+        if xml.attributeCount > 0, !xml.startTag.isPlain { content.extras.originals[.extensions] = xml.startTag }
+        try xml.readContent(into: &extensions)
       case .field(let field):
-        return (event, field)
+        return field
       default:
         header.saw(.gpx10)
-        extensions.add(event, withText: false)
-        try parser.read(into: &extensions)
+        try xml.readElement(into: &extensions)
       }
     }
     return nil
   }
 
   /// Reads a field to its end. If there is more to it than text, that is kept in `content`.
-  mutating func value(_ tag: MarkupEvent, as field: Field, _ content: inout Content) throws -> String? {
-    if tag.attributeCount == 0 {
-      guard let next = try parser.nextEvent() else { return nil }
-      if next.kind == .end { return ValueReader(context: context, line: tag.line).value(of: field, next.text) }
-      tree.start(tag.name)
-      tree.add(next)
-    } else {
-      tree.add(tag, withText: false)
-    }
-    let element = try parser.readElement(into: &tree)
+  mutating func value(as field: Field, _ content: inout Content) throws -> String? {
+    if let text = try xml.readPlainText(trimmed: !field.isFreeText) { return values.value(of: field, text) }
+    let element = try xml.readElement()
     if !element.isPlain { content.extras.originals[field] = element }
-    return ValueReader(context: context, line: tag.line).value(of: field, element) ?? ""
+    return values.value(of: field, element) ?? ""
   }
 
-  /// Reads an element to its end.
-  mutating func element(_ tag: MarkupEvent) throws -> Markup.Element {
-    tree.add(tag, withText: false)
-    return try parser.readElement(into: &tree)
+  @inline(__always) mutating func meaning(ofAttributeAt index: Int) -> Meaning {
+    known(xml.attributeNameNumber(at: index)) ?? lookUpAttribute(at: index)
   }
 
-  /// - Parameter line: That of the element, or `nil` for an attribute.
-  @inline(__always) mutating func meaning(of name: Int, line: Int?) -> Meaning {
-    name < meanings.count && meanings[name] != .notLookedUp ? meanings[name] : lookUp(name, line: line)
+  private static func setAside(_ node: Markup.Node, _ extensions: inout MarkupBuilder, _ remarks: inout [Markup.Node]) {
+    if case .text(let text) = node { extensions.append(text: text) } else { remarks.append(node) }
   }
 
-  private mutating func lookUp(_ number: Int, line: Int?) -> Meaning {
-    let name = parser.name(number)
-    var meaning = Meaning.foreign
-    if let line, let field = name.field {
-      meaning = .field(field)
-      if name != Markup.Name("\(field.tag)") {
-        let fault = name.namespace == nil ? "is not in lower case" : "is not in the file's namespace"
-        context.report(.repaired, .xmlNamespace, "<\(name.local)> \(fault)", line: line)
-      }
-    } else if line == nil, name.namespace == nil {
-      meaning = ["lat": .latitude, "lon": .longitude][name.local.asciiLowercased] ?? .foreign
+  @inline(__always) private func known(_ number: Int) -> Meaning? {
+    guard number < meanings.count else { return nil }
+    if case .notLookedUp = meanings[number] { return nil }
+    return meanings[number]
+  }
+
+  private mutating func lookUpElement() -> Meaning {
+    let name = xml.name
+    guard let field = name.field else { return remember(.foreign, for: xml.nameNumber) }
+    if name != Markup.Name("\(field.tag)") {
+      let fault = name.namespace == nil ? "is not in lower case" : "is not in the file's namespace"
+      context.report(.repaired, .xmlNamespace, "<\(name.local)> \(fault)", line: xml.line)
     }
+    return remember(.field(field), for: xml.nameNumber)
+  }
+
+  private mutating func lookUpAttribute(at index: Int) -> Meaning {
+    let name = xml.attributeName(at: index)
+    let meaning: Meaning =
+      switch (name.namespace, name.local.asciiLowercased) {
+      case (nil, "lat"): .latitude
+      case (nil, "lon"): .longitude
+      default: .foreign
+      }
+    return remember(meaning, for: xml.attributeNameNumber(at: index))
+  }
+
+  private mutating func remember(_ meaning: Meaning, for number: Int) -> Meaning {
     meanings += repeatElement(.notLookedUp, count: max(0, number + 1 - meanings.count))
     meanings[number] = meaning
     return meaning

@@ -1,5 +1,5 @@
-import Ferry
-import FerryXML
+import FerryKit
+import FerryXMLKit
 
 /// Gathers what a document says of itself, and works out its version.
 struct HeaderReader {
@@ -47,17 +47,23 @@ struct HeaderReader {
   /// Notes an element that only one version has. If it `matters`, the other version cannot say the same.
   mutating func saw(_ evidence: GPX.Version, matters: Bool = false) {
     if version == nil {
-      (version, isNews) = (evidence, true)
+      version = evidence
+      isNews = true
     } else if matters && version != evidence && !mixesVersions {
-      (mixesVersions, isNews) = (true, true)
+      mixesVersions = true
+      isNews = true
     }
   }
 
   /// The header to emit before the next record, if there is anything new.
   mutating func take() -> GPX.Header? {
     guard isNews || pending != GPX.Header() else { return nil }
-    defer { (pending, isNews) = (GPX.Header(), false) }
-    (pending.version, pending.mixesVersions) = (version, mixesVersions)
+    defer {
+      pending = GPX.Header()
+      isNews = false
+    }
+    pending.version = version
+    pending.mixesVersions = mixesVersions
     return pending
   }
 }

@@ -1,10 +1,12 @@
-import Ferry
-import FerryXML
+import FerryXMLKit
 
-/// Turns a parser's events into records, with a function for each kind of element.
+/// Turns a file's elements into records, with a function for each kind. Each starts on its element's start tag.
 ///
-/// Plain fields are read straight from the bytes; only what is rare becomes a tree.
+/// Plain fields are read straight as text; only what is rare becomes a tree.
 struct RecordReader: ~Copyable {
+  /// From this many points on, an array grows in larger steps.
+  private static let longTrack: Int = 1024
+
   private let context: HandlerContext
   private var input: ElementReader
   /// The extensions of the open point. It lasts, so that it remembers shapes from one point to the next.
@@ -15,100 +17,96 @@ struct RecordReader: ~Copyable {
   {
     var reader = RecordReader(context: context, input: try ElementReader(source, context))
     var remarks: [Markup.Node] = []
-    while let event = try reader.input.parser.nextEvent() {
-      if let remark = event.remark {
-        remarks.append(remark)
-      } else {
-        try reader.document(event, leading: remarks, emit)
-        remarks = []
-      }
+    while try reader.input.xml.nextElement(passing: { if $0.isRemark { remarks.append($0) } }) {
+      try reader.document(leading: remarks, emit)
+      remarks = []
     }
     reader.input.header.pending.extras.nodes = remarks
     if let header = reader.input.header.take() { try emit(.header(header)) }
   }
 
-  private mutating func document(_ root: MarkupEvent, leading: [Markup.Node], _ emit: (GPX.Record) throws -> Void)
-    throws
-  {
+  private mutating func document(leading: [Markup.Node], _ emit: (GPX.Record) throws -> Void) throws {
     input.header = HeaderReader(
-      root: input.parser.element(root), namespace: input.parser.namespace(ofRoot: root), context: context,
-      line: root.line)
+      root: input.xml.startTag, namespace: input.xml.rootNamespace, context: context, line: input.xml.line)
     input.header.pending.extras.leading = leading
-    var (content, remarks): (Content, [Markup.Node]) = (Content(), [])
+    var content = Content()
+    var remarks: [Markup.Node] = []
     var extensions = MarkupBuilder()
-    context.location.line = root.line
-    while let (event, field) = try input.child(&content, &extensions, &remarks) {
+    context.location.line = input.xml.line
+    while let field = try input.nextChild(&content, &extensions, &remarks) {
+      let line = input.xml.line
       let record: GPX.Record
       switch field {
-      case .wpt: record = .waypoint(try point(event, leading: &remarks))
-      case .rte: record = .route(try route(event, leading: &remarks))
-      case .trk: record = .track(try track(event, leading: &remarks))
+      case .wpt: record = .waypoint(try point(leading: &remarks))
+      case .rte: record = .route(try route(leading: &remarks))
+      case .trk: record = .track(try track(leading: &remarks))
       default:
-        let element = try input.element(event)
-        if !input.header.take(element, as: field, ValueReader(context: context, line: event.line)) {
-          content.extras.nodes.append(.element(element))
-        }
+        let element = try input.xml.readElement()
+        if !input.header.take(element, as: field, input.values) { content.extras.nodes.append(.element(element)) }
         continue
       }
       if let news = input.header.take() { try emit(.header(news)) }
-      context.location.line = event.line
+      context.location.line = line
       try emit(record)
     }
-    input.header.pending.extensions = extensions.finish(input.parser)
+    input.header.pending.extensions = input.xml.takeMarkup(from: &extensions)
     input.header.pending.extras.nodes = content.extras.nodes + remarks
     input.header.pending.extras.originals = content.extras.originals
     input.header.saw(.gpx11)
     if let news = input.header.take() { try emit(.header(news)) }
   }
 
-  private mutating func route(_ tag: MarkupEvent, leading: inout [Markup.Node]) throws -> GPX.Route {
-    var (route, remarks): (GPX.Route, [Markup.Node]) = (GPX.Route(content: content(tag, leading: &leading)), [])
+  private mutating func route(leading: inout [Markup.Node]) throws -> GPX.Route {
+    var route = GPX.Route(content: startContent(leading: &leading))
+    var remarks: [Markup.Node] = []
     var extensions = MarkupBuilder()
-    while let (event, field) = try input.child(&route.content, &extensions, &remarks) {
+    while let field = try input.nextChild(&route.content, &extensions, &remarks) {
       if field == .rtept {
-        try addPoint(to: &route.points, event, leading: &remarks)
+        try addPoint(to: &route.points, leading: &remarks)
       } else {
-        try take(event, as: field, in: .rte, &route.content)
+        try take(field, in: .rte, &route.content)
       }
     }
     finish(&route.content, &extensions, remarks)
     return route
   }
 
-  private mutating func track(_ tag: MarkupEvent, leading: inout [Markup.Node]) throws -> GPX.Track {
-    var (track, remarks): (GPX.Track, [Markup.Node]) = (GPX.Track(content: content(tag, leading: &leading)), [])
+  private mutating func track(leading: inout [Markup.Node]) throws -> GPX.Track {
+    var track = GPX.Track(content: startContent(leading: &leading))
+    var remarks: [Markup.Node] = []
     var extensions = MarkupBuilder()
     var isSegmentImplied = false
-    while let (event, field) = try input.child(&track.content, &extensions, &remarks) {
+    while let field = try input.nextChild(&track.content, &extensions, &remarks) {
       switch field {
       case .trkseg:
-        track.segments.append(try segment(event, leading: &remarks))
+        track.segments.append(try segment(leading: &remarks))
         isSegmentImplied = false
       case .trkpt:
         if !isSegmentImplied {
           context.report(
-            .repaired, .xmlStructure, "put points that stand directly in a track into a segment", line: event.line)
+            .repaired, .xmlStructure, "put points that stand directly in a track into a segment", line: input.xml.line)
           track.segments.append(GPX.Segment())
         }
         isSegmentImplied = true
-        try addPoint(to: &track.segments[track.segments.count - 1].points, event, leading: &remarks)
+        try addPoint(to: &track.segments[track.segments.count - 1].points, leading: &remarks)
       default:
-        try take(event, as: field, in: .trk, &track.content)
+        try take(field, in: .trk, &track.content)
       }
     }
     finish(&track.content, &extensions, remarks)
     return track
   }
 
-  private mutating func segment(_ tag: MarkupEvent, leading: inout [Markup.Node]) throws -> GPX.Segment {
-    var (segment, remarks): (GPX.Segment, [Markup.Node]) = (GPX.Segment(), [])
+  private mutating func segment(leading: inout [Markup.Node]) throws -> GPX.Segment {
+    var segment = GPX.Segment()
+    var remarks: [Markup.Node] = []
     var extensions = MarkupBuilder()
-    segment.content = content(tag, leading: &leading)
-    while let (event, field) = try input.child(&segment.content, &extensions, &remarks) {
+    segment.content = startContent(leading: &leading)
+    while let field = try input.nextChild(&segment.content, &extensions, &remarks) {
       if field == .trkpt {
-        try addPoint(to: &segment.points, event, leading: &remarks)
+        try addPoint(to: &segment.points, leading: &remarks)
       } else {
-        segment.content.extras.nodes.append(.element(try input.element(event)))
+        segment.content.extras.nodes.append(.element(try input.xml.readElement()))
       }
     }
     finish(&segment.content, &extensions, remarks)
@@ -116,80 +114,81 @@ struct RecordReader: ~Copyable {
     return segment
   }
 
-  private mutating func point(_ tag: MarkupEvent, leading: inout [Markup.Node]) throws -> GPX.Point {
+  private mutating func point(leading: inout [Markup.Node]) throws -> GPX.Point {
     var point = GPX.Point()
-    try read(&point, tag, leading: &leading)
+    try read(&point, leading: &leading)
     return point
   }
 
   /// Reads a point where it will stay, because copying one is dear.
-  private mutating func addPoint(to points: inout [GPX.Point], _ tag: MarkupEvent, leading: inout [Markup.Node]) throws
-  {
+  private mutating func addPoint(to points: inout [GPX.Point], leading: inout [Markup.Node]) throws {
     // Room that is never touched costs nothing, while moving a long track again and again does.
-    if points.count == points.capacity && points.count >= 1024 { points.reserveCapacity(points.count * 4) }
+    if points.count == points.capacity && points.count >= Self.longTrack { points.reserveCapacity(points.count * 4) }
     points.append(GPX.Point(blank: ()))
-    try read(&points[points.count - 1], tag, leading: &leading)
+    try read(&points[points.count - 1], leading: &leading)
   }
 
-  private mutating func read(_ point: inout GPX.Point, _ tag: MarkupEvent, leading: inout [Markup.Node]) throws {
+  private mutating func read(_ point: inout GPX.Point, leading: inout [Markup.Node]) throws {
     var remarks: [Markup.Node] = []
     if !leading.isEmpty { swap(&point.content.extras.leading, &leading) }
-    for index in 0..<tag.attributeCount {
-      let (name, value) = tag.attribute(index)
-      switch input.meaning(of: name, line: nil) {
-      case .latitude where point.latitude == nil:
-        point.latitude = ValueReader(context: context, line: tag.line).number(value)
-      case .longitude where point.longitude == nil:
-        point.longitude = ValueReader(context: context, line: tag.line).number(value)
-      default:
-        if !input.parser.name(name).isDeclaration {
-          point.content.extras.attributes.append(Markup.Attribute(input.parser.name(name), value.string))
-        }
-      }
-    }
-    while let (event, field) = try input.child(&point.content, &pointExtensions, &remarks) {
+    readAttributes(of: &point)
+    while let field = try input.nextChild(&point.content, &pointExtensions, &remarks) {
       switch field {
       case .ele where point.elevation == nil:
-        point.elevation = try input.value(event, as: field, &point.content).map(GPX.Number.init(spelling:))
+        point.elevation = try input.value(as: field, &point.content).map(GPX.Number.init(spelling:))
       case .time where point.time == nil:
-        point.time = try input.value(event, as: field, &point.content).map(GPX.Time.init(spelling:))
-      default: try take(event, as: field, in: .wpt, &point.content)
+        point.time = try input.value(as: field, &point.content).map(GPX.Time.init(spelling:))
+      default: try take(field, in: .wpt, &point.content)
       }
     }
-    point.content.extensions = pointExtensions.finish(input.parser)
+    point.content.extensions = input.xml.takeMarkup(from: &pointExtensions)
     if !remarks.isEmpty { point.content.extras.nodes += remarks }
   }
 
+  private mutating func readAttributes(of point: inout GPX.Point) {
+    for index in 0..<input.xml.attributeCount {
+      switch input.meaning(ofAttributeAt: index) {
+      case .latitude where point.latitude == nil:
+        point.latitude = input.values.number(input.xml.attributeValue(at: index, trimmed: true))
+      case .longitude where point.longitude == nil:
+        point.longitude = input.values.number(input.xml.attributeValue(at: index, trimmed: true))
+      default:
+        let attribute = Markup.Attribute(input.xml.attributeName(at: index), input.xml.attributeValue(at: index))
+        if !attribute.name.isDeclaration { point.content.extras.attributes.append(attribute) }
+      }
+    }
+  }
+
   /// Takes a child that a point, a route and a track may all have, and keeps any other as it is.
-  private mutating func take(_ tag: MarkupEvent, as field: Field, in parent: Field, _ content: inout Content) throws {
+  private mutating func take(_ field: Field, in parent: Field, _ content: inout Content) throws {
     let isShared = (Field.name ... .src).contains(field) || field == .type
     let isOfPoint = (Field.course ... .geoidheight).contains(field) || (Field.sym ... .dgpsid).contains(field)
     if isShared || (parent == .wpt ? isOfPoint : field == .number), content[field] == nil {
-      let value = try input.value(tag, as: field, &content)
+      let value = try input.value(as: field, &content)
       content[field] = value
       if field == .course || field == .speed { input.header.saw(.gpx10, matters: true) }
       if field == .type && parent != .wpt { input.header.saw(.gpx11, matters: true) }
     } else if field == .link {
-      content.links.append(ValueReader(context: context, line: tag.line).link(try input.element(tag)))
+      content.links.append(input.values.link(try input.xml.readElement()))
       input.header.saw(.gpx11, matters: true)
     } else if field == .url || field == .urlname {
-      ValueReader(context: context, line: tag.line).add(try input.element(tag), as: field, to: &content.links)
+      input.values.add(try input.xml.readElement(), as: field, to: &content.links)
       input.header.saw(.gpx10)
       if content.links.count > 1 { input.header.saw(.gpx11, matters: true) }
     } else {
-      content.extras.nodes.append(.element(try input.element(tag)))
+      content.extras.nodes.append(.element(try input.xml.readElement()))
     }
   }
 
-  private func content(_ tag: MarkupEvent, leading: inout [Markup.Node]) -> Content {
+  private func startContent(leading: inout [Markup.Node]) -> Content {
     var content = Content()
-    content.extras = Extras(leading: leading, attributes: input.parser.element(tag).attributes(besides: []))
+    content.extras = Extras(leading: leading, attributes: input.xml.startTag.attributes(besides: []))
     leading = []
     return content
   }
 
   private func finish(_ content: inout Content, _ extensions: inout MarkupBuilder, _ remarks: [Markup.Node]) {
-    content.extensions = extensions.finish(input.parser)
+    content.extensions = input.xml.takeMarkup(from: &extensions)
     content.extras.nodes += remarks
   }
 }

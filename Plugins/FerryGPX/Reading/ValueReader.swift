@@ -1,33 +1,42 @@
-import FerryGist
-import FerryXML
+import FerryKit
+import FerryXMLKit
 
 /// Reads numbers, times, links and metadata, and reports the spellings that it mends.
 struct ValueReader {
   let context: HandlerContext
   let line: Int
 
-  /// The value of a field from its text. An empty number or time is no value.
-  func value(of field: Field, _ text: Bytes) -> String? {
-    guard field.isNumber || field == .time || field == .fix else { return text.string }
-    let text = text.trimmed
-    guard !text.isEmpty else { return nil }
-    guard field == .time else { return field == .fix ? text.string : number(text).description }
-    let isUsual = text.count >= 20 && text[10] == 84 && text[13] == 58 && text[19] != 44 && text[text.count - 1] == 90
-    guard !isUsual, let mended = GPX.Time(spelling: text.string).mended else { return text.string }
-    context.report(.repaired, .gpxValues, "read '\(text.string.excerpt)' as \(mended)", line: line)
-    return mended.description
+  /// The value of a field from its text, which has been trimmed unless it is free text. An empty one is then no value.
+  func value(of field: Field, _ text: consuming String) -> String? {
+    if field.isFreeText { return text }
+    if text.isEmpty { return nil }
+    switch field {
+    case .fix: return text
+    case .time: return time(text)
+    default: return number(text).description
+    }
   }
 
   func value(of field: Field, _ element: Markup.Element) -> String? {
-    var text = element.text
-    return text.withUTF8 { value(of: field, $0) }
+    value(of: field, field.isFreeText ? element.text : element.text.trimmed)
   }
 
-  func number(_ text: Bytes) -> GPX.Number {
-    let text = text.trimmed
-    guard !text.isDecimal, let mended = text.string.mendedDecimal else { return GPX.Number(spelling: text.string) }
-    context.report(.repaired, .gpxValues, "read '\(text.string.excerpt)' as \(mended.excerpt)", line: line)
+  func number(_ text: String) -> GPX.Number {
+    guard !text.isDecimal, let mended = text.mendedDecimal else { return GPX.Number(spelling: text) }
+    context.report(.repaired, .gpxValues, "read '\(text.excerpt)' as \(mended.excerpt)", line: line)
     return GPX.Number(spelling: mended)
+  }
+
+  private func time(_ text: consuming String) -> String {
+    // A glance at the marks of 2024-03-09T14:05:33Z spares nearly every point the parsing.
+    let isUsual = text.withUTF8 { bytes in
+      bytes.count >= 20 && bytes[10] == UInt8(ascii: "T") && bytes[13] == .colon && bytes[19] != .comma
+        && bytes[bytes.count - 1] == UInt8(ascii: "Z")
+    }
+    guard !isUsual, let mended = Timestamp.mending(text) else { return text }
+    let spelling = text
+    context.report(.repaired, .gpxValues, "read '\(spelling.excerpt)' as \(mended)", line: line)
+    return mended
   }
 
   func link(_ element: Markup.Element) -> GPX.Link {
@@ -129,7 +138,7 @@ struct ValueReader {
 
   private func bounds(_ element: Markup.Element) -> GPX.Bounds {
     let names: [Markup.Name] = ["minlat", "minlon", "maxlat", "maxlon"]
-    let edges = names.map { element[attribute: $0].map { Array($0.utf8).withUnsafeBufferPointer(number) } }
+    let edges = names.map { element[attribute: $0].map { number($0.trimmed) } }
     var bounds = GPX.Bounds(
       minimumLatitude: edges[0], minimumLongitude: edges[1], maximumLatitude: edges[2], maximumLongitude: edges[3])
     bounds.extras = Extras(

@@ -1,15 +1,12 @@
-import Ferry
-import FerryXML
+import FerryKit
+import FerryXMLKit
 
 extension ElementWriter {
   /// Writes all that comes before the first waypoint.
   mutating func startDocument(_ header: GPX.Header) throws {
-    xml.raw("<?xml version=\"1.0\" encoding=\"UTF-8\"?>")
-    try xml.write(header.extras.leading)
-    xml.start("gpx")
-    xml.attribute("version", version.rawValue)
-    xml.attribute("creator", header.creator ?? "Ferry")
-    xml.attribute("xmlns", version.namespace)
+    try xml.startDocument(
+      root: "gpx", attributes: ["version": version.rawValue, "creator": header.creator ?? "Ferry"],
+      after: header.extras.leading)
     let locations = [[version.namespace, version.namespace + "/gpx.xsd"]] + header.schemaLocations
     let location = Markup.Attribute(
       Markup.Name("schemaLocation", namespace: Markup.schemaInstance, prefix: "xsi"),
@@ -32,7 +29,7 @@ extension ElementWriter {
     try write(
       extensions: moved.isEmpty ? header.extensions : Markup(header.extensions.nodes + moved.nodes), header.extras)
     try xml.write(header.extras.nodes)
-    xml.raw("\n</gpx>\n")
+    xml.endDocument(root: "gpx")
   }
 
   private mutating func write(_ metadata: GPX.Metadata) throws {

@@ -1,5 +1,5 @@
-import Ferry
-import FerryXML
+import FerryKit
+import FerryXMLKit
 
 // GPX 1.0 has elements for a track point's course and speed, and GPX 1.1 needs an extension.
 extension ElementWriter {

@@ -1,13 +1,16 @@
-import Ferry
-import FerryXML
+import FerryKit
+import FerryXMLKit
 
 /// Spells points, routes and tracks in one version, and notes what that version cannot say.
 struct ElementWriter: ~Copyable {
   typealias Loss = (kind: Ferry.Loss.Kind, facet: Facet, detail: String)
   typealias Output = ([UInt8]) throws -> Void
 
+  /// How many bytes of a long track are passed on at a time.
+  private static let chunkSize: Int = 1 << 16
+
   let version: GPX.Version
-  var xml: MarkupWriter
+  var xml: XMLWriter
   /// The version that the records were read from, and whether that file also used the other's elements.
   var source: (version: GPX.Version?, mixesVersions: Bool) = (nil, false)
   /// Extensions of the metadata, which GPX 1.0 can hold only at the end of the file.
@@ -18,7 +21,7 @@ struct ElementWriter: ~Copyable {
 
   init(_ version: GPX.Version, depth: Int) {
     self.version = version
-    xml = MarkupWriter(namespace: version.namespace, depth: depth)
+    xml = XMLWriter(namespace: version.namespace, depth: depth)
   }
 
   /// Whether this rewrites a file that mixes the versions, and so may too rather than lose anything.
@@ -150,7 +153,7 @@ struct ElementWriter: ~Copyable {
   private mutating func write(_ points: [GPX.Point], as field: Field, into output: Output) throws {
     for index in points.indices {
       try write(points[index], as: field)
-      if xml.count > 1 << 16 { try output(xml.take()) }
+      if xml.count > Self.chunkSize { try output(xml.take()) }
     }
   }
 

@@ -1,4 +1,4 @@
-import Ferry
+import FerryKit
 import FerryXML
 
 /// Writes records as one file. They wait in spools, because the header may change up to the last of them, and the
@@ -23,7 +23,9 @@ final class RecordWriter {
   var waypointRanges: [Range<Int>]?
 
   init(version: GPX.Version?, sink: ByteSink, context: HandlerContext) {
-    (self.sink, self.context, isVersionSettled) = (sink, context, version != nil)
+    self.sink = sink
+    self.context = context
+    isVersionSettled = version != nil
     body = ElementWriter(version ?? .gpx11, depth: 1)
   }
 

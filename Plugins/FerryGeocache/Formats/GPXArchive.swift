@@ -1,25 +1,28 @@
 import FerryGPX
-import FerryZip
+import FerryKit
+import FerryZipKit
 
 /// Zip archives of GPX files: Pocket Queries, and what GGZ shares with them.
 enum GPXArchive {
   typealias Located = (record: GPX.Record, location: Location)
 
+  /// How many entries the detector looks into, where none is named as GPX.
+  private static let mostEntriesToOpen: Int = 100
+
   @Sendable static func detect(_ sample: Detector.Sample) -> ContentType? {
-    guard let first = ZipReader.firstName(in: sample.bytes) else { return nil }
+    guard let first = ZipReader.firstName(in: sample) else { return nil }
     // An archive that cannot be opened goes by its first name, so that the reader can say what is wrong with it.
-    guard let zip = try? ZipReader(sample.contents()) else { return isNamedGPX(first) ? .pocketQuery : nil }
+    guard let zip = try? ZipReader(sample) else { return isNamedGPX(first) ? .pocketQuery : nil }
     if zip.entries.contains(where: { $0.name.asciiLowercased == GGZ.indexName }) { return .ggz }
     let entries = zip.entries.filter { !$0.isClutter }
-    return entries.contains { isNamedGPX($0.name) }
-      || entries.prefix(100).contains { (try? holdsGPX($0, in: zip)) == true } ? .pocketQuery : nil
+    if entries.contains(where: { isNamedGPX($0.name) }) { return .pocketQuery }
+    return entries.prefix(mostEntriesToOpen).contains { (try? holdsGPX($0, in: zip)) == true } ? .pocketQuery : nil
   }
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (GPX.Record) throws -> Void)
     throws
   {
-    let zip = try ZipReader(source.readAll(context), limit: context.value(of: .archiveEntries))
-    try zip.checkSizes(context)
+    let zip = try ZipReader(source, context)
     let archive = context.location
     let entries = zip.entries.filter { !$0.isClutter && $0.name.asciiLowercased != GGZ.indexName }
     // The caches' file goes first, so that its metadata is the one that a merge keeps.
@@ -49,7 +52,7 @@ enum GPXArchive {
   /// A writer that gathers its records, and hands them to `write` with the version that suits them.
   static func writer(
     _ type: ContentType,
-    _ write: @escaping @Sendable ([Located], GPX.Version, inout ZipWriter, HandlerContext) throws -> Void
+    _ write: @escaping @Sendable ([Located], GPX.Version, ZipWriter, HandlerContext) throws -> Void
   ) -> Writer<GPX.Record> {
     Writer(type, keeps: .everything.risking(.gpxType, .gpxMetadata)) { sink, context in
       var records: [Located] = []
@@ -60,29 +63,44 @@ enum GPXArchive {
         let needsNewer = records.contains {
           $0.record.waypoint.map { $0.links.count > 1 || $0.links.first?.mimeType != nil } ?? false
         }
-        var zip = ZipWriter(sink)
-        try write(records, needsNewer ? .gpx11 : .gpx10, &zip, context)
+        let zip = ZipWriter(sink)
+        try write(records, needsNewer ? .gpx11 : .gpx10, zip, context)
         try zip.finish()
       }
     }
   }
 
   @Sendable static func writePocketQuery(
-    _ records: [Located], _ version: GPX.Version, _ zip: inout ZipWriter, _ context: HandlerContext
+    _ records: [Located], _ version: GPX.Version, _ zip: ZipWriter, _ context: HandlerContext
   ) throws {
     let links = ChildLinks(records.compactMap(\.record.waypoint))
     let isChild: (Located) -> Bool = {
       $0.record.waypoint.map { $0.claimsToBeChild || links.parent(of: $0) != nil } ?? false
     }
-    try zip.add(GPX.file(of: records.filter { !isChild($0) }, version: version, context).bytes, named: "query.gpx")
+    try zip.add(records.filter { !isChild($0) }, as: version, named: "query.gpx", context)
     guard records.contains(where: isChild) else { return }
-    try zip.add(GPX.file(of: records.filter(isChild), version: version, context).bytes, named: "query-wpts.gpx")
+    try zip.add(records.filter(isChild), as: version, named: "query-wpts.gpx", context)
   }
 
   private static func isNamedGPX(_ name: String) -> Bool { name.asciiLowercased.hasSuffix(".gpx") }
 
   private static func holdsGPX(_ entry: ZipReader.Entry, in zip: ZipReader) throws -> Bool {
     try Detector.gpx.detect(Detector.Sample(Data(zip.source(of: entry).peek(4096)))) != nil
+  }
+}
+
+extension ZipWriter {
+  /// Adds a GPX file, and returns where each waypoint stands in it.
+  @discardableResult
+  func add(_ records: [GPXArchive.Located], as version: GPX.Version, named name: String, _ context: HandlerContext)
+    throws -> [Range<Int>]
+  {
+    let entry = try entry(named: name)
+    let file = GPX.FileWriter(version: version, sink: entry, context)
+    for (record, location) in records { try file.write(record, from: location) }
+    let ranges = try file.finish()
+    try entry.close()
+    return ranges
   }
 }
 

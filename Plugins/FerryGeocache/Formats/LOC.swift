@@ -1,4 +1,6 @@
 import FerryGPX
+import FerryKit
+import FerryXMLKit
 
 /// Geocaching.com's `.loc`. A waypoint that is no cache has its name as the id and its summary as the text.
 enum LOC {
@@ -8,7 +10,7 @@ enum LOC {
   static let fidelity: Fidelity = Fidelity(facets).risking(.summary, .geocacheOwner, .geocacheContainer).requiring(
     .coordinate)
 
-  private static let dialect: Dialect = Dialect(
+  static let format: XMLFormat = XMLFormat(
     root: "loc", textElements: ["name", "link"], recordElements: ["waypoint"])
   private static let containers: [String: Geocache.Container] = [
     "1": Geocache.Container(rawValue: "Not chosen"), "2": .micro, "3": .regular, "4": .large,
@@ -16,29 +18,21 @@ enum LOC {
     "6": .other, "8": .small,
   ]
 
-  @Sendable static func detect(_ sample: Detector.Sample) -> ContentType? {
-    dialect.rootTag(in: sample) == nil ? nil : .loc
-  }
-
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Geocache) throws -> Void) throws
   {
-    var parser = try MarkupParser(source, as: dialect, context)
-    var builder = MarkupBuilder()
-    var isInRoot = false
-    while let event = try parser.nextEvent() {
-      context.location.line = event.line
-      if event.remark != nil {
-        context.report(.dropped, .gpxXMLComments, "a comment")
-      } else if event.kind == .start && isInRoot {
-        builder.add(event, withText: false)
-        let element = try parser.readElement(into: &builder)
+    var xml = try XMLReader(source, as: format, context)
+    func report(_ node: Markup.Node) {
+      if node.isRemark { context.report(.dropped, .gpxXMLComments, "a comment") }
+    }
+    while try xml.nextElement(passing: report) {
+      while try xml.nextElement(passing: report) {
+        context.location.line = xml.line
+        let element = try xml.readElement()
         if element.name.local.asciiLowercased == "waypoint" {
           try emit(cache(element, context))
         } else {
           context.report(.dropped, .gpxExtensions, "<\(element.name.local)>")
         }
-      } else {
-        isInRoot = event.kind == .start
       }
     }
   }
@@ -49,7 +43,8 @@ enum LOC {
       if mended != text { context.report(.repaired, .gpxValues, "read '\(text.excerpt)' as \(mended.excerpt)") }
       return mended.decimalValue
     }
-    let (id, text) = (waypoint.child("name")?[attribute: "id"]?.nonBlank, waypoint.field("name"))
+    let id = waypoint.child("name")?[attribute: "id"]?.nonBlank
+    let text = waypoint.field("name")
     let angles = [Markup.Name("lat"), "lon"].map { waypoint.child("coord")?[attribute: $0] }
     var cache = Geocache(
       name: id ?? text ?? "", summary: id == nil ? nil : text,
@@ -66,7 +61,8 @@ enum LOC {
         code: id, container: container, difficulty: number(waypoint.field("difficulty")),
         terrain: number(waypoint.field("terrain")))
       let parts = split(text ?? id ?? "")
-      (cache.name, cache.summary) = (parts.title, nil)
+      cache.name = parts.title
+      cache.summary = nil
       cache.listing?.placedBy = parts.owner
       known += ["type", "difficulty", "terrain", "container"]
     }
@@ -87,27 +83,30 @@ enum LOC {
   }
 
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) throws -> RecordSink<Geocache> {
-    try sink.write("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<loc version=\"1.0\" src=\"Ferry\">")
+    var xml = XMLWriter(namespace: "")
+    try xml.startDocument(root: "loc", attributes: ["version": "1.0", "src": "Ferry"])
     return RecordSink { cache in
-      var xml = MarkupWriter(namespace: "", depth: 1)
       try xml.write([.element(waypoint(cache, context))])
-      if xml.takeReplacement() { context.report(.approximated, .xmlText, "replaced characters that XML forbids") }
-      try sink.write(xml.take())
+      try xml.flush(to: sink, context)
     } finish: {
-      try sink.write("\n</loc>\n")
+      xml.endDocument(root: "loc")
+      try xml.flush(to: sink, context)
     }
   }
 
   private static func waypoint(_ cache: Geocache, _ context: HandlerContext) -> Markup.Element {
     cache.reportUnusableValues(context)
     let angles = [("lat", cache.coordinate?.latitude), ("lon", cache.coordinate?.longitude)]
-    var (id, text, type, details): (String?, String, String?, [(Markup.Name, String?)]) = (
-      cache.name, cache.summary ?? "", nil, []
-    )
+    var id: String? = cache.name
+    var text: String = cache.summary ?? ""
+    var type: String? = nil
+    var details: [(Markup.Name, String?)] = []
     if let listing = cache.listing {
       let owner = listing.placedBy ?? listing.owner
       let size = containers.first { $0.value == listing.container }?.key
-      (id, text, type) = (listing.code, cache.name + (owner.map { " by \($0)" } ?? ""), "Geocache")
+      id = listing.code
+      text = cache.name + (owner.map { " by \($0)" } ?? "")
+      type = "Geocache"
       details = [
         ("difficulty", listing.difficulty?.ratingText), ("terrain", listing.terrain?.ratingText), ("container", size),
       ]

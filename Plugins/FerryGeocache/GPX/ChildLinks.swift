@@ -1,4 +1,5 @@
 import FerryGPX
+import FerryKit
 
 /// Finds the cache that a waypoint belongs to: the one that an extension names, or else the one whose code is the
 /// waypoint's but for the first two characters.
@@ -26,6 +27,7 @@ struct ChildLinks {
 
   /// Whether the waypoint could belong to a cache that has not been read yet.
   static func mayBeChild(_ point: GPX.Point) -> Bool {
-    point.claimsToBeChild || point.name?.trimmed.utf8.dropFirst(2).allSatisfy { $0 &- 48 < 10 || $0 &- 65 < 26 } == true
+    point.claimsToBeChild
+      || point.name?.trimmed.utf8.dropFirst(2).allSatisfy { $0.isASCIIDigit || $0.isASCIIUppercase } == true
   }
 }

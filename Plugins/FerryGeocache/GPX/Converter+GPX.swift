@@ -1,4 +1,5 @@
 import FerryGPX
+import FerryKit
 
 extension Converter<GPX.Record, Geocache> {
   /// Holds the waypoints back from the first that could be a cache or a child, since children may come in any file.
@@ -23,6 +24,7 @@ extension Converter<GPX.Record, Geocache> {
         }
       }
     }
+    .combiningRecords
     .declining("it is no waypoint") { if case .waypoint = $0 { false } else { true } }
   }
 }
@@ -88,7 +90,10 @@ private struct ListingIDs {
     } else if id == nil {
       context.report(.invented, .geocacheDetails, "a device needs an id")
     }
-    while id.map({ !used.insert($0).inserted }) ?? true { (id, next) = (String(next), next + 1) }
+    while id.map({ !used.insert($0).inserted }) ?? true {
+      id = String(next)
+      next = next + 1
+    }
     var copy = cache
     copy[attribute: "id"] = id
     return copy
@@ -96,11 +101,13 @@ private struct ListingIDs {
 
   /// A geocaching.com code spells its id: in hexadecimal up to GCFFFF, and then in base 31.
   private static func number(ofCode code: String) -> Int? {
+    // What makes GCG000, the first code in base 31, follow GCFFFF.
+    let base31Offset = 411_120
     let digits = code.dropFirst(2)
     guard code.hasPrefix("GC"), (1...6).contains(digits.count) else { return nil }
     if digits.count <= 4, let number = Int(digits, radix: 16) { return number }
     let values = digits.compactMap(Array("0123456789ABCDEFGHJKMNPQRTVWXYZ").firstIndex)
-    let number = values.reduce(0) { $0 * 31 + $1 } - 411_120
+    let number = values.reduce(0) { $0 * 31 + $1 } - base31Offset
     return values.count == digits.count && number > 0xFFFF ? number : nil
   }
 }

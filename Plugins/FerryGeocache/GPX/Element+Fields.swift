@@ -1,4 +1,6 @@
 import FerryGPX
+import FerryKit
+import FerryXMLKit
 
 extension Markup.Name {
   static let groundspeak: String = "http://www.groundspeak.com/cache/1/0/1"
@@ -6,10 +8,10 @@ extension Markup.Name {
   /// Any version of Groundspeak's `cache`, or Geocaching Australia's.
   var isListing: Bool {
     local == "cache"
-      && ["groundspeak.com/cache/", "geocaching.com.au/geocache/"].contains { namespace?.has($0) == true }
+      && ["groundspeak.com/cache/", "geocaching.com.au/geocache/"].contains { namespace?.containsBytes(of: $0) == true }
   }
 
-  var isGSAK: Bool { local == "wptExtension" && namespace?.has("gsak.net/xmlv1/") == true }
+  var isGSAK: Bool { local == "wptExtension" && namespace?.containsBytes(of: "gsak.net/xmlv1/") == true }
 }
 
 extension Markup.Element {

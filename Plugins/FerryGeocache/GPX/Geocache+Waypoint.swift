@@ -1,4 +1,6 @@
 import FerryGPX
+import FerryKit
+import FerryXMLKit
 
 extension Geocache {
   /// GSAK's fields that the listing models, in the order of its schema.
@@ -10,7 +12,8 @@ extension Geocache {
       name: point.name ?? "", summary: point.description?.nonBlank,
       coordinate: isOrphan ? point.childCoordinate : point.coordinate,
       link: point.links.first?.address.trimmed.nonBlank.flatMap { URL(string: $0) })
-    (origin, extensions) = (point, point.extensions)
+    origin = point
+    extensions = point.extensions
     guard point.hasListing else { return }
     var nodes = point.extensions.nodes
     guard let index = nodes.firstIndex(where: { $0.element?.name.isListing == true }),
@@ -21,7 +24,8 @@ extension Geocache {
     summary =
       cache.child("short_description").flatMap { $0.flag("html") == true ? $0.text.textOfHTML : $0.text.trimmed }?
       .nonBlank
-    (listing.code, listing.hidden) = (point.name?.trimmed.nonBlank, point.time)
+    listing.code = point.name?.trimmed.nonBlank
+    listing.hidden = point.time
     if let place = nodes.firstIndex(where: { $0.element?.name.isGSAK == true }), var gsak = nodes[place].element {
       let angles = Self.gsakOrder.prefix(2).map { gsak.field($0)?.mendedDecimal?.decimalValue ?? .nan }
       listing.postedCoordinate = Coordinate(latitude: angles[0], longitude: angles[1])
@@ -32,7 +36,8 @@ extension Geocache {
       }
       nodes.replaceSubrange(place...place, with: gsak.children.isEmpty ? [] : [.element(gsak)])
     }
-    (self.listing, extensions) = (listing, Markup(nodes))
+    self.listing = listing
+    extensions = Markup(nodes)
   }
 
   /// The waypoint that the cache was read from, with whatever has changed since, or else a new one.
@@ -65,7 +70,8 @@ extension Geocache {
     }
     listing.apply(to: &cache, changing: before)
     if listing.personalNote != before.personalNote { cache.update("personal_note", from: "", to: nil, order: []) }
-    (point.name, point.time) = (listing.code, listing.hidden)
+    point.name = listing.code
+    point.time = listing.hidden
     if name != old.name || old.listing == nil
       || (listing.placedBy, listing.kind, listing.difficulty, listing.terrain) != (
         before.placedBy, before.kind, before.difficulty, before.terrain
@@ -109,7 +115,8 @@ extension Geocache {
 extension Geocache.Child {
   init(_ point: GPX.Point) {
     let kind =
-      point.type.flatMap { $0.hasPrefix("Waypoint|") ? $0.dropFirst(9).nonBlank : nil } ?? point.symbol?.nonBlank
+      point.type.flatMap { $0.hasPrefix("Waypoint|") ? $0.trimmingPrefix("Waypoint|").nonBlank : nil }
+      ?? point.symbol?.nonBlank
     self.init(
       code: point.name?.nonBlank, name: point.description?.nonBlank, kind: kind, coordinate: point.childCoordinate,
       note: point.comment?.nonBlank)
@@ -124,7 +131,10 @@ extension Geocache.Child {
     if name != old.name { point.description = name }
     if note != old.note { point.comment = note }
     if coordinate != old.coordinate { point.coordinate = coordinate }
-    if kind != old.kind { (point.symbol, point.type) = (kind, kind.map { "Waypoint|\($0)" }) }
+    if kind != old.kind {
+      point.symbol = kind
+      point.type = kind.map { "Waypoint|\($0)" }
+    }
     guard let parent,
       ChildLinks(caches: [parent]).parent(of: point) == nil || point.statedParent.map({ $0 != parent }) == true
     else { return point }

@@ -1,4 +1,5 @@
 import FerryGPX
+import FerryKit
 
 extension Geocache.Listing {
   /// The children of `cache`, in the order of the schemas.
@@ -17,13 +18,15 @@ extension Geocache.Listing {
       kind: cache.field("type").map(Geocache.Kind.init),
       container: cache.field("container").map(Geocache.Container.init),
       difficulty: rating("difficulty"), terrain: rating("terrain"))
-    (owner, placedBy, country, state) = (
-      cache.field("owner"), cache.field("placed_by"), cache.field("country"), cache.field("state")
-    )
-    (isAvailable, isArchived) = (cache.flag("available") ?? true, cache.flag("archived") ?? false)
-    (description, hint, personalNote) = (
-      cache.field("long_description"), cache.field("encoded_hints"), cache.field("personal_note")
-    )
+    owner = cache.field("owner")
+    placedBy = cache.field("placed_by")
+    country = cache.field("country")
+    state = cache.field("state")
+    isAvailable = cache.flag("available") ?? true
+    isArchived = cache.flag("archived") ?? false
+    description = cache.field("long_description")
+    hint = cache.field("encoded_hints")
+    personalNote = cache.field("personal_note")
     isDescriptionHTML = cache.child("long_description")?.flag("html") ?? false
     attributes = cache.child("attributes")?.elements.map(Geocache.Attribute.init) ?? []
     logs = cache.child("logs")?.elements.map(Geocache.Log.init) ?? []
@@ -76,9 +79,9 @@ extension Geocache.Attribute {
   fileprivate func element(in parent: Markup.Element) -> Markup.Element {
     if let origin, Self(origin) == self { return origin }
     var element = origin ?? parent.sibling("attribute")
-    (element[attribute: "id"], element[attribute: "inc"], element.text) = (
-      id.map(String.init), applies ? "1" : "0", label
-    )
+    element[attribute: "id"] = id.map(String.init)
+    element[attribute: "inc"] = applies ? "1" : "0"
+    element.text = label
     return element
   }
 }
@@ -93,7 +96,8 @@ extension Geocache.Log {
 
   fileprivate func element(in parent: Markup.Element) -> Markup.Element {
     var element = origin ?? parent.sibling("log")
-    let (old, order) = (Self(element), ["date", "type", "finder", "text", "log_wpt"])
+    let old = Self(element)
+    let order = ["date", "type", "finder", "text", "log_wpt"]
     element.update("date", from: old.date, to: date, order: order)
     element.update("type", from: old.kind, to: kind, order: order)
     element.update("finder", from: old.finder, to: finder, order: order)

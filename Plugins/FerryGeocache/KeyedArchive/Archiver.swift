@@ -1,7 +1,11 @@
-import Ferry
+import FerryKit
 
 /// Streams what `NSKeyedArchiver` would write. Each method adds an object, and returns a reference to its UID.
 struct Archiver {
+  private static let referenceSize: Int = 4
+  /// What `NSKeyedArchiver` has always written as its version.
+  private static let archiverVersion: Int = 100_000
+
   private let sink: ByteSink
   private var size: Int = 0
   /// Where each property list object starts.
@@ -20,8 +24,10 @@ struct Archiver {
   /// A string that many objects use.
   mutating func key(_ text: String) throws -> Int { try shared(text) { try $0.plain(text) } }
   mutating func add(_ text: String) throws -> Int { try archive(string(text)) }
-  mutating func add(_ bytes: [UInt8]) throws -> Int { try archive(object(Self.marker(0x40, bytes.count) + bytes)) }
-  mutating func add(_ number: Double) throws -> Int { try archive(object([0x23] + Self.bytes(number.bitPattern, 8))) }
+  mutating func add(_ bytes: [UInt8]) throws -> Int { try archive(object(Self.marker(.data, bytes.count) + bytes)) }
+  mutating func add(_ number: Double) throws -> Int {
+    try archive(object(Self.number(.real, number.bitPattern, size: 8)))
+  }
   mutating func add(_ number: Int) throws -> Int { try archive(integer(number)) }
 
   mutating func add(array elements: [Int]) throws -> Int {
@@ -38,12 +44,16 @@ struct Archiver {
 
   mutating func finish(root: Int) throws {
     let top = try dictionary([
-      "$archiver": plain("NSKeyedArchiver"), "$version": integer(100_000), "$top": dictionary(["root": root]),
+      "$archiver": plain("NSKeyedArchiver"), "$version": integer(Self.archiverVersion),
+      "$top": dictionary(["root": root]),
       "$objects": array(objects),
     ])
-    let (table, width) = (size, size < 1 << 32 ? 4 : 8)
+    let table = size
+    let width = size < 1 << 32 ? 4 : 8
     try write(offsets.flatMap { Self.bytes($0, width) })
-    try write([0, 0, 0, 0, 0, 0, UInt8(width), 4] + [offsets.count, top, table].flatMap { Self.bytes($0, 8) })
+    let unused = [UInt8](repeating: 0, count: 6)
+    try write(unused + [UInt8(width), UInt8(Self.referenceSize)])
+    try write([offsets.count, top, table].flatMap { Self.bytes($0, 8) })
   }
 
   private mutating func classObject(_ name: String) throws -> Int {
@@ -60,7 +70,8 @@ struct Archiver {
 
   private mutating func archive(_ reference: Int) throws -> Int {
     objects.append(reference)
-    return try object([0x83] + Self.bytes(objects.count - 1, 4))
+    return try object(
+      [ObjectMarker.byte(.uid, Self.referenceSize - 1)] + Self.bytes(objects.count - 1, Self.referenceSize))
   }
 
   private mutating func plain(_ text: String) throws -> Int {
@@ -70,22 +81,20 @@ struct Archiver {
   }
 
   private mutating func string(_ text: String) throws -> Int {
-    let isASCII = text.utf8.allSatisfy { $0 < 128 }
-    return try object(
-      isASCII
-        ? Self.marker(0x50, text.utf8.count) + text.utf8
-        : Self.marker(0x60, text.utf16.count) + text.utf16.flatMap { Self.bytes($0, 2) })
+    if text.utf8.allSatisfy(\.isASCII) { return try object(Self.marker(.asciiString, text.utf8.count) + text.utf8) }
+    return try object(Self.marker(.utf16String, text.utf16.count) + text.utf16.flatMap { Self.bytes($0, 2) })
   }
 
-  private mutating func integer(_ number: Int) throws -> Int { try object([0x12] + Self.bytes(number, 4)) }
+  private mutating func integer(_ number: Int) throws -> Int { try object(Self.number(.integer, number, size: 4)) }
 
   private mutating func array(_ references: [Int]) throws -> Int {
-    try object(Self.marker(0xA0, references.count) + references.flatMap { Self.bytes($0, 4) })
+    try object(Self.marker(.array, references.count) + references.flatMap { Self.bytes($0, Self.referenceSize) })
   }
 
   private mutating func dictionary(_ members: KeyValuePairs<String, Int>) throws -> Int {
     let references = try members.map { try plain($0.key) } + members.map(\.value)
-    return try object(Self.marker(0xD0, members.count) + references.flatMap { Self.bytes($0, 4) })
+    return try object(
+      Self.marker(.dictionary, members.count) + references.flatMap { Self.bytes($0, Self.referenceSize) })
   }
 
   private mutating func object(_ bytes: [UInt8]) throws -> Int {
@@ -99,10 +108,14 @@ struct Archiver {
     try sink.write(bytes)
   }
 
-  private static func marker(_ kind: UInt8, _ count: Int) -> [UInt8] {
-    count < 15
-      ? [kind | UInt8(count)]
-      : count < 1 << 31 ? [kind | 15, 0x12] + bytes(count, 4) : [kind | 15, 0x13] + bytes(count, 8)
+  private static func marker(_ kind: ObjectMarker.Kind, _ count: Int) -> [UInt8] {
+    if count < ObjectMarker.countFollows { return [ObjectMarker.byte(kind, count)] }
+    return [ObjectMarker.byte(kind, ObjectMarker.countFollows)]
+      + number(.integer, count, size: count <= Int32.max ? 4 : 8)
+  }
+
+  private static func number(_ kind: ObjectMarker.Kind, _ bits: some BinaryInteger, size: Int) -> [UInt8] {
+    [ObjectMarker.byte(kind, size.trailingZeroBitCount)] + bytes(bits, size)
   }
 
   private static func bytes(_ value: some BinaryInteger, _ size: Int) -> [UInt8] {

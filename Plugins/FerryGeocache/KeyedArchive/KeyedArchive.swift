@@ -1,4 +1,5 @@
 import FerryGPX
+import FerryKit
 
 /// `com.razeware.geocache`: a dictionary for each cache, in an array if there are several.
 ///
@@ -25,7 +26,8 @@ enum KeyedArchive {
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Geocache) throws -> Void) throws
   {
     var archive = try Unarchiver(source.readAll(context), context)
-    let (root, file) = (archive.root, context.location.file)
+    let root = archive.root
+    let file = context.location.file
     let objects = try archive.elements(of: root) ?? [root]
     // A cache has at least its keys and their values, so too many are refused before any is converted.
     try archive.expect(objects.count * requiredKeys.count * 2)
@@ -58,9 +60,10 @@ enum KeyedArchive {
         .malformed, "the archive has format version \(try number(versionKey).ratingText)",
         advice: "a newer Ferry is needed to open it")
     }
-    let (name, summary, latitude, longitude) = try (
-      text("name"), text("summary"), number("latitude"), number("longitude")
-    )
+    let name = try text("name")
+    let summary = try text("summary")
+    let latitude = try number("latitude")
+    let longitude = try number("longitude")
     let absent: [String] =
       try entries[absentKey].map { list in
         guard let elements = try archive.elements(of: list) else { throw wrong(absentKey, "an array") }
@@ -69,7 +72,12 @@ enum KeyedArchive {
         }
       } ?? []
     var cache = try data(gpxKey).map { try self.cache(inGPX: $0, context) } ?? Geocache(name: "")
-    cache.name = absent.contains("name") && name == unknown ? (cache.name.nonBlank == nil ? cache.name : "") : name
+    if !absent.contains("name") || name != unknown {
+      cache.name = name
+    } else if cache.name.nonBlank != nil {
+      // The cache had no name, so one in its GPX is only its code.
+      cache.name = ""
+    }
     cache.summary = absent.contains("summary") && summary == unknown ? nil : summary
     cache.image = try data("image")
     let isPlaceholder = absent.contains("latitude") && latitude == 0 && longitude == 0
@@ -95,6 +103,20 @@ enum KeyedArchive {
     return cache
   }
 
+  private static func gpx(of cache: Geocache, _ context: HandlerContext) throws -> [UInt8] {
+    var bytes: [UInt8] = []
+    let sink = ByteSink(push: { bytes += $0 })
+    // Under this header, any point is written exactly as it is.
+    var header = GPX.Header(version: .gpx11)
+    header.mixesVersions = true
+    let points = [cache.waypoint] + cache.children.map { $0.waypoint(parent: nil) }
+    let file = GPX.FileWriter(version: .gpx11, sink: sink, context)
+    for record in [.header(header)] + points.map(GPX.Record.waypoint) { try file.write(record, from: context.location) }
+    try file.finish()
+    try sink.close()
+    return bytes
+  }
+
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) throws -> RecordSink<Geocache> {
     var archiver = try Archiver(sink)
     var caches: [Int] = []
@@ -116,14 +138,7 @@ enum KeyedArchive {
       if cache.origin != nil || !cache.facets.isSubset(of: [.name, .summary, .coordinate, .image])
         || cache.listing != nil
       {
-        let records =
-          [.header(.verbatim)]
-          + ([cache.waypoint] + cache.children.map { $0.waypoint(parent: nil) }).map(GPX.Record.waypoint)
-        values.append(
-          (
-            gpxKey,
-            try archiver.add(GPX.file(of: records.map { ($0, context.location) }, version: .gpx11, context).bytes)
-          ))
+        values.append((gpxKey, try archiver.add(gpx(of: cache, context))))
       }
       caches.append(try archiver.add(dictionary: values.map { (try archiver.key($0), $1) }))
     } finish: {

@@ -1,4 +1,4 @@
-import Ferry
+import FerryKit
 
 extension Limit {
   /// How many objects of a keyed archive may be visited. One that is shared counts each time.
@@ -20,8 +20,11 @@ struct PropertyListReader {
     case other
   }
 
+  private static let headerSize: Int = 8
+  private static let trailerSize: Int = 32
+
   let top: Int
-  private let data: Data
+  private let file: BinaryReader
   private let offsetSize: Int
   private let referenceSize: Int
   private let objectCount: Int
@@ -33,19 +36,22 @@ struct PropertyListReader {
     guard data.starts(with: "bplist0".utf8) else {
       throw TransferError(.malformed, "the file is no keyed archive", advice: "one starts with 'bplist00'")
     }
-    guard data.count >= 40 else { throw Self.damaged("it ends too soon", at: data.count) }
-    let trailer = data.count - 32
-    self.data = data
-    limits = (context.value(of: .archiveObjects), context.value(of: .bufferSize))
-    (offsetSize, referenceSize) = try (Self.integer(data, trailer + 6, 1), Self.integer(data, trailer + 7, 1))
-    (objectCount, top, tableOffset) = try (
-      Self.integer(data, trailer + 8, 8), Self.integer(data, trailer + 16, 8), Self.integer(data, trailer + 24, 8)
-    )
-    guard (1...8).contains(offsetSize), (1...8).contains(referenceSize),
-      tableOffset + objectCount * offsetSize <= trailer
-    else {
-      throw Self.damaged("its table of objects does not fit in it", at: trailer)
+    guard data.count >= Self.headerSize + Self.trailerSize else {
+      throw Self.damaged("it ends too soon", at: data.count)
     }
+    file = BinaryReader(data, byteOrder: .bigEndian) { Self.damaged("an offset points past the end", at: $0) }
+    limits = (context.value(of: .archiveObjects), context.value(of: .bufferSize))
+    let trailerOffset = data.count - Self.trailerSize
+    var trailer = try file.at(trailerOffset)
+    try trailer.skip(6)  // Unused.
+    offsetSize = try trailer.readCount(size: 1)
+    referenceSize = try trailer.readCount(size: 1)
+    objectCount = try trailer.readCount(size: 8)
+    top = try trailer.readCount(size: 8)
+    tableOffset = try trailer.readCount(size: 8)
+    guard (1...8).contains(offsetSize), (1...8).contains(referenceSize),
+      tableOffset + objectCount * offsetSize <= trailerOffset
+    else { throw Self.damaged("its table of objects does not fit in it", at: trailerOffset) }
   }
 
   static func damaged(_ problem: String, at offset: Int? = nil) -> TransferError {
@@ -53,7 +59,8 @@ struct PropertyListReader {
   }
 
   func reference(_ index: Int, from offset: Int) throws -> Int {
-    try Self.integer(data, offset + index * referenceSize, referenceSize)
+    var reader = try file.at(offset + index * referenceSize)
+    return try reader.readCount(size: referenceSize)
   }
 
   /// Throws if visiting so many more objects would pass the limit.
@@ -65,51 +72,71 @@ struct PropertyListReader {
     try expect(1)
     spent.objects += 1
     guard number < objectCount else { throw Self.damaged("it refers to object \(number) of \(objectCount)") }
-    let start = try Self.integer(data, tableOffset + number * offsetSize, offsetSize)
-    let marker = try Self.integer(data, start, 1)
-    let (kind, low) = (marker >> 4, marker & 15)
-    switch (kind, low) {
-    case (1, 0...3): return .number(Double(Int64(truncatingIfNeeded: try Self.bits(data, start + 1, 1 << low))))
-    case (2, 2):
-      return .number(Double(Float(bitPattern: UInt32(truncatingIfNeeded: try Self.bits(data, start + 1, 4)))))
-    case (2, 3): return .number(Double(bitPattern: try Self.bits(data, start + 1, 8)))
-    case (8, 0...7): return .uid(try Self.integer(data, start + 1, low + 1))
-    case (4, _), (5, _), (6, _), (10, _), (13, _): break
+    var reader = try file.at(tableOffset + number * offsetSize)
+    let start = try reader.readCount(size: offsetSize)
+    reader = try file.at(start)
+    let marker = ObjectMarker(try reader.read(UInt8.self))
+    switch (marker.kind, marker.detail) {
+    case (.integer, 0...3):
+      return .number(Double(Int64(truncatingIfNeeded: try reader.readUnsigned(byteCount: 1 << marker.detail))))
+    case (.real, 2): return .number(Double(Float(bitPattern: try reader.read(UInt32.self))))
+    case (.real, 3): return .number(Double(bitPattern: try reader.read(UInt64.self)))
+    case (.uid, 0...7): return .uid(try reader.readCount(size: marker.detail + 1))
+    case (.array, _):
+      let count = try count(marker, ofItemsOfSize: referenceSize, &reader)
+      return .array(offset: reader.offset, count: count)
+    case (.dictionary, _):
+      let count = try count(marker, ofItemsOfSize: 2 * referenceSize, &reader)
+      return .dictionary(offset: reader.offset, count: count)
+    case (.data, _):
+      // A copy, so that an image does not keep the whole file in memory.
+      return .data(Data(try bytes(marker, unitSize: 1, &reader)))
+    case (.asciiString, _):
+      return try Self.string(String(validating: bytes(marker, unitSize: 1, &reader), as: UTF8.self), at: start)
+    case (.utf16String, _):
+      var units = BinaryReader(try bytes(marker, unitSize: 2, &reader), byteOrder: .bigEndian)
+      let text = try String(validating: (0..<units.count / 2).map { _ in try units.read(UInt16.self) }, as: UTF16.self)
+      return try Self.string(text, at: start)
     default: return .other
     }
-    var (count, offset) = (low, start + 1)
-    if low == 15 {
-      let size = 1 << (try Self.integer(data, offset, 1) & 3)
-      (count, offset) = (try Self.integer(data, offset + 1, size), offset + 1 + size)
+  }
+
+  /// How many items follow a marker, if the file has room for them.
+  private func count(_ marker: ObjectMarker, ofItemsOfSize size: Int, _ reader: inout BinaryReader) throws -> Int {
+    let start = reader.offset - 1
+    var count = marker.detail
+    if count == ObjectMarker.countFollows {
+      let power = ObjectMarker(try reader.read(UInt8.self)).detail & 3
+      count = try reader.readCount(size: 1 << power)
     }
-    let size = count * (kind == 6 ? 2 : kind == 10 ? referenceSize : kind == 13 ? 2 * referenceSize : 1)
-    guard size <= tableOffset - offset else { throw Self.damaged("an object is longer than the file", at: start) }
-    if kind >= 10 {
-      return kind == 10 ? .array(offset: offset, count: count) : .dictionary(offset: offset, count: count)
+    guard count * size <= tableOffset - reader.offset else {
+      throw Self.damaged("an object is longer than the file", at: start)
     }
+    return count
+  }
+
+  private mutating func bytes(_ marker: ObjectMarker, unitSize: Int, _ reader: inout BinaryReader) throws -> Data {
+    let size = try count(marker, ofItemsOfSize: unitSize, &reader) * unitSize
     // A large object that is shared must not count only once.
     spent.bytes += size
-    guard spent.bytes - data.count <= limits.bytes else { throw Limit.bufferSize.error(at: limits.bytes) }
-    let bytes = data.subdata(in: data.startIndex + offset..<data.startIndex + offset + size)
-    guard kind != 4 else { return .data(bytes) }
-    let text =
-      kind == 5
-      ? String(validating: bytes, as: UTF8.self)
-      : String(
-        validating: (0..<count).lazy.map { UInt16(bytes[2 * $0]) << 8 | UInt16(bytes[2 * $0 + 1]) }, as: UTF16.self)
-    guard let text else { throw Self.damaged("a string is not valid", at: start) }
+    guard spent.bytes - file.count <= limits.bytes else { throw Limit.bufferSize.error(at: limits.bytes) }
+    return try reader.readBytes(size)
+  }
+
+  private static func string(_ text: String?, at offset: Int) throws -> Object {
+    guard let text else { throw damaged("a string is not valid", at: offset) }
     return .string(text)
   }
+}
 
-  private static func bits(_ data: Data, _ offset: Int, _ size: Int) throws -> UInt64 {
-    guard size <= data.count - offset else { throw damaged("an offset points past the end", at: offset) }
-    return (0..<size).reduce(0) { $0 << 8 | UInt64(data[data.startIndex + offset + $1]) }
-  }
-
-  /// A count or an offset, small enough that the sums and products above cannot overflow.
-  private static func integer(_ data: Data, _ offset: Int, _ size: Int) throws -> Int {
-    let value = try bits(data, offset, size)
-    guard value < 1 << 48 else { throw damaged("a count or an offset is impossibly large", at: offset) }
+extension BinaryReader {
+  /// A count or an offset, small enough that sums and products of a few cannot overflow.
+  fileprivate mutating func readCount(size: Int) throws -> Int {
+    let start = offset
+    let value = try readUnsigned(byteCount: size)
+    guard value < 1 << 48 else {
+      throw PropertyListReader.damaged("a count or an offset is impossibly large", at: start)
+    }
     return Int(value)
   }
 }

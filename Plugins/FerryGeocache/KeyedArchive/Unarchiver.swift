@@ -36,7 +36,8 @@ struct Unarchiver {
     var members = try members(of: resolve(object))
     members["$class"] = nil
     if let keys = members["NS.keys"], let values = members["NS.objects"] {
-      let (keys, values) = try (items(of: keys), items(of: values))
+      let keys = try items(of: keys)
+      let values = try items(of: values)
       guard keys.count == values.count else {
         throw PropertyListReader.damaged("a dictionary has \(keys.count) keys and \(values.count) values")
       }

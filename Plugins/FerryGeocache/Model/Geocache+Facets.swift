@@ -1,4 +1,5 @@
 import FerryGPX
+import FerryKit
 
 extension Facet {
   /// A cache's code.
@@ -52,7 +53,7 @@ extension Geocache: FacetedRecord {
     ])
     if var rest = origin {
       rest.extensions = Markup()
-      facets.formUnion(rest.facets.subtracting(Gist.possibleFacets))
+      facets.formUnion(GPX.Record.waypoint(rest).facets.subtracting(Gist.possibleFacets))
     }
     guard let listing else { return facets }
     // Around a listing, these only say it again.

@@ -1,4 +1,5 @@
 import FerryGPX
+import FerryKit
 
 extension Geocache {
   /// A word from a list that sites keep adding to, so any other is kept as it is.
@@ -73,9 +74,11 @@ extension Geocache {
       code: String? = nil, kind: Kind? = nil, container: Container? = nil, difficulty: Double? = nil,
       terrain: Double? = nil
     ) {
-      (self.code, self.kind, self.container, self.difficulty, self.terrain) = (
-        code, kind, container, difficulty, terrain
-      )
+      self.code = code
+      self.kind = kind
+      self.container = container
+      self.difficulty = difficulty
+      self.terrain = terrain
     }
   }
 
@@ -91,7 +94,9 @@ extension Geocache {
 
     /// Makes an attribute.
     public init(id: Int?, label: String, applies: Bool = true) {
-      (self.id, self.label, self.applies) = (id, label, applies)
+      self.id = id
+      self.label = label
+      self.applies = applies
     }
   }
 
@@ -109,7 +114,10 @@ extension Geocache {
 
     /// Makes a log.
     public init(kind: Term<Log>? = nil, date: GPX.Time? = nil, finder: String? = nil, text: String? = nil) {
-      (self.kind, self.date, self.finder, self.text) = (kind, date, finder, text)
+      self.kind = kind
+      self.date = date
+      self.finder = finder
+      self.text = text
     }
   }
 
@@ -122,7 +130,10 @@ extension Geocache {
     @Origin var origin: Markup.Element?
 
     /// Makes a trackable.
-    public init(code: String? = nil, name: String? = nil) { (self.code, self.name) = (code, name) }
+    public init(code: String? = nil, name: String? = nil) {
+      self.code = code
+      self.name = name
+    }
   }
 }
 

@@ -22,7 +22,11 @@ public struct Geocache: Hashable, Sendable {
     public init(
       code: String? = nil, name: String? = nil, kind: String? = nil, coordinate: Coordinate? = nil, note: String? = nil
     ) {
-      (self.code, self.name, self.kind, self.coordinate, self.note) = (code, name, kind, coordinate, note)
+      self.code = code
+      self.name = name
+      self.kind = kind
+      self.coordinate = coordinate
+      self.note = note
     }
   }
 
@@ -49,8 +53,13 @@ public struct Geocache: Hashable, Sendable {
     name: String, summary: String? = nil, coordinate: Coordinate? = nil, image: Data? = nil, link: URL? = nil,
     listing: Listing? = nil, children: [Child] = []
   ) {
-    (self.name, self.summary, self.coordinate, self.image) = (name, summary, coordinate, image)
-    (self.link, self.listing, self.children) = (link, listing, children)
+    self.name = name
+    self.summary = summary
+    self.coordinate = coordinate
+    self.image = image
+    self.link = link
+    self.listing = listing
+    self.children = children
   }
 }
 

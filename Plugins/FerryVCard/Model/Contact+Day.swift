@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension Contact {
   /// A day of the calendar, whose year may be unknown.
@@ -16,7 +16,9 @@ extension Contact {
       guard (0...9999).contains(year ?? 0), (1...12).contains(month),
         (1...[31, isLeap ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1]).contains(day)
       else { return nil }
-      (self.year, self.month, self.day) = (year, month, day)
+      self.year = year
+      self.month = month
+      self.day = day
     }
 
     init?(_ property: Property) {
@@ -25,7 +27,9 @@ extension Contact {
     }
 
     /// `1985-04-12`, or `--04-12` without a year.
-    public var description: String { "\(year?.padded(to: 4) ?? "-")-\(month.padded(to: 2))-\(day.padded(to: 2))" }
+    public var description: String {
+      "\(year?.zeroPadded(to: 4) ?? "-")-\(month.zeroPadded(to: 2))-\(day.zeroPadded(to: 2))"
+    }
   }
 }
 
@@ -47,7 +51,7 @@ struct Moment {
     }
     let groups: [Substring] = halves[0].split { $0 == "-" }
     let digits = groups.joined()
-    guard property.valueType != "text", digits.utf8.allSatisfy({ $0 &- 48 < 10 }),
+    guard property.valueType != "text", digits.utf8.allSatisfy({ $0.isASCIIDigit }),
       digits.count == (halves[0].hasPrefix("--") ? 4 : 8),
       groups.dropFirst().allSatisfy({ $0.count == 2 })
     else { return nil }
@@ -69,15 +73,21 @@ struct Moment {
     var text = day.description
     property[Self.omitParameter] = []
     if day.year == nil && version == .vCard3 {
-      (text, property[Self.omitParameter]) = ("\(Self.appleYear)\(text.dropFirst())", ["\(Self.appleYear)"])
+      text = "\(Self.appleYear)\(text.dropFirst())"
+      property[Self.omitParameter] = ["\(Self.appleYear)"]
     } else if version == .vCard4 || (version == .vCard21 && day.year != nil) {
       text = text.inBasicForm
     }
     if let (digits, zone) = time {
       let full = digits + String(repeating: "0", count: 6 - digits.count) + zone + (zone.count == 3 ? "00" : "")
-      text += "T" + (version == .vCard4 ? digits + zone : version == .vCard3 ? full.withColons : full)
+      switch version {
+      case .vCard4: text += "T" + digits + zone
+      case .vCard3: text += "T" + full.withColons
+      case .vCard21: text += "T" + full
+      }
     }
-    (property.raw, property.valueType) = (text, nil)
+    property.raw = text
+    property.valueType = nil
   }
 }
 
@@ -88,14 +98,18 @@ extension Contact.Property {
 extension String {
   /// Whether this is a sign and two or four digits.
   var isUTCOffset: Bool {
-    (hasPrefix("+") || hasPrefix("-")) && [3, 5].contains(utf8.count) && utf8.dropFirst().allSatisfy { $0 &- 48 < 10 }
+    (hasPrefix("+") || hasPrefix("-")) && [3, 5].contains(utf8.count) && utf8.dropFirst().allSatisfy { $0.isASCIIDigit }
   }
 
   /// A time or an offset with a colon after every two digits that a further digit follows.
   var withColons: String {
-    var (result, run) = ("", 0)
+    var result = ""
+    var run = 0
     for character in self {
-      if character.isNumber && run == 2 { (result, run) = (result + ":", 0) }
+      if character.isNumber && run == 2 {
+        result = result + ":"
+        run = 0
+      }
       run = character.isNumber ? run + 1 : 0
       result.append(character)
     }

@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension Contact {
   /// A value of which a card may have several, with what tells it from the others.
@@ -15,7 +15,9 @@ extension Contact {
 
     /// Makes a labelled value.
     public init(_ value: Value, label: String? = nil, preference: Int? = nil) {
-      (self.value, self.label, self.preference) = (value, label, preference)
+      self.value = value
+      self.label = label
+      self.preference = preference
     }
 
     /// Whether the values, labels and ranks are equal.
@@ -49,8 +51,13 @@ extension Contact {
       street: String = "", locality: String = "", region: String = "", postalCode: String = "", country: String = "",
       extended: String = "", box: String = ""
     ) {
-      (self.box, self.extended, self.street, self.locality) = (box, extended, street, locality)
-      (self.region, self.postalCode, self.country) = (region, postalCode, country)
+      self.box = box
+      self.extended = extended
+      self.street = street
+      self.locality = locality
+      self.region = region
+      self.postalCode = postalCode
+      self.country = country
     }
 
     /// The parts on one line.
@@ -66,7 +73,9 @@ extension Contact {
     get { labeled("TEL", \.phoneNumber) }
     set {
       setLabeled("TEL", newValue, \.phoneNumber) { property, number in
-        (property.text, property.valueType, property[Conversion.keptValueType]) = (number, nil, [])
+        property.text = number
+        property.valueType = nil
+        property[Conversion.keptValueType] = []
       }
     }
   }
@@ -148,9 +157,12 @@ extension Contact {
     let slots = properties.indices.filter {
       properties[$0].key == key && !properties[$0].isEmpty && read(properties[$0]) != nil
     }
-    let (labels, groups) = (groupLabels, Set(slots.compactMap { properties[$0].groupKey }))
+    let labels = groupLabels
+    let groups = Set(slots.compactMap { properties[$0].groupKey })
     var unclaimed = slots.map { properties[$0] }
-    var (made, newLabels, staleLabels): ([Property], [Property], Set<String>) = ([], [], [])
+    var made: [Property] = []
+    var newLabels: [Property] = []
+    var staleLabels: Set<String> = []
     for entry in entries {
       var property = entry.origin.flatMap { $0.key == key ? $0 : nil } ?? Property(key, text: "")
       // A copy, or an entry from another card, must not share a group that means something else here.
@@ -197,7 +209,8 @@ extension Contact.Property {
 
   fileprivate mutating func setPreference(_ rank: Int?, _ version: Contact.Version) {
     removeTypes { $0 == "pref" }
-    (self["PREF"], self[Conversion.keptRank]) = ([], [])
+    self["PREF"] = []
+    self[Conversion.keptRank] = []
     guard let rank = rank.map({ min(max($0, 1), 100) }) else { return }
     if version != .vCard4 && rank == 1 {
       addType("pref")

@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension Contact {
   /// One parameter of a property.
@@ -11,7 +11,10 @@ extension Contact {
     var isSamsungLabel: Bool = false
 
     /// Makes a parameter.
-    public init(_ name: String, _ values: [String]) { (self.name, self.values) = (name.asciiUppercased, values) }
+    public init(_ name: String, _ values: [String]) {
+      self.name = name.asciiUppercased
+      self.values = values
+    }
   }
 
   /// One line of a card, after unfolding, quoted-printable and charsets.
@@ -49,7 +52,10 @@ extension Contact {
       self.init(head: Head(name, parameters: parameters, group: group), raw: raw)
     }
 
-    init(head: Head, raw: String) { (self.head, self.raw) = (head, raw) }
+    init(head: Head, raw: String) {
+      self.head = head
+      self.raw = raw
+    }
 
     /// The value as one text, without escapes.
     public var text: String {
@@ -58,14 +64,15 @@ extension Contact {
         return (isEncodedText ? data.flatMap { Charset.utf8.decode(Array($0)) } : nil) ?? raw.unescaped
       }
       set {
-        (raw, nested) = (newValue.escaped, [])
+        raw = newValue.escaped
+        nested = []
         if isBinary { self["ENCODING"] = [] }
       }
     }
 
     /// The value as components, which semicolons part, of items, which commas part.
     public var components: [[String]] {
-      get { raw.split(unescaped: 59).map { $0.split(unescaped: 44).map(\.unescaped) } }
+      get { raw.split(unescaped: .semicolon).map { $0.split(unescaped: .comma).map(\.unescaped) } }
       set { raw = newValue.map { $0.map(\.escaped).joined(separator: ",") }.joined(separator: ";") }
     }
 
@@ -118,11 +125,13 @@ extension Contact.Property {
   var isStandard: Bool { Head.syntaxes[key] != nil || ["VERSION", "BDAY", "GEO", "UID", "REV", "TZ"].contains(key) }
 
   var isBinary: Bool { head.syntax == .binary }
-  var isEmpty: Bool { nested.isEmpty && raw.utf8.allSatisfy { $0 == 59 } && (key != "ADR" || self["LABEL"].isEmpty) }
+  var isEmpty: Bool {
+    nested.isEmpty && raw.utf8.allSatisfy { $0 == .semicolon } && (key != "ADR" || self["LABEL"].isEmpty)
+  }
   var groupKey: String? { group?.asciiUppercased }
   /// Whether it only describes another property of its group.
   var isCompanion: Bool { key == "X-ABLABEL" || key == "X-ABADR" }
-  var items: [String] { raw.split(unescaped: 44).map(\.unescaped) }
+  var items: [String] { raw.split(unescaped: .comma).map(\.unescaped) }
 
   /// The `VALUE` parameter in lower case, with vCard 2.1's `URL` as `uri`.
   var valueType: String? {
@@ -157,6 +166,6 @@ extension Contact.Property {
   /// The fields of an Android row of this kind.
   func androidRow(_ kind: String) -> [String]? {
     guard key == "X-ANDROID-CUSTOM", raw.hasPrefix("vnd.android.cursor.item/\(kind);") else { return nil }
-    return raw.split(unescaped: 59).dropFirst().map(\.unescaped)
+    return raw.split(unescaped: .semicolon).dropFirst().map(\.unescaped)
   }
 }

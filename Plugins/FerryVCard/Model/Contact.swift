@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 /// A person, a company or a group: one vCard.
 ///
@@ -14,7 +14,13 @@ public struct Contact: Hashable, Sendable {
     /// vCard 4.0.
     case vCard4 = "4.0"
 
-    var contentType: ContentType { self == .vCard21 ? .vCard21 : self == .vCard3 ? .vCard3 : .vCard4 }
+    var contentType: ContentType {
+      switch self {
+      case .vCard21: .vCard21
+      case .vCard3: .vCard3
+      case .vCard4: .vCard4
+      }
+    }
   }
 
   /// A name in its parts. Several names in one part are joined by a space.
@@ -33,7 +39,11 @@ public struct Contact: Hashable, Sendable {
     /// Makes a name.
     public init(given: String = "", family: String = "", middle: String = "", prefix: String = "", suffix: String = "")
     {
-      (self.given, self.family, self.middle, self.prefix, self.suffix) = (given, family, middle, prefix, suffix)
+      self.given = given
+      self.family = family
+      self.middle = middle
+      self.prefix = prefix
+      self.suffix = suffix
     }
 
     var components: [String] { [family, given, middle, prefix, suffix] }
@@ -62,7 +72,8 @@ public struct Contact: Hashable, Sendable {
 
   /// Makes a card.
   public init(formattedName: String? = nil, version: Version = .vCard3, properties: [Property] = []) {
-    (self.version, self.properties) = (version, properties)
+    self.version = version
+    self.properties = properties
     if let formattedName { self.formattedName = formattedName }
   }
 

@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension Contact.Property {
   /// How a value is escaped.
@@ -30,14 +30,29 @@ extension Contact.Property {
 
     init(_ name: String, parameters: [Contact.Parameter], group: String?) {
       let key = name.asciiUppercased
-      (self.key, self.name, self.parameters, self.group) = (key, key.hasPrefix("X-") ? name : key, parameters, group)
-      componentCount = key == "N" ? 5 : key == "ADR" ? 7 : 0
+      self.key = key
+      self.name = key.hasPrefix("X-") ? name : key
+      self.parameters = parameters
+      self.group = group
+      componentCount =
+        switch key {
+        case "N": 5
+        case "ADR": 7
+        default: 0
+        }
       func has(_ name: String, _ value: String) -> Bool {
         parameters.contains { $0.name == name && $0.values.contains { $0.asciiLowercased == value } }
       }
       let usual = key == "SOUND" && has("TYPE", "x-irmc-n") ? .structured : Self.syntaxes[key] ?? .unknown
-      let stated: Syntax? = has("VALUE", "uri") || has("VALUE", "url") ? .uri : has("VALUE", "text") ? .text : nil
-      syntax = has("ENCODING", "b") ? .binary : usual == .structured || usual == .list ? usual : stated ?? usual
+      if has("ENCODING", "b") {
+        syntax = .binary
+      } else if usual == .structured || usual == .list {
+        syntax = usual
+      } else if has("VALUE", "uri") || has("VALUE", "url") {
+        syntax = .uri
+      } else {
+        syntax = has("VALUE", "text") ? .text : usual
+      }
     }
 
     /// Whether a comma parts items.

@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension Contact.Property {
   /// The `TYPE` of vCard 2.1 and 3.0 for each common media type.
@@ -12,22 +12,25 @@ extension Contact.Property {
 
   /// The media type and the base64 of a `data:` URI.
   var dataURI: (mediaType: String, base64: String)? {
-    guard raw.utf8.prefix(5).map({ $0 | 32 }).elementsEqual("data:".utf8) else { return nil }
+    guard raw.utf8.prefix(5).map({ $0.asciiLowercased }).elementsEqual("data:".utf8) else { return nil }
     let text = raw.unescaped.utf8.dropFirst(5)
-    let head = String(Substring(text.prefix { $0 != 44 }))
+    let head = String(Substring(text.prefix { $0 != .comma }))
     guard head.asciiLowercased.hasSuffix(";base64") else { return nil }
     return (
-      String(head.dropLast(7)), String(decoding: text.dropFirst(head.utf8.count + 1).filter { $0 > 32 }, as: UTF8.self)
+      String(head.dropLast(7)),
+      String(decoding: text.dropFirst(head.utf8.count + 1).filter { $0 > .space }, as: UTF8.self)
     )
   }
 
   /// The bytes of an inline value. Base64 that is cut short gives as many as it holds.
   var data: Data? {
-    guard var digits = (isBinary ? raw : dataURI?.base64).map({ Array($0.utf8).droppingLast { $0 == 61 } }) else {
+    guard var digits = (isBinary ? raw : dataURI?.base64).map({ Array($0.utf8).droppingLast { $0 == .equalsSign } })
+    else {
       return nil
     }
     if digits.count % 4 == 1 { digits.removeLast() }
-    return digits.isEmpty ? nil : Data(base64Encoded: Data(digits + repeatElement(61, count: -digits.count & 3)))
+    return digits.isEmpty
+      ? nil : Data(base64Encoded: Data(digits + repeatElement(.equalsSign, count: -digits.count & 3)))
   }
 
   mutating func setData(_ data: Data, _ version: Contact.Version) {
@@ -56,12 +59,14 @@ extension Contact.Property {
 
   private mutating func setInline(_ base64: String, mediaType: String?, _ version: Contact.Version) {
     guard version == .vCard4 else {
-      (raw, valueType) = (base64, nil)
+      raw = base64
+      valueType = nil
       parameters.removeAll { $0.name == "ENCODING" }
       parameters.insert(Contact.Parameter("ENCODING", ["b"]), at: 0)
       return addFormat(mediaType)
     }
-    (raw, self["ENCODING"]) = ("data:\(mediaType ?? Self.anyBytes);base64,\(base64)", [])
+    raw = "data:\(mediaType ?? Self.anyBytes);base64,\(base64)"
+    self["ENCODING"] = []
     valueType = Self.media.contains(key) ? nil : "uri"
   }
 
@@ -92,19 +97,22 @@ extension Contact.Property {
   /// The digits of a position in any version's form, and whatever else a `geo:` URI says.
   var position: (latitude: String, longitude: String, surplus: [String])? {
     let text = raw.unescaped.trimmed
-    let parts = text.dropFirst(text.asciiLowercased.hasPrefix("geo:") ? 4 : 0).split { $0 == "," || $0 == ";" }.map(
-      \.trimmed)
+    // Beside a semicolon, a comma is a decimal mark.
     let halves = text.split(separator: ";").compactMap { String($0).mendedDecimal }
     if halves.count == 2 && text.count(where: { $0 == ";" }) == 1 { return (halves[0], halves[1], []) }
-    let surplus = parts.dropFirst(2).filter { $0.asciiLowercased != "crs=wgs84" }
-    guard parts.count >= 2, parts[0].isDecimal, parts[1].isDecimal, surplus.count(where: \.isDecimal) <= 1,
-      !surplus.contains(where: { $0.asciiLowercased.hasPrefix("crs=") })
+    let uri = GeoURI(text)
+    guard let (latitude, longitude) = uri.position, latitude.isDecimal, longitude.isDecimal, uri.foreignSystem == nil,
+      uri.details.count(where: \.isDecimal) <= 1, !text.contains("?")
     else { return nil }
-    return (parts[0], parts[1], surplus)
+    return (latitude, longitude, uri.details)
   }
 
   mutating func setPosition(_ latitude: String, _ longitude: String, _ version: Contact.Version) {
-    raw = version == .vCard4 ? "geo:\(latitude),\(longitude)" : latitude + (version == .vCard3 ? ";" : ",") + longitude
+    switch version {
+    case .vCard4: raw = "geo:\(latitude),\(longitude)"
+    case .vCard3: raw = "\(latitude);\(longitude)"
+    case .vCard21: raw = "\(latitude),\(longitude)"
+    }
     valueType = nil
   }
 }

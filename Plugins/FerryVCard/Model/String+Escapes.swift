@@ -1,29 +1,36 @@
-import FerryGist
+import FerryKit
 
 extension UInt8 {
   /// Whether a backslash before this byte is an escape. Before any other, it is a backslash.
-  var isEscapable: Bool { self | 32 == 110 || self == 92 || self == 44 || self == 59 || self == 58 || self == 34 }
+  var isEscapable: Bool {
+    self.asciiLowercased == .lineBreakLetter || self == .backslash || self == .comma || self == .semicolon
+      || self == .colon || self == .quote
+  }
 }
 
 extension String {
   var escaped: String {
-    var (result, wasReturn): ([UInt8], Bool) = ([], false)
+    var result: [UInt8] = []
+    var wasReturn: Bool = false
     for byte in utf8 {
       switch byte {
-      case 10 where wasReturn: break
-      case 10, 13: result += [92, 110]
-      case 92, 44, 59: result += [92, byte]
+      case .lineFeed where wasReturn: break
+      case .lineFeed, .carriageReturn: result += "\\n".utf8
+      case .backslash, .comma, .semicolon: result += [.backslash, byte]
       default: result.append(byte)
       }
-      wasReturn = byte == 13
+      wasReturn = byte == .carriageReturn
     }
     return String(decoding: result, as: UTF8.self)
   }
 
   var unescaped: String {
-    guard utf8.contains(92) else { return self }
+    guard utf8.contains(.backslash) else { return self }
     var result: [UInt8] = []
-    forEachUnit { byte, isEscaped in result.append(isEscaped && byte | 32 == 110 ? 10 : byte) }
+    forEachUnit { byte, isEscaped in
+      let isBreak = isEscaped && byte.asciiLowercased == .lineBreakLetter
+      result.append(isBreak ? .lineFeed : byte)
+    }
     return String(decoding: result, as: UTF8.self)
   }
 
@@ -33,7 +40,7 @@ extension String {
     var pieces: [[UInt8]] = [[]]
     forEachUnit { byte, isEscaped in
       if byte == separator && !isEscaped { return pieces.append([]) }
-      pieces[pieces.count - 1] += isEscaped || byte == 92 ? [92, byte] : [byte]
+      pieces[pieces.count - 1] += isEscaped || byte == .backslash ? [.backslash, byte] : [byte]
     }
     return pieces.map { String(decoding: $0, as: UTF8.self) }
   }
@@ -44,7 +51,7 @@ extension String {
     text.withUTF8 { bytes in
       var index = 0
       while index < bytes.count {
-        let isEscaped = bytes[index] == 92 && index + 1 < bytes.count && bytes[index + 1].isEscapable
+        let isEscaped = bytes[index] == .backslash && index + 1 < bytes.count && bytes[index + 1].isEscapable
         index += isEscaped ? 2 : 1
         body(bytes[index - 1], isEscaped)
       }

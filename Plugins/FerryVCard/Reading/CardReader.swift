@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 /// Gathers content lines into cards, so that one bad card never costs the others.
 ///
@@ -11,9 +11,14 @@ struct CardReader {
     let isVersion: Bool
 
     init(_ bytes: Bytes, _ header: Header) {
-      (self.bytes, self.header, isVersion) = (Array(bytes), header, header.property.key == "VERSION")
+      self.bytes = Array(bytes)
+      self.header = header
+      isVersion = header.property.key == "VERSION"
     }
   }
+
+  private static var endSize: Int { "END:VCARD".utf8.count }
+  private static var headerSlots: Int { 512 }
 
   private let context: HandlerContext
   private let isDecoded: Bool
@@ -21,7 +26,7 @@ struct CardReader {
   private let outerVersion: String?
   private var open: [OpenCard] = []
   /// The headers that were parsed lately, each in the slot of its hash.
-  private var headers: [KnownHeader?] = Array(repeating: nil, count: 512)
+  private var headers: [KnownHeader?] = Array(repeating: nil, count: Self.headerSlots)
   /// Cards that are complete, with the lines that they start on.
   private var ready: [(contact: Contact, line: Int)] = []
   /// Lines outside any card, which are reported once it is clear that the file has one.
@@ -44,9 +49,8 @@ struct CardReader {
 
   /// The cards in the text of a vCard 3.0 `AGENT`.
   static func cards(in text: String, _ context: HandlerContext) throws -> [Contact] {
-    var (reader, cards): (CardReader, [Contact]) = (
-      CardReader(context: context, isDecoded: true, outerVersion: "3.0"), []
-    )
+    var reader: CardReader = CardReader(context: context, isDecoded: true, outerVersion: "3.0")
+    var cards: [Contact] = []
     try reader.read(ByteSource(Data(text.utf8))) { contact, _ in cards.append(contact) }
     return cards
   }
@@ -67,16 +71,16 @@ struct CardReader {
   }
 
   private mutating func take(_ line: [UInt8], number: Int) throws {
-    if line.first == 0xEF, line.starts(with: [0xEF, 0xBB, 0xBF]) {
-      let rest = line.drop { $0 >= 0x80 || $0 <= 32 }
+    if line.first?.isASCII == false, line.starts(with: [UInt8].utf8ByteOrderMark) {
+      let rest = line.drop { !$0.isASCII || $0 <= .space }
       return rest.isEmpty ? () : try take(Array(rest), number: number)
     }
     if line.spells("BEGIN:VCARD") { return try begin(number) }
     if line.spells("END:VCARD") { return open.isEmpty ? stray(line, number) : try close() }
-    if line.count <= 24, line.count > 9, line[0] | 32 == 101, Array(line.prefix(9)).spells("END:VCARD"), !open.isEmpty {
+    if Self.startsWithEnd(line), !open.isEmpty {
       repaired("parted END:VCARD from what follows it on its line", number)
       try close()
-      return try take(Array(line.dropFirst(9)), number: number)
+      return try take(Array(line.dropFirst(Self.endSize)), number: number)
     }
     let isProperty = try line.withUnsafeBufferPointer { bytes in
       guard let colon = Header.end(in: bytes), let header = header(Bytes(rebasing: bytes[..<colon])) else {
@@ -84,8 +88,8 @@ struct CardReader {
       }
       return try add(header, value: Bytes(rebasing: bytes[(colon + 1)...]), line: number)
     }
-    guard !isProperty, line.contains(where: { $0 > 32 }) else { return }
-    let isIgnorable = line[0] == 35 || line == [78] || line == [70, 78]
+    guard !isProperty, line.contains(where: { $0 > .space }) else { return }
+    let isIgnorable = line[0] == .numberSign || line.elementsEqual("N".utf8) || line.elementsEqual("FN".utf8)
     guard !isIgnorable, !open.isEmpty, open[open.count - 1].continueValue(with: line, line: number) else {
       return stray(line, number)
     }
@@ -94,8 +98,15 @@ struct CardReader {
     if !open[open.count - 1].isInBinary { repaired("joined '\(Self.excerpt(line))' to the value before it", number) }
   }
 
+  /// Whether the line is an `END:VCARD` with a little after it, as when files were joined without a line end.
+  private static func startsWithEnd(_ line: [UInt8]) -> Bool {
+    let longestRest = 15
+    return line.count > endSize && line.count <= endSize + longestRest && line[0].asciiLowercased == UInt8(ascii: "e")
+      && Array(line.prefix(endSize)).spells("END:VCARD")
+  }
+
   private mutating func header(_ bytes: Bytes) -> KnownHeader? {
-    let slot = bytes.reduce(0) { $0 &* 31 &+ Int($1) } & 511
+    let slot = bytes.reduce(0) { $0 &* 31 &+ Int($1) } & (Self.headerSlots - 1)
     if let known = headers[slot], known.bytes.elementsEqual(bytes) { return known }
     let text = String(validating: bytes, as: UTF8.self) ?? Charset.windows1252.decode(Array(bytes)) ?? ""
     headers[slot] = Header(text).map { KnownHeader(bytes, $0) }
@@ -137,7 +148,8 @@ struct CardReader {
 
   private mutating func close() throws {
     let card = open.removeLast()
-    let (line, height) = (card.line, card.height)
+    let line = card.line
+    let height = card.height
     let contact = card.contact(inheriting: open.last?.version ?? outerVersion, isDecoded: isDecoded, context)
     guard !open.isEmpty else { return ready.append((contact, line)) }
     let top = open.count - 1

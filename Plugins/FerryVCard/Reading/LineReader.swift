@@ -1,7 +1,10 @@
-import FerryGist
+import FerryKit
 
 /// Splits bytes into content lines, undoing folds and quoted-printable's soft breaks.
 struct LineReader {
+  /// Writers break quoted-printable at about 75 bytes, so a soft break on a line shorter than this is suspect.
+  private static let shortLine: Int = 60
+
   /// The current line, until the next is read.
   private(set) var line: [UInt8] = []
   /// Where it starts in the file.
@@ -19,7 +22,10 @@ struct LineReader {
   /// The indentation of a pasted card's `BEGIN`, which its other lines are taken to share.
   private var margin: Int = 0
 
-  init(_ source: ByteSource, limit: Int) { (self.source, self.limit) = (source, limit) }
+  init(_ source: ByteSource, limit: Int) {
+    self.source = source
+    self.limit = limit
+  }
 
   mutating func next() throws -> Bool {
     line.removeAll(keepingCapacity: true)
@@ -28,22 +34,23 @@ struct LineReader {
       number = linesRead + 1
       try appendPhysicalLine()
     }
-    if line[0] <= 32, let start = line.firstIndex(where: { $0 > 32 }) {
+    if line[0] <= .space, let start = line.firstIndex(where: { $0 > .space }) {
       line.removeFirst(start)
       if line.spells("BEGIN:VCARD") { margin = start }
     }
-    var (isQuotedPrintable, physicalStart) = (false, 0)
+    var isQuotedPrintable = false
+    var physicalStart = 0
     hasStrayBreak = false
     while try has(margin + 12) || position < buffer.count {
       // The parameters may themselves be folded, so a no is not final.
-      if margin == 0, let end = line.last, end != 61, end > 32, buffer[position] > 32 { break }
-      let last = line.lastIndex { $0 != 32 && $0 != 9 } ?? 0
-      let endsInEquals = last < line.count && line[last] == 61
+      if margin == 0, let end = line.last, end != .equalsSign, end > .space, buffer[position] > .space { break }
+      let last = line.lastIndex { $0 != .space && $0 != .tab } ?? 0
+      let endsInEquals = last < line.count && line[last] == .equalsSign
       if endsInEquals && !isQuotedPrintable {
         isQuotedPrintable = line.prefix(4096).withUnsafeBufferPointer(\.declaresQuotedPrintable)
       }
-      let indent = buffer[position...].prefix(margin + 1).prefix { $0 == 32 || $0 == 9 }.count
-      if endsInEquals, isQuotedPrintable, line.count - physicalStart < 60,
+      let indent = buffer[position...].prefix(margin + 1).prefix { $0 == .space || $0 == .tab }.count
+      if endsInEquals, isQuotedPrintable, line.count - physicalStart < Self.shortLine,
         !line[..<last].suffix(3).elementsEqual("=0A".utf8), try isPropertyNext()
       {
         // A soft break on so short a line continues nothing.
@@ -52,12 +59,13 @@ struct LineReader {
       }
       physicalStart = line.count
       // Samsung breaks its encoded labels as it does values.
-      if endsInEquals, indent == 0, !line.prefix(4096).contains(58),
+      if endsInEquals, indent == 0, !line.prefix(4096).contains(.colon),
         line.prefix(4096).firstRange(of: Array("X-CUSTOM(".utf8)) != nil
       {
         line.removeLast(line.count - last)
       } else if endsInEquals, isQuotedPrintable,
-        !Array(buffer[position...].dropFirst(min(indent, margin)).prefix(10).prefix { $0 >= 32 }).spells("END:VCARD")
+        !Array(buffer[position...].dropFirst(min(indent, margin)).prefix(10).prefix { $0 >= .space }).spells(
+          "END:VCARD")
       {
         line.removeLast(line.count - last)
         position += min(indent, margin)
@@ -73,8 +81,8 @@ struct LineReader {
 
   private mutating func isPropertyNext() throws -> Bool {
     _ = try has(16)
-    let name = buffer[position...].prefix(15).prefix { $0 &- 65 < 26 }
-    return name.endIndex < buffer.count && [58, 59].contains(buffer[name.endIndex])
+    let name = buffer[position...].prefix(15).prefix { $0.isASCIIUppercase }
+    return name.endIndex < buffer.count && [.colon, .semicolon].contains(buffer[name.endIndex])
       && Header(String(decoding: name, as: UTF8.self))?.property.isStandard == true
   }
 
@@ -89,14 +97,14 @@ struct LineReader {
     linesRead += 1
     guard try has(4) || position < buffer.count else { return }
     var end = position
-    while end < buffer.count && end < position + 3 && buffer[end] == 13 { end += 1 }
-    position = end < buffer.count && buffer[end] == 10 ? end + 1 : position + 1
+    while end < buffer.count && end < position + 3 && buffer[end] == .carriageReturn { end += 1 }
+    position = end < buffer.count && buffer[end] == .lineFeed ? end + 1 : position + 1
   }
 
   /// Appends up to the next line end, and returns where that is.
   private static func append(_ buffer: [UInt8], from start: Int, to line: inout [UInt8]) -> Int {
     buffer.withUnsafeBufferPointer { bytes in
-      let end = bytes.firstIndex(from: start) { $0.equal(10) | $0.equal(13) }
+      let end = bytes.firstIndex(ofAny: .lineFeed, .carriageReturn, from: start) ?? bytes.count
       line += Bytes(rebasing: bytes[start..<end])
       return end
     }
@@ -109,7 +117,9 @@ struct LineReader {
   private mutating func refill(_ count: Int) throws -> Bool {
     while position + count > buffer.count && !isAtEnd {
       let chunk = try source.read()
-      (buffer, position, isAtEnd) = (buffer[position...] + (chunk ?? []), 0, chunk == nil)
+      buffer = buffer[position...] + (chunk ?? [])
+      position = 0
+      isAtEnd = chunk == nil
     }
     return position + count <= buffer.count
   }
@@ -118,10 +128,14 @@ struct LineReader {
 extension [UInt8] {
   /// Whether this is `word` but for case, blanks and padding.
   func spells(_ word: StaticString) -> Bool {
-    guard count >= word.utf8CodeUnitCount, count < 4096, self[0] | 32 == word.utf8Start.pointee | 32 else {
+    guard count >= word.utf8CodeUnitCount, count < 4096,
+      self[0].asciiLowercased == word.utf8Start.pointee.asciiLowercased
+    else {
       return false
     }
-    return word.withUTF8Buffer { lazy.filter { $0 > 32 }.elementsEqual($0) { $0 | 32 == $1 | 32 } }
+    return word.withUTF8Buffer {
+      lazy.filter { $0 > .space }.elementsEqual($0) { $0.asciiLowercased == $1.asciiLowercased }
+    }
   }
 }
 

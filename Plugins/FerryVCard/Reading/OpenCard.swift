@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 /// A card whose end has not been read yet.
 struct OpenCard {
@@ -9,6 +9,9 @@ struct OpenCard {
     var bytes: [UInt8]
     let line: Int
   }
+
+  /// The first byte of U+FFFD, which decoding puts for what is not UTF-8.
+  private static let replacementLead: UInt8 = 0xEF
 
   let line: Int
   var version: String?
@@ -33,7 +36,7 @@ struct OpenCard {
     hasOldSyntax = hasOldSyntax || header.hasBareParameter || header.isQuotedPrintable
     var text = header.isQuotedPrintable || header.isBinary || header.charset != nil ? "" : value.string
     // Decoding changes what is not UTF-8, and is several times as fast as validating.
-    if text.withUTF8({ $0.count != value.count || $0.firstIndex(from: 0) { $0.equal(0xEF) } < $0.count }) {
+    if text.withUTF8({ $0.count != value.count || $0.firstIndex(of: Self.replacementLead, from: 0) != nil }) {
       pending.append(Pending(index: properties.count, header: copy header, bytes: Array(value), line: line))
     }
     properties.append(Contact.Property(head: header.head, raw: text))
@@ -45,7 +48,7 @@ struct OpenCard {
     if pending.last?.index != properties.count - 1 {
       pending.append(Pending(index: properties.count - 1, header: header, bytes: Array(last.raw.utf8), line: line))
     }
-    pending[pending.count - 1].bytes += [10] + bytes
+    pending[pending.count - 1].bytes += [.lineFeed] + bytes
     return true
   }
 
@@ -59,9 +62,12 @@ struct OpenCard {
     for value in pending {
       let bytes = value.header.isQuotedPrintable ? value.bytes.decodingQuotedPrintable() : value.bytes
       if value.header.isBinary {
-        properties[value.index].raw = String(decoding: bytes.filter { $0 > 32 }, as: UTF8.self)
+        properties[value.index].raw = String(decoding: bytes.filter { $0 > .space }, as: UTF8.self)
       } else {
-        let label = isDecoded && !value.header.isQuotedPrintable ? nil : value.header.charset
+        let isTranscoded = isDecoded && !value.header.isQuotedPrintable
+        // Other values have been taken as UTF-8 where they are valid, so these must be too.
+        let stated = context.value(of: .encoding).flatMap { Charset.utf8.decode(bytes) == nil ? $0.name : nil }
+        let label = isTranscoded ? nil : value.header.charset ?? stated
         let text = decode(bytes, label: label) { context.report(.repaired, .encoding, $0, line: value.line) }
         properties[value.index].raw = Self.escapingLineBreaks(text)
         if properties[value.index].raw != text { hasLineBreak.insert(value.index) }
@@ -80,7 +86,7 @@ struct OpenCard {
       for index in properties.indices {
         if properties[index].key == "N" || properties[index].key == "ADR" {
           // Here a comma parts nothing.
-          properties[index].raw = properties[index].raw.split(unescaped: 44).joined(separator: "\\,")
+          properties[index].raw = properties[index].raw.split(unescaped: .comma).joined(separator: "\\,")
         } else {
           properties[index].isSpelledAs21 = !hasLineBreak.contains(index)
         }
@@ -99,9 +105,8 @@ struct OpenCard {
     }
     if let text = declared?.decode(bytes) { return text }
     let lossy = String(decoding: bytes, as: UTF8.self)
-    let (sound, broken) = (
-      lossy.unicodeScalars.count { !$0.isASCII && $0 != "\u{FFFD}" }, lossy.unicodeScalars.count { $0 == "\u{FFFD}" }
-    )
+    let sound = lossy.unicodeScalars.count { !$0.isASCII && $0 != "\u{FFFD}" }
+    let broken = lossy.unicodeScalars.count { $0 == "\u{FFFD}" }
     if unicode != nil || sound > (declared == .utf8 ? 0 : broken) {
       repaired(
         unicode == nil
@@ -117,15 +122,16 @@ struct OpenCard {
   }
 
   private static func escapingLineBreaks(_ text: String) -> String {
-    guard text.utf8.contains(where: { $0 == 10 || $0 == 13 }) else { return text }
-    var (result, wasReturn): ([UInt8], Bool) = ([], false)
+    guard text.utf8.contains(where: { $0.isLineEnd }) else { return text }
+    var result: [UInt8] = []
+    var wasReturn: Bool = false
     text.forEachUnit { byte, isEscaped in
-      if byte == 10 || byte == 13 {
-        if byte == 13 || !wasReturn { result += [92, 110] }
+      if byte.isLineEnd {
+        if byte == .carriageReturn || !wasReturn { result += "\\n".utf8 }
       } else {
-        result += isEscaped || byte == 92 ? [92, byte] : [byte]
+        result += isEscaped || byte == .backslash ? [.backslash, byte] : [byte]
       }
-      wasReturn = byte == 13
+      wasReturn = byte == .carriageReturn
     }
     return String(decoding: result, as: UTF8.self)
   }

@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 // Address labels and sort keys are properties up to vCard 3.0, and parameters in 4.0.
 extension Conversion {
@@ -21,7 +21,8 @@ extension Conversion {
         }).first
       else {
         var address = label.renamed("ADR")
-        (address.raw, address["LABEL"]) = (";;;;;;", [label.text])
+        address.raw = ";;;;;;"
+        address["LABEL"] = [label.text]
         card.properties.append(address)
         continue
       }

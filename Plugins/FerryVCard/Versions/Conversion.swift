@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension Contact {
   /// The card as `target` spells it, followed by any nested cards that cannot stay inside it there.
@@ -44,7 +44,9 @@ struct Conversion {
   private(set) var freed: [Contact] = []
 
   init(card: Contact, target: Contact.Version, context: HandlerContext) {
-    (self.card, self.target, self.context) = (card, target, context)
+    self.card = card
+    self.target = target
+    self.context = context
   }
 
   var source: Contact.Version { card.version }
@@ -86,7 +88,9 @@ struct Conversion {
         converted += [conversion.card] + conversion.freed
       }
       var result = property
-      (result.raw, result.nested, result.valueType) = ("", [converted[0]], nil)
+      result.raw = ""
+      result.nested = [converted[0]]
+      result.valueType = nil
       // Each level inside a vCard 3.0 value doubles its backslashes, so only one is kept there.
       let staysInside = target == .vCard21 || (target == .vCard3 && property.key == "AGENT" && depth == 0)
       freed += converted.dropFirst(staysInside ? 1 : 0)
@@ -100,14 +104,16 @@ struct Conversion {
   /// Renames a property that has its version's customary spelling. Any other stays, and the target's is added.
   private mutating func respell() {
     let labels = card.groupLabels
-    var (result, added): ([Contact.Property], [Contact.Property]) = ([], [])
+    var result: [Contact.Property] = []
+    var added: [Contact.Property] = []
     for var property in card.properties {
       let label = property.groupKey.flatMap { labels[$0] }
       guard !property.isEmpty, let standard = property.standardForm(label: label) else {
         result.append(property)
         continue
       }
-      let (customary, wanted) = (standard.spelled(in: source), standard.spelled(in: target))
+      let customary = standard.spelled(in: source)
+      let wanted = standard.spelled(in: target)
       if !property[Self.keepName].isEmpty {
         if wanted.key != property.key { property[Self.keepName] = [] }
       } else if customary.key == property.key
@@ -155,9 +161,8 @@ struct Conversion {
       let offset = property.raw.filter { $0 != ":" }
       if offset.isUTCOffset {
         let full = offset + (offset.count == 3 ? "00" : "")
-        (property.raw, property.valueType) = (
-          target == .vCard3 ? full.withColons : full, target == .vCard4 ? "utc-offset" : nil
-        )
+        property.raw = target == .vCard3 ? full.withColons : full
+        property.valueType = target == .vCard4 ? "utc-offset" : nil
       } else if property.valueType != "uri" {
         property.valueType = target == .vCard3 ? "text" : nil
       }
@@ -212,7 +217,9 @@ struct Conversion {
       }
     }
     if property.key == "TEL", property.valueType == "uri" {
-      (property.text, property.valueType, property[Self.keptValueType]) = (property.phoneNumber, nil, ["uri"])
+      property.text = property.phoneNumber
+      property.valueType = nil
+      property[Self.keptValueType] = ["uri"]
     }
     for (index, parameter) in property.parameters.enumerated() where Self.parametersOf4.contains(parameter.name) {
       property.parameters[index] = Contact.Parameter(Self.only4 + parameter.name, parameter.values)

@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 // What vCard 4.0 has a property for, the older versions say through vendors' extensions.
 extension Contact.Property {
@@ -19,7 +19,7 @@ extension Contact.Property {
     case "X-ABDATE" where label?.asciiLowercased == "anniversary": return renamed("ANNIVERSARY")
     case "X-WAB-GENDER": return ["1": "F", "2": "M"][raw].map { renamed("GENDER", raw: $0) }
     case "X-GENDER":
-      let isCode = ["M", "F", "O", "N", "U", ""].contains(raw.split(unescaped: 59)[0])
+      let isCode = ["M", "F", "O", "N", "U", ""].contains(raw.split(unescaped: .semicolon)[0])
       return renamed("GENDER", raw: ["male": "M", "female": "F"][raw.asciiLowercased] ?? (isCode ? raw : ";" + raw))
     case "X-MS-SPOUSE": return relation("spouse")
     case "AGENT" where nested.isEmpty && !holdsEscapedCard: return relation("agent")
@@ -48,13 +48,14 @@ extension Contact.Property {
     default:
       let isText = valueType == "text"
       result.valueType = isText ? nil : "uri"
-      let special =
-        hasType("agent")
-        ? ("agent", "AGENT") : hasType("spouse") && isText && version == .vCard21 ? ("spouse", "X-MS-SPOUSE") : nil
-      guard let (type, name) = special else { return result.renamed("X-ABRELATEDNAMES") }
-      result.removeTypes { $0 == type }
-      if name == "AGENT" && isText && version == .vCard3 { result.valueType = "text" }
-      return result.renamed(name)
+      if hasType("agent") {
+        result.removeTypes { $0 == "agent" }
+        if isText && version == .vCard3 { result.valueType = "text" }
+        return result.renamed("AGENT")
+      }
+      guard hasType("spouse"), isText, version == .vCard21 else { return result.renamed("X-ABRELATEDNAMES") }
+      result.removeTypes { $0 == "spouse" }
+      return result.renamed("X-MS-SPOUSE")
     }
   }
 

@@ -1,8 +1,9 @@
-import FerryGist
+import FerryKit
 
 /// Spells cards in their own version.
 struct CardWriter {
   private static let width: Int = 75
+  private static let hexDigits: [UInt8] = Array("0123456789ABCDEF".utf8)
   /// The types that vCard 2.1 writes without `TYPE=`.
   private static let bareTypes: Set<String> = Set(
     """
@@ -23,7 +24,7 @@ struct CardWriter {
   mutating func write(_ card: Contact) throws {
     bytes += "BEGIN:VCARD\r\nVERSION:".utf8
     bytes += card.version.rawValue.utf8
-    bytes += [13, 10]
+    bytes += "\r\n".utf8
     for index in card.properties.indices { try write(card.properties[index], card.version) }
     bytes += "END:VCARD\r\n".utf8
   }
@@ -41,25 +42,25 @@ struct CardWriter {
       if isCacheable { spellings[slot] = (property.head, line.withUnsafeBufferPointer(Array.init)) }
     }
     guard version == .vCard21, syntax != .binary else {
-      line.append(58)
+      line.append(.colon)
       Self.append(property, as: syntax, isOld: false, to: &line)
       fold()
-      if version == .vCard21 { bytes += [13, 10] }
+      if version == .vCard21 { bytes += "\r\n".utf8 }
       return
     }
     var value: [UInt8] = []
     Self.append(property, as: syntax, isOld: true, to: &value)
     // Readers disagree on how vCard 2.1 folds, but not on soft breaks.
     let isLong = line.count + value.count >= Self.width && (line.count < Self.width / 2 || value.count > Self.width / 2)
-    guard isLong || value.contains(where: { $0 < 32 || $0 >= 127 }) else {
-      line.append(58)
+    guard isLong || value.contains(where: { $0 < .space || $0 >= .delete }) else {
+      line.append(.colon)
       if fold(ending: false) + value.count > Self.width {
-        bytes.replaceSubrange((bytes.count - 1)..., with: [13, 10, 32, 58])
+        bytes.replaceSubrange((bytes.count - 1)..., with: "\r\n :".utf8)
       }
-      bytes += value + [13, 10]
+      bytes += value + "\r\n".utf8
       return
     }
-    line += ((value.contains { $0 >= 128 } ? ";CHARSET=UTF-8" : "") + ";ENCODING=QUOTED-PRINTABLE:").utf8
+    line += ((value.contains { !$0.isASCII } ? ";CHARSET=UTF-8" : "") + ";ENCODING=QUOTED-PRINTABLE:").utf8
     writeQuotedPrintable(value)
   }
 
@@ -69,7 +70,7 @@ struct CardWriter {
     guard version == .vCard21 else {
       var writer = CardWriter()
       try writer.write(inner)
-      holder.text = String(decoding: writer.bytes.replacing([13, 10, 32], with: []), as: UTF8.self)
+      holder.text = String(decoding: writer.bytes.replacing("\r\n ".utf8, with: []), as: UTF8.self)
       return try write(holder, version)
     }
     if property.key != "VCARD" { try write(holder, version) }
@@ -79,7 +80,7 @@ struct CardWriter {
   private mutating func startLine(_ property: Contact.Property, _ version: Contact.Version) throws {
     if let group = property.group {
       try append(name: group)
-      line.append(46)
+      line.append(.period)
     }
     try append(name: property.name)
     guard property.key != "VERSION",
@@ -89,11 +90,11 @@ struct CardWriter {
     }
     for parameter in property.parameters {
       guard version != .vCard21 || !appendOld(parameter) else { continue }
-      line.append(59)
+      line.append(.semicolon)
       try append(name: parameter.name)
-      line.append(61)
+      line.append(.equalsSign)
       for (index, value) in parameter.values.enumerated() {
-        if index > 0 { line.append(44) }
+        if index > 0 { line.append(.comma) }
         append(parameterValue: value)
       }
     }
@@ -107,14 +108,18 @@ struct CardWriter {
     case ("TYPE", _):
       for value in parameter.values {
         let upper = value.asciiUppercased
-        let isAndroidLabel = upper.hasPrefix("X-") && !value.utf8.contains { $0 < 32 || ";:,=\"^".utf8.contains($0) }
+        let isAndroidLabel =
+          upper.hasPrefix("X-") && !value.utf8.contains { $0 < .space || ";:,=\"^".utf8.contains($0) }
         if parameter.isSamsungLabel
           || !(isAndroidLabel || value.utf8.allSatisfy { $0.isNameByte || "/+.".utf8.contains($0) })
         {
-          line += ";X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,".utf8 + value.utf8.flatMap(Self.quoted) + [41]
+          line += ";X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,".utf8
+          line += value.utf8.flatMap(Self.quoted)
+          line += ")".utf8
+        } else if Self.bareTypes.contains(upper) {
+          line += ";\(upper)".utf8
         } else {
-          line +=
-            (Self.bareTypes.contains(upper) ? ";\(upper)" : upper.hasPrefix("X-") ? ";\(value)" : ";TYPE=\(value)").utf8
+          line += (upper.hasPrefix("X-") ? ";\(value)" : ";TYPE=\(value)").utf8
         }
       }
     default: return false
@@ -123,7 +128,7 @@ struct CardWriter {
   }
 
   private mutating func append(name: String) throws {
-    guard !name.isEmpty, name.utf8.allSatisfy({ $0.isNameByte || $0 == 46 || $0 == 47 }) else {
+    guard !name.isEmpty, name.utf8.allSatisfy({ $0.isNameByte || $0 == .period || $0 == .slash }) else {
       throw TransferError(
         .malformed, "'\(name.excerpt)' is not a vCard name", advice: "use ASCII letters, digits and '-'")
     }
@@ -135,12 +140,17 @@ struct CardWriter {
       line += value.utf8
       return
     }
-    let isQuoted = value.utf8.contains { $0 == 58 || $0 == 59 || $0 == 44 } || value.trimmed != value
-    if isQuoted { line.append(34) }
+    let isQuoted = value.utf8.contains { $0 == .colon || $0 == .semicolon || $0 == .comma } || value.trimmed != value
+    if isQuoted { line.append(.quote) }
     for byte in value.lines.joined(separator: "\n").utf8 {
-      line += [10: [94, 110], 34: [94, 39], 94: [94, 94]][byte] ?? [byte]
+      switch byte {  // RFC 6868
+      case .lineFeed: line += "^n".utf8
+      case .quote: line += "^'".utf8
+      case .caret: line += "^^".utf8
+      default: line.append(byte)
+      }
     }
-    if isQuoted { line.append(34) }
+    if isQuoted { line.append(.quote) }
   }
 
   /// Adds the value with the escapes that its syntax needs, and no others.
@@ -148,7 +158,7 @@ struct CardWriter {
     _ property: Contact.Property, as syntax: Contact.Property.Syntax, isOld: Bool, to line: inout [UInt8]
   ) {
     var raw = property.raw
-    let isPlain = raw.withUTF8 { $0.firstIndex(from: 0) { $0.equal(92) | $0.equal(44) | $0.equal(59) } == $0.count }
+    let isPlain = raw.withUTF8 { $0.firstIndex(ofAny: .backslash, .comma, .semicolon, from: 0) == nil }
     var semicolons = 0
     if isPlain || syntax == .binary || (isOld && property.isSpelledAs21) || (syntax == .unknown && !isOld)
       || (!isOld && raw.withUTF8 { isCanonical($0, syntax, hasLists: property.head.hasLists, &semicolons) })
@@ -161,59 +171,61 @@ struct CardWriter {
       semicolons = 0
       var endsInBackslash = false
       raw.forEachUnit { byte, isEscaped in
-        let isBreak = isEscaped && byte | 32 == 110
+        let isBreak = isEscaped && byte.asciiLowercased == .lineBreakLetter
         let escapes =
           switch byte {
-          case 92: !isSparing
-          case 44: isOld ? isEscaped && syntax == .list : syntax != .uri && (isEscaped || !hasLists)
-          case 59: syntax == .structured || syntax == .unknown ? isEscaped : !isSparing
+          case .backslash: !isSparing
+          case .comma: isOld ? isEscaped && syntax == .list : syntax != .uri && (isEscaped || !hasLists)
+          case .semicolon: syntax == .structured || syntax == .unknown ? isEscaped : !isSparing
           default: isBreak && !isOld
           }
-        if endsInBackslash && (escapes || (byte.isEscapable && !isBreak)) { line.append(92) }
-        if escapes { line.append(92) }
-        if isBreak && isOld { line += [13, 10] } else { line.append(isBreak ? 110 : byte) }
-        endsInBackslash = isSparing && byte == 92
-        if byte == 59 && !isEscaped { semicolons += 1 }
+        if endsInBackslash && (escapes || (byte.isEscapable && !isBreak)) { line.append(.backslash) }
+        if escapes { line.append(.backslash) }
+        if isBreak && isOld { line += "\r\n".utf8 } else { line.append(isBreak ? .lineBreakLetter : byte) }
+        endsInBackslash = isSparing && byte == .backslash
+        if byte == .semicolon && !isEscaped { semicolons += 1 }
       }
-      if endsInBackslash && syntax == .structured { line.append(92) }
+      if endsInBackslash && syntax == .structured { line.append(.backslash) }
     }
     guard syntax == .structured, semicolons + 1 < property.head.componentCount else { return }
-    line += repeatElement(59, count: property.head.componentCount - 1 - semicolons)
+    line += repeatElement(.semicolon, count: property.head.componentCount - 1 - semicolons)
   }
 
   /// Whether a value has just the escapes of vCard 3.0 and 4.0, as nearly all do.
   private static func isCanonical(
     _ raw: Bytes, _ syntax: Contact.Property.Syntax, hasLists: Bool, _ semicolons: inout Int
   ) -> Bool {
-    var index = 0
-    while true {
-      index = raw.firstIndex(from: index) { $0.equal(92) | $0.equal(44) | $0.equal(59) }
-      guard index < raw.count else { return true }
+    var start = 0
+    while var index = raw.firstIndex(ofAny: .backslash, .comma, .semicolon, from: start) {
       switch raw[index] {
-      case 92:
+      case .backslash:
         index += 1
         guard syntax != .uri, index < raw.count,
-          raw[index] == 110 || raw[index] == 92 || raw[index] == 44 || raw[index] == 59
+          raw[index] == .lineBreakLetter || raw[index] == .backslash || raw[index] == .comma
+            || raw[index] == .semicolon
         else { return false }
-      case 44: guard hasLists || syntax == .uri else { return false }
+      case .comma: guard hasLists || syntax == .uri else { return false }
       default:
         guard syntax == .structured || syntax == .uri else { return false }
         semicolons += 1
       }
-      index += 1
+      start = index + 1
     }
+    return true
   }
 
   /// Writes the line, broken at 75 octets and never inside a character. Returns the length of its last piece.
   @discardableResult
   private mutating func fold(ending: Bool) -> Int {
-    var (start, room) = (0, Self.width - (ending ? 0 : 1))
+    var start = 0
+    var room = Self.width - (ending ? 0 : 1)
     while line.count - start > room {
       var end = start + room
-      while line[end] & 0xC0 == 0x80 { end -= 1 }
+      while line[end].continuesUTF8Character { end -= 1 }
       bytes += line[start..<end]
-      bytes += [13, 10, 32]
-      (start, room) = (end, Self.width - (ending ? 1 : 2))
+      bytes += "\r\n ".utf8
+      start = end
+      room = Self.width - (ending ? 1 : 2)
     }
     line.withUnsafeBufferPointer { bytes += Bytes(rebasing: $0[start...]) }
     return line.count - start + (start > 0 ? 1 : 0)
@@ -221,30 +233,32 @@ struct CardWriter {
 
   private mutating func fold() {
     fold(ending: true)
-    bytes.append(13)
-    bytes.append(10)
+    bytes.append(.carriageReturn)
+    bytes.append(.lineFeed)
   }
 
   private mutating func writeQuotedPrintable(_ value: [UInt8]) {
     var column = fold(ending: false)
     for (index, byte) in value.enumerated() {
-      let size = byte >= 0xF0 ? 12 : byte >= 0xE0 ? 9 : byte >= 0xC0 ? 6 : 3
-      if byte & 0xC0 != 0x80 && column + size >= Self.width {
-        bytes += [61, 13, 10]
+      // A character stays on one line. Its first byte starts with a one for each of its bytes, and each takes three.
+      let size = 3 * max(1, (~byte).leadingZeroBitCount)
+      if !byte.continuesUTF8Character && column + size >= Self.width {
+        bytes += "=\r\n".utf8
         column = 0
       }
       // A line must not start like a fold or a property, nor end in a blank.
       let isRisky =
-        (column == 0 && (byte == 32 || byte &- 65 < 26 || byte == 98 || byte == 101))
-        || (byte == 32 && index == value.count - 1)
-      let spelling = byte < 32 || byte >= 127 || byte == 61 || isRisky ? Self.quoted(byte) : [byte]
+        (column == 0
+          && (byte == .space || byte.isASCIIUppercase || byte == UInt8(ascii: "b") || byte == UInt8(ascii: "e")))
+        || (byte == .space && index == value.count - 1)
+      let spelling = byte < .space || byte >= .delete || byte == .equalsSign || isRisky ? Self.quoted(byte) : [byte]
       bytes += spelling
       column += spelling.count
     }
-    bytes += [13, 10]
+    bytes += "\r\n".utf8
   }
 
   private static func quoted(_ byte: UInt8) -> [UInt8] {
-    [61] + [byte >> 4, byte & 15].map { $0 + ($0 < 10 ? 48 : 55) }
+    [.equalsSign, hexDigits[Int(byte >> 4)], hexDigits[Int(byte & 0xF)]]
   }
 }

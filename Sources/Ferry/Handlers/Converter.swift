@@ -1,8 +1,9 @@
 /// Turns records of one Swift type into records of another.
 public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
   private let fidelity: Fidelity
-  private let open: @Sendable (HandlerContext, @escaping (Output) throws -> Void) throws -> OpenStep
+  private let open: @Sendable (HandlerContext, @escaping (Output) throws -> Void) throws -> OpenHandler
   private var refusal: Refusal?
+  private var combinesRecords: Bool = false
 
   /// Makes a converter of one record at a time. Returning `nil` declines the record, which takes the next best step.
   public init(keeps fidelity: Fidelity, convert: @escaping @Sendable (Input) throws -> Output?) {
@@ -15,7 +16,7 @@ public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
   ) {
     self.fidelity = fidelity
     open = { context, emit in
-      OpenStep { record in
+      OpenHandler { record in
         guard let input = record as? Input, let output = try convert(input, context) else { return false }
         try emit(output)
         return true
@@ -25,13 +26,14 @@ public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
 
   /// Makes a converter that may keep state, and emit any number of records at any time up to its finish.
   ///
-  /// `stream` is called once for a transfer, however many items are merged.
+  /// `stream` is called once for a transfer, however many items are merged. A record that it takes and makes nothing of
+  /// is reported as skipped. If it may put several records into one, say so with ``combiningRecords``.
   public init(
     keeps fidelity: Fidelity,
     stream: @escaping @Sendable (HandlerContext, _ emit: @escaping (Output) throws -> Void) throws -> RecordSink<Input>
   ) {
     self.fidelity = fidelity
-    open = { try OpenStep(stream($0, $1)) }
+    open = { try OpenHandler(stream($0, $1)) }
   }
 
   /// The same converter, which declines the records that meet `condition`.
@@ -44,9 +46,20 @@ public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
     return copy
   }
 
+  /// The same converter, which may put several records into one, so that fewer coming out than went in is no loss.
+  ///
+  /// It must then report by itself any record that it leaves out.
+  public var combiningRecords: Converter {
+    var copy = self
+    copy.combinesRecords = true
+    return copy
+  }
+
   var erased: Handler {
     let action = Handler.Action.convert { context, emit in try open(context) { try emit($0) } }
-    return Handler(
+    var handler = Handler(
       from: .records(RecordType(Input.self)), to: .records(RecordType(Output.self)), fidelity, action, refusal: refusal)
+    handler.combinesRecords = combinesRecords
+    return handler
   }
 }

@@ -6,16 +6,15 @@ package struct Trial {
   package var reported: Set<Facet> = []
 
   package init(records: [any Sendable] = [], data: Data = Data(), reported: Set<Facet> = []) {
-    (self.records, self.data, self.reported) = (records, data, reported)
+    self.records = records
+    self.data = data
+    self.reported = reported
   }
 }
 
 extension Handler {
   package var takesManyRecords: Bool {
-    switch action {
-    case .convert, .write(holdsMany: true, _): true
-    case .read, .transcode, .write: false
-    }
+    input.recordType != nil && !writesOneRecord
   }
 
   /// Runs the handler by itself.
@@ -28,9 +27,9 @@ extension Handler {
   package func trial(_ input: Trial, chunkSize: Int = .max, beforeTransfer: @escaping () throws -> Void = {}) throws
     -> Trial?
   {
-    let transfer = Transfer(TransferOptions())
-    let context = HandlerContext(transfer, type: self.input.contentType ?? output.contentType ?? .item)
-    var (result, rest) = (Trial(), input.data)
+    let context = HandlerContext(type: self.input.contentType ?? output.contentType ?? .item)
+    var result = Trial()
+    var rest = input.data
     let source = ByteSource {
       try beforeTransfer()
       defer { rest = rest.dropFirst(chunkSize) }
@@ -43,10 +42,10 @@ extension Handler {
     sink.gathers = false
     func emit(_ record: any Sendable) throws {
       try beforeTransfer()
-      if (record as? any FacetedRecord)?.isHeader != true { result.records.append(record) }
+      if TrackedRecord.isContent(record) { result.records.append(record) }
     }
     guard input.records.allSatisfy({ refusal?.reason($0) == nil }) else { return nil }
-    var step: OpenStep?
+    var step: OpenHandler?
     switch action {
     case .read(let read): try read(source, context, emit)
     case .transcode(let transcode): try transcode(source, sink, context)
@@ -55,7 +54,7 @@ extension Handler {
     }
     guard try step.map({ try input.records.allSatisfy($0.write) }) ?? true else { return nil }
     try step?.finish()
-    result.reported = input.reported.union(transfer.report.losses.map(\.facet))
+    result.reported = input.reported.union(context.account.transfer.report.losses.map(\.facet))
     return result
   }
 }

@@ -2,8 +2,8 @@
 package struct Handler: Sendable {
   enum Action: Sendable {
     case read(@Sendable (ByteSource, HandlerContext, (any Sendable) throws -> Void) throws -> Void)
-    case write(holdsMany: Bool, @Sendable (ByteSink, HandlerContext) throws -> OpenStep)
-    case convert(@Sendable (HandlerContext, @escaping (any Sendable) throws -> Void) throws -> OpenStep)
+    case write(holdsMany: Bool, @Sendable (ByteSink, HandlerContext) throws -> OpenHandler)
+    case convert(@Sendable (HandlerContext, @escaping (any Sendable) throws -> Void) throws -> OpenHandler)
     case transcode(@Sendable (ByteSource, ByteSink, HandlerContext) throws -> Void)
   }
 
@@ -14,6 +14,8 @@ package struct Handler: Sendable {
   let refusal: Refusal?
   /// Whether a record's facets need not be looked at.
   let needsNoAudit: Bool
+  /// Whether it is a converter that may put several records into one.
+  var combinesRecords: Bool = false
   /// The position in its type's `readers` or `writers`.
   var order: Int = 0
   package var plugin: String = Registry.coreName
@@ -35,33 +37,14 @@ package struct Handler: Sendable {
   var isReader: Bool { input.contentType != nil && output.contentType == nil }
   var isWriter: Bool { input.contentType == nil && output.contentType != nil }
 
+  /// Whether it is a writer whose format has room for one record.
+  package var writesOneRecord: Bool { if case .write(holdsMany: false, _) = action { true } else { false } }
+
   /// The handler with its content types as `tree` declares them.
   func resolved(in tree: TypeTree) -> Handler {
     var copy = self
     if let type = input.contentType { copy.input = .bytes(tree.canonical(type)) }
     if let type = output.contentType { copy.output = .bytes(tree.canonical(type)) }
     return copy
-  }
-}
-
-/// A writer or a converter at work.
-struct OpenStep {
-  /// Takes a record, or returns `false` to decline it.
-  let write: (any Sendable) throws -> Bool
-  var finish: () throws -> Void = {}
-}
-
-extension OpenStep {
-  init<Record>(_ sink: RecordSink<Record>) {
-    self.init(write: { try ($0 as? Record).map(sink.write) != nil }, finish: sink.finish)
-  }
-}
-
-/// The conditions under which a step declines a record.
-struct Refusal: Sendable {
-  let reason: @Sendable (any Sendable) -> String?
-
-  init<Record>(_ text: String, when condition: @escaping @Sendable (Record) -> Bool, after earlier: Refusal?) {
-    reason = { earlier?.reason($0) ?? (($0 as? Record).map(condition) == true ? text : nil) }
   }
 }

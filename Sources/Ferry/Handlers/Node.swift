@@ -1,3 +1,5 @@
+import FerryBasics
+
 /// A node of the graph: bytes of a content type, or records of a Swift type.
 package enum Node: Hashable, Sendable, CustomStringConvertible {
   case bytes(ContentType)
@@ -23,9 +25,10 @@ package struct RecordType: Hashable, Sendable {
   /// The name without its module: `GPX.Record`.
   var name: String {
     // `String(reflecting:)` gives the same, after conformance checks that take a fifth of the tool's start-up.
-    let path = _typeName(type).utf8.drop { $0 != 46 }.dropFirst()
-    return path.isEmpty || path.contains { $0 == 40 || $0 == 60 }
-      ? _typeName(type, qualified: false) : String(Substring(path))
+    let path = _typeName(type).utf8.drop { $0 != .period }.dropFirst()
+    // A generic or a local type has further modules and addresses in its path.
+    let isPlain = !path.isEmpty && !path.contains { $0 == UInt8(ascii: "(") || $0 == .lessThan }
+    return isPlain ? String(Substring(path)) : _typeName(type, qualified: false)
   }
 
   /// What its records can hold, if they say.

@@ -11,6 +11,7 @@ public struct Registry {
   private(set) var detectors: [Detector] = []
   private(set) var envelopes: [Envelope] = []
   private(set) var limits: [Limit] = []
+  private(set) var options: [OptionDeclaration] = []
 
   /// Adds the readers and writers that a type declares through ``ItemReading`` and ``ItemWriting``.
   public mutating func add(_ type: (some Sendable).Type) {
@@ -25,6 +26,9 @@ public struct Registry {
   public mutating func add<Record>(_ writer: Writer<Record>) { handlers.append(writer.erased) }
   /// Adds a converter.
   public mutating func add<Input, Output>(_ converter: Converter<Input, Output>) { handlers.append(converter.erased) }
+  /// Adds a converter that no route can take.
+  @available(*, deprecated, message: "a converter from a type to itself never runs, since no route meets a type twice")
+  public mutating func add<Record>(_ converter: Converter<Record, Record>) { handlers.append(converter.erased) }
   /// Adds a transcoder.
   public mutating func add(_ transcoder: Transcoder) { handlers.append(transcoder.erased) }
   /// Adds a rule that knows a type by its content.
@@ -33,6 +37,8 @@ public struct Registry {
   public mutating func add(_ envelope: Envelope) { envelopes.append(envelope) }
   /// Adds a limit that the plugin's handlers enforce, so that the command line can raise it.
   public mutating func add(_ limit: Limit) { limits.append(limit) }
+  /// Adds an option that the plugin's handlers read, so that it can be set by name.
+  public mutating func add<Value>(_ option: FormatOption<Value>) { options.append(option.declaration) }
 
   /// Adds a reader in the place of any other between the same two types.
   public mutating func replace<Record>(_ reader: Reader<Record>) { replacements.append(reader.erased) }
@@ -42,6 +48,9 @@ public struct Registry {
   public mutating func replace<Input, Output>(_ converter: Converter<Input, Output>) {
     replacements.append(converter.erased)
   }
+  /// Adds a converter that no route can take.
+  @available(*, deprecated, message: "a converter from a type to itself never runs, since no route meets a type twice")
+  public mutating func replace<Record>(_ converter: Converter<Record, Record>) { replacements.append(converter.erased) }
   /// Adds a transcoder in the place of any other between the same two types.
   public mutating func replace(_ transcoder: Transcoder) { replacements.append(transcoder.erased) }
 

@@ -3,7 +3,8 @@ extension String: ItemReading, ItemWriting, FacetedRecord {
   public static var readers: [Reader<String>] {
     [
       Reader(.plainText, keeps: .everything) { source, context, emit in
-        let isWide = try context.type.conforms(to: .utf16PlainText) && Charset(sniffing: source.peek(64)) == nil
+        let isWide =
+          try context.type.conforms(to: .utf16PlainText) && Charset(sniffing: source.peek(Charset.sniffedSize)) == nil
         // UTF-16 without a mark is in the byte order of the machine, which is little-endian wherever Swift runs.
         var mark: [UInt8]? = isWide ? [0xFF, 0xFE] : nil
         let marked = ByteSource { try mark.take() ?? source.read() }
@@ -32,12 +33,14 @@ extension String: ItemReading, ItemWriting, FacetedRecord {
     _ type: ContentType, mark: [UInt8] = [], encode: @escaping @Sendable (String) -> [UInt8]
   ) -> Writer<String> {
     Writer(type, keeps: .everything) { sink, _ in
-      var (count, endsLine) = (0, true)
+      var count = 0
+      var endsLine = true
       try sink.write(mark)
       return RecordSink { text in
         if count > 0 { try sink.write(encode(endsLine ? "\n" : "\n\n")) }
         try sink.write(encode(text))
-        (count, endsLine) = (count + 1, text.last?.isNewline ?? true)
+        count += 1
+        endsLine = text.last?.isNewline ?? true
       } finish: {
         if count > 1 && !endsLine { try sink.write(encode("\n")) }
       }

@@ -1,3 +1,5 @@
+import FerryBasics
+
 extension URL: ItemReading, ItemWriting, FacetedRecord {
   /// Reads an absolute URL from its UTF-8 spelling.
   public static var readers: [Reader<URL>] {

@@ -35,7 +35,7 @@ public struct Writer<Record: Sendable>: Sendable {
   }
 
   var erased: Handler {
-    let action = Handler.Action.write(holdsMany: holdsMany) { try OpenStep(stream($0, $1)) }
+    let action = Handler.Action.write(holdsMany: holdsMany) { try OpenHandler(stream($0, $1)) }
     return Handler(from: .records(RecordType(Record.self)), to: .bytes(type), fidelity, action, refusal: refusal)
   }
 }

@@ -1,3 +1,5 @@
+import FerryBasics
+
 /// One thing, on offer in several representations. Apple's counterpart is `NSItemProvider`.
 ///
 /// Nothing is loaded or encoded until a ``Resolver`` needs it. The order of the offers decides only between routes
@@ -47,7 +49,7 @@ public struct ItemProvider: Sendable {
   }
 
   /// The types that the item has without any conversion, in the order of the offers.
-  public var types: [ContentType] { representations.flatMap(\.types).uniqued() }
+  public var types: [ContentType] { representations.flatMap(\.types).withoutRepeats }
 
   /// Whether one of ``types`` conforms to `type`. Apple's counterpart is `hasItemConformingToTypeIdentifier`.
   public func hasRepresentation(conformingTo type: ContentType) -> Bool {
@@ -117,7 +119,7 @@ public struct ItemProvider: Sendable {
       .lazy { _ in
         let url = try await load()
         do {
-          return .bytes(try await offload(Monitor()) { try ByteOrigin(file: url) })
+          return .bytes(try await Cancellation().offload { try ByteOrigin(file: url) })
         } catch var error as TransferError where !FileManager.default.fileExists(atPath: url.systemPath) {
           error.code = .unavailable
           throw error

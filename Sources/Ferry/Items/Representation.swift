@@ -3,6 +3,9 @@ struct Representation: Sendable {
   enum Payload: Sendable {
     case values([any Sendable])
     case bytes(ByteOrigin)
+
+    /// How many bytes there are to read.
+    var size: Int { if case .bytes(let origin) = self { origin.size } else { 0 } }
   }
 
   enum Content: Sendable {
@@ -22,8 +25,17 @@ struct Representation: Sendable {
   /// The types that it has without any conversion.
   var types: [ContentType] {
     guard let record = node.recordType else { return [node.contentType].compactMap(\.self) }
-    return record.ownHandlers.filter { handler in
-      handler.isWriter && (values.map { $0.isEmpty || $0.contains { handler.refusal?.reason($0) == nil } } ?? true)
-    }.compactMap(\.output.contentType)
+    func takesAValue(_ writer: Handler) -> Bool {
+      guard let values, !values.isEmpty else { return true }
+      return values.contains { writer.refusal?.reason($0) == nil }
+    }
+    return record.ownHandlers.filter { $0.isWriter && takesAValue($0) }.compactMap(\.output.contentType)
+  }
+
+  func load(progress: @escaping @Sendable (Double) -> Void) async throws -> Payload {
+    switch content {
+    case .ready(let payload): payload
+    case .lazy(let load): try await abandoningOnCancellation { try await load(progress) }
+    }
   }
 }

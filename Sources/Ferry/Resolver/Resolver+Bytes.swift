@@ -16,10 +16,10 @@ extension Resolver {
   public func data(
     from items: [ItemProvider], as type: ContentType, options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<Data> {
-    let job = try await Job(items, to: .bytes(type), resolver: self, options: options)
-    return try await offload(job.monitor) {
+    let transfer = try await PreparedTransfer(items, to: .bytes(type), using: graphs, options: options)
+    return try await transfer.cancellation.offload {
       var data = Data()
-      let report = try job.write { _ in ByteSink(push: { data.append(contentsOf: $0) }) }
+      let report = try transfer.write { _ in ByteSink(push: { data.append(contentsOf: $0) }) }
       return Loaded(value: data, report: report)
     }
   }
@@ -34,11 +34,11 @@ extension Resolver {
   public func write(
     _ items: [ItemProvider], to url: URL, as type: ContentType, options: TransferOptions = TransferOptions()
   ) async throws -> TransferReport {
-    let job = try await Job(items, to: .bytes(type), resolver: self, options: options)
+    let transfer = try await PreparedTransfer(items, to: .bytes(type), using: graphs, options: options)
     let file = try OutputFile(url)
     defer { file.discard() }
-    let report = try await offload(job.monitor) {
-      let report = try job.write { _ in file.sink() }
+    let report = try await transfer.cancellation.offload {
+      let report = try transfer.write { _ in file.sink() }
       try file.prepare()
       try options.beforeCommit(report)
       return report
@@ -56,8 +56,8 @@ extension Resolver {
   public func split(
     _ items: [ItemProvider], into folder: URL, as type: ContentType, options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<[URL]> {
-    let job = try await Job(items, to: .bytes(type), splits: true, resolver: self, options: options)
-    return try await job.write(into: OutputFolder(folder, extensions: job.extensions), name: nil)
+    let transfer = try await PreparedTransfer(items, to: .bytes(type), splits: true, using: graphs, options: options)
+    return try await transfer.write(into: OutputFolder(folder, extensions: transfer.extensions), name: nil)
   }
 
   /// Lends `body` a file that holds the item as `type`, named after its suggested name.
@@ -69,19 +69,19 @@ extension Resolver {
     from item: ItemProvider, as type: ContentType, options: TransferOptions = TransferOptions(),
     _ body: nonisolated(nonsending) (URL) async throws -> Output
   ) async throws -> Loaded<Output> {
-    let job = try await Job([item], to: .bytes(type), resolver: self, options: options)
+    let transfer = try await PreparedTransfer([item], to: .bytes(type), using: graphs, options: options)
     let url = FileManager.default.temporaryDirectory.appending(component: String(OpenFile.uniqueName().dropFirst()))
-    let folder = try OutputFolder(url, extensions: job.extensions, isPrivate: true)
+    let folder = try OutputFolder(url, extensions: transfer.extensions, isPrivate: true)
     defer { try? FileManager.default.removeItem(at: url) }
-    let files = try await job.write(into: folder, name: item.suggestedName)
+    let files = try await transfer.write(into: folder, name: item.suggestedName)
     return Loaded(value: try await body(files.value[0]), report: files.report)
   }
 }
 
-extension Job {
+extension PreparedTransfer {
   fileprivate func write(into folder: OutputFolder, name: String?) async throws -> Loaded<[URL]> {
     do {
-      let report = try await offload(monitor) {
+      let report = try await cancellation.offload {
         let report = try write { try folder.sink(named: $0 ?? name, fallback: splits ? "record" : "item") }
         try options.beforeCommit(report)
         return report

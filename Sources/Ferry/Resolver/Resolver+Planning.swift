@@ -29,40 +29,39 @@ extension Resolver {
 
   /// Whether there is a route to values of `type`. Apple's counterpart is `canLoadObject`.
   public func canLoad(_ type: (some Sendable).Type, from item: ItemProvider) -> Bool {
-    !planner(for: [item], to: .records(RecordType(type))).plans(for: item).isEmpty
+    !graphs.planner(for: [item], to: .records(RecordType(type))).plans(for: item).isEmpty
   }
 
   /// Whether there is a route to bytes of `type`.
   public func canLoad(_ type: ContentType, from item: ItemProvider) -> Bool {
-    !planner(for: [item], to: .bytes(type)).plans(for: item).isEmpty
+    !graphs.planner(for: [item], to: .bytes(type)).plans(for: item).isEmpty
   }
 
   /// Every type that the item can be had as, the most faithful first.
   ///
   /// Planning reads no bytes, so a text is on offer as places although it may prove to hold none.
   public func availableTypes(for item: ItemProvider) -> [ContentType] {
-    planner(for: [item], to: .bytes(.data)).availableTypes(for: item)
+    graphs.planner(for: [item], to: .bytes(.data)).availableTypes(for: item)
   }
 
   /// Every type that the items can be merged into without leaving one out, the most faithful for the first of them first.
   public func availableTypes(for items: [ItemProvider]) -> [ContentType] {
     guard items.count > 1 else { return items.first.map(availableTypes) ?? [] }
     return availableTypes(for: items[0]).filter { type in
-      let planner = planner(for: items, to: .bytes(type), passesThrough: false)
+      let planner = graphs.planner(for: items, to: .bytes(type), passesThrough: false)
       guard items.allSatisfy({ !planner.plans(for: $0).isEmpty }),
-        let writer = try? planner.plans(for: items, sharingWriter: true).tail.first,
-        case .write(let holdsMany, _) = planner.graph.edges[writer].handler.action
+        let writer = try? planner.plans(for: items, sharingWriter: true).tail.first
       else { return false }
-      return holdsMany
+      return !planner.graph.edges[writer].handler.writesOneRecord
     }
   }
 
   package func noRoute(from item: ItemProvider, to type: ContentType) -> TransferError {
-    planner(for: [item], to: .bytes(type)).noRoute(from: item)
+    graphs.planner(for: [item], to: .bytes(type)).noRoute(from: item)
   }
 
   private func routes(from item: ItemProvider, to target: Node, limit: Int, passesThrough: Bool = true) -> [Route] {
-    let planner = planner(for: [item], to: target, passesThrough: passesThrough)
+    let planner = graphs.planner(for: [item], to: target, passesThrough: passesThrough)
     return planner.plans(for: item, limit: limit).map { planner.route($0, of: item) }
   }
 }

@@ -1,14 +1,16 @@
 extension Resolver {
   /// Loads the one value that the item holds. Apple's counterpart is `loadObject`.
   ///
+  /// A header is no such value, so what one holds is reported as dropped.
+  ///
   /// - Throws: ``TransferError`` if there is no route, the input is malformed, or it holds no record or several.
   public func load<Value: Sendable>(
     _ type: Value.Type, from item: ItemProvider, options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<Value> {
-    let job = try await Job([item], to: .records(RecordType(type)), resolver: self, options: options)
-    return try await offload(job.monitor) {
+    let transfer = try await PreparedTransfer([item], to: .records(RecordType(type)), using: graphs, options: options)
+    return try await transfer.cancellation.offload {
       var first: Value?
-      let report = try job.deliver { first = first ?? $0 as? Value }
+      let report = try transfer.deliver(.one) { first = first ?? $0 as? Value }
       guard report.recordsWritten <= 1 else {
         var error = TransferError(
           .tooManyRecords, "cannot load \(report.recordsWritten) records as one \(RecordType(type).name)",
@@ -17,7 +19,7 @@ extension Resolver {
         throw error
       }
       guard let first else { throw TransferError(nothingIn: report, became: "loaded", from: item.label) }
-      return Loaded(value: first, report: try job.approved(report))
+      return Loaded(value: first, report: try transfer.approved(report))
     }
   }
 
@@ -36,11 +38,11 @@ extension Resolver {
   public func loadAll<Value: Sendable>(
     _ type: Value.Type, from items: [ItemProvider], options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<[Value]> {
-    let job = try await Job(items, to: .records(RecordType(type)), resolver: self, options: options)
-    return try await offload(job.monitor) {
+    let transfer = try await PreparedTransfer(items, to: .records(RecordType(type)), using: graphs, options: options)
+    return try await transfer.cancellation.offload {
       var values: [Value] = []
-      let report = try job.deliver { if let value = $0 as? Value { values.append(value) } }
-      return Loaded(value: values, report: try job.approved(report))
+      let report = try transfer.deliver(.all) { if let value = $0 as? Value { values.append(value) } }
+      return Loaded(value: values, report: try transfer.approved(report))
     }
   }
 
@@ -51,10 +53,10 @@ extension Resolver {
   public func stream<Value: Sendable>(
     _ type: Value.Type, from item: ItemProvider, options: TransferOptions = TransferOptions()
   ) -> RecordStream<Value> {
-    RecordStream { channel in
-      let job = try await Job([item], to: .records(RecordType(type)), resolver: self, options: options)
-      return try await offload(job.monitor) {
-        try job.approved(job.deliver(isFinal: true) { if let value = $0 as? Value { try channel.send(value) } })
+    RecordStream { queue in
+      let transfer = try await PreparedTransfer([item], to: .records(RecordType(type)), using: graphs, options: options)
+      return try await transfer.cancellation.offload {
+        try transfer.approved(transfer.deliver(.streamed) { if let value = $0 as? Value { try queue.send(value) } })
       }
     }
   }

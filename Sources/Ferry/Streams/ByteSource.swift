@@ -31,11 +31,8 @@ public final class ByteSource {
     return Array(peeked.prefix(max(0, count)))
   }
 
-  /// All that is left.
-  ///
-  /// - Throws: ``TransferError`` if that passes ``Limit/bufferSize``.
-  public func readAll(_ context: HandlerContext) throws -> Data {
-    let limit = context.value(of: .bufferSize)
+  /// All that is left, unless that is more than `limit` bytes.
+  func readAll(limit: Int) throws -> Data {
     var chunks: [[UInt8]] = []
     var size = 0
     while let chunk = try read() {

@@ -1,3 +1,5 @@
+import FerryBasics
+
 #if canImport(Darwin)
   import Darwin
 #elseif canImport(Glibc)
@@ -25,14 +27,18 @@ package final class OutputFile: Sendable {
     let kind = status.st_mode & S_IFMT
     if exists && kind == S_IFDIR { throw TransferError(errno: EISDIR, doing: "write", label) }
     if OpenFile.isDescriptor(url.systemPath) || (exists && kind != S_IFREG) {
-      (destination, temporary, replacesFile) = (url.systemPath, nil, false)
+      destination = url.systemPath
+      temporary = nil
+      replacesFile = false
       file = try OpenFile.nameless()
       return
     }
     if exists && access(url.systemPath, W_OK) != 0 { throw TransferError(errno: errno, doing: "write", label) }
     let target = Self.followingLinks(url.systemPath)
     let path = Self.folder(of: target) + OpenFile.uniqueName()
-    (destination, temporary, replacesFile) = (target, path, exists)
+    destination = target
+    temporary = path
+    replacesFile = exists
     file = try OpenFile(creating: path, mode: exists ? 0o600 : 0o666, label: label)
     if exists {
       // Only root may give a file away, and some file systems have no modes; neither is worth failing for.
@@ -49,19 +55,25 @@ package final class OutputFile: Sendable {
   package func prepare() throws {
     if replacesFile { try file.synchronize() }
     guard temporary == nil else { return }
-    let (device, source) = (try OpenFile(writing: destination, label: label), file.source())
+    let device = try OpenFile(writing: destination, label: label)
+    let source = file.source()
     let isTerminal = isatty(device.descriptor) == 1
     var previous: UInt8 = 0
     while let chunk = try source.read() {
-      // A file's text must not steer a terminal. 0xC2 starts the second range of control characters.
-      try device.write(
-        !isTerminal
-          ? chunk
-          : chunk.map { byte in
-            defer { previous = byte }
-            let isControl = (byte < 32 && byte != 9 && byte != 10 && byte != 13) || byte == 127
-            return isControl ? 32 : previous == 0xC2 && byte < 0xA0 ? 0xB7 : byte
-          })
+      try device.write(isTerminal ? Self.withoutControls(chunk, after: &previous) : chunk)
+    }
+  }
+
+  /// A file's text must not steer a terminal.
+  private static func withoutControls(_ chunk: [UInt8], after previous: inout UInt8) -> [UInt8] {
+    // In UTF-8, U+0080 to U+009F are controls too. Their second byte becomes that of a middle dot.
+    let leadByte: UInt8 = 0xC2
+    let firstPrintable: UInt8 = 0xA0
+    let middleDot: UInt8 = 0xB7
+    return chunk.map { byte in
+      defer { previous = byte }
+      if (byte < .space && !byte.isBlank) || byte == .delete { return .space }
+      return previous == leadByte && byte < firstPrintable ? middleDot : byte
     }
   }
 
@@ -75,13 +87,14 @@ package final class OutputFile: Sendable {
   }
 
   private static func folder(of path: String) -> String {
-    path.utf8.lastIndex(of: UInt8(ascii: "/")).map { String(decoding: path.utf8[...$0], as: UTF8.self) } ?? ""
+    path.utf8.lastIndex(of: .slash).map { String(decoding: path.utf8[...$0], as: UTF8.self) } ?? ""
   }
 
   /// Renaming onto a symbolic link would replace the link, and not the file that it leads to.
   private static func followingLinks(_ path: String) -> String {
     var path = path
-    for _ in 0..<40 {
+    let mostLinks = 40  // Linux follows no more.
+    for _ in 0..<mostLinks {
       guard let target = try? FileManager.default.destinationOfSymbolicLink(atPath: path) else { break }
       path = target.hasPrefix("/") ? target : folder(of: path) + target
     }

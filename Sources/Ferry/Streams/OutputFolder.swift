@@ -1,3 +1,5 @@
+import FerryBasics
+
 #if canImport(Darwin)
   import Darwin
 #elseif canImport(Glibc)

@@ -25,13 +25,12 @@ public final class Spool {
   /// A source of everything that was written, from the start.
   public func source() -> ByteSource { Self.source(file, then: memory) }
 
-  var origin: ByteOrigin {
-    guard let file else { return ByteOrigin(Data(memory)) }
-    return ByteOrigin(size: count) { [memory] in Self.source(file, then: memory) }
-  }
+  /// Makes any number of sources of what has been written so far, on any thread.
+  var makeSource: @Sendable () -> ByteSource { { [file, memory] in Self.source(file, then: memory) } }
 
   private static func source(_ file: OpenFile?, then memory: [UInt8]) -> ByteSource {
-    let (first, rest) = (file?.source(), ByteSource(Data(memory)))
+    let first = file?.source()
+    let rest = ByteSource(Data(memory))
     return ByteSource { try first?.read() ?? rest.read() }
   }
 

@@ -1,3 +1,5 @@
+import FerryBasics
+
 extension ContentType {
   /// The root of everything that can be stored or sent.
   public static let item: ContentType = ContentType("public.item")

@@ -37,7 +37,9 @@ extension ContentType {
   }
 
   private static func regroup(_ values: [Int], from inWidth: Int, to outWidth: Int, padding: Bool) -> [Int] {
-    var (result, bits, count): ([Int], Int, Int) = ([], 0, 0)
+    var result: [Int] = []
+    var bits: Int = 0
+    var count: Int = 0
     for value in values {
       bits = bits << inWidth | value
       count += inWidth

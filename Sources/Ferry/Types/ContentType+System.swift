@@ -1,6 +1,8 @@
+import FerryBasics
+
 extension ContentType {
   /// The types of ``TypeTree/system``, with the identifiers, parents and tags that Apple's systems give them.
-  static let system: [ContentType] = (common + rare).flatMap(\.lineage).uniqued()
+  static let system: [ContentType] = (common + rare).flatMap(\.lineage).withoutRepeats
 
   private static let common: [ContentType] = [
     .item, .content, .data, .directory, .folder, .url, .fileURL, .text, .plainText, .utf8PlainText, .utf16PlainText,

@@ -1,3 +1,5 @@
+import FerryBasics
+
 /// A kind of data, such as PNG or plain text. Apple's counterpart is `UTType`.
 ///
 /// A type carries its own declaration, so conformance needs no global table. Two types are equal when their
@@ -26,7 +28,7 @@ public struct ContentType: Sendable {
       self.aliases = aliases
       self.shortName = shortName
       self.displayName = displayName
-      self.ancestors = (parents + parents.flatMap(\.ancestors)).uniqued()
+      self.ancestors = (parents + parents.flatMap(\.ancestors)).withoutRepeats
     }
   }
 

@@ -36,7 +36,8 @@ private func exercise(_ data: Data) async {
 /// libFuzzer's entry point.
 @_cdecl("LLVMFuzzerTestOneInput")
 public func fuzz(_ start: UnsafeRawPointer, _ count: Int) -> Int32 {
-  let (data, done) = (Data(bytes: start, count: count), DispatchSemaphore(value: 0))
+  let data = Data(bytes: start, count: count)
+  let done = DispatchSemaphore(value: 0)
   Task.detached {
     await exercise(data)
     done.signal()

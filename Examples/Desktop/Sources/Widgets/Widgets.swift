@@ -65,7 +65,8 @@ private let style: String = """
 
 /// Shows a window, and runs until it is closed.
 package func runWindow(_ title: String, width: Int32, height: Int32, content: [Widget]) {
-  let (window, css): (Widget, UnsafeMutablePointer<GtkCssProvider>) = (gtk_window_new(), gtk_css_provider_new())
+  let window: Widget = gtk_window_new()
+  let css: UnsafeMutablePointer<GtkCssProvider> = gtk_css_provider_new()
   gtk_css_provider_load_from_data(css, style, -1)
   gtk_style_context_add_provider_for_display(
     gdk_display_get_default(), OpaquePointer(css), guint(GTK_STYLE_PROVIDER_PRIORITY_APPLICATION))

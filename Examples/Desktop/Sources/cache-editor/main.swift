@@ -2,10 +2,11 @@
 import Widgets
 
 let app: App = App(hint: "Drop a cache on the card. Edit it, and drag the card back.")
-let (name, summary, picture): (Widget, Widget, Widget) = (
-  gtk_entry_new(), gtk_entry_new(), gtk_image_new_from_icon_name("image-x-generic-symbolic")
-)
-let (code, position): (Widget, Widget) = (label("No cache", "title"), label("Drop one here", "detail"))
+let name: Widget = gtk_entry_new()
+let summary: Widget = gtk_entry_new()
+let picture: Widget = gtk_image_new_from_icon_name("image-x-generic-symbolic")
+let code: Widget = label("No cache", "title")
+let position: Widget = label("Drop one here", "detail")
 let card: Widget = stack([picture, code, position]).styled("card")
 gtk_image_set_pixel_size(picture.opaque, 96)
 var cache: Geocache?
@@ -47,7 +48,8 @@ app.bridge.addDropTarget(to: card) { session, _, _ in
 app.bridge.addDragSource(to: card) { _, _ in
   guard var edited = cache else { return nil }
   let texts = [name, summary].map { String(cString: gtk_editable_get_text($0.opaque)) }
-  (edited.name, edited.summary) = (texts[0], texts[1].isEmpty ? nil : texts[1])
+  edited.name = texts[0]
+  edited.summary = texts[1].isEmpty ? nil : texts[1]
   return (ItemDragSession(items: [DragItem(ItemProvider(edited))], allowsMove: false), card)
 }
 

@@ -29,10 +29,12 @@ public struct Feature: Hashable, Sendable {
   init?(_ json: JSON) {
     guard let object = json.object, let type = object["type"]?.string else { return nil }
     if type == "Feature" {
-      (geometry, properties) = (object["geometry"]?.object, object["properties"]?.object ?? [:])
+      geometry = object["geometry"]?.object
+      properties = object["properties"]?.object ?? [:]
       members = object.filter { !["type", "geometry", "properties"].contains($0.key) }
     } else if object["coordinates"] != nil || object["geometries"] != nil {
-      (geometry, properties) = (object, [:])
+      geometry = object
+      properties = [:]
     } else {
       return nil
     }

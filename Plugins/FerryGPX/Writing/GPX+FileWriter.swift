@@ -1,0 +1,26 @@
+import Ferry
+
+extension GPX {
+  /// Writes one GPX file, for a format that has such files inside it.
+  public final class FileWriter {
+    private let writer: RecordWriter
+
+    /// Starts a file, whose losses are reported to `context`.
+    public init(version: Version, sink: ByteSink, _ context: HandlerContext) {
+      writer = RecordWriter(version: version, sink: sink, context: context)
+      writer.waypointRanges = []
+    }
+
+    /// Adds a record, which came from `location`.
+    public func write(_ record: Record, from location: Location) throws { try writer.write(record, at: location) }
+
+    /// Ends the file, and leaves the sink open.
+    ///
+    /// - Returns: The bytes of the file that each waypoint takes up, as an index needs them.
+    @discardableResult
+    public func finish() throws -> [Range<Int>] {
+      try writer.finish()
+      return writer.waypointRanges ?? []
+    }
+  }
+}

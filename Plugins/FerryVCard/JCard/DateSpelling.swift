@@ -1,0 +1,27 @@
+/// Dates and times in ISO 8601's basic form, which vCard 4.0 has, and in its extended form, which jCard has.
+enum DateSpelling {
+  static let types: Set<String> = ["date", "time", "date-time", "date-and-or-time", "timestamp", "utc-offset"]
+
+  static func basic(_ text: String, type: String) -> String {
+    guard let (date, joint, time) = halves(text, type: type) else { return text }
+    return date.inBasicForm + joint + time.filter { $0 != ":" }
+  }
+
+  static func extended(_ text: String, type: String) -> String {
+    guard let (basic, joint, time) = halves(text, type: type) else { return text }
+    var date = basic
+    if date.count == "19850412".count && !date.contains("-") {
+      date = "\(date.prefix(4))-\(date.dropFirst(4).prefix(2))-\(date.suffix(2))"
+    } else if date.count == "--0412".count && date.hasPrefix("--") {
+      date = "\(date.prefix(4))-\(date.suffix(2))"
+    }
+    return date + joint + time.withColons
+  }
+
+  private static func halves(_ text: String, type: String) -> (date: String, joint: String, time: String)? {
+    guard text.allSatisfy({ "0123456789TZ+-:".contains($0) }) else { return nil }
+    guard type != "time", type != "utc-offset" else { return ("", "", text) }
+    let date = text.prefix { $0 != "T" }
+    return (String(date), text.contains("T") ? "T" : "", String(text.dropFirst(date.count + 1)))
+  }
+}

@@ -1,0 +1,119 @@
+/// What a converter or a writer did with a record.
+enum StepOutcome {
+  /// It made something of the record, which has gone on or was written.
+  case forwarded
+  /// It left the record for the next best step.
+  case declined
+  /// It took the record and has made nothing of it yet.
+  case held
+}
+
+/// Works out the losses at one converter or writer, from its ``Fidelity`` and the records that pass through it.
+final class StepAccount {
+  /// The record that the handler is working on.
+  private struct RecordInHand {
+    let role: TrackedRecord.Role
+    /// What it holds, until inventions have been counted against that.
+    var facets: Set<Facet>?
+    var outputCount: Int = 0
+  }
+
+  private let step: Route.Step
+  private let fidelity: Fidelity
+  private let needsAudit: Bool
+  private let handler: HandlerAccount
+  private var inHand: RecordInHand?
+  /// `nil` for a writer, at which records end.
+  private var balance: RecordBalance?
+
+  /// - Parameters:
+  ///   - step: The step, as reports call it.
+  ///   - fidelity: What it declares.
+  ///   - balance: What counts a converter's records in and out.
+  ///   - handler: Where its own reports go.
+  init(step: Route.Step, fidelity: Fidelity, balance: RecordBalance?, handler: HandlerAccount) {
+    self.step = step
+    self.fidelity = fidelity
+    self.balance = balance
+    self.handler = handler
+    needsAudit = !fidelity.needsNoAudit
+  }
+
+  /// Accounts for `work` on a record. It returns `false` to decline the record, whose account then stays as it was.
+  func handle(_ record: TrackedRecord, work: () throws -> Bool) rethrows -> StepOutcome {
+    open(record)
+    defer {
+      inHand = nil
+      handler.openRecord = nil
+    }
+    let earlierSkips = handler.reportedSkips
+    guard try work() else { return .declined }
+    // An account that no output has carried on ends here.
+    if let account = handler.openRecord { handler.transfer.settle(account) }
+    guard balance != nil else { return .forwarded }
+    let outputCount = inHand?.outputCount ?? 0
+    let isReportedSkipped = outputCount == 0 && handler.reportedSkips > earlierSkips
+    if isReportedSkipped {
+      balance?.noteReportedSkip()
+    } else if !record.isHeader {
+      balance?.noteInput(outputCount: outputCount) { record.account.example("\(step) took it, and made nothing of it") }
+    }
+    return outputCount == 0 && !isReportedSkipped ? .held : .forwarded
+  }
+
+  /// Starts tracking what a converter made. The first record that it makes of an input carries that input's account.
+  func track(_ value: any Sendable, at location: Location) -> TrackedRecord {
+    let output = TrackedRecord(value, at: location)
+    inHand?.outputCount += 1
+    balance?.noteOutput(count: output.count, isLate: inHand == nil)
+    if output.isHeader {
+      let source = inHand?.role ?? .content
+      output.role = source == .content ? .stepHeader(step) : source
+      return output
+    }
+    if let account = handler.openRecord.take() { output.inherit(account) }
+    if !fidelity.invented.isEmpty, let held = inHand?.facets.take() {
+      noteInventions(beyond: held, in: output.faceted?.facets, on: &output.account)
+    }
+    return output
+  }
+
+  /// Reports the records that went into a converter and never came out. Call it after the converter has finished.
+  func close(file: String?) {
+    balance?.report(step, skippedByHandler: handler.reportedSkips, file: file, into: &handler.transfer.tally)
+  }
+
+  private func open(_ record: TrackedRecord) {
+    var account = record.account
+    var held: Set<Facet>?
+    if needsAudit {
+      let facets = record.faceted?.facets
+      account.pass(facets ?? [], through: fidelity)
+      if facets == nil && !fidelity.isUnverified {
+        account.note(RecordAccount.Entry(kind: .dropped, facet: .unknown, detail: "\(step) keeps less than everything"))
+      }
+      // A record that does not say is taken to hold whatever the step would otherwise have kept.
+      held = facets ?? fidelity.invented.filter { fidelity.fate(of: $0) != .dropped }
+      if balance == nil, let held { noteInventions(beyond: held, in: nil, on: &account) }
+    }
+    inHand = RecordInHand(role: record.role, facets: held)
+    handler.openRecord = account
+  }
+
+  /// Notes what the step may make up and the input lacked, if the output holds it or does not say.
+  private func noteInventions(beyond held: Set<Facet>, in made: Set<Facet>?, on account: inout RecordAccount) {
+    for facet in fidelity.invented where !held.contains(facet) && made?.contains(facet) != false {
+      account.note(RecordAccount.Entry(kind: .invented, facet: facet))
+    }
+  }
+}
+
+extension TrackedRecord {
+  /// Notes what a reader makes up for every record, because its format has no place for it.
+  func noteInventions(byReaderWith fidelity: Fidelity) {
+    for facet in fidelity.invented where fidelity.fate(of: facet) == .dropped {
+      guard faceted?.facets.contains(facet) != false else { continue }
+      account.note(RecordAccount.Entry(kind: .invented, facet: facet))
+    }
+  }
+}

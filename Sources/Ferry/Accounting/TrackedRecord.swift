@@ -1,0 +1,41 @@
+/// A record on its way, with its account. This is the one place that asks a value whether it is a header.
+final class TrackedRecord {
+  /// What a record is to the transfer.
+  ///
+  /// A header describes the records around it. It is not counted, carries no other record's account, takes no place
+  /// where there is room for one record, and where it cannot go, its facets are dropped.
+  enum Role: Equatable {
+    case content
+    /// A header of the input that it came from.
+    case inputHeader
+    /// A header that a converter made up, which describes that converter's records from every input.
+    case stepHeader(Route.Step)
+  }
+
+  let value: any Sendable
+  let faceted: (any FacetedRecord)?
+  var role: Role
+  var account: RecordAccount
+
+  init(_ value: any Sendable, at location: Location) {
+    self.value = value
+    faceted = value as? any FacetedRecord
+    role = faceted?.isHeader == true ? .inputHeader : .content
+    account = RecordAccount(location: location)
+    account.recordName = faceted?.recordName
+  }
+
+  /// Whether a value is more than a header.
+  static func isContent(_ value: any Sendable) -> Bool { (value as? any FacetedRecord)?.isHeader != true }
+
+  var isHeader: Bool { role != .content }
+
+  /// How many records this counts as.
+  var count: Int { isHeader ? 0 : 1 }
+
+  /// Takes over the account of the record that this was made of, and its name if this has none.
+  func inherit(_ earlier: consuming RecordAccount) {
+    earlier.recordName = account.recordName ?? earlier.recordName
+    account = earlier
+  }
+}

@@ -1,0 +1,37 @@
+import FerryBasics
+
+extension ByteSource {
+  /// All that is left.
+  ///
+  /// - Throws: ``TransferError`` if that passes ``Limit/bufferSize``.
+  public func readAll(_ context: HandlerContext) throws -> Data {
+    try readAll(limit: context.value(of: .bufferSize))
+  }
+
+  /// The same text as valid UTF-8 without a byte-order mark.
+  ///
+  /// The bytes are trusted over the label: UTF-16 and UTF-8 are recognized whatever it says, and bytes that fit no
+  /// better are read as Windows-1252. Each such decision is reported as a repair of ``Facet/encoding``.
+  ///
+  /// - Parameters:
+  ///   - label: The encoding that the input declares. Without one or a byte-order mark, the option `encoding` counts.
+  ///   - context: Where repairs are reported.
+  public func decodingText(label: String? = nil, _ context: HandlerContext) throws -> ByteSource {
+    let start = try peek(Charset.sniffedSize)
+    let stated = context.readsOriginalInput && !start.hasByteOrderMark ? context.value(of: .encoding) : nil
+    var decoder = try TextDecoder(start: start, label: label ?? stated?.name, context: context)
+    var isDone = false
+    return ByteSource {
+      guard !isDone else { return nil }
+      let chunk = try self.read()
+      isDone = chunk == nil
+      return decoder.decode(chunk ?? [], isLast: isDone)
+    }
+  }
+}
+
+extension [UInt8] {
+  fileprivate var hasByteOrderMark: Bool {
+    [.utf8ByteOrderMark, [0xFF, 0xFE], [0xFE, 0xFF], [0, 0, 0xFE, 0xFF]].contains(where: starts(with:))
+  }
+}

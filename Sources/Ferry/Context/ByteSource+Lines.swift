@@ -1,0 +1,38 @@
+import FerryBasics
+
+extension ByteSource {
+  /// Calls `body` with each line of text in any encoding, and keeps the context's location at that line.
+  ///
+  /// A line may end in LF, CR, CR LF or CR CR LF, which `body` does not get.
+  public func forEachLine(_ context: HandlerContext, _ body: (String) throws -> Void) throws {
+    var line: [UInt8] = []
+    var number = 0
+    // Carriage returns that end a line each, unless a line feed follows them.
+    var returns = 0
+    func end(times: Int) throws {
+      for _ in 0..<times {
+        number += 1
+        context.location.line = number
+        // Files that were joined each bring their own mark.
+        try body(String(decoding: line.trimmingPrefix([UInt8].utf8ByteOrderMark), as: UTF8.self))
+        line.removeAll(keepingCapacity: true)
+      }
+      returns = 0
+    }
+    let text = try decodingText(context)
+    while let chunk = try text.read() {
+      for byte in chunk {
+        switch byte {
+        case .carriageReturn: returns += 1
+        case .lineFeed: try end(times: 1)
+        case .null, .dosEndOfFile: break
+        default:
+          try end(times: returns)
+          line.append(byte)
+        }
+      }
+      try context.check(line.count, against: .valueSize)
+    }
+    try end(times: line.isEmpty ? 0 : 1)
+  }
+}

@@ -1,0 +1,94 @@
+/// What a running handler knows of its transfer, and where it reports what only it can see.
+public final class HandlerContext {
+  /// The type of the bytes that are read, which may be a subtype of the reader's, or else of those that are written.
+  ///
+  /// For a converter it is ``ContentType/item``.
+  public internal(set) var type: ContentType
+  /// The name of the item that is being read, without an extension.
+  public internal(set) var suggestedName: String?
+  /// The types that the resolver knows.
+  public var types: TypeTree { environment.types }
+  /// Whether several items are being merged into one output.
+  public var isMerging: Bool { environment.isMerging }
+
+  /// Where the current record stands in its input.
+  ///
+  /// A reader sets `location.line` before it emits a record, so that later steps' reports can point there.
+  public var location: Location = Location()
+
+  let account: HandlerAccount
+  /// Whether the bytes are those of a file that the user has, and were not made on the way.
+  var readsOriginalInput: Bool = true
+  private let environment: HandlerEnvironment
+
+  init(_ environment: HandlerEnvironment, reportingTo account: TransferAccount, type: ContentType = .item) {
+    self.environment = environment
+    self.account = HandlerAccount(in: account)
+    self.type = type
+  }
+
+  /// A context for a handler that runs outside any transfer, with books of its own.
+  convenience init(alone options: TransferOptions = TransferOptions(), type: ContentType = .item) {
+    let account = TransferAccount(exampleLimit: options.exampleLimit)
+    self.init(HandlerEnvironment(options: options), reportingTo: account, type: type)
+  }
+
+  var cancellation: Cancellation { environment.cancellation }
+
+  /// Reports something that the resolver cannot derive from the handler's ``Fidelity`` and the record's facets.
+  ///
+  /// Within a converter or a writer, each kind and facet counts once for a record.
+  ///
+  /// - Parameters:
+  ///   - kind: What happened.
+  ///   - facet: What it happened to.
+  ///   - detail: A phrase for the report's examples.
+  ///   - line: The line of the input, if it is not that of ``location``.
+  public func report(_ kind: Loss.Kind, _ facet: Facet, _ detail: @autoclosure () -> String, line: Int? = nil) {
+    let place = line.map { Location(file: location.file, line: $0) } ?? location
+    account.note(kind, facet, detail, otherwiseAt: shown(place))
+  }
+
+  /// Reports something about a record that the handler held back, and whose ``location`` it kept.
+  public func report(_ kind: Loss.Kind, _ facet: Facet, _ detail: @autoclosure () -> String, at location: Location) {
+    account.note(kind, facet, detail, at: shown(location))
+  }
+
+  /// The value of a limit in this transfer.
+  public func value(of limit: Limit) -> Int { environment.options.limits[limit] ?? limit.defaultValue }
+
+  /// The value of an option in this transfer.
+  public func value<Value>(of option: FormatOption<Value>) -> Value { environment.options.value(of: option) }
+
+  /// Throws a ``TransferError`` that names `limit` if `count` passes it.
+  public func check(_ count: Int, against limit: Limit) throws {
+    if count > value(of: limit) { throw limit.error(at: value(of: limit)) }
+  }
+
+  /// Throws `CancellationError` if the transfer was cancelled. Reading, writing and emitting do so by themselves.
+  public func checkCancellation() throws { try cancellation.check() }
+
+  /// Runs `body`. If the transfer is cancelled meanwhile, `onCancel` runs at once on another thread.
+  ///
+  /// A cancelled transfer does not wait for its handlers, and the process may end soon after. So this is the place to
+  /// stop what would outlive it.
+  public func withCancellationHandler<Output>(_ body: () throws -> Output, onCancel: @escaping @Sendable () -> Void)
+    throws -> Output
+  {
+    try cancellation.withHandler(body, onCancel: onCancel)
+  }
+
+  /// The location as a user gets it. A line of bytes that were made on the way would point to nothing.
+  func shown(_ location: Location) -> Location {
+    readsOriginalInput ? location : Location(file: location.file)
+  }
+
+  /// Runs a handler's code, and gives whatever it throws a place.
+  func locatingErrors<Output>(_ body: () throws -> Output) throws -> Output {
+    do {
+      return try body()
+    } catch {
+      throw TransferError.locating(error, at: shown(location))
+    }
+  }
+}

@@ -1,0 +1,7 @@
+/// What all the handlers of one transfer may know of it. It never changes, and holds nothing of the route or the books.
+struct HandlerEnvironment: Sendable {
+  var options: TransferOptions = TransferOptions()
+  var types: TypeTree = .system
+  var isMerging: Bool = false
+  var cancellation: Cancellation = Cancellation()
+}

@@ -1,0 +1,111 @@
+import FerryBasics
+
+/// Reads JSON (RFC 8259) a token at a time, and checks its grammar. All of Ferry's own JSON reading goes through it.
+package struct JSONScanner {
+  package enum Token: Equatable {
+    case startArray, endArray, startObject, endObject
+    case key(String)
+    case string(String)
+    /// A number as it is spelled.
+    case number(String)
+    case boolean(Bool)
+    case null
+  }
+
+  /// What the grammar allows next.
+  private enum Expectation {
+    case value
+    /// The first member of an array or an object, or its end.
+    case firstMember
+    /// A comma, the end of what is open, or the end of the text.
+    case separator
+  }
+
+  private var text: JSONText
+  private let depthLimit: Int
+  /// The byte that ends each open array or object.
+  private var closers: [UInt8] = []
+  private var expectation: Expectation = .value
+
+  /// - Parameters:
+  ///   - source: The text, in any encoding.
+  ///   - format: What errors call it.
+  ///   - context: The source of the limits, and where repairs of the encoding are reported.
+  package init(_ source: ByteSource, format: String, _ context: HandlerContext) throws {
+    text = JSONText(try source.decodingText(context), format: format, sizeLimit: context.value(of: .valueSize))
+    depthLimit = context.value(of: .depth)
+  }
+
+  /// The line on which the latest token stands.
+  package var line: Int { text.line }
+
+  /// The next token, or `nil` after the last.
+  package mutating func next() throws -> Token? {
+    guard expectation != .value else { return try value() }
+    guard let closer = closers.last else {
+      guard try text.peek() == nil else { throw text.unexpected() }
+      return nil
+    }
+    if try text.take(closer) {
+      closers.removeLast()
+      expectation = .separator
+      return closer == .rightBracket ? .endArray : .endObject
+    }
+    if expectation == .separator { try text.expect(.comma) }
+    guard closer == .rightBrace else { return try value() }
+    let key = try text.string()
+    try text.expect(.colon)
+    expectation = .value
+    return .key(key)
+  }
+
+  private mutating func value() throws -> Token {
+    expectation = .separator
+    switch try text.peek() {
+    case .quote?: return .string(try text.string())
+    case .leftBracket?: return try open(.startArray, until: .rightBracket)
+    case .leftBrace?: return try open(.startObject, until: .rightBrace)
+    default: break
+    }
+    switch try text.word() {
+    case "true": return .boolean(true)
+    case "false": return .boolean(false)
+    case "null": return .null
+    case let word where word.isJSONNumber: return .number(word)
+    case let word: throw text.unexpected(word)
+    }
+  }
+
+  private mutating func open(_ token: Token, until closer: UInt8) throws -> Token {
+    guard closers.count < depthLimit else { throw Limit.depth.error(at: depthLimit, line: line) }
+    text.skipByte()
+    closers.append(closer)
+    expectation = .firstMember
+    return token
+  }
+}
+
+extension String {
+  /// Whether this is a number by JSON's grammar, which has no `+1`, `01`, `.5` or `1.`.
+  package var isJSONNumber: Bool {
+    var rest = utf8[...]
+    func take(_ matches: (UInt8) -> Bool) -> Bool {
+      guard let byte = rest.first, matches(byte) else { return false }
+      rest.removeFirst()
+      return true
+    }
+    func takeDigits() -> Bool {
+      guard take(\.isASCIIDigit) else { return false }
+      while take(\.isASCIIDigit) {}
+      return true
+    }
+    _ = take { $0 == .hyphen }
+    guard take({ $0 == UInt8(ascii: "0") }) || takeDigits() else { return false }
+    if take({ $0 == .period }), !takeDigits() { return false }
+    if take({ $0.asciiLowercased == UInt8(ascii: "e") }) {
+      _ = take { $0 == .hyphen || $0 == .plus }
+      guard takeDigits() else { return false }
+    }
+    return rest.isEmpty
+  }
+}

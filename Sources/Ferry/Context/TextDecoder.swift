@@ -1,0 +1,139 @@
+import FerryBasics
+
+/// Turns chunks of text in any encoding into UTF-8.
+struct TextDecoder {
+  /// How many bytes, from the first beyond ASCII, must be valid UTF-8 to overrule a label.
+  private static let evidenceSize: Int = 4096
+  private static let longestCharacter: Int = 4
+  private static let surrogatePairSize: Int = 6
+
+  private enum Mode {
+    /// UTF-8, in which a stray byte is Windows-1252.
+    case utf8
+    case windows1252
+    case converting(Iconv, name: String)
+    /// A legacy label that no byte beyond ASCII has put to the test yet.
+    case doubting(Charset)
+  }
+
+  private let context: HandlerContext
+  private let label: String
+  private var mode: Mode = .utf8
+  private var carried: [UInt8] = []
+  private var line: Int = 1
+  private var isAtStart: Bool = true
+
+  init(start: [UInt8], label: String?, context: HandlerContext) throws {
+    self.context = context
+    self.label = label?.excerpt ?? ""
+    let declared = label.flatMap(Charset.init)
+    let wide = Charset(sniffing: start)
+    var truth: String?
+    if let wide {
+      mode = try Self.mode(for: wide)
+      if declared?.isWide != true { truth = wide.name }
+    } else if let declared, declared.isWide, !start.dropLast().isEmpty,
+      start.validUTF8Length(from: 0) < min(start.count, 5)
+    {
+      mode = try Self.mode(for: declared)
+    } else if let declared, declared != .utf8, !declared.isWide, !start.starts(with: [UInt8].utf8ByteOrderMark) {
+      // The ISO 2022 family and UTF-7 spell everything in ASCII, so their bytes can never contradict them.
+      mode =
+        declared.name.contains("2022") || declared.name == "UTF-7" ? try Self.mode(for: declared) : .doubting(declared)
+    } else if declared != .utf8 {
+      truth = "UTF-8"
+    }
+    if let label, let truth {
+      context.report(.repaired, .encoding, "the text is labelled '\(label.excerpt)' but was read as \(truth)", line: 1)
+    }
+  }
+
+  mutating func decode(_ chunk: [UInt8], isLast: Bool) -> [UInt8] {
+    let input = carried.isEmpty ? chunk : carried + chunk
+    carried = []
+    var output = convert(input, isLast: isLast)
+    line += output.lineFeeds(in: output.indices)
+    if isAtStart && !output.isEmpty {
+      isAtStart = false
+      output.trimPrefix([UInt8].utf8ByteOrderMark)
+    }
+    return output
+  }
+
+  private static func mode(for charset: Charset) throws -> Mode {
+    if charset == .windows1252 { return .windows1252 }
+    guard let iconv = Iconv(from: charset.name) else {
+      throw TransferError(.malformed, "this system cannot read \(charset.name) text")
+    }
+    return .converting(iconv, name: charset.name)
+  }
+
+  private mutating func convert(_ input: [UInt8], isLast: Bool) -> [UInt8] {
+    switch mode {
+    case .utf8:
+      return mendUTF8(input, isLast: isLast)
+    case .windows1252:
+      return Array(Charset.windows1252.decodeLossily(input).utf8)
+    case .converting(let iconv, let name):
+      var output: [UInt8] = []
+      var faults: [Int] = []
+      carried = iconv.convert(input, into: &output, isLast: isLast) { faults.append($0) }
+      report(faults, in: output, "bytes that are not \(name) were replaced")
+      return output
+    case .doubting(let declared):
+      guard let first = input.firstIndex(where: { !$0.isASCII }) else { return input }
+      guard isLast || input.count - first >= Self.evidenceSize + Self.longestCharacter else {
+        carried = Array(input[first...])
+        return Array(input[..<first])
+      }
+      if input.validUTF8Length(from: first) >= min(input.count, first + Self.evidenceSize) {
+        report([first], in: input, "the text is labelled '\(label)' but was read as UTF-8")
+        mode = .utf8
+      } else {
+        mode = (try? Self.mode(for: declared)) ?? .utf8
+      }
+      return convert(input, isLast: isLast)
+    }
+  }
+
+  private mutating func mendUTF8(_ input: [UInt8], isLast: Bool) -> [UInt8] {
+    var end = input.validUTF8Length(from: 0)
+    if end == input.count { return input }
+    var output: [UInt8] = Array(input[..<end])
+    var faults: [Int] = []
+    while end < input.count {
+      guard isLast || input.count - end >= Self.surrogatePairSize else {
+        carried = Array(input[end...])
+        break
+      }
+      let paired = Self.surrogatePair(input[end...].prefix(Self.surrogatePairSize))
+      faults.append(output.count)
+      output += String(paired ?? Charset.windows1252Scalar(input[end])).utf8
+      let start = end + (paired == nil ? 1 : Self.surrogatePairSize)
+      end = input.validUTF8Length(from: start)
+      output += input[start..<end]
+    }
+    report(faults, in: output, "bytes that are not UTF-8 were read as Windows-1252, or joined into one character")
+    return output
+  }
+
+  /// Java writes a character beyond the first plane as two surrogates of three bytes each.
+  private static func surrogatePair(_ slice: ArraySlice<UInt8>) -> Unicode.Scalar? {
+    guard slice.count == surrogatePairSize, slice.first == 0xED else { return nil }
+    let bytes = slice.map(UInt32.init)
+    guard bytes[1] & 0xF0 == 0xA0, bytes[3] == 0xED, bytes[4] & 0xF0 == 0xB0 else { return nil }
+    let high = (bytes[1] & 0x0F) << 6 | bytes[2] & 0x3F
+    let low = (bytes[4] & 0x0F) << 6 | bytes[5] & 0x3F
+    return Unicode.Scalar(0x10000 + high << 10 + low)
+  }
+
+  private func report(_ offsets: [Int], in output: [UInt8], _ detail: String) {
+    var line = line
+    var counted = 0
+    for offset in offsets {
+      line += output.lineFeeds(in: counted..<offset)
+      counted = offset
+      context.report(.repaired, .encoding, detail, line: line)
+    }
+  }
+}

@@ -1,0 +1,158 @@
+import FerryBasics
+
+/// An index of content types by identifier, alias, tag and content.
+public struct TypeTree: Sendable {
+  /// Every type, in the order of their identifiers.
+  public private(set) var types: [ContentType] = []
+
+  var detectors: [Detector] = Detector.system
+  private var byIdentifier: [String: ContentType] = [:]
+  private var byExtension: [String: ContentType] = [:]
+  private var byMIMEType: [String: ContentType] = [:]
+  private var byShortName: [String: ContentType] = [:]
+
+  /// The common system types.
+  public static let system: TypeTree = TypeTree(indexing: ContentType.system)
+
+  private init(indexing types: [ContentType]) { index(types) }
+
+  /// Makes a tree of `types`, their ancestors, and the types of `base` that they do not declare anew.
+  ///
+  /// A type that has only an identifier refers to the declaration of that name. Where types share a tag, the new
+  /// ones win over those of `base`, and then the most general.
+  ///
+  /// - Throws: ``TransferError`` if an identifier is invalid, is declared in two ways, or conforms to itself.
+  public init(_ types: [ContentType], extending base: TypeTree = .system) throws {
+    var declared: [String: ContentType] = [:]
+    for type in types.flatMap(\.lineage) where base.isNews(type) {
+      try Self.validate(type)
+      let rival = declared[type.key]
+      if let rival, !rival.isReference, !type.isReference, !rival.declaresTheSame(as: type) {
+        throw TransferError(.invalidDeclaration, "\(type) is declared in two different ways")
+      }
+      if rival?.isReference ?? true { declared[type.key] = type }
+    }
+    let fresh = Set(declared.keys)
+    for type in base.types where declared[type.key] == nil { declared[type.key] = type }
+    for type in Array(declared.values) {
+      for alias in type.aliases.map(\.asciiLowercased) where declared[alias]?.isReference ?? true {
+        declared[alias] = type
+      }
+    }
+    var linked: [ContentType: ContentType] = [:]
+    guard !types.contains(where: base.isAltered) else {
+      detectors = base.detectors
+      index(
+        try declared.values.map { try Self.link($0, declared, &linked, below: []) }.withoutRepeats, preferring: fresh)
+      return
+    }
+    // Nothing of the base changes, so its index only grows.
+    self = base
+    for type in base.types { linked[type] = type }
+    let added = try fresh.compactMap { declared[$0] }.map { try Self.link($0, declared, &linked, below: []) }
+    index(added.withoutRepeats.filter { base.byIdentifier[$0.key] == nil }, preferring: fresh)
+  }
+
+  /// The type with this identifier or alias. A dynamic identifier gives back the type of its tag.
+  public func type(identifier: String) -> ContentType? {
+    let key = identifier.asciiLowercased
+    if let type = byIdentifier[key] { return type }
+    guard let dynamic = ContentType(dynamicIdentifier: key) else { return nil }
+    return dynamic.extensions.first.map(type(extension:)) ?? dynamic.mimeTypes.first.map(type(mimeType:))
+  }
+
+  /// The type for a file name extension, or else a dynamic type with the identifier that Apple's systems give it.
+  public func type(extension tag: String) -> ContentType {
+    let key = String(tag.asciiLowercased.drop { $0 == "." })
+    return byExtension[key] ?? ContentType(dynamicExtension: key)
+  }
+
+  /// The type for a MIME type, or else a dynamic type. Parameters count only where a type declares them.
+  public func type(mimeType tag: String) -> ContentType {
+    let key = Self.key(ofMIMEType: tag)
+    return byMIMEType[key] ?? byMIMEType[String(key.prefix { $0 != ";" })] ?? ContentType(dynamicMIMEType: key)
+  }
+
+  /// The declared type that a person means by an identifier, short name, extension or MIME type.
+  public func type(named name: String) -> ContentType? {
+    let found = [
+      type(identifier: name), byShortName[name.asciiLowercased], type(extension: name), type(mimeType: name),
+    ]
+    return found.compactMap(\.self).first { !$0.isDynamic }
+  }
+
+  /// The types that name `type` as a parent.
+  public func children(of type: ContentType) -> [ContentType] {
+    let parent = canonical(type)
+    return types.filter { $0.parents.contains(parent) }
+  }
+
+  /// The tree's own declaration of `type`, which may have been named by an alias, or else `type` itself.
+  func canonical(_ type: ContentType) -> ContentType {
+    self.type(identifier: type.identifier) ?? type.withParents(type.parents.map(canonical))
+  }
+
+  /// Whether `type` says something that this tree does not already hold.
+  func isNews(_ type: ContentType) -> Bool {
+    byIdentifier[type.key].map { !type.isReference && !$0.declaresTheSame(as: type) } ?? true
+  }
+
+  /// Whether `type` or an ancestor declares anew, or takes as an alias, a name that this tree has.
+  private func isAltered(by type: ContentType) -> Bool {
+    type.lineage.contains { isNews($0) && ([$0.key] + $0.aliases).contains { byIdentifier[$0.asciiLowercased] != nil } }
+  }
+
+  private mutating func index(_ all: [ContentType], preferring fresh: Set<String> = []) {
+    types = (types + all).sorted { $0.key < $1.key }
+    let added = Set(all.map(\.key))
+    // Fresh types come first, and then the most general. The best is indexed last, so that it keeps a shared tag.
+    let ranked = types.filter { added.contains($0.key) }.map {
+      (rank: (fresh.contains($0.key) ? 0 : 1 << 20) + $0.ancestors.count, type: $0)
+    }
+    for (_, type) in ranked.sorted(by: { $0.rank < $1.rank }).reversed() {
+      for alias in type.aliases { byIdentifier[alias.asciiLowercased] = type }
+      for tag in type.extensions { Self.claim(&byExtension[tag.asciiLowercased], for: type) }
+      for tag in type.mimeTypes { Self.claim(&byMIMEType[Self.key(ofMIMEType: tag)], for: type) }
+      if let name = type.shortName { byShortName[name.asciiLowercased] = type }
+    }
+    for type in all { byIdentifier[type.key] = type }
+  }
+
+  /// A subtype never takes a tag from its ancestor: not every `.json` file is a recipe.
+  private static func claim(_ holder: inout ContentType?, for type: ContentType) {
+    if !(holder.map(type.conforms(to:)) ?? false) { holder = type }
+  }
+
+  private static func key(ofMIMEType tag: String) -> String {
+    String(decoding: tag.asciiLowercased.utf8.filter { $0 != .space && $0 != .quote }, as: UTF8.self)
+  }
+
+  private static func validate(_ type: ContentType) throws {
+    for name in [type.identifier] + type.aliases {
+      guard !name.isEmpty,
+        name.utf8.allSatisfy({ $0.isASCIILetter || $0.isASCIIDigit || $0 == .hyphen || $0 == .period })
+      else {
+        throw TransferError(
+          .invalidDeclaration, "'\(name.excerpt)' is not a type identifier",
+          advice: "use ASCII letters, digits, '-' and '.'")
+      }
+    }
+  }
+
+  /// `type` with each parent replaced by the declaration of that name.
+  private static func link(
+    _ type: ContentType, _ declared: [String: ContentType], _ linked: inout [ContentType: ContentType],
+    below: [ContentType]
+  ) throws -> ContentType {
+    let type = declared[type.key] ?? type
+    if let done = linked[type] { return done }
+    guard !below.contains(type) else {
+      let circle = below.drop { $0 != type }.map(\.identifier).sorted().joined(separator: ", ")
+      throw TransferError(.invalidDeclaration, "these types conform to themselves: \(circle)")
+    }
+    guard below.count < Limit.depth.defaultValue else { throw Limit.depth.error(at: below.count) }
+    let result = type.withParents(try type.parents.map { try link($0, declared, &linked, below: below + [type]) })
+    linked[type] = result
+    return result
+  }
+}

@@ -1,0 +1,46 @@
+import FerryBasics
+
+/// Bytes that can be read any number of times.
+struct ByteOrigin: Sendable {
+  /// The size as stored, for progress.
+  let size: Int
+  /// What must come off the stored bytes, outermost first.
+  var envelopes: [Envelope] = []
+  private let openStored: @Sendable () throws -> ByteSource
+
+  init(size: Int, open: @escaping @Sendable () throws -> ByteSource) {
+    self.size = size
+    self.openStored = open
+  }
+
+  init(_ data: Data) { self.init(size: data.count) { ByteSource(data) } }
+
+  /// A regular file is opened anew for each reading. A pipe or a device is read to its end now.
+  init(file url: URL) throws {
+    guard url.isFileURL else { throw TransferError(.io, "\(url.absoluteString.excerpt) is not a file URL") }
+    let path = url.systemPath
+    let label = url.label
+    let file = try OpenFile(reading: path, label: label)
+    if let size = file.regularSize, size > 0, !OpenFile.isDescriptor(path) {
+      self.init(size: size) { try OpenFile(reading: path, label: label).source() }
+    } else {
+      let spool = Spool()
+      while let chunk = try file.read(at: nil) { try spool.write(chunk) }
+      self.init(size: spool.count, open: spool.makeSource)
+    }
+  }
+
+  /// The bytes from the start, without their envelopes.
+  func open(_ context: HandlerContext, progress: ProgressMeter? = nil) throws -> ByteSource {
+    let stored = try openStored()
+    let counted = ByteSource {
+      let chunk = try stored.read()
+      progress?.noteRead(bytes: chunk?.count ?? 0)
+      return chunk
+    }
+    // Both ends are watched, because an envelope may read much and give little, or the other way round.
+    var source = context.cancellation.watch(counted)
+    for envelope in envelopes { source = try envelope.unwrap(source, context) }
+    return context.cancellation.watch(source)
+  }
+}

@@ -1,0 +1,59 @@
+/// Numbers the facets that a graph's edges mention. Number 0 stands for all that they do not.
+final class FacetTable: Sendable {
+  /// A ``Fidelity`` in those numbers.
+  struct Effect: Sendable {
+    var keeps: BitSet
+    /// What is kept, exactly or not.
+    var passes: BitSet
+    var invents: BitSet
+    var requires: BitSet
+    var folds: [Int: Int] = [:]
+    var isUnverified: Bool
+  }
+
+  let all: BitSet
+  private let numbers: [Facet: Int]
+  /// The facets that weigh more than 1, with their excess.
+  private let heavy: [(number: Int, excess: Int)]
+
+  init(_ mentioned: [Facet]) {
+    let weights = Dictionary(mentioned.map { ($0, $0.weight) }, uniquingKeysWith: max).sorted { $0.key < $1.key }
+    numbers = Dictionary(uniqueKeysWithValues: zip(weights.map(\.key), 1...))
+    heavy = zip(1..., weights).filter { $1.value > 1 }.map { ($0, $1.value - 1) }
+    all = BitSet(0...weights.count)
+  }
+
+  func number(of facet: Facet) -> Int { numbers[facet] ?? 0 }
+
+  func weight(of facets: BitSet) -> Int {
+    heavy.reduce(facets.count) { $0 + (facets.contains($1.number) ? $1.excess : 0) }
+  }
+
+  /// The weight of these among the first 128 facets, and of all the others.
+  func weight(atMost low: UInt128) -> Int {
+    let othersCount = max(0, numbers.count + 1 - BitSet.wordSize)
+    return heavy.reduce(low.nonzeroBitCount + othersCount) { sum, facet in
+      let counts = facet.number >= BitSet.wordSize || low >> facet.number & 1 == 1
+      return counts ? sum + facet.excess : sum
+    }
+  }
+
+  func weight(ofNumber number: Int) -> Int { 1 + (heavy.first { $0.number == number }?.excess ?? 0) }
+
+  func effect(of fidelity: Fidelity) -> Effect {
+    let rest = fidelity.keepsTheRest ? all : BitSet()
+    var effect = Effect(
+      keeps: rest, passes: rest, invents: BitSet(fidelity.invented.map(number)),
+      requires: BitSet(fidelity.required.map(number)), isUnverified: fidelity.isUnverified)
+    for (facet, fate) in fidelity.fates {
+      let own = number(of: facet)
+      if fate == .kept { effect.keeps.insert(own) } else { effect.keeps.remove(own) }
+      switch fate {
+      case .kept, .atRisk, .approximated: effect.passes.insert(own)
+      case .dropped, .folded: effect.passes.remove(own)
+      }
+      if case .folded(let carrier) = fate { effect.folds[own] = number(of: carrier) }
+    }
+    return effect
+  }
+}

@@ -1,0 +1,86 @@
+import FerryBasics
+
+/// A set of handlers, numbered for searching, with the searches that were made in it.
+final class Graph: Sendable {
+  final class Edge: Sendable {
+    let handler: Handler
+    let effect: FacetTable.Effect
+    let readerOrder: Int
+    let writerOrder: Int
+
+    init(_ handler: Handler, effect: FacetTable.Effect) {
+      self.handler = handler
+      self.effect = effect
+      readerOrder = handler.isReader ? handler.order : 0
+      writerOrder = handler.isWriter ? handler.order : 0
+    }
+  }
+
+  let edges: [Edge]
+  let facets: FacetTable
+  let nodes: [Node]
+  let numbers: [Node: Int]
+  /// The edges that leave each node. Bytes also take the edges of their type's ancestors.
+  let outgoing: [[Int]]
+  let incoming: [[Int]]
+  /// The nodes that each edge can be taken from.
+  let sources: [[Int]]
+  /// The node that each edge leads to.
+  let targets: [Int]
+  /// Those of the first 128 facets that each edge keeps intact.
+  let keptFacets: [UInt128]
+  let hasFolds: Bool
+  /// Whether anything can arrive other than intact.
+  let approximates: Bool
+  private let byInput: [Node: [Int]]
+  private let searches: Locked<[Search: [Path]]> = Locked([:])
+
+  init(_ handlers: [Handler]) {
+    let nodes = handlers.flatMap(\.ends).withoutRepeats.map { ($0.sortKey, $0) }.sorted { $0.0 < $1.0 }.map(\.1)
+    let numbers = Dictionary(uniqueKeysWithValues: zip(nodes, 0...))
+    let facets = FacetTable(handlers.flatMap(\.fidelity.facets))
+    let sorted = handlers.indices.map { (numbers[handlers[$0].input] ?? 0, numbers[handlers[$0].output] ?? 0, $0) }
+      .sorted(by: <)
+    let edges = sorted.map { Edge(handlers[$2], effect: facets.effect(of: handlers[$2].fidelity)) }
+    targets = sorted.map(\.1)
+    keptFacets = edges.map(\.effect.keeps.low)
+    let byInput = Dictionary(grouping: edges.indices) { edges[$0].handler.input }
+    let outgoing = nodes.map { Self.edges(leaving: $0, byInput) }
+    var incoming = [[Int]](repeating: [], count: nodes.count)
+    var sources = [[Int]](repeating: [], count: edges.count)
+    for (number, target) in targets.enumerated() { incoming[target].append(number) }
+    for node in nodes.indices {
+      for number in outgoing[node] { sources[number].append(node) }
+    }
+    self.nodes = nodes
+    self.numbers = numbers
+    self.facets = facets
+    self.edges = edges
+    self.byInput = byInput
+    self.outgoing = outgoing
+    self.incoming = incoming
+    self.sources = sources
+    hasFolds = edges.contains { !$0.effect.folds.isEmpty }
+    approximates = hasFolds || edges.contains { $0.effect.keeps != $0.effect.passes }
+  }
+
+  func edges(leaving node: Node) -> [Int] { Self.edges(leaving: node, byInput) }
+
+  func edges(entering node: Node) -> [Int] { numbers[node].map { incoming[$0] } ?? [] }
+
+  /// The types that some handler writes.
+  var writableTypes: [ContentType] {
+    zip(nodes, incoming).compactMap { $1.isEmpty ? nil : $0.contentType }
+  }
+
+  func paths(_ search: Search) -> [Path] {
+    if let known = searches.withLock({ $0[search] }) { return known }
+    let found = search.run(in: self)
+    searches.withLock { $0[search] = found }
+    return found
+  }
+
+  private static func edges(leaving node: Node, _ byInput: [Node: [Int]]) -> [Int] {
+    node.contentType.map { $0.lineage.flatMap { byInput[.bytes($0)] ?? [] } } ?? byInput[node] ?? []
+  }
+}

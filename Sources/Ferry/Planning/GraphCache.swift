@@ -1,0 +1,34 @@
+/// A catalog's graph, and one for each set of record types that bring handlers which no plugin registered.
+final class GraphCache: Sendable {
+  let catalog: Catalog
+  private let byExtraTypes: Locked<[Set<RecordType>: Graph]> = Locked([:])
+
+  init(_ catalog: Catalog) { self.catalog = catalog }
+
+  func planner(for items: [ItemProvider], to target: Node, passesThrough: Bool = true) -> Planner {
+    var recordTypes = Set(items.lazy.flatMap(\.representations).compactMap(\.node.recordType))
+    if let type = target.recordType { recordTypes.insert(type) }
+    let graph = graph(adding: recordTypes.subtracting(catalog.recordTypes))
+    let target = target.contentType.map { .bytes(catalog.tree.canonical($0)) } ?? target
+    return Planner(graph: graph, tree: catalog.tree, target: target, passesThrough: passesThrough)
+  }
+
+  private func graph(adding extra: Set<RecordType>) -> Graph {
+    if let known = byExtraTypes.withLock({ $0[extra] }) { return known }
+    let built = build(adding: extra)
+    byExtraTypes.withLock { $0[extra] = built }
+    return built
+  }
+
+  private func build(adding extra: Set<RecordType>) -> Graph {
+    let own = extra.flatMap(\.ownHandlers).map { handler in
+      var handler = handler.resolved(in: catalog.tree)
+      handler.plugin = handler.ends.compactMap(\.recordType).first?.name ?? handler.plugin
+      return handler
+    }
+    if own.isEmpty && !extra.isEmpty { return graph(adding: []) }
+    // A plugin's handler wins over a type's own between the same two ends.
+    var taken: Set<[Node]> = []
+    return Graph((catalog.handlers + own).filter { taken.insert($0.ends).inserted })
+  }
+}

@@ -1,0 +1,40 @@
+extension Route {
+  /// Predicts what `path` may lose.
+  ///
+  /// - Parameters:
+  ///   - path: The steps.
+  ///   - source: Where they start.
+  ///   - held: What the source's values hold, if they are at hand.
+  ///   - graph: The graph that the path is in.
+  init(_ path: Path, from source: Node, holding held: Set<Facet>?, in graph: Graph) {
+    let handlers = path.edges.map { graph.edges[$0].handler }
+    let nodes = [source] + handlers.map(\.output)
+    let number = graph.facets.number(of:)
+    var atStake: Set<Facet> = []
+    var absent: Set<Facet> = []
+    var mayDropUnknown = handlers.contains { $0.fidelity.isUnverified }
+    // Each record type adds what it can hold, as far as that can have come through: reading reveals facets.
+    var taken = Path(in: graph)
+    for (index, node) in nodes.enumerated() {
+      if index > 0 { taken = taken.appending(path.edges[index - 1], in: graph) ?? taken }
+      guard let type = node.recordType else { continue }
+      let possible = type.possibleFacets
+      var revealed = possible ?? []
+      if index == 0, let held {
+        absent = revealed.subtracting(held)
+        revealed = held
+      }
+      atStake.formUnion(revealed.filter { taken.surviving.present.contains(number($0)) })
+      if possible == nil, index < handlers.count, !handlers[index].needsNoAudit { mayDropUnknown = true }
+    }
+    let doubtful = atStake.subtracting(absent).filter { !path.surviving.intact.contains(number($0)) }
+    let approximated = doubtful.filter { path.surviving.contains(number($0)) }
+    var dropped = doubtful.subtracting(approximated)
+    if mayDropUnknown { dropped.insert(.unknown) }
+    self.init(
+      source: source.contentType, target: nodes.last?.contentType, steps: handlers.map(\.step),
+      mayDrop: dropped.sorted(), mayApproximate: approximated.sorted(),
+      mayInvent: Set(handlers.flatMap(\.fidelity.invented)).sorted(),
+      description: nodes.map(\.description).joined(separator: " -> "))
+  }
+}

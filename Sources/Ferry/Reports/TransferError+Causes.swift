@@ -1,0 +1,55 @@
+extension TransferError {
+  /// The error for a transfer that has lost something, and was told not to.
+  package init(refusing report: TransferReport) {
+    self.init(.lossRefused, "refused to lose anything: \(report)")
+    self.report = report
+  }
+
+  /// The error for a transfer in which no record arrived.
+  package init(nothingIn report: TransferReport, became verb: String, from file: String? = nil) {
+    let message =
+      switch report.recordsRead {
+      case 0: "the input holds no record that can be \(verb)"
+      case 1: "the only record could not be \(verb)"
+      case let count: "none of the \(count) records could be \(verb)"
+      }
+    self.init(.noRecords, message, advice: report[.skipped, .record]?.examples.first?.description)
+    // An example names its own file.
+    location.file = advice == nil ? file : nil
+    self.report = report
+  }
+
+  /// A decoding error that says which key is at fault.
+  init(_ error: DecodingError, reading format: String) {
+    self.init(.malformed, "cannot read the \(format): \(Self.problem(error))")
+  }
+
+  private static func problem(_ error: DecodingError) -> String {
+    switch error {
+    case .keyNotFound(let key, let context):
+      return "\(path(context.codingPath + [key])) is missing"
+    case .valueNotFound(_, let context):
+      return "\(path(context.codingPath)) is null"
+    case .typeMismatch(let type, let context):
+      return "\(path(context.codingPath)) is not \(kind(of: "\(type)"))"
+    case .dataCorrupted(let context):
+      let cause = context.underlyingError.map { "\($0)" } ?? context.debugDescription
+      return context.codingPath.isEmpty ? cause : "\(path(context.codingPath)): \(cause)"
+    @unknown default:
+      return "\(error)"
+    }
+  }
+
+  private static func path(_ keys: [any CodingKey]) -> String {
+    let steps = keys.map { key in key.intValue.map { "[\($0)]" } ?? ".\(key.stringValue)" }.joined()
+    return keys.isEmpty ? "the top level" : "'\(steps.drop { $0 == "." })'"
+  }
+
+  private static func kind(of type: String) -> String {
+    let kinds = [
+      "String": "a string", "Array": "an array", "Dictionary": "an object", "Bool": "true or false",
+      "Int": "a whole number", "Double": "a number",
+    ]
+    return kinds[String(type.prefix { $0 != "<" })] ?? "of the type \(type)"
+  }
+}

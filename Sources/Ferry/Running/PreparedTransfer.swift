@@ -1,0 +1,141 @@
+/// A transfer that is planned and whose representations are at hand, ready to run on a thread.
+struct PreparedTransfer: Sendable {
+  struct Input: Sendable {
+    let plan: Plan
+    let payload: Representation.Payload
+    let label: String?
+    let suggestedName: String?
+  }
+
+  /// How a caller takes values.
+  enum Delivery {
+    /// It has room for one, so a header cannot go there.
+    case one
+    /// It gets them all once the transfer has succeeded.
+    case all
+    /// It gets each at once and cannot give it back, so a loss that fails the transfer must do so before that.
+    case streamed
+  }
+
+  let options: TransferOptions
+  let splits: Bool
+  let cancellation: Cancellation = Cancellation()
+  private let progress: ProgressMeter
+  private let planner: Planner
+  private let envelope: Envelope?
+  private var inputs: [Input] = []
+  /// The final writer, if there is one, and the transcoders after it.
+  private var tail: [Int] = []
+  private var unavailable: [Loss.Example] = []
+
+  /// Plans, and loads the chosen representations. Where one is unavailable, it plans again without that.
+  init(
+    _ items: [ItemProvider], to target: Node, splits: Bool = false, using graphs: GraphCache, options: TransferOptions
+  )
+    async throws
+  {
+    try graphs.catalog.options.validate(options)
+    self.options = options
+    self.splits = splits
+    progress = ProgressMeter(calling: options.progress, until: cancellation)
+    envelope = try options.envelope.map(graphs.catalog.envelope)
+    let sharesWriter = target.contentType != nil && (splits || items.count != 1)
+    planner = graphs.planner(for: items, to: target, passesThrough: !options.rewrites && !sharesWriter)
+    var items = items
+    var lastFailure: (any Error)?
+    repeat {
+      let chosen: (plans: [Plan], tail: [Int])
+      do {
+        chosen = try planner.plans(for: items, sharingWriter: sharesWriter)
+      } catch {
+        // That a representation was unavailable says more than that no other has a route.
+        throw lastFailure ?? error
+      }
+      tail = chosen.tail
+      lastFailure = try await load(chosen.plans, from: &items)
+    } while inputs.count < items.count
+  }
+
+  /// The extensions of a file that holds the output.
+  var extensions: [String] {
+    let type = tail.last.map { planner.graph.edges[$0].handler.output } ?? inputs.first?.plan.source
+    return [type?.contentType, envelope?.type].compactMap { $0?.preferredExtension }
+  }
+
+  /// Runs the transfer, calling `body` with each record that arrives.
+  func deliver(_ delivery: Delivery, to body: @escaping (any Sendable) throws -> Void) throws -> TransferReport {
+    let run = start()
+    let failsAtOnce = delivery == .streamed && options.failsOnLoss
+    let destination = RecordRouter.Destination.values(planner.target, takesHeaders: delivery != .one) { record in
+      if failsAtOnce && !run.account.tally.isEmpty { throw TransferError(refusing: run.account.report) }
+      try body(record)
+    }
+    try RecordRouter(graph: planner.graph, run: run, destination: destination).route(inputs)
+    return run.account.report
+  }
+
+  /// Runs the transfer into the sink that `open` makes. When splitting, it is called with each record's name.
+  func write(to open: @escaping (String?) throws -> ByteSink) throws -> TransferReport {
+    let run = start()
+    let handlers = tail.map { planner.graph.edges[$0].handler }
+    let output = OutputChain(
+      tail: handlers, source: inputs.first?.plan.source, envelope: envelope, run: run, openDestination: open)
+    if handlers.first?.isWriter == true {
+      let destination = RecordRouter.Destination.bytes(tail: tail, output, splits: splits)
+      try RecordRouter(graph: planner.graph, run: run, destination: destination).route(inputs)
+    } else if let input = inputs.first, case .bytes(let origin) = input.payload {
+      try output.copy(origin, from: input.label)
+    }
+    return try approved(run.account.report)
+  }
+
+  /// The report of a transfer that has succeeded, unless its losses fail it.
+  func approved(_ report: TransferReport) throws -> TransferReport {
+    guard report.isLossless || !options.failsOnLoss else { throw TransferError(refusing: report) }
+    progress.complete()
+    return report
+  }
+
+  private func start() -> TransferRun {
+    let environment = HandlerEnvironment(
+      options: options, types: planner.tree, isMerging: inputs.count > 1 && !splits, cancellation: cancellation)
+    let account = TransferAccount(exampleLimit: options.exampleLimit)
+    account.tally.add(.unavailable, .representation, count: unavailable.count, examples: unavailable)
+    progress.expect(bytes: inputs.map(\.payload.size).reduce(0, +))
+    return TransferRun(environment: environment, account: account, progress: progress)
+  }
+
+  /// Makes an input of each plan. A representation that is unavailable leaves its item, and its error is returned.
+  private mutating func load(_ plans: [Plan], from items: inout [ItemProvider]) async throws -> (any Error)? {
+    var failure: (any Error)?
+    inputs = []
+    for (index, plan) in plans.enumerated() {
+      let item = items[index]
+      let location = Location(file: item.label)
+      do {
+        let payload = try await item.representations[plan.index].load { [progress] fraction in
+          progress.noteLoaded((Double(index) + min(fraction, 1)) / Double(plans.count))
+        }
+        // If another item makes us plan again, this one is not loaded twice.
+        items[index].representations[plan.index].content = .ready(payload)
+        inputs.append(Input(plan: plan, payload: payload, label: item.label, suggestedName: item.suggestedName))
+      } catch let error as TransferError where error.code == .unavailable {
+        items[index].representations.remove(at: plan.index)
+        unavailable.append(Loss.Example(location: location, detail: "\(plan.source): \(error.message)"))
+        failure = TransferError.locating(error, at: location)
+      } catch {
+        throw TransferError.locating(error, at: location)
+      }
+    }
+    return failure
+  }
+}
+
+extension Catalog {
+  fileprivate func envelope(_ type: ContentType) throws -> Envelope {
+    guard let envelope = envelopes[tree.canonical(type)] else {
+      throw TransferError(.noRoute, "no plugin wraps data in \(type)")
+    }
+    return envelope
+  }
+}

@@ -1,0 +1,67 @@
+/// Where a record stands on its way, and where it can go from there.
+///
+/// Positions form a tree that grows as records are declined, so each question is put to the graph once.
+final class RoutePosition {
+  /// One way on from a position.
+  struct Move {
+    let number: Int
+    let edge: Graph.Edge
+    let destination: RoutePosition
+  }
+
+  let node: Node
+  /// The numbers of the edges that led here.
+  let taken: [Int]
+  private let graph: Graph
+  /// The rest of the best route from here.
+  private let planned: ArraySlice<Int>
+  private let search: Search
+  /// The moves that are known so far, best first.
+  private var moves: [Move] = []
+  private var hasAllMoves: Bool = false
+
+  /// The start of a plan, whose alternatives must end with one of `lastEdges` and then with `tail`.
+  convenience init(startOf plan: Plan, lastEdges: [Int], tail: [Int], in graph: Graph) {
+    var search = Search(from: plan.source, lastEdges: lastEdges, tail: tail, in: graph)
+    search.excluded = plan.excluded
+    self.init(node: plan.source, taken: [], planned: plan.path.edges[...], search: search, graph: graph)
+  }
+
+  private init(node: Node, taken: [Int], planned: ArraySlice<Int>, search: Search, graph: Graph) {
+    self.node = node
+    self.taken = taken
+    self.planned = planned
+    self.search = search
+    self.graph = graph
+  }
+
+  /// The handlers that led here.
+  var handlers: [Handler] { taken.map { graph.edges[$0].handler } }
+
+  /// The best move from here, or the next best once `rank` better ones have declined.
+  func move(_ rank: Int) -> Move? {
+    while moves.count <= rank && !hasAllMoves { findNextMove() }
+    return rank < moves.count ? moves[rank] : nil
+  }
+
+  private func findNextMove() {
+    let route = moves.isEmpty ? planned : bestUntriedRoute()
+    guard let number = route.first else {
+      hasAllMoves = true
+      return
+    }
+    let edge = graph.edges[number]
+    let destination = RoutePosition(
+      node: edge.handler.output, taken: taken + [number], planned: route.dropFirst(), search: search, graph: graph)
+    moves.append(Move(number: number, edge: edge, destination: destination))
+  }
+
+  private func bestUntriedRoute() -> ArraySlice<Int> {
+    let tried = moves.map(\.number)
+    let leaving = taken.last.map { graph.outgoing[graph.targets[$0]] } ?? search.firstEdges
+    var search = search
+    search.prefix = taken
+    search.firstEdges = leaving.filter { !tried.contains($0) }
+    return graph.paths(search).first?.edges.dropFirst(taken.count) ?? []
+  }
+}

@@ -1,0 +1,39 @@
+/// The final writer at work on one output, which fails rather than leave that empty or overfull.
+final class SingleFileWriter {
+  private let writer: OpenHandler
+  private let hasRoomForOne: Bool
+  private let type: ContentType?
+  private let run: TransferRun
+  /// How many records it was offered, with any headers.
+  private var offerCount: Int = 0
+
+  init(_ step: RunningStep, into output: OutputChain, in run: TransferRun) throws {
+    writer = try step.handler.openWriter(into: output.open(named: nil), step.context)
+    hasRoomForOne = step.handler.writesOneRecord
+    type = output.type
+    self.run = run
+  }
+
+  var worker: RunningStep.Worker { RunningStep.Worker(take: take, finish: finish) }
+
+  private func take(_ record: TrackedRecord) throws -> Bool {
+    offerCount += 1
+    // The records that do not fit are only counted, so that the error can say how many there are.
+    if hasRoomForOne && offerCount > 1 { return true }
+    return try writer.write(record.value)
+  }
+
+  private func finish() throws {
+    if hasRoomForOne && offerCount > 1 {
+      throw TransferError(
+        .tooManyRecords, "cannot write \(offerCount) records as one \(type?.displayName ?? "")",
+        advice: "split them into a file for each")
+    }
+    // A file with nothing in it, not even a header, is more likely a failed download than a wish for an empty output.
+    let isEmptyOnPurpose = run.account.recordsRead == 0 && (offerCount > 0 || !run.environment.options.rewrites)
+    guard run.account.recordsWritten > 0 || (isEmptyOnPurpose && !hasRoomForOne) else {
+      throw TransferError(nothingIn: run.account.report, became: "written")
+    }
+    try writer.finish()
+  }
+}

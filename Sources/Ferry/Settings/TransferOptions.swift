@@ -1,0 +1,57 @@
+/// How a transfer runs.
+public struct TransferOptions: Sendable {
+  /// What a ``FormatOption`` was set to.
+  enum Setting: Sendable {
+    case value(any Sendable)
+    case text(String)
+  }
+
+  /// Whether anything in the report fails the transfer, with ``TransferError/Code/lossRefused`` and no output.
+  public var failsOnLoss: Bool
+  /// Whether bytes that already have the requested type are read and written anew, which repairs them.
+  public var rewrites: Bool
+  /// The type of an ``Envelope`` to put written bytes in.
+  public var envelope: ContentType?
+  /// The limits that differ from their defaults.
+  public var limits: [Limit: Int]
+  /// How many examples a report keeps of each loss.
+  public var exampleLimit: Int
+  /// Called with the fraction of the input that is done, rising to 1. It may be called on any thread.
+  public var progress: (@Sendable (Double) -> Void)?
+  /// The last step before files appear. What it throws fails the transfer.
+  package var beforeCommit: @Sendable (TransferReport) throws -> Void = { _ in }
+  /// The options that were set, by name.
+  private(set) var settings: [String: Setting] = [:]
+
+  /// Makes options.
+  public init(
+    failsOnLoss: Bool = false, rewrites: Bool = false, envelope: ContentType? = nil, limits: [Limit: Int] = [:],
+    exampleLimit: Int = 3, progress: (@Sendable (Double) -> Void)? = nil
+  ) {
+    self.failsOnLoss = failsOnLoss
+    self.rewrites = rewrites
+    self.envelope = envelope
+    self.limits = limits
+    self.exampleLimit = exampleLimit
+    self.progress = progress
+  }
+
+  /// Gives an option a value.
+  public mutating func set<Value>(_ option: FormatOption<Value>, to value: Value) {
+    settings[option.name] = .value(value)
+  }
+
+  /// Gives an option a value as a user typed it.
+  ///
+  /// An unknown name or a bad value fails the transfer with ``TransferError/Code/invalidOption``, which lists the right
+  /// ones.
+  public mutating func set(_ name: String, to text: String) { settings[name] = .text(text) }
+
+  func value<Value>(of option: FormatOption<Value>) -> Value {
+    switch settings[option.name] {
+    case .value(let value): value as? Value ?? option.defaultValue
+    case .text(let text): option.parse(text) ?? option.defaultValue
+    case nil: option.defaultValue
+    }
+  }
+}

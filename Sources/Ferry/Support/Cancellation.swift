@@ -1,0 +1,36 @@
+import Dispatch
+import Synchronization
+
+/// Carries a task's cancellation to a transfer's thread, where `Task.isCancelled` is always false.
+final class Cancellation: Sendable {
+  private let isCancelledFlag: Atomic<Bool> = Atomic(false)
+  private let handlers: Locked<[@Sendable () -> Void]> = Locked([])
+
+  var isCancelled: Bool { isCancelledFlag.load(ordering: .relaxed) }
+
+  func check() throws {
+    if isCancelled { throw CancellationError() }
+  }
+
+  /// Runs `body`. A cancellation meanwhile calls `onCancel` at once, on another thread.
+  func withHandler<Output>(_ body: () throws -> Output, onCancel: @escaping @Sendable () -> Void) throws -> Output {
+    handlers.withLock { $0.append(onCancel) }
+    defer { handlers.withLock { _ = $0.popLast() } }
+    try check()
+    return try body()
+  }
+
+  /// Runs blocking work off the cooperative pool. If the task is cancelled, it says so here and throws without waiting.
+  func offload<Output: Sendable>(_ work: @escaping @Sendable () throws -> Output) async throws -> Output {
+    try Task.checkCancellation()
+    let promise = Promise<Output>()
+    // A queue of its own always gets a thread, however many other transfers are blocked.
+    DispatchQueue(label: "dev.ferry.transfer").async { promise.resolve(Result(catching: work)) }
+    return try await promise.value { self.cancel() }
+  }
+
+  private func cancel() {
+    isCancelledFlag.store(true, ordering: .relaxed)
+    for handler in handlers.withLock({ $0 }) { handler() }
+  }
+}

@@ -1,0 +1,23 @@
+extension RandomAccessCollection where Element == UInt8, Index == Int {
+  /// The first index from `start` at which `byte` stands. It looks at sixteen bytes at a time.
+  @inlinable @inline(__always)
+  public func firstIndex(of byte: UInt8, from start: Int) -> Int? {
+    firstIndex(ofAny: byte, byte, from: start)
+  }
+
+  /// The first index from `start` at which one of two or three bytes stands. It looks at sixteen bytes at a time.
+  ///
+  /// `start` may lie outside the collection.
+  @inlinable @inline(__always)
+  public func firstIndex(ofAny first: UInt8, _ second: UInt8, _ third: UInt8? = nil, from start: Int) -> Int? {
+    let start = Swift.max(start, startIndex)
+    let third = third ?? second
+    let offset = withContiguousStorageIfAvailable { bytes in
+      bytes.firstIndex(from: start - startIndex) { $0.equal(first) | $0.equal(second) | $0.equal(third) }
+    }
+    guard let offset else {
+      return self[Swift.min(start, endIndex)...].firstIndex { $0 == first || $0 == second || $0 == third }
+    }
+    return offset < count ? startIndex + offset : nil
+  }
+}

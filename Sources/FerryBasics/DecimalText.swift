@@ -1,0 +1,103 @@
+extension Double {
+  /// The shortest digits that read back as this number, never with an exponent.
+  public var decimalText: String { description.withoutExponent ?? description }
+}
+
+extension Int {
+  /// The digits, with zeros before them up to `width`.
+  public func zeroPadded(to width: Int) -> String {
+    let digits = String(self)
+    return String(repeating: "0", count: Swift.max(0, width - digits.utf8.count)) + digits
+  }
+}
+
+extension String {
+  /// Beyond this, an exponent is past what a `Double` holds, and would only make a long run of zeros.
+  private static let largestExponent: Int = 400
+
+  /// Whether this is a sign, digits and at most one dot: none of the `nan` and hex that `Double` also reads.
+  public var isDecimal: Bool {
+    var text = self
+    return text.withUTF8 { bytes in
+      let hasSign = bytes.first == .hyphen || bytes.first == .plus
+      var hasDigit = false
+      var hasDot = false
+      for index in (hasSign ? 1 : 0)..<bytes.count {
+        if bytes[index].isASCIIDigit {
+          hasDigit = true
+        } else if bytes[index] == .period && !hasDot {
+          hasDot = true
+        } else {
+          return false
+        }
+      }
+      return hasDigit
+    }
+  }
+
+  /// The number, if this is a finite one in decimal digits.
+  public var decimalValue: Double? {
+    guard isDecimal, let value = Double(self), value.isFinite else { return nil }
+    return value
+  }
+
+  /// A number in a local format or with an exponent as a plain decimal, or `nil` if it is no number.
+  ///
+  /// A lone comma is a decimal mark, so `1,234` is a little more than one.
+  public var mendedDecimal: String? {
+    guard let text = withASCIIDigits.trimmed.withoutDigitGroups?.replacing(",", with: ".") else { return nil }
+    return text.isDecimal ? text : text.withoutExponent
+  }
+
+  /// The text with the digits, minus sign and decimal mark of any script in ASCII, and without direction marks.
+  package var withASCIIDigits: String {
+    var result = ""
+    for scalar in unicodeScalars {
+      if !scalar.isASCII, scalar.properties.numericType == .decimal, let value = scalar.properties.numericValue {
+        result += String(Int(value))
+        continue
+      }
+      switch scalar {
+      case "\u{200E}", "\u{200F}", "\u{61C}": break
+      case "\u{2212}": result += "-"
+      case "\u{66B}": result += "."
+      default: result.unicodeScalars.append(scalar)
+      }
+    }
+    return result
+  }
+
+  /// A number such as `-3.5E-4` with its point moved instead, digit for digit; `nil` if it has no exponent.
+  fileprivate var withoutExponent: String? {
+    let parts = utf8.split(omittingEmptySubsequences: false) { $0.asciiLowercased == UInt8(ascii: "e") }
+      .map { String(Substring($0)) }
+    guard parts.count == 2, parts[0].isDecimal, let exponent = Int(parts[1]), exponent.magnitude <= Self.largestExponent
+    else { return nil }
+    let mantissa = parts[0].drop { $0 == "-" || $0 == "+" }
+    let digits = mantissa.filter { $0 != "." }
+    let point = mantissa.prefix { $0 != "." }.count + exponent
+    let leadingZeros = String(repeating: "0", count: max(0, 1 - point))
+    let trailingZeros = String(repeating: "0", count: max(0, point - digits.count))
+    let padded = leadingZeros + digits + trailingZeros
+    let whole = padded.prefix(max(point, 1)).drop { $0 == "0" }
+    let fraction = padded.dropFirst(max(point, 1))
+    var result = hasPrefix("-") ? "-" : ""
+    result += whole.isEmpty ? "0" : whole
+    if !fraction.isEmpty { result += "." + fraction }
+    return result
+  }
+
+  /// The number without the marks between its thousands, or `nil` if those do not part groups of three.
+  private var withoutDigitGroups: String? {
+    let marks = filter { ",.'’ \u{A0}\u{202F}\u{66C}".contains($0) }
+    guard let last = marks.last else { return self }
+    let mayEndInFraction = ",.".contains(last)
+    guard marks.count > 1 || !mayEndInFraction else { return self }
+    // A decimal mark must differ from the groups' own.
+    let hasFraction = mayEndInFraction && last != marks.first
+    var groups = split(omittingEmptySubsequences: false, whereSeparator: marks.contains)
+    let fraction = hasFraction ? "." + groups.removeLast() : ""
+    guard hasFraction || !mayEndInFraction, groups.dropFirst().allSatisfy({ $0.count == 3 }) else { return nil }
+    return groups.joined() + fraction
+  }
+}

@@ -1,0 +1,115 @@
+/// Writes JSON a value at a time, in UTF-8, with no blanks but the line breaks that are asked for.
+public struct JSONWriter {
+  private let sink: ByteSink
+  private var bytes: [UInt8] = []
+  /// What ends each open array or object, and whether that has a member yet.
+  private var open: [(closer: UInt8, hasMembers: Bool)] = []
+
+  /// The indentation of the line break that is due.
+  private var dueIndent: Int?
+
+  /// Starts a text.
+  public init(_ sink: ByteSink) { self.sink = sink }
+
+  /// Starts an array. Inside an object it needs a key, and elsewhere it has none.
+  public mutating func startArray(key: String? = nil) throws { try start(.leftBracket, .rightBracket, key: key) }
+
+  /// Starts an object. Inside an object it needs a key, and elsewhere it has none.
+  public mutating func startObject(key: String? = nil) throws { try start(.leftBrace, .rightBrace, key: key) }
+
+  /// Writes a whole value. Inside an object it needs a key, and elsewhere it has none.
+  public mutating func write(_ value: JSONValue, key: String? = nil) throws {
+    try startMember(key: key)
+    append(value)
+    try endMember()
+  }
+
+  /// Puts the next member, or the end of the innermost array or object, on a new line.
+  public mutating func breakLine(indent: Int = 0) { dueIndent = max(0, indent) }
+
+  /// Ends the innermost array or object. Ending the outermost completes the text.
+  public mutating func end() throws {
+    guard let closer = open.popLast()?.closer else { throw Self.misuse("ended more than it had started") }
+    appendDueBreak()
+    bytes.append(closer)
+    try endMember()
+  }
+
+  private static func misuse(_ deed: String) -> TransferError {
+    TransferError(.handlerFailed, "the JSON writer \(deed)")
+  }
+
+  private mutating func start(_ opener: UInt8, _ closer: UInt8, key: String?) throws {
+    try startMember(key: key)
+    bytes.append(opener)
+    open.append((closer, false))
+  }
+
+  private mutating func startMember(key: String?) throws {
+    let isInObject = open.last?.closer == .rightBrace
+    guard isInObject == (key != nil) else {
+      throw Self.misuse(isInObject ? "gave an object's member no key" : "gave a key outside an object")
+    }
+    guard let parent = open.indices.last else { return }
+    if open[parent].hasMembers { bytes.append(.comma) }
+    open[parent].hasMembers = true
+    appendDueBreak()
+    if let key { append(key: key) }
+  }
+
+  private mutating func endMember() throws {
+    if open.isEmpty { bytes.append(.lineFeed) }
+    try sink.write(bytes)
+    bytes.removeAll(keepingCapacity: true)
+  }
+
+  private mutating func appendDueBreak() {
+    guard let indent = dueIndent.take() else { return }
+    bytes.append(.lineFeed)
+    bytes += repeatElement(.space, count: indent)
+  }
+
+  private mutating func append(_ value: JSONValue) {
+    switch value {
+    case .null: bytes += "null".utf8
+    case .boolean(let flag): bytes += flag.description.utf8
+    case .number(let number): bytes += number.description.utf8
+    case .string(let text): append(text)
+    case .array(let elements):
+      bytes.append(.leftBracket)
+      for (index, element) in elements.enumerated() {
+        if index > 0 { bytes.append(.comma) }
+        append(element)
+      }
+      bytes.append(.rightBracket)
+    case .object(let members):
+      bytes.append(.leftBrace)
+      for (index, member) in members.enumerated() {
+        if index > 0 { bytes.append(.comma) }
+        append(key: member.key)
+        append(member.value)
+      }
+      bytes.append(.rightBrace)
+    }
+  }
+
+  private mutating func append(key: String) {
+    append(key)
+    bytes.append(.colon)
+  }
+
+  private mutating func append(_ text: String) {
+    bytes.append(.quote)
+    for byte in text.utf8 {
+      switch byte {
+      case .quote, .backslash: bytes += [.backslash, byte]
+      case .lineFeed: bytes += "\\n".utf8
+      case .carriageReturn: bytes += "\\r".utf8
+      case .tab: bytes += "\\t".utf8
+      case ..<UInt8.space: bytes += "\\u00\(String(byte >> 4, radix: 16))\(String(byte & 0xF, radix: 16))".utf8
+      default: bytes.append(byte)
+      }
+    }
+    bytes.append(.quote)
+  }
+}

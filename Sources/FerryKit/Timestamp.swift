@@ -1,0 +1,130 @@
+/// A date and a time as XML Schema and RFC 3339 spell them: `2024-03-09T14:05:33.25+01:00`.
+///
+/// Foundation's parsers take 2 to 21 times as long as all the rest of reading a track point.
+public struct Timestamp: Hashable, Sendable {
+  /// The instant. A time without a zone is taken as UTC.
+  public let date: Date
+  /// Whether the text says which zone it is in.
+  public let hasZone: Bool
+
+  /// Reads a timestamp, unless it is spelled in another way or is not in the calendar.
+  public init?(_ text: String) {
+    var scanner = TimestampScanner(text)
+    guard let day = scanner.daysSince1970(), scanner.take("T"), let seconds = scanner.secondsOfDay() else { return nil }
+    let fraction = scanner.fraction()
+    hasZone = !scanner.isAtEnd
+    guard let offset = hasZone ? scanner.zoneOffset() : 0, scanner.isAtEnd else { return nil }
+    date = Date(timeIntervalSince1970: Double(day * TimestampScanner.secondsPerDay + seconds - offset) + fraction)
+  }
+
+  /// An instant in UTC, rounded to a millisecond.
+  public static func text(of date: Date) -> String {
+    let milliseconds = (date.timeIntervalSince1970 * 1000).rounded()
+    let seconds = (milliseconds / 1000).rounded(.down)
+    let fraction = Int(exactly: milliseconds - seconds * 1000) ?? 0
+    let whole = Date(timeIntervalSince1970: seconds).formatted(.iso8601)
+    return fraction == 0 ? whole : "\(whole.dropLast()).\(fraction.zeroPadded(to: 3))Z"
+  }
+
+  /// The right spelling of a time that has a space, other digits or marks, or a short zone.
+  ///
+  /// - Returns: `nil` if the text needs no mending, or is past it.
+  public static func mending(_ text: String) -> String? {
+    // Where things stand in 2024-03-09T14:05:33.
+    let joint = 10
+    let colons = [13, 16]
+    let secondsEnd = 19
+    var bytes = Array(text.withASCIIDigits.asciiUppercased.utf8)
+    guard bytes.count >= secondsEnd else { return nil }
+    if bytes[joint] == .space { bytes[joint] = UInt8(ascii: "T") }
+    if colons.allSatisfy({ bytes[$0] == .period }) {
+      for place in colons { bytes[place] = .colon }
+    }
+    if bytes.count > secondsEnd && bytes[secondsEnd] == .comma { bytes[secondsEnd] = .period }
+    bytes.removeAll { $0 == .space }
+    if let sign = bytes.indices.dropFirst(secondsEnd).first(where: { bytes[$0] == .plus || bytes[$0] == .hyphen }) {
+      let hoursEnd = sign + "+01".count
+      if bytes.count == hoursEnd {
+        bytes += ":00".utf8
+      } else if bytes.count == hoursEnd + 2 {
+        bytes.insert(.colon, at: hoursEnd)
+      }
+    }
+    let mended = String(decoding: bytes, as: UTF8.self)
+    return mended != text && Timestamp(mended) != nil ? mended : nil
+  }
+}
+
+/// Reads the parts of a timestamp from left to right.
+private struct TimestampScanner {
+  static let secondsPerDay: Int = 24 * 3600
+
+  private var rest: Substring.UTF8View
+
+  init(_ text: String) { rest = text[...].utf8 }
+
+  var isAtEnd: Bool { rest.isEmpty }
+
+  mutating func take(_ mark: Unicode.Scalar) -> Bool {
+    guard rest.first == UInt8(ascii: mark) else { return false }
+    rest.removeFirst()
+    return true
+  }
+
+  mutating func daysSince1970() -> Int? {
+    guard let year = number(digits: 4, in: 0...9999), take("-"), let month = number(in: 1...12), take("-") else {
+      return nil
+    }
+    let first = Self.days(toFirstOf: month, year)
+    guard let day = number(in: 1...Self.days(toFirstOf: month + 1, year) - first) else { return nil }
+    return first + day - 1
+  }
+
+  /// A day may end at 24:00, and a minute may have a leap second.
+  mutating func secondsOfDay() -> Int? {
+    guard let minutes = clock(hours: 0...24), take(":"), let second = number(in: 0...60) else { return nil }
+    return minutes * 60 + second
+  }
+
+  mutating func fraction() -> Double {
+    guard take(".") else { return 0 }
+    let digits = rest.prefix(while: \.isASCIIDigit)
+    rest.removeFirst(digits.count)
+    return Double("0." + Substring(digits)) ?? 0
+  }
+
+  /// Seconds east of UTC.
+  mutating func zoneOffset() -> Int? {
+    if take("Z") { return 0 }
+    let isWest = take("-")
+    guard isWest || take("+"), let minutes = clock(hours: 0...14) else { return nil }
+    return (isWest ? -minutes : minutes) * 60
+  }
+
+  /// `14:05` in minutes.
+  private mutating func clock(hours: ClosedRange<Int>) -> Int? {
+    guard let hour = number(in: hours), take(":"), let minute = number(in: 0...59) else { return nil }
+    return hour * 60 + minute
+  }
+
+  private mutating func number(digits: Int = 2, in range: ClosedRange<Int>) -> Int? {
+    var value = 0
+    for _ in 0..<digits {
+      guard let byte = rest.popFirst(), byte.isASCIIDigit else { return nil }
+      value = value * 10 + Int(byte - UInt8(ascii: "0"))
+    }
+    return range.contains(value) ? value : nil
+  }
+
+  /// Days from 1970, counted in years that start in March, so that the leap day comes last.
+  private static func days(toFirstOf month: Int, _ year: Int) -> Int {
+    // One more cycle of the calendar keeps January of the year 0 positive.
+    let years = year + 400 - (month < 3 ? 1 : 0)
+    let months = (month + 9) % 12
+    let leapDays = years / 4 - years / 100 + years / 400
+    // From March on, each five months have 153 days.
+    let daysInYear = (153 * months + 2) / 5
+    let daysTo1970 = 865_565
+    return years * 365 + leapDays + daysInYear - daysTo1970
+  }
+}

@@ -1,0 +1,10 @@
+import Ferry
+
+extension Facet {
+  /// Characters and references that XML does not allow.
+  public static let xmlText: Facet = Facet("xml.text")
+  /// Namespaces that are wrong or not declared.
+  public static let xmlNamespace: Facet = Facet("xml.namespace")
+  /// What stands before or after an XML document, and elements in the wrong place.
+  public static let xmlStructure: Facet = Facet("xml.structure")
+}

@@ -1,0 +1,132 @@
+import FerryBasics
+
+/// Reads XML an element at a time, in flat memory, with Ferry's repairs and limits.
+///
+/// ```swift
+/// var xml = try XMLReader(source, as: format, context)
+/// while try xml.nextElement(passing: report) {      // each document's root
+///   while try xml.nextElement(passing: report) {    // each of its children
+///     try emit(Tree(xml.readElement()))
+///   }
+/// }
+/// ```
+///
+/// After ``nextElement(passing:)`` the reader stands on a start tag. Either read that element whole, with one of the
+/// `read` methods, or go through its children by calling `nextElement` until it returns `false`.
+///
+/// A name in the namespace of the root element is given without one. No entity is expanded, and nothing is fetched.
+public struct XMLReader: ~Copyable {
+  private var parser: EventParser
+  private var tree: MarkupBuilder = MarkupBuilder()
+  /// The latest start tag. Its attributes are the parser's, so they are forgotten before that moves on.
+  private var tag: ParserEvent = .none
+  private var isOnStartTag: Bool = false
+
+  /// Starts on a source in any encoding, which may hold several documents.
+  public init(_ source: ByteSource, as format: XMLFormat, _ context: HandlerContext) throws {
+    parser = try EventParser(source, as: format, context)
+  }
+
+  /// The line of the latest start tag, or of what was last passed over.
+  public private(set) var line: Int = 1
+
+  /// The name of the latest start tag.
+  public var name: Markup.Name { parser.name(tag.name) }
+
+  /// A small number that stands for ``name`` within one document, by which to look up its meaning in an array.
+  public var nameNumber: Int { tag.name }
+
+  /// The namespace of a root element on whose start tag the reader stands, or an empty string.
+  public var rootNamespace: String { parser.namespace(ofRoot: tag) }
+
+  /// The start tag on which the reader stands, as an element without content.
+  public var startTag: Markup.Element {
+    let attributes = (0..<attributeCount).map { Markup.Attribute(attributeName(at: $0), attributeValue(at: $0)) }
+    return Markup.Element(name, attributes: attributes)
+  }
+
+  /// How many attributes the start tag has. Once the reader has left that, there are none.
+  public var attributeCount: Int { isOnStartTag ? tag.attributeCount : 0 }
+
+  /// The name of an attribute.
+  public func attributeName(at index: Int) -> Markup.Name { parser.name(attribute(index).name) }
+
+  /// A small number that stands for the name of an attribute, and for that of no element.
+  public func attributeNameNumber(at index: Int) -> Int { attribute(index).name }
+
+  /// The value of an attribute, perhaps without the blanks at its ends.
+  public func attributeValue(at index: Int, trimmed: Bool = false) -> String {
+    let value = attribute(index).value
+    return (trimmed ? value.trimmed : value).string
+  }
+
+  /// Moves to the next child of the open element, or at the top to the next document's root.
+  ///
+  /// - Parameter other: Takes each comment, processing instruction and text that stands before that child, so that the
+  ///   caller can keep or report it. It does not get indentation.
+  /// - Returns: `false` at the end of the open element, after which its parent is the open one.
+  /// - Throws: `TransferError` with the line, for damage that cannot be mended and for input past a limit.
+  public mutating func nextElement(passing other: (Markup.Node) throws -> Void) throws -> Bool {
+    isOnStartTag = false
+    while let event = try parser.nextEvent() {
+      line = event.line
+      if !event.text.isEmpty, !event.text.isBlank { try other(.text(event.text.string)) }
+      switch event.kind {
+      case .start:
+        tag = event
+        isOnStartTag = true
+        return true
+      case .end: return false
+      case .comment: try other(.comment(event.attribute(0).value.string))
+      case .instruction: try other(.instruction(event.attribute(0).value.string))
+      }
+    }
+    return false
+  }
+
+  /// Reads the element to its end, as a tree.
+  public mutating func readElement() throws -> Markup.Element {
+    try leaveStartTag()
+    try parser.read(restOf: tag, into: &tree)
+    return tree.finish(parser).elements.first ?? Markup.Element(name)
+  }
+
+  /// Reads an element that holds nothing but text, which is much faster than making a tree of it.
+  ///
+  /// - Returns: `nil` for one with attributes or markup. The reader then still stands on its start tag.
+  public mutating func readPlainText(trimmed: Bool = false) throws -> String? {
+    guard isOnStartTag else { throw Self.misuse }
+    guard tag.attributeCount == 0, let end = try parser.nextEventIfEnd() else { return nil }
+    isOnStartTag = false
+    return (trimmed ? end.text.trimmed : end.text).string
+  }
+
+  /// Reads the element to its end, and adds it to `builder`.
+  public mutating func readElement(into builder: inout MarkupBuilder) throws {
+    try leaveStartTag()
+    try parser.read(restOf: tag, into: &builder)
+  }
+
+  /// Reads the element to its end, and adds all but its own tags to `builder`.
+  public mutating func readContent(into builder: inout MarkupBuilder) throws {
+    try leaveStartTag()
+    try parser.readContent(into: &builder)
+  }
+
+  /// What this reader has added to `builder`, which is then empty.
+  public func takeMarkup(from builder: inout MarkupBuilder) -> Markup { builder.finish(parser) }
+
+  private static var misuse: TransferError {
+    TransferError(.handlerFailed, "an XML element was read twice", advice: "call nextElement before each read")
+  }
+
+  private mutating func leaveStartTag() throws {
+    guard isOnStartTag else { throw Self.misuse }
+    isOnStartTag = false
+  }
+
+  private func attribute(_ index: Int) -> (name: Int, value: Bytes) {
+    precondition(index >= 0 && index < attributeCount, "the tag has no attribute at this index")
+    return tag.attribute(index)
+  }
+}

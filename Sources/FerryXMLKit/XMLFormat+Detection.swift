@@ -1,0 +1,66 @@
+import FerryBasics
+
+extension Detector {
+  /// Makes a detector for documents that have the root element of an XML format.
+  public init(_ type: ContentType, root format: XMLFormat) {
+    self.init([type]) { format.rootAttributes(in: $0) == nil ? nil : type }
+  }
+}
+
+extension XMLFormat {
+  /// The attributes of the root element as they are spelled, such as `version` and `xmlns`, or `nil` if the sample is
+  /// no document of this format. Junk before the root, such as a server's warning, is passed over.
+  public func rootAttributes(in sample: Detector.Sample) -> [String: String]? {
+    guard let tag = rootTag(in: sample.text) else { return nil }
+    // Between the quotation marks, names and values alternate.
+    let pieces = tag.split(omittingEmptySubsequences: false) { $0 == "\"" || $0 == "'" }
+    var attributes: [String: String] = [:]
+    for (before, value) in zip(pieces, pieces.dropFirst()) where before.trimmed.hasSuffix("=") {
+      guard let name = before.split(whereSeparator: { $0.isWhitespace || $0 == "=" }).last.map(String.init) else {
+        continue
+      }
+      attributes[name] = attributes[name] ?? value.trimmed
+    }
+    return attributes
+  }
+
+  private func rootTag(in text: [UInt8]) -> String? {
+    var index = 0
+    var sawJunk = false
+    while index < text.count {
+      guard text[index] == .lessThan else {
+        sawJunk = sawJunk || !text[index].isBlank
+        index += 1
+        continue
+      }
+      let rest = text[index...]
+      let name = rest.dropFirst().prefix(while: \.continuesName)
+      if isRoot(name) {
+        let tag = String(decoding: rest.prefix { $0 != .greaterThan }, as: UTF8.self)
+        return !sawJunk || Self.isMereJunk(text[..<index], before: tag) ? tag : nil
+      }
+      if name.isEmpty {
+        // A comment, a declaration or a DOCTYPE.
+        let ending = rest.starts(with: "<!--".utf8) ? "-->" : ">"
+        index = rest.firstRange(of: Array(ending.utf8))?.upperBound ?? index + 1
+      } else {
+        sawJunk = true
+        index += 1
+      }
+    }
+    return nil
+  }
+
+  /// Tells a server's warning or a stray byte from another format that merely quotes this one.
+  private static func isMereJunk(_ junk: ArraySlice<UInt8>, before tag: String) -> Bool {
+    let mostStrayBytes = 7
+    let type = TypeTree.system.type(of: Data(junk))
+    let declaration = junk.firstRange(of: Array("<?xml".utf8))?.lowerBound
+    let isOtherXML = declaration.map { junk[$0...].count { $0 == .lessThan } > 1 } ?? false
+    let start = declaration ?? junk.endIndex
+    let standsAlone =
+      start <= mostStrayBytes || [.lineFeed, .carriageReturn, .greaterThan, .null].contains(junk[start - 1])
+    let isPlain = [.plainText, .xml, .html].contains(where: type.conforms(to:)) || type == .data
+    return isPlain && !isOtherXML && standsAlone && tag.contains("=")
+  }
+}

@@ -1,0 +1,44 @@
+import FerryBasics
+
+extension ByteSource {
+  /// The bytes inside this gzip data, within the limits `unpacked-size` and `unpacked-ratio`.
+  ///
+  /// The source throws `TransferError` where the data is damaged or cut off.
+  public func decompressingGzip(_ context: HandlerContext) throws -> ByteSource {
+    let stream = try ZlibStream(inflating: true, .gzip)
+    var packed = 0
+    var unpacked = 0
+    let counted = ByteSource {
+      let chunk = try self.read()
+      packed += chunk?.count ?? 0
+      return chunk
+    }
+    return ByteSource {
+      if let chunk = try stream.inflate(from: counted) {
+        unpacked += chunk.count
+        try context.check(unpacked: unpacked, from: packed)
+        return chunk
+      }
+      // Files that were joined hold several members, and tape blocks end in zeros.
+      var rest = stream.rest.drop { $0 == .null }
+      while rest.isEmpty {
+        guard let more = try counted.read() else { return nil }
+        rest = more.drop { $0 == .null }
+      }
+      stream.restart(with: rest)
+      return []
+    }
+  }
+}
+
+extension ByteSink {
+  /// A sink whose bytes reach this one as gzip data, which is complete once it is closed. It leaves this one open.
+  public func compressingGzip() throws -> ByteSink {
+    let stream = try ZlibStream(inflating: false, .gzip)
+    return ByteSink {
+      try stream.deflate($0, isLast: false, into: self.write)
+    } close: {
+      try stream.deflate([], isLast: true, into: self.write)
+    }
+  }
+}

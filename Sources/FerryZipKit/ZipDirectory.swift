@@ -1,0 +1,116 @@
+import FerryKit
+
+/// Finds and reads the list of entries at the end of a zip archive.
+struct ZipDirectory {
+  static let damaged: TransferError = TransferError(.malformed, "the archive's directory is damaged")
+
+  private let archive: BinaryReader
+
+  init(_ archive: BinaryReader) { self.archive = archive }
+
+  func entries(atMost limit: Int) throws -> [ZipReader.Entry] {
+    let (count, start) = try extent()
+    guard count <= limit else { throw Limit.archiveEntries.error(at: limit) }
+    var reader = try archive.at(start)
+    var entries: [ZipReader.Entry] = []
+    for _ in 0..<count { entries.append(try Self.entry(&reader)) }
+    return entries
+  }
+
+  /// The name in the local header at the very start, if there is one.
+  func firstName() throws -> String? {
+    var reader = archive
+    guard try reader.take(.localHeader) else { return nil }
+    reader = try archive.at(ZipFormat.localNameSizeOffset)
+    let size = Int(try reader.read(UInt16.self))
+    try reader.skip(2)  // The size of the extra fields.
+    return Self.name(try reader.readBytes(min(size, reader.remainingCount)))
+  }
+
+  /// How many entries there are, and where the first is listed.
+  private func extent() throws -> (count: Int, start: Int) {
+    let end = try endOffset()
+    var record = try archive.at(end + 4)
+    guard try record.read(UInt16.self) == 0 else {
+      throw TransferError(.malformed, "the archive is one part of several", advice: "join them first")
+    }
+    if var locator = try? archive.at(end - ZipFormat.wideEndLocatorSize), try locator.take(.wideEndLocator) {
+      try locator.skip(4)  // The part that holds the Zip64 record.
+      record = try archive.at(locator.readWideNumber())
+      try record.skip(32)  // Its signature, size, versions, parts, and the entries in this part.
+      let count = try record.readWideNumber()
+      try record.skip(8)  // The directory's size.
+      return (count, try record.readWideNumber())
+    }
+    try record.skip(4)  // The part that holds the directory, and the entries in this part.
+    let count = try record.read(UInt16.self)
+    try record.skip(4)  // The directory's size.
+    return (Int(count), Int(try record.read(UInt32.self)))
+  }
+
+  /// Only a comment may follow the end record.
+  private func endOffset() throws -> Int {
+    let last = archive.count - ZipFormat.endSize
+    for offset in stride(from: last, through: max(0, last - Int(UInt16.max)), by: -1) {
+      var reader = try archive.at(offset)
+      if try reader.take(.end) { return offset }
+    }
+    let place = (try? firstName()).map { " after '\($0.excerpt)'" } ?? ""
+    throw TransferError(.malformed, "the archive has no directory\(place)", advice: "it may be an unfinished download")
+  }
+
+  private static func entry(_ reader: inout BinaryReader) throws -> ZipReader.Entry {
+    guard try reader.take(.directoryEntry) else { throw damaged }
+    try reader.skip(4)  // Versions.
+    let flags = try reader.read(UInt16.self)
+    let method = try reader.read(UInt16.self)
+    try reader.skip(4)  // The time and the date.
+    let checksum = try reader.read(UInt32.self)
+    let packedSize = Int(try reader.read(UInt32.self))
+    let size = Int(try reader.read(UInt32.self))
+    let nameSize = Int(try reader.read(UInt16.self))
+    let extraSize = Int(try reader.read(UInt16.self))
+    let commentSize = Int(try reader.read(UInt16.self))
+    try reader.skip(8)  // The part and the attributes.
+    let offset = Int(try reader.read(UInt32.self))
+    var entry = ZipReader.Entry(
+      name: name(try reader.readBytes(nameSize)), flags: flags, method: method, checksum: checksum, size: size,
+      packedSize: packedSize, offset: offset)
+    try widen(&entry, extraFields: reader, size: extraSize)
+    try reader.skip(extraSize + commentSize)
+    return entry
+  }
+
+  /// Zip64 lists the numbers that did not fit, in this order.
+  private static func widen(_ entry: inout ZipReader.Entry, extraFields: BinaryReader, size: Int) throws {
+    var position = extraFields.offset
+    while position + 4 <= extraFields.offset + size {
+      var field = try extraFields.at(position)
+      let tag = try field.read(UInt16.self)
+      let length = Int(try field.read(UInt16.self))
+      position = field.offset + length
+      guard tag == ZipFormat.wideSizesTag else { continue }
+      for number in [\ZipReader.Entry.size, \.packedSize, \.offset] where entry[keyPath: number] == UInt32.max {
+        entry[keyPath: number] = try field.readWideNumber()
+      }
+    }
+  }
+
+  /// Code page 437 is zip's own, but many programs write UTF-8 without saying so.
+  private static func name(_ data: Data) -> String {
+    let bytes = Array(data)
+    return Charset.utf8.decode(bytes) ?? (Charset("IBM437") ?? .windows1252).decode(bytes) ?? ""
+  }
+}
+
+extension BinaryReader {
+  /// Reads four bytes, and says whether they are the signature.
+  mutating func take(_ signature: ZipFormat.Signature) throws -> Bool { try read(UInt32.self) == signature.rawValue }
+
+  /// One of Zip64's numbers, if it is small enough that sums of a few cannot overflow.
+  fileprivate mutating func readWideNumber() throws -> Int {
+    let value = try read(UInt64.self)
+    guard value < 1 << 56 else { throw ZipDirectory.damaged }
+    return Int(value)
+  }
+}
