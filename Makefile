@@ -12,6 +12,9 @@ FILES = git ls-files --cached --others --exclude-standard
 FERRY = .build/release/ferry
 DIST = ferry-$(shell uname -s | tr A-Z a-z)-$(shell uname -m)
 DESKTOP = Examples/Desktop/.build/debug
+# The examples share one build folder, so that Ferry is compiled once.
+EXAMPLES = .build/examples
+EXAMPLE = $(SWIFT_FLAGS) --scratch-path $(EXAMPLES) --package-path Examples
 VENV = .build/venv
 export PYTHONDONTWRITEBYTECODE = 1
 
@@ -76,17 +79,19 @@ docs: packages
 	Scripts/build-docs
 
 examples: packages
-	swift test $(SWIFT_FLAGS) --package-path Examples/GeoJSONPlugin
-	swift build $(SWIFT_FLAGS) --package-path Examples/Converters
-	Tests/Outside/converters.sh Examples/Converters/.build/debug
+	swift test $(EXAMPLE)/GeoJSONPlugin
+	swift test $(EXAMPLE)/XCardPlugin
+	swift build $(EXAMPLE)/Converters
+	Tests/Outside/converters.sh $(EXAMPLES)/debug
+	Tests/Outside/mistakes.sh $(EXAMPLES)/debug/Modules
 
 # Other programs read what Ferry writes. CORPUS is a further folder of vCards to try.
 interop: release $(VENV)
 	@Scripts/install-packages gpsbabel gdal-bin
-	swift build $(SWIFT_FLAGS) --package-path Examples/GeoJSONPlugin
+	swift build $(EXAMPLE)/GeoJSONPlugin
 	$(VENV)/bin/python Tests/Interop/vobject_reads_vcard3.py $(FERRY) Tests/Fixtures $(CORPUS)
 	$(VENV)/bin/python Tests/Interop/peers_read_geocaches.py $(FERRY)
-	Tests/Interop/gpsbabel_and_gdal.sh $(FERRY) Examples/GeoJSONPlugin/.build/debug/geoconvert
+	Tests/Interop/gpsbabel_and_gdal.sh $(FERRY) $(EXAMPLES)/debug/geoconvert
 
 # Ferry as others get it: from the tarball, and as a dependency by its git URL.
 outside: dist

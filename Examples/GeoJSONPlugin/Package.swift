@@ -7,7 +7,7 @@ let package: Package = Package(
   products: [.library(name: "GeoJSONPlugin", targets: ["GeoJSONPlugin"])],
   dependencies: [.package(name: "Ferry", path: "../..")],
   targets: [
-    .target(name: "GeoJSONPlugin", dependencies: [.product(name: "FerryGist", package: "Ferry")]),
+    .target(name: "GeoJSONPlugin", dependencies: [.product(name: "FerryKit", package: "Ferry")]),
     .executableTarget(
       name: "geoconvert",
       dependencies: [

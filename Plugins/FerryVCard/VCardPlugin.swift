@@ -76,7 +76,7 @@ extension Contact: ItemReading, ItemWriting {
         sink, context in
         var writer = CardWriter()
         return RecordSink { contact in
-          for card in try contact.cards(in: version ?? contact.version, context) { try writer.write(card) }
+          for card in try contact.converted(to: version ?? contact.version, context) { try writer.write(card) }
           if writer.bytes.count > 1 << 16 { try sink.write(writer.take()) }
         } finish: {
           try sink.write(writer.take())

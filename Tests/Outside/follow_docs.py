@@ -41,6 +41,8 @@ def follow_guide(folder: Path, clone: Path) -> None:
     for language, text in blocks(GUIDE):
         if name := re.search(r"^// File: (\S+)", text, re.M):
             save(folder / name[1], text.replace("/path/to/ferry", str(clone)))
+        elif name := re.search(r"^// Add to: (\S+)", text, re.M):
+            save(folder / name[1], (folder / name[1]).read_text() + text)
         elif language == "sh":
             output = run(text, folder)
         elif not output.endswith(text):

@@ -33,7 +33,7 @@ enum JCard {
     var first: Contact?
     var isInArray = false
     return RecordSink { contact in
-      for card in try contact.cards(in: .vCard4, context) {
+      for card in try contact.converted(to: .vCard4, context) {
         if !isInArray {
           guard let earlier = first.take() else {
             first = card

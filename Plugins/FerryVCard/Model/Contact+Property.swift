@@ -70,6 +70,12 @@ extension Contact {
       }
     }
 
+    /// The value as it stands in a line of vCard 3.0 or 4.0, which is all that is known of an unknown property.
+    public var escapedValue: String {
+      get { raw }
+      set { raw = newValue.replacing("\r\n", with: "\\n").replacing("\n", with: "\\n").replacing("\r", with: "\\n") }
+    }
+
     /// The value as components, which semicolons part, of items, which commas part.
     public var components: [[String]] {
       get { raw.split(unescaped: .semicolon).map { $0.split(unescaped: .comma).map(\.unescaped) } }

@@ -2,7 +2,10 @@ import FerryKit
 
 extension Contact {
   /// The card as `target` spells it, followed by any nested cards that cannot stay inside it there.
-  func cards(in target: Version, _ context: HandlerContext) throws -> [Contact] {
+  ///
+  /// This is for a writer of another form of vCard. What `target` cannot say is reported to `context`, under
+  /// `Facet.contactVersion`, and so is a name that had to be made up.
+  public func converted(to target: Version, _ context: HandlerContext) throws -> [Contact] {
     guard version != target else { return [completed(context)] }
     var conversion = Conversion(card: self, target: target, context: context)
     try conversion.run(depth: 0)

@@ -26,8 +26,7 @@ package final class App {
   /// Warns before the drop.
   package func show(_ proposal: ProposedDrop) {
     let facets = proposal.mayLose.map(\.name).joined(separator: ", ")
-    say(
-      !proposal.isAccepted
-        ? "This cannot be dropped here" : facets.isEmpty ? "Nothing would be lost" : "May lose \(facets)")
+    guard proposal.isAccepted else { return say("This cannot be dropped here") }
+    say(facets.isEmpty ? "Nothing would be lost" : "May lose \(facets)")
   }
 }

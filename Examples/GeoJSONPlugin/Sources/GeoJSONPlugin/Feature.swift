@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension Facet {
   /// More of a geometry than one point's latitude and longitude.
@@ -10,61 +10,64 @@ extension Facet {
 /// A GeoJSON feature (RFC 7946).
 public struct Feature: Hashable, Sendable {
   /// The geometry, if the feature has a place.
-  public var geometry: [String: JSON]?
+  public var geometry: JSONValue?
   /// The properties.
-  public var properties: [String: JSON]
+  public var properties: [JSONValue.Member]
   /// Other members, such as `id` and `bbox`.
-  public var members: [String: JSON] = [:]
+  public var members: [JSONValue.Member] = []
 
-  /// Makes a point, a line if there are several positions, or a feature without a place if there is none.
-  public init(positions: [Coordinate], properties: [String: JSON] = [:]) {
-    let pairs: [JSON] = positions.map { .array([JSON($0.longitude), JSON($0.latitude)]) }
-    let shape: (type: String, coordinates: JSON)? =
-      pairs.count > 1 ? ("LineString", .array(pairs)) : pairs.first.map { ("Point", $0) }
-    geometry = shape.map { ["type": .string($0.type), "coordinates": $0.coordinates] }
-    self.properties = properties
+  /// Makes a point, or a feature without a place.
+  init(_ gist: Gist) {
+    if let place = gist.coordinate {
+      let angles = [place.longitude, place.latitude].compactMap(JSONValue.Number.init).map(JSONValue.number)
+      geometry = .object([.init("type", .string("Point")), .init("coordinates", .array(angles))])
+    }
+    let texts = [("name", gist.name), ("description", gist.summary), ("url", gist.link?.absoluteString)]
+    properties = texts.compactMap { key, text in text.map { JSONValue.Member(key, .string($0)) } }
   }
 
   /// Reads a feature, or a bare geometry as one.
-  init?(_ json: JSON) {
-    guard let object = json.object, let type = object["type"]?.string else { return nil }
-    if type == "Feature" {
-      geometry = object["geometry"]?.object
-      properties = object["properties"]?.object ?? [:]
-      members = object.filter { !["type", "geometry", "properties"].contains($0.key) }
-    } else if object["coordinates"] != nil || object["geometries"] != nil {
-      geometry = object
-      properties = [:]
+  init?(_ json: JSONValue) {
+    if json["type"] == .string("Feature") {
+      geometry = json["geometry"] == .null ? nil : json["geometry"]
+      properties = json["properties"]?.members ?? []
+      members = json.members?.filter { !["type", "geometry", "properties"].contains($0.key) } ?? []
+    } else if json["coordinates"] != nil || json["geometries"] != nil {
+      geometry = json
+      properties = []
     } else {
       return nil
     }
   }
 
-  var json: JSON {
-    let own: [String: JSON] = [
-      "type": .string("Feature"), "geometry": geometry.map(JSON.object) ?? .null, "properties": .object(properties),
+  var json: JSONValue {
+    let own: [JSONValue.Member] = [
+      .init("type", .string("Feature")), .init("geometry", geometry ?? .null), .init("properties", .object(properties)),
     ]
-    return .object(members.merging(own) { $1 })
+    return .object(own + members)
   }
 
   /// A point's position, or where any other geometry starts.
   public var start: Coordinate? {
-    var position = geometry?["coordinates"]?.array
-    while let inner = position?.first?.array { position = inner }
-    guard let numbers = position?.compactMap(\.number), numbers.count >= 2 else { return nil }
-    return Coordinate(latitude: numbers[1], longitude: numbers[0])
+    var position = geometry?["coordinates"]?.elements
+    while let inner = position?.first?.elements { position = inner }
+    guard let angles = position, angles.count >= 2, case .number(let longitude) = angles[0],
+      case .number(let latitude) = angles[1]
+    else { return nil }
+    return Coordinate(latitude: latitude.value ?? .nan, longitude: longitude.value ?? .nan)
   }
 
   var gist: Gist {
-    Gist(
-      name: properties["name"]?.string, summary: properties["description"]?.string, coordinate: start,
-      link: properties["url"]?.string.flatMap { URL(string: $0, encodingInvalidCharacters: false) })
+    let texts = JSONValue.object(properties)
+    return Gist(
+      name: texts["name"]?.string, summary: texts["description"]?.string, coordinate: start,
+      link: texts["url"]?.string.flatMap { URL(string: $0, encodingInvalidCharacters: false) })
   }
 
-  init(_ gist: Gist) {
-    let texts: [String: String?] = ["name": gist.name, "description": gist.summary, "url": gist.link?.absoluteString]
-    self.init(
-      positions: [gist.coordinate].compactMap(\.self), properties: texts.compactMapValues { $0.map(JSON.string) })
+  /// Whether the geometry is just what ``start`` says.
+  private var isPlainPoint: Bool {
+    start != nil && geometry?["type"] == .string("Point") && geometry?.members?.count == 2
+      && geometry?["coordinates"]?.elements?.count == 2
   }
 }
 
@@ -74,11 +77,9 @@ extension Feature: FacetedRecord {
 
   /// What its gist holds, and whatever that would not bring back.
   public var facets: Set<Facet> {
-    let plain = Feature(gist)
+    let hasOtherProperties = Set(properties) != Set(Feature(gist).properties) || !members.isEmpty
     return gist.facets.union(
-      Set(holding: [
-        .geometry: geometry != plain.geometry, .properties: properties != plain.properties || !members.isEmpty,
-      ]))
+      Set(holding: [.geometry: geometry != nil && !isPlainPoint, .properties: hasOtherProperties]))
   }
 
   /// The `name` property.

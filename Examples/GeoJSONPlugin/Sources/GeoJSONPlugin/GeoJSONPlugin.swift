@@ -1,4 +1,4 @@
-import FerryGist
+import FerryKit
 
 extension ContentType {
   /// GeoJSON.
@@ -24,7 +24,7 @@ public struct GeoJSONPlugin: Plugin {
   }
 
   @Sendable private static func detect(_ sample: Detector.Sample) -> ContentType? {
-    let text = String(decoding: sample.text.filter { $0 > 32 }, as: UTF8.self)
+    let text = String(decoding: sample.text.filter { !$0.isBlank }, as: UTF8.self)
     let marks = ["\"type\":\"Feature", "\"coordinates\":["]
     return text.hasPrefix("{") && marks.contains(where: text.contains) ? .geoJSON : nil
   }
@@ -32,30 +32,44 @@ public struct GeoJSONPlugin: Plugin {
   @Sendable private static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Feature) throws -> Void)
     throws
   {
-    let root = try JSONDecoder().decode(JSON.self, from: source.decodingText(context).readAll(context))
-    let list = root.object?["features"]?.array
-    for key in root.object?.keys.sorted() ?? [] where list != nil && key != "type" && key != "features" {
-      context.report(.dropped, .properties, "the collection's '\(key)'")
-    }
-    for (index, json) in (list ?? [root]).enumerated() {
-      guard let feature = Feature(json) else {
-        throw TransferError(.malformed, "item \(index + 1) is neither a feature nor a geometry")
-      }
+    func send(_ json: JSONValue) throws {
+      guard let feature = Feature(json) else { throw TransferError(.malformed, "this is no feature, nor a geometry") }
       try emit(feature)
+    }
+    var json = try JSONReader(source, format: "GeoJSON", context)
+    guard try json.enterObject() else { throw TransferError(.malformed, "the file holds no object") }
+    var isCollection = false
+    var members: [JSONValue.Member] = []
+    while let key = try json.nextKey() {
+      guard key == "features", try json.enterArray() else {
+        members.append(JSONValue.Member(key, try json.readValue()))
+        continue
+      }
+      isCollection = true
+      while try json.nextElement() {
+        context.location.line = json.line
+        try send(json.readValue())
+      }
+    }
+    try json.finish()
+    guard isCollection else { return try send(.object(members)) }
+    for member in members where member.key != "type" {
+      context.report(.dropped, .properties, "the collection's '\(member.key.excerpt)'")
     }
   }
 
   @Sendable private static func write(_ sink: ByteSink, _: HandlerContext) throws -> RecordSink<Feature> {
-    let encoder = JSONEncoder()
-    encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
-    var separator = "\n"
-    try sink.write(#"{"type":"FeatureCollection","features":["#)
+    var json = JSONWriter(sink)
+    try json.startObject()
+    try json.write(.string("FeatureCollection"), key: "type")
+    try json.startArray(key: "features")
     return RecordSink { feature in
-      try sink.write(separator)
-      try sink.write(encoder.encode(feature.json))
-      separator = ",\n"
+      json.breakLine()
+      try json.write(feature.json)
     } finish: {
-      try sink.write("\n]}\n")
+      json.breakLine()
+      try json.end()
+      try json.end()
     }
   }
 }
