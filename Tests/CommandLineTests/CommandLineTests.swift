@@ -80,10 +80,22 @@ struct CommandLineTests {
     ("convert a --split --to gpx", "--split needs a folder: give one with -o"), ("route gpx", "route takes FROM TO"),
     ("convert a -o b.txt --report a", "the report needs a file of its own"),
     ("convert a -o b.txt --limit dept=1", "unknown limit 'dept'; did you mean 'depth'?"),
+    ("convert a -o b.txt --option x=1", "there is no option 'x'; the options are encoding"),
+    (
+      "convert a -o b.txt --option encoding=x",
+      "the option 'encoding' cannot be 'x'; it takes the name of a charset, such as windows-1251 or Shift_JIS"
+    ),
   ])
   func explainsWrongUsage(line: String, message: String) async {
     let run = await ferry(line)
     #expect(run.status == 2 && run.error.hasPrefix("ferry: \(message)\nTry 'ferry "))
+  }
+
+  @Test func setsAnOption() async throws {
+    try Data("BEGIN:VCARD\nVERSION:3.0\nFN:".utf8 + [0xCB, 0xE5, 0xF1] + "\nEND:VCARD".utf8).write(to: scratch["a.vcf"])
+    #expect(await ferry("convert @a.vcf -o @a.txt --option encoding=cp1251") == (0, "", ""))
+    #expect(try scratch.read("a.txt") == "Лес")
+    #expect(await ferry("convert --help").output.contains("Names for --option:\n  encoding  "))
   }
 
   @Test func raisesALimitThatItNames() async {

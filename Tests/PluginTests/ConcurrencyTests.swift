@@ -2,25 +2,29 @@ import Testing
 
 /// `make test-threads` runs this under the thread sanitizer.
 struct ConcurrencyTests {
-  @Test func oneResolverServesAThousandLoadsAtOnce() async throws {
-    let resolver = try Resolver(plugins: Resolver.standardPlugins)
+  @Test func eachOfAThousandLoadsAtOnceGivesWhatItWouldAlone() async throws {
     let names = [
       "geo/child-links.gpx", "geo/sample.ggz", "geo/with-image.geocache", "vcard/group-members.vcf",
       "geo/typed-coordinates.txt",
     ]
-    let items = try names.map { try resolver.item(contentsOf: fixture($0)) }
     let types: [ContentType] = [.vCard, .plainText, .geocache, .jCard]
-    let total = try await withThrowingTaskGroup(of: Int.self) { group in
-      for index in 0..<1000 {
+    let pairs = try names.flatMap { name in try types.map { (item: try item(fixture: name), type: $0) } }
+    let options = TransferOptions(rewrites: true)
+    var alone: [Loaded<Data>] = []
+    for pair in pairs { alone.append(try await resolver.data(from: pair.item, as: pair.type, options: options)) }
+
+    // A new resolver has planned nothing yet, so the tasks also race to fill its caches.
+    let shared = try Resolver(plugins: Resolver.standardPlugins)
+    try await withThrowingTaskGroup(of: (Int, Loaded<Data>).self) { group in
+      for index in (0..<1000).map({ $0 % pairs.count }) {
         group.addTask {
-          try await resolver.data(
-            from: items[index % 5], as: types[index % 4], options: TransferOptions(rewrites: true)
-          ).report.recordsWritten
+          (index, try await shared.data(from: pairs[index].item, as: pairs[index].type, options: options))
         }
       }
-      return try await group.reduce(0, +)
+      for try await (index, result) in group {
+        #expect(result.value == alone[index].value)
+        #expect(result.report == alone[index].report)
+      }
     }
-    // As text, the six typed places are one record.
-    #expect(total == 200 * (3 + 2 + 1 + 2 + 6) - 50 * 5)
   }
 }

@@ -5,7 +5,12 @@ struct GPXCaseTests {
   private func load(_ name: String) async throws -> (points: [GPX.Point], losses: [String]) {
     let loaded = try await document(item(fixture: "geo/\(name).gpx"))
     let rewritten = try await document(item(convert(item(fixture: "geo/\(name).gpx"), to: .gpx).text))
-    #expect(rewritten.value.waypoints.map(\.name) == loaded.value.waypoints.map(\.name))
+    #expect(rewritten.value.waypoints == loaded.value.waypoints)
+    #expect(rewritten.value.routes == loaded.value.routes)
+    #expect(rewritten.value.tracks == loaded.value.tracks)
+    #expect(rewritten.value.header.metadata == loaded.value.header.metadata)
+    #expect(rewritten.value.header.version == loaded.value.header.version)
+    #expect(rewritten.value.header.extensions == loaded.value.header.extensions)
     #expect(rewritten.report.isLossless)
     return (rewritten.value.waypoints, loaded.report.brief)
   }

@@ -22,8 +22,13 @@ struct VCardCaseTests {
   private func load(_ name: String) async throws -> [Contact] {
     let original = try await contacts(item(fixture: "vcard/\(name).vcf")).value
     let rewritten = try await contacts(item(convert(ItemProvider(original), to: .vCard).text)).value
-    #expect(
-      rewritten.map(\.displayName) == original.map(\.displayName) && rewritten.map(\.phones) == original.map(\.phones))
+    #expect(rewritten.map(\.version) == original.map(\.version))
+    #expect(rewritten.map(\.displayName) == original.map(\.displayName))
+    for (before, after) in zip(original, rewritten) {
+      // The writer adds the N and the FN that a card must have, and nothing else.
+      let added = Set(["N", "FN"]).subtracting(before.properties.map(\.name))
+      #expect(after.properties.filter { !added.contains($0.name) } == before.properties)
+    }
     return original
   }
 
