@@ -146,12 +146,13 @@ struct RecordReader: ~Copyable {
   }
 
   private mutating func readAttributes(of point: inout GPX.Point) {
+    let values = input.values
     for index in 0..<input.xml.attributeCount {
       switch input.meaning(ofAttributeAt: index) {
       case .latitude where point.latitude == nil:
-        point.latitude = input.values.number(input.xml.attributeValue(at: index, trimmed: true))
+        point.latitude = values.number(input.xml.attributeValue(at: index, trimmed: true))
       case .longitude where point.longitude == nil:
-        point.longitude = input.values.number(input.xml.attributeValue(at: index, trimmed: true))
+        point.longitude = values.number(input.xml.attributeValue(at: index, trimmed: true))
       default:
         let attribute = Markup.Attribute(input.xml.attributeName(at: index), input.xml.attributeValue(at: index))
         if !attribute.name.isDeclaration { point.content.extras.attributes.append(attribute) }

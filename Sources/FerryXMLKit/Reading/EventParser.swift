@@ -33,9 +33,16 @@ struct ParserEvent {
 ///
 /// A name in the namespace of the root element is given without one.
 struct EventParser: ~Copyable {
+  /// The mender is large, and would be copied with the reader for each call that only looks at that.
+  private final class Input {
+    var mender: Mender
+
+    init(_ mender: consuming Mender) { self.mender = mender }
+  }
+
   private let log: UnsafeMutablePointer<EventLog>
   private let sizeLimit: Int
-  private var mender: Mender
+  private let input: Input
   private var chunk: ArraySlice<UInt8> = []
   private var next: Int = 0
   private var isDone: Bool = false
@@ -47,7 +54,7 @@ struct EventParser: ~Copyable {
 
   init(_ source: ByteSource, as format: XMLFormat, _ context: HandlerContext) throws {
     Self.isInitialized
-    mender = try Mender(source, format: format, context: context)
+    input = Input(try Mender(source, format: format, context: context))
     sizeLimit = context.value(of: .valueSize)
     log = .allocate(capacity: 1)
     log.initialize(to: EventLog(format, context))
@@ -110,7 +117,7 @@ struct EventParser: ~Copyable {
     guard !isDone else { return false }
     log.pointee.clear()
     next = 0
-    if chunk.isEmpty { if let more = try mender.next() { chunk = more[...] } else { isDone = true } }
+    if chunk.isEmpty { if let more = try input.mender.next() { chunk = more[...] } else { isDone = true } }
     let parser = log.pointee.parser
     let isLast = isDone
     let status = chunk.prefix(Self.pieceSize).withUnsafeBytes {

@@ -34,7 +34,7 @@ public struct XMLReader: ~Copyable {
   public var name: Markup.Name { parser.name(tag.name) }
 
   /// A small number that stands for ``name`` within one document, by which to look up its meaning in an array.
-  public var nameNumber: Int { tag.name }
+  public private(set) var nameNumber: Int = 0
 
   /// The namespace of a root element on whose start tag the reader stands, or an empty string.
   public var rootNamespace: String { parser.namespace(ofRoot: tag) }
@@ -46,7 +46,7 @@ public struct XMLReader: ~Copyable {
   }
 
   /// How many attributes the start tag has. Once the reader has left that, there are none.
-  public var attributeCount: Int { isOnStartTag ? tag.attributeCount : 0 }
+  public private(set) var attributeCount: Int = 0
 
   /// The name of an attribute.
   public func attributeName(at index: Int) -> Markup.Name { parser.name(attribute(index).name) }
@@ -67,13 +67,15 @@ public struct XMLReader: ~Copyable {
   /// - Returns: `false` at the end of the open element, after which its parent is the open one.
   /// - Throws: `TransferError` with the line, for damage that cannot be mended and for input past a limit.
   public mutating func nextElement(passing other: (Markup.Node) throws -> Void) throws -> Bool {
-    isOnStartTag = false
+    forgetStartTag()
     while let event = try parser.nextEvent() {
       line = event.line
       if !event.text.isEmpty, !event.text.isBlank { try other(.text(event.text.string)) }
       switch event.kind {
       case .start:
         tag = event
+        nameNumber = event.name
+        attributeCount = event.attributeCount
         isOnStartTag = true
         return true
       case .end: return false
@@ -122,7 +124,12 @@ public struct XMLReader: ~Copyable {
 
   private mutating func leaveStartTag() throws {
     guard isOnStartTag else { throw Self.misuse }
+    forgetStartTag()
+  }
+
+  private mutating func forgetStartTag() {
     isOnStartTag = false
+    attributeCount = 0
   }
 
   private func attribute(_ index: Int) -> (name: Int, value: Bytes) {
