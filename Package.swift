@@ -20,7 +20,7 @@ let package: Package = Package(
   targets: [
     .target(name: "FerryBasics"),
     .target(
-      name: "Ferry", dependencies: ["FerryBasics"],
+      name: "Ferry", dependencies: ["FerryBasics", "CExtendedAttributes"],
       linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS]))]),
     .target(name: "FerryGist", dependencies: ["Ferry"]),
     .target(name: "FerryXML", dependencies: ["Ferry"]),
@@ -41,6 +41,7 @@ let package: Package = Package(
       name: "FerryGTK", dependencies: ["FerryDragAndDrop", .target(name: "CGTK", condition: .when(traits: ["GTK"]))]),
     .systemLibrary(name: "CGTK", pkgConfig: "gtk4", providers: [.apt(["libgtk-4-dev"])]),
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
+    .systemLibrary(name: "CExtendedAttributes"),
 
     plugin("FerryText", ["FerryKit"]),
     plugin("FerryGPX", ["FerryKit", "FerryXMLKit"]),

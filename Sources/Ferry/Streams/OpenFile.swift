@@ -66,13 +66,29 @@ package final class OpenFile: Sendable {
     return chunk.isEmpty ? nil : chunk
   }
 
+  /// The bytes from the start. The source throws at its end if the file has shrunk since now.
   package func source() -> ByteSource {
+    let size = regularSize ?? 0
     var offset = 0
     return ByteSource {
       let chunk = try self.read(at: offset)
       offset += chunk?.count ?? 0
-      return chunk
+      // The kernel's own files claim a size that they never have, but keep to that claim.
+      guard chunk == nil, offset < size, self.regularSize != size else { return chunk }
+      var error = TransferError(
+        .io, "the file shrank while it was read, at byte \(offset) of \(size)",
+        advice: "try again when no other program is writing it")
+      error.location.file = self.label
+      throw error
     }
+  }
+
+  /// The first bytes of a file that nobody else can shorten, mapped into memory.
+  func map(count: Int) throws -> Data {
+    guard let start = mmap(nil, count, PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor, 0), start != MAP_FAILED else {
+      throw TransferError(errno: errno, doing: "read", label)
+    }
+    return Data(bytesNoCopy: start, count: count, deallocator: .custom { munmap($0, $1) })
   }
 
   package func write(_ bytes: [UInt8]) throws {

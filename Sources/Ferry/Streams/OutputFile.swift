@@ -10,7 +10,8 @@ import FerryBasics
 
 /// An output that appears whole or not at all.
 ///
-/// A file is written beside its destination and renamed. A device or a pipe gets nothing until all is well.
+/// A file is written beside its destination and renamed. A device or a pipe gets nothing until all is well. So does a
+/// file whose owner or permissions a new one cannot have, which is then overwritten where it stands.
 package final class OutputFile: Sendable {
   private let file: OpenFile
   private let label: String
@@ -18,6 +19,7 @@ package final class OutputFile: Sendable {
   /// Where the bytes wait, unless the destination is a device or a pipe.
   private let temporary: String?
   private let replacesFile: Bool
+  private let isOverwritten: Bool
 
   package init(_ url: URL) throws {
     guard url.isFileURL else { throw TransferError(.io, "\(url.absoluteString.excerpt) is not a file URL") }
@@ -30,6 +32,7 @@ package final class OutputFile: Sendable {
       destination = url.systemPath
       temporary = nil
       replacesFile = false
+      isOverwritten = false
       file = try OpenFile.nameless()
       return
     }
@@ -40,11 +43,7 @@ package final class OutputFile: Sendable {
     temporary = path
     replacesFile = exists
     file = try OpenFile(creating: path, mode: exists ? 0o600 : 0o666, label: label)
-    if exists {
-      // Only root may give a file away, and some file systems have no modes; neither is worth failing for.
-      _ = fchown(file.descriptor, status.st_uid, status.st_gid)
-      fchmod(file.descriptor, status.st_mode & 0o777)
-    }
+    isOverwritten = exists && !file.takePermissions(of: target, with: status)
   }
 
   deinit { discard() }
@@ -78,7 +77,22 @@ package final class OutputFile: Sendable {
   }
 
   package func commit() throws {
+    guard !isOverwritten else { return try overwrite() }
     if let temporary, rename(temporary, destination) != 0 { throw TransferError(errno: errno, doing: "write", label) }
+  }
+
+  private func overwrite() throws {
+    let original = try OpenFile(writing: destination, label: label)
+    let size = off_t(file.regularSize ?? 0)
+    #if !canImport(Darwin)
+      // With the room claimed first, a full disk leaves the old content as it was.
+      let failure = posix_fallocate(original.descriptor, 0, size)
+      if failure == ENOSPC || failure == EDQUOT { throw TransferError(errno: failure, doing: "write", label) }
+    #endif
+    let source = file.source()
+    while let chunk = try source.read() { try original.write(chunk) }
+    guard ftruncate(original.descriptor, size) == 0 else { throw TransferError(errno: errno, doing: "write", label) }
+    try original.synchronize()
   }
 
   /// Removes what was not committed.

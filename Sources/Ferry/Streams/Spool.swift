@@ -25,6 +25,13 @@ public final class Spool {
   /// A source of everything that was written, from the start.
   public func source() -> ByteSource { Self.source(file, then: memory) }
 
+  /// Everything that was written. The spool must not be used afterwards.
+  func mapped() throws -> Data {
+    guard let file else { return Data(memory) }
+    try file.write(memory)
+    return try file.map(count: count)
+  }
+
   /// Makes any number of sources of what has been written so far, on any thread.
   var makeSource: @Sendable () -> ByteSource { { [file, memory] in Self.source(file, then: memory) } }
 

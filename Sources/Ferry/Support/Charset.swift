@@ -30,9 +30,17 @@ public struct Charset: Hashable, Sendable {
       name = known
     } else if !label.isEmpty, !label.contains("/"), Iconv(from: label) != nil {
       name = label
+    } else if let page = Self.codePage(in: label), Iconv(from: "CP\(page)") != nil {
+      name = "CP\(page)"
     } else {
       return nil
     }
+  }
+
+  /// The number of a Windows code page, which the C library knows only as `CP949`, in any of its usual spellings.
+  private static func codePage(in label: String) -> Int? {
+    let word = label.filter { $0.isLetter || $0.isNumber }.trimmingPrefix("X")
+    return ["WINDOWS", "WIN", "MS", "CP"].first(where: word.hasPrefix).flatMap { Int(word.dropFirst($0.count)) }
   }
 
   /// UTF-16 or UTF-32, if a byte-order mark or the pattern of zero bytes at the start of a text shows it.

@@ -30,6 +30,14 @@ package struct FileName {
       stem.append(isUnsafe ? "_" : scalar)
       size += UTF8.width(scalar)
     }
-    return String(stem.drop { " .-".unicodeScalars.contains($0) }).trimmed.nonBlank ?? fallback
+    let name = String(stem.drop { " .-".unicodeScalars.contains($0) }).trimmed.nonBlank ?? fallback
+    return isDeviceOnWindows(name) ? "_" + name : name
+  }
+
+  /// Windows takes such a name for a device, whatever extension follows it.
+  private static func isDeviceOnWindows(_ name: String) -> Bool {
+    let word = name.prefix { $0 != "." }.trimmed.asciiUppercased
+    let isPort = ["COM", "LPT"].contains(String(word.dropLast())) && word.last?.isNumber == true
+    return isPort || ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(word)
   }
 }
