@@ -25,17 +25,25 @@ public struct GeoURI: Hashable, Sendable {
   /// Takes a URI apart. The scheme may be missing, and a semicolon may stand for the comma, as in vCard 3.0.
   public init(_ text: String) {
     let scheme = "geo:"
-    let body = text.dropFirst(text.asciiLowercased.hasPrefix(scheme) ? scheme.count : 0)
-    var place = String(body.prefix { $0 != "?" })
-    let fields = body.dropFirst(place.count + 1).split(separator: "&")
-    if let field = fields.first(where: { $0.hasPrefix("q=") }) {
+    var body = String(text.dropFirst(text.asciiLowercased.hasPrefix(scheme) ? scheme.count : 0).drop { $0 == "/" })
+    for (escape, mark) in ["%28": "(", "%29": ")", "%2C": ",", "%2c": ","] { body.replace(escape, with: mark) }
+    // Apps put the label after the position, after the query, or after the zoom.
+    if let start = body.firstIndex(of: "("), let end = body.lastIndex(of: ")"), start < end {
+      label = Self.decoded(body[start..<end].dropFirst()).nonBlank
+      body.removeSubrange(start...end)
+    }
+    let fields = body.split(omittingEmptySubsequences: false) { $0 == "?" || $0 == "&" }
+    var place = String(fields[0])
+    if let field = fields.dropFirst().first(where: { $0.hasPrefix("q=") }) {
       let query = Self.decoded(field.dropFirst("q=".count))
-      let head = String(query.prefix { $0 != "(" })
-      if head.split(separator: ",").count(where: { $0.trimmed.isDecimal }) == 2 {
-        place = head
-        label = query.dropFirst(head.count + 1).dropLast().nonBlank
+      // The position may follow `loc:`, or a label and `@`.
+      let start = query.lastIndex { $0 == "@" || $0 == ":" }.map(query.index(after:)) ?? query.startIndex
+      let numbers = query[start...].split(separator: ",")
+      if (2...3).contains(numbers.count), numbers.allSatisfy(\.trimmed.isDecimal) {
+        place = String(query[start...])
+        if query[..<start].last == "@" { label = label ?? query[..<start].dropLast().nonBlank }
       } else {
-        label = query.nonBlank
+        label = [query.trimmed.nonBlank, label.map { "(\($0))" }].compactMap(\.self).joined(separator: " ").nonBlank
         // 0,0 only stands in for the place that is searched for.
         if place.split(separator: ",").allSatisfy({ $0.trimmed.decimalValue == 0 }) { return }
       }

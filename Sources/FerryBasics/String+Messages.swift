@@ -27,6 +27,32 @@ extension Int {
   }
 }
 
+extension Int {
+  /// The digits of a count, with a comma between thousands.
+  package var withDigitGroups: String {
+    self < 1000 ? String(self) : "\((self / 1000).withDigitGroups),\((self % 1000).zeroPadded(to: 3))"
+  }
+}
+
+extension [String] {
+  /// The phrases as a list in a sentence: "a, b and c".
+  public var listed: String {
+    guard let last, count > 1 else { return last ?? "" }
+    return dropLast().joined(separator: ", ") + " and " + last
+  }
+}
+
+extension String {
+  /// The noun phrase after "a" or "an", as its first letter suggests.
+  package var withArticle: String {
+    let start = Array(utf8.prefix(2))
+    // An abbreviation is spoken letter by letter, unless it makes a word.
+    let isSpelled = start.allSatisfy(\.isASCIIUppercase) && !["FIT", "RAW", "LOC"].contains(where: hasPrefix)
+    let vowelSounds = isSpelled ? "AEFHILMNORSX" : "aeiouAEIO"
+    return (start.first.map(vowelSounds.utf8.contains) == true ? "an " : "a ") + self
+  }
+}
+
 extension Unicode.Scalar {
   fileprivate var isControl: Bool { self < " " || ("\u{7F}"..."\u{9F}").contains(self) }
 }

@@ -11,6 +11,7 @@ extension Command {
       Option(long: "to", value: "TYPE", help: "The type to write, instead of going by OUTPUT's extension"),
       Option(long: "split", help: "Write a file for each record into the folder OUTPUT"),
       Option(long: "strict", help: "Fail, and write nothing, if anything would be lost or repaired"),
+      Option(long: "salvage", help: "Keep what is whole in a damaged file, and report the rest"),
       Option(long: "report", value: "FILE", help: "Also write the report as JSON"),
       Option(
         long: "limit", value: "NAME=N", help: "Raise a limit that an error named; N may end in K, M or G",
@@ -61,6 +62,7 @@ private struct Conversion {
         report == "/dev/null" || !taken.map(resolved).contains(resolved(report)), "the report needs a file of its own")
     }
     options = TransferOptions(failsOnLoss: arguments["strict"] != nil, rewrites: true)
+    options.salvages = arguments["salvage"] != nil
     options.limits = try Dictionary((arguments.options["limit"] ?? []).map(session.limit)) { $1 }
     try session.set(arguments.options["option"] ?? [], in: &options)
     source = try arguments["from"].map { try session.type(named: session.unwrapped($0).name) }
@@ -96,6 +98,10 @@ private struct Conversion {
           error.advice = "if it is in a format that '\(session.tool) types' lists, name that with --from"
         }
         if error.code == .limitExceeded { error.advice = error.advice.map { $0 + " with --limit" } }
+        if error.isSalvageable {
+          error.isSalvageable = false
+          error.advice = [error.advice, "--salvage keeps what is whole"].compactMap(\.self).joined(separator: "; ")
+        }
         guard var report = error.report else { throw error }
         report.recordsWritten = 0
         try reportFile?.write(report)

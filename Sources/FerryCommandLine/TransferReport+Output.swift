@@ -4,8 +4,7 @@ import FerryBasics
 extension TransferReport {
   /// A few lines for a person: each loss with its first example, unless that was just given.
   func summary(tool: String, headline: String? = nil) -> String {
-    let counts = "read \(recordsRead.counting("record")) and wrote \(recordsWritten)"
-    let head = headline ?? (recordsRead + recordsWritten == 0 ? "converted the input, but saw no records" : counts)
+    let head = headline ?? (recordsRead + recordsWritten == 0 ? "converted the input, but saw no records" : overview)
     var shown: Set<Loss.Example> = []
     let lines = losses.map { loss in
       "  \(loss)" + (loss.examples.first.flatMap { shown.insert($0).inserted ? " (\($0))" : nil } ?? "")
@@ -21,6 +20,8 @@ private struct ReportFile: Encodable {
     let facet: String
     let count: Int
     let examples: [String]
+    let fields: [String]
+    let description: String
   }
 
   let route: [String]
@@ -34,7 +35,8 @@ extension OutputFile {
   func write(_ report: TransferReport) throws {
     let losses = report.losses.map {
       ReportFile.Entry(
-        kind: $0.kind.description, facet: $0.facet.name, count: $0.count, examples: $0.examples.map(\.description))
+        kind: $0.kind.description, facet: $0.facet.name, count: $0.count, examples: $0.examples.map(\.description),
+        fields: $0.fields, description: $0.description)
     }
     let encoder = JSONEncoder()
     encoder.outputFormatting = [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]

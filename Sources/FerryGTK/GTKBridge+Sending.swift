@@ -62,7 +62,9 @@
     }
 
     private func offers(of items: [ItemProvider]) -> [(mimeType: String, type: ContentType)] {
-      resolver.types.offers(of: resolver.availableTypes(for: items.map(\.forOtherProcesses)))
+      // Another app takes an offer as a promise, and has no second choice when it fails.
+      let certain = resolver.offers(for: items.map(\.forOtherProcesses)).filter { !$0.mayFail }
+      return resolver.types.offers(of: certain.map(\.type))
     }
 
     private func contentProvider(_ items: @escaping () -> [ItemProvider]) -> UnsafeMutablePointer<GdkContentProvider> {

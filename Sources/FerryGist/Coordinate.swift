@@ -50,6 +50,20 @@ public struct Coordinate: Hashable, Sendable, CustomStringConvertible {
   /// The position as RFC 5870 spells it: `geo:47.60205,-122.324267`.
   public var geoURI: String { "geo:\(latitude.decimalText),\(longitude.decimalText)" }
 
+  /// The position as the value of a field.
+  public var fieldValue: RecordField.Value { .position(latitude: latitude, longitude: longitude) }
+
+  /// The position that two decimals give, or which of them is impossible.
+  static func checked(latitude: String, longitude: String) -> Result<Coordinate, TransferError> {
+    guard let north = latitude.decimalValue, abs(north) <= 90 else {
+      return .failure(outOfRange(latitude, isLatitude: true))
+    }
+    guard let coordinate = Coordinate(latitude: north, longitude: longitude.decimalValue ?? .nan) else {
+      return .failure(outOfRange(longitude, isLatitude: false))
+    }
+    return .success(coordinate)
+  }
+
   static func outOfRange(_ text: String, isLatitude: Bool) -> TransferError {
     let (name, bound) = isLatitude ? ("latitude", 90) : ("longitude", 180)
     return TransferError(.malformed, "\(name) '\(text.excerpt)' is not a number from -\(bound) to \(bound)")

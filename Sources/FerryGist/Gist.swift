@@ -39,11 +39,29 @@ public struct Gist: Hashable, Sendable, FacetedRecord {
     ])
   }
 
+  /// `name`, `summary`, `position`, `link` and `image`, which other records call the same.
+  public var fields: [RecordField] {
+    var fields: [RecordField] = []
+    fields.add("name", .name, text: name)
+    fields.add("summary", .summary, text: summary)
+    fields.add("position", .coordinate, coordinate?.fieldValue)
+    fields.add("link", .link, text: link?.absoluteString)
+    fields.add("image", .image, image.map { .bytes($0) })
+    return fields
+  }
+
   /// The name.
   public var recordName: String? { name }
 }
 
 extension HandlerContext {
+  /// A text without the blanks at its ends, reporting if it had any. A blank text is none.
+  public func trimming(_ text: String?, of facet: Facet) -> String? {
+    guard let trimmed = text?.trimmed.nonBlank else { return nil }
+    if trimmed.utf8.count != text?.utf8.count { report(.approximated, facet, "trimmed the blanks at its ends") }
+    return trimmed
+  }
+
   /// A file's spelling of a link as a URL, reporting if that changes it or is impossible.
   public func link(from text: String?) -> URL? {
     guard let text = text?.trimmed.nonBlank else { return nil }

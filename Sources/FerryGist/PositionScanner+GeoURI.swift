@@ -4,7 +4,9 @@ extension PositionScanner {
   /// A `geo:` URI or a vCard's `GEO` line, with where it ends.
   func geoURI(at start: Int) -> (Match, Int)? {
     var first = start
-    guard skip(["geo:geo:", "geo:"], &first), "+-0123456789".unicodeScalars.contains(self[first]) else { return nil }
+    guard skip(["geo:geo:", "geo://", "geo:"], &first), "+-0123456789".unicodeScalars.contains(self[first]) else {
+      return nil
+    }
     let end = endOfURI(from: first)
     let uri = GeoURI(string(first..<end).replacing("\\,", with: ","))
     var found = match(start..<end, position(of: uri, spelled: string(start..<end)))
@@ -21,7 +23,8 @@ extension PositionScanner {
     var depth = 0
     while end < text.count {
       let partsNumbers = self[end - 1] == "," && "-0123456789".unicodeScalars.contains(self[end + 1])
-      if text[end].properties.isWhitespace && depth == 0 && !partsNumbers { break }
+      let startsLabel = self[end + 1] == "(" && text.last == ")" && string(start..<end).contains("q=")
+      if text[end].properties.isWhitespace && depth == 0 && !partsNumbers && !startsLabel { break }
       if text[end] == "(" { depth += 1 }
       if text[end] == ")" { depth -= 1 }
       if depth < 0 || text[end] == ">" { break }
@@ -39,12 +42,6 @@ extension PositionScanner {
     if let system = uri.foreignSystem {
       return .failure(TransferError(.malformed, "the position is in '\(system.excerpt)', not WGS 84"))
     }
-    guard let latitude = angles.latitude.decimalValue, abs(latitude) <= 90 else {
-      return .failure(Coordinate.outOfRange(angles.latitude, isLatitude: true))
-    }
-    guard let coordinate = Coordinate(latitude: latitude, longitude: angles.longitude.decimalValue ?? .nan) else {
-      return .failure(Coordinate.outOfRange(angles.longitude, isLatitude: false))
-    }
-    return .success(coordinate)
+    return Coordinate.checked(latitude: angles.latitude, longitude: angles.longitude)
   }
 }

@@ -29,6 +29,10 @@ package struct PositionScanner {
     var decimals: Int { parts.last.map { $0.utf8.drop { $0 != .period }.dropFirst().count } ?? 0 }
   }
 
+  /// What keyboards, word processors and web pages put for a minus sign.
+  package static let minusSigns: String = "-−–—‐‑‒﹣－"
+  private static let signs: String = "+" + minusSigns
+
   let text: [Unicode.Scalar]
   /// Whether the text is known to be a position, so that `47, 8` is one.
   private let isLenient: Bool
@@ -45,7 +49,8 @@ package struct PositionScanner {
     var index: Int = 0
     while index < text.count, matches.count < 2 {
       if startsWord(index),
-        let (match, end) = geoURI(at: index) ?? Style.allCases.lazy.compactMap({ pair(at: index, $0) }).first
+        let (match, end) = geoURI(at: index) ?? wellKnownText(at: index)
+          ?? Style.allCases.lazy.compactMap({ pair(at: index, $0) }).first
       {
         matches.append(match)
         index = end
@@ -76,20 +81,23 @@ package struct PositionScanner {
     return found != nil
   }
 
-  private func isDigit(_ index: Int) -> Bool { ("0"..."9").contains(self[index]) }
-  private func isAlphanumeric(_ index: Int) -> Bool { isDigit(index) || self[index].properties.isAlphabetic }
-  private func isOne(of set: String, _ index: Int) -> Bool { set.unicodeScalars.contains(self[index]) }
+  func isDigit(_ index: Int) -> Bool { ("0"..."9").contains(self[index]) }
+  func isAlphanumeric(_ index: Int) -> Bool { isDigit(index) || self[index].properties.isAlphabetic }
+  func isOne(of set: String, _ index: Int) -> Bool { set.unicodeScalars.contains(self[index]) }
+
+  /// How many digits stand in a row from `start`.
+  func digitCount(from start: Int) -> Int { (start..<max(start, text.count)).prefix(while: isDigit).count }
 
   private func startsWord(_ index: Int) -> Bool {
-    guard isDigit(index) || isOne(of: "NSEWOLGnsewlg+-−–", index) else { return false }
-    return !isAlphanumeric(index - 1) && !isOne(of: "+-−–$€£?_", index - 1)
+    guard isDigit(index) || isOne(of: "NSEWOLGPMnsewlgpm", index) || isOne(of: Self.signs, index) else { return false }
+    return !isAlphanumeric(index - 1) && !isOne(of: "$€£?_", index - 1) && !isOne(of: Self.signs, index - 1)
       && !(isOne(of: ".,", index - 1) && isDigit(index - 2) && !hasDot(from: index))
       && !(self[index - 1] == "." && isDigit(index))
   }
 
   /// Whether a number with a decimal point starts here.
   private func hasDot(from start: Int) -> Bool {
-    var index = start + (isOne(of: "+-−–", start) ? 1 : 0)
+    var index = start + (isOne(of: Self.signs, start) ? 1 : 0)
     while isDigit(index) { index += 1 }
     return self[index] == "." && isDigit(index - 1) && isDigit(index + 1)
   }
@@ -106,8 +114,11 @@ package struct PositionScanner {
     let hasSeparator = isOne(of: ",;/", index)
     if hasSeparator { index += 1 }
     skipBlanks(&index)
-    guard index > gap || style != .signed, let second = angle(&index, style), first.parts.count == second.parts.count,
-      isComplete(second, before: index)
+    // Between two cells or after a comma, a dash can only be a sign.
+    let isTabbed = (gap..<index).contains { text[$0] == "\t" }
+    guard index > gap || style != .signed,
+      let second = angle(&index, style, allowsBlankAfterSign: hasSeparator || isTabbed),
+      first.parts.count == second.parts.count, isComplete(second, before: index)
     else { return nil }
     let isPrecise = min(first.decimals, second.decimals) >= 3
     let isMarked = first.hasMark && second.hasMark
@@ -115,12 +126,14 @@ package struct PositionScanner {
     let isPrice = style == .signed && !isMarked && [first, second].allSatisfy { $0.decimals == 2 && !$0.isNegative }
     if style == .signed {
       // In `1,47.6,11.3` the first number is a row's, not a latitude.
-      if first.decimals == 0 && isOne(of: ",;", index) && (hasDot(from: index + 1) || hasDot(from: index + 2)) {
+      if isOne(of: ",;\t", index), let third = decimalsOfNumber(after: index),
+        first.decimals == 0 || (first.decimals < 3 && min(second.decimals, third) > first.decimals + 1)
+      {
         return nil
       }
       let isFirst = !(0..<start).contains(where: isAlphanumeric)
       let isLast = !(index..<text.count).contains(where: isAlphanumeric)
-      let isComma = hasSeparator && !string(gap..<index).contains("/")
+      let isComma = isTabbed || (hasSeparator && !string(gap..<index).contains("/"))
       let standsOut =
         isPrecise || (isFirst && isLast && (hasSeparator || min(first.decimals, second.decimals) > 0))
         || (isComma && (isFirst || isLast || (min(first.decimals, second.decimals) > 0 && !isPrice)))
@@ -142,7 +155,34 @@ package struct PositionScanner {
       found.position = .failure(
         TransferError(.malformed, "'\(string(text.indices).excerpt)' gives a direction for only one number"))
     }
+    if hasStrayBlank(around: start..<index, decimals: (first.decimals, second.decimals)) {
+      found.position = .failure(
+        TransferError(.malformed, "'\(string(text.indices).excerpt)' may have a stray blank inside a number"))
+    } else if style == .signed, found.before.hasSuffix("["), found.before.asciiLowercased.contains("coordinates\"") {
+      found.position = .failure(TransferError(.malformed, "a piece of JSON may have the longitude first"))
+    }
     return (found, index)
+  }
+
+  /// How many decimals the number has that follows a separator, if it has any.
+  private func decimalsOfNumber(after separator: Int) -> Int? {
+    guard let start = [separator + 1, separator + 2].first(where: hasDot) else { return nil }
+    return (start..<text.count).first { text[$0] == "." }.map { digitCount(from: $0 + 1) }
+  }
+
+  /// Whether digits beside a position would complete one of its numbers, as in `47.62 05, -122.3493`.
+  private func hasStrayBlank(around range: Range<Int>, decimals: (first: Int, second: Int)) -> Bool {
+    if decimals.first == 0, decimals.second > 0, isDigit(range.lowerBound), self[range.lowerBound - 1] == " " {
+      let word = (0..<range.lowerBound - 1).reversed().prefix { isDigit($0) || text[$0] == "." }
+      if word.count > 1, word.contains(where: { text[$0] == "." }) { return true }
+    }
+    let followsDot = decimals.second == 0 && self[range.upperBound] == "."
+    let blank = range.upperBound + (followsDot ? 1 : 0)
+    let count = digitCount(from: blank + 1)
+    guard self[blank] == " ", count > 0, isDigit(range.upperBound - 1), blank + 1 + count == text.count else {
+      return false
+    }
+    return followsDot || decimals.second + count == decimals.first
   }
 
   /// Whether a lone S or W stands beside two numbers, and may or may not turn one round.
@@ -174,7 +214,7 @@ package struct PositionScanner {
     return !(angle.decimals == 0 && angle.parts.count > 1 && isOne(of: ".,", index))
   }
 
-  private func angle(_ position: inout Int, _ style: Style) -> Angle? {
+  private func angle(_ position: inout Int, _ style: Style, allowsBlankAfterSign: Bool = false) -> Angle? {
     var angle = Angle()
     var index = position
     if style == .letterFirst {
@@ -192,9 +232,9 @@ package struct PositionScanner {
       }
       while isOne(of: ".:= \t", index) { index += 1 }
     }
-    if isOne(of: "+-−–", index), style == .signed || style == .labelled {
+    if isOne(of: Self.signs, index), style == .signed || style == .labelled {
       angle.isNegative = self[index] != "+"
-      index += 1
+      index += (allowsBlankAfterSign || style == .labelled) && self[index + 1] == " " ? 2 : 1
     }
     for marks in ["°º˚", "'′’‘´`", "\"″”“"] {
       var next = index
@@ -238,6 +278,15 @@ package struct PositionScanner {
     let start = index
     while isDigit(index) { index += 1 }
     guard index > start, index - start <= 3 else { return nil }
+    // Three digits or more after a point and a blank can be nothing but decimals.
+    if [". ", " ."].contains(string(index..<min(index + 2, text.count))), digitCount(from: index + 2) >= 3,
+      !hasDot(from: index + 2)
+    {
+      let whole = string(start..<index)
+      let fraction = index + 2..<index + 2 + digitCount(from: index + 2)
+      index = fraction.upperBound
+      return whole + "." + string(fraction)
+    }
     guard isOne(of: ".,", index), isDigit(index + 1) else { return string(start..<index) }
     var end = index + 1
     while isDigit(end) { end += 1 }

@@ -9,9 +9,16 @@ public struct Timestamp: Hashable, Sendable {
 
   /// Reads a timestamp, unless it is spelled in another way or is not in the calendar.
   public init?(_ text: String) {
-    var scanner = TimestampScanner(text)
-    guard let day = scanner.daysSince1970(), scanner.take("T"), let seconds = scanner.secondsOfDay() else { return nil }
-    let fraction = scanner.fraction()
+    var text = text
+    guard let timestamp = text.withUTF8(Timestamp.init(bytes:)) else { return nil }
+    self = timestamp
+  }
+
+  private init?(bytes: UnsafeBufferPointer<UInt8>) {
+    var scanner = TimestampScanner(bytes)
+    guard let day = scanner.daysSince1970(), scanner.take("T"), let seconds = scanner.secondsOfDay(),
+      let fraction = scanner.fraction()
+    else { return nil }
     hasZone = !scanner.isAtEnd
     guard let offset = hasZone ? scanner.zoneOffset() : 0, scanner.isAtEnd else { return nil }
     date = Date(timeIntervalSince1970: Double(day * TimestampScanner.secondsPerDay + seconds - offset) + fraction)
@@ -31,17 +38,25 @@ public struct Timestamp: Hashable, Sendable {
   /// - Returns: `nil` if the text needs no mending, or is past it.
   public static func mending(_ text: String) -> String? {
     // Where things stand in 2024-03-09T14:05:33.
+    let hyphens = [4, 7]
     let joint = 10
     let colons = [13, 16]
     let secondsEnd = 19
     var bytes = Array(text.withASCIIDigits.asciiUppercased.utf8)
     guard bytes.count >= secondsEnd else { return nil }
-    if bytes[joint] == .space { bytes[joint] = UInt8(ascii: "T") }
-    if colons.allSatisfy({ bytes[$0] == .period }) {
+    // With the year first, the month is always next.
+    if hyphens.allSatisfy({ " /.:".utf8.contains(bytes[$0]) }) {
+      for place in hyphens { bytes[place] = .hyphen }
+    }
+    if bytes[joint] == .space || bytes[joint] == .underscore { bytes[joint] = UInt8(ascii: "T") }
+    if colons.allSatisfy({ ". -".utf8.contains(bytes[$0]) }) {
       for place in colons { bytes[place] = .colon }
     }
     if bytes.count > secondsEnd && bytes[secondsEnd] == .comma { bytes[secondsEnd] = .period }
     bytes.removeAll { $0 == .space }
+    for name in ["UTC", "GMT"] where bytes.suffix(name.count).elementsEqual(name.utf8) {
+      bytes = bytes.dropLast(name.count) + "Z".utf8
+    }
     if let sign = bytes.indices.dropFirst(secondsEnd).first(where: { bytes[$0] == .plus || bytes[$0] == .hyphen }) {
       let hoursEnd = sign + "+01".count
       if bytes.count == hoursEnd {
@@ -59,15 +74,16 @@ public struct Timestamp: Hashable, Sendable {
 private struct TimestampScanner {
   static let secondsPerDay: Int = 24 * 3600
 
-  private var rest: Substring.UTF8View
+  private let bytes: UnsafeBufferPointer<UInt8>
+  private var position: Int = 0
 
-  init(_ text: String) { rest = text[...].utf8 }
+  init(_ bytes: UnsafeBufferPointer<UInt8>) { self.bytes = bytes }
 
-  var isAtEnd: Bool { rest.isEmpty }
+  var isAtEnd: Bool { position == bytes.count }
 
   mutating func take(_ mark: Unicode.Scalar) -> Bool {
-    guard rest.first == UInt8(ascii: mark) else { return false }
-    rest.removeFirst()
+    guard !isAtEnd, bytes[position] == UInt8(ascii: mark) else { return false }
+    position += 1
     return true
   }
 
@@ -83,21 +99,28 @@ private struct TimestampScanner {
   /// A day may end at 24:00, and a minute may have a leap second.
   mutating func secondsOfDay() -> Int? {
     guard let minutes = clock(hours: 0...24), take(":"), let second = number(in: 0...60) else { return nil }
-    return minutes * 60 + second
+    let seconds = minutes * 60 + second
+    return seconds <= Self.secondsPerDay ? seconds : nil
   }
 
-  mutating func fraction() -> Double {
+  mutating func fraction() -> Double? {
     guard take(".") else { return 0 }
-    let digits = rest.prefix(while: \.isASCIIDigit)
-    rest.removeFirst(digits.count)
-    return Double("0." + Substring(digits)) ?? 0
+    var numerator = 0.0
+    var denominator = 1.0
+    while let digit = digit() {
+      // Further digits are beyond what a date holds.
+      guard denominator < 1e15 else { continue }
+      numerator = numerator * 10 + Double(digit)
+      denominator *= 10
+    }
+    return denominator > 1 ? numerator / denominator : nil
   }
 
   /// Seconds east of UTC.
   mutating func zoneOffset() -> Int? {
     if take("Z") { return 0 }
     let isWest = take("-")
-    guard isWest || take("+"), let minutes = clock(hours: 0...14) else { return nil }
+    guard isWest || take("+"), let minutes = clock(hours: 0...14), minutes <= 14 * 60 else { return nil }
     return (isWest ? -minutes : minutes) * 60
   }
 
@@ -110,10 +133,16 @@ private struct TimestampScanner {
   private mutating func number(digits: Int = 2, in range: ClosedRange<Int>) -> Int? {
     var value = 0
     for _ in 0..<digits {
-      guard let byte = rest.popFirst(), byte.isASCIIDigit else { return nil }
-      value = value * 10 + Int(byte - UInt8(ascii: "0"))
+      guard let digit = digit() else { return nil }
+      value = value * 10 + digit
     }
     return range.contains(value) ? value : nil
+  }
+
+  private mutating func digit() -> Int? {
+    guard !isAtEnd, bytes[position].isASCIIDigit else { return nil }
+    position += 1
+    return Int(bytes[position - 1] - UInt8(ascii: "0"))
   }
 
   /// Days from 1970, counted in years that start in March, so that the leap day comes last.

@@ -34,15 +34,19 @@ struct CommandLineTests {
   @Test func convertsAndReports() async throws {
     let run = await ferry("convert @trip.gpx -o @trip.txt --report @report.json")
     #expect(
-      run == (0, "", "ferry: read 2 records and wrote 2\n  dropped gpx.elevation from 1 record (@trip.gpx:2: 'Oak')\n"))
+      run == (
+        0, "",
+        "ferry: read 2 waypoints and wrote 2 waypoints\n  dropped elevations from 1 waypoint (@trip.gpx:2: 'Oak')\n"
+      ))
     #expect(try scratch.read("trip.txt") == "Oak\nN 01° 30.000 E 002° 30.000\n\nElm\nN 03° 30.000 E 004° 30.000\n")
     let report = try scratch.read("report.json").replacing(scratch.url.path, with: "").filter {
       $0 != " " && $0 != "\n"
     }
-    #expect(
-      report.hasPrefix(
-        #"{"losses":[{"count":1,"examples":["/trip.gpx:2:'Oak'"],"facet":"gpx.elevation","kind":"dropped"}],"read":2,"#)
-    )
+    let loss =
+      #""count":1,"description":"droppedelevationsfrom1waypoint","examples":["/trip.gpx:2:'Oak'"],"#
+      + #""facet":"gpx.elevation","fields":["elevation"],"kind":"dropped""#
+    #expect(report.contains(#""losses":[{\#(loss)}]"#))
+    #expect(report.contains(#""read":2,"#))
     #expect(report.hasSuffix(#""String->public.plain-text"],"written":2}"#))
     #expect(await ferry("convert @trip.gpx -qo @trip.txt") == (0, "", ""))
   }
@@ -80,7 +84,7 @@ struct CommandLineTests {
     ("convert a --split --to gpx", "--split needs a folder: give one with -o"), ("route gpx", "route takes FROM TO"),
     ("convert a -o b.txt --report a", "the report needs a file of its own"),
     ("convert a -o b.txt --limit dept=1", "unknown limit 'dept'; did you mean 'depth'?"),
-    ("convert a -o b.txt --option x=1", "there is no option 'x'; the options are encoding"),
+    ("convert a -o b.txt --option x=1", "there is no option 'x'; the options are encoding, gpx.valid"),
     (
       "convert a -o b.txt --option encoding=x",
       "the option 'encoding' cannot be 'x'; it takes the name of a charset, such as windows-1251 or Shift_JIS"

@@ -135,7 +135,7 @@ struct DropListTests {
     let drop = names.drop(bare)
     cards.update(cards.entries[1].id, to: Card(name: "B", note: "late"))
     #expect(
-      await drop?.results.map(\.error) == ["refused to lose anything: dropped summary from 1 record"]
+      await drop?.results.map(\.error) == ["refused to lose anything: dropped descriptions from 1 record"]
         && cards.values.count == 2)
     names.allowsLossyMoves = true
     _ = await names.drop(noted)?.results

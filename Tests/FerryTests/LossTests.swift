@@ -83,7 +83,7 @@ struct LossTests {
     let plugin = AdHocPlugin { $0.add(Converter(keeps: [.name]) { (recipe: Recipe) in recipe.title }) }
     let item = ItemProvider(Array(repeating: Recipe.soup, count: 1000))
     let report = try await Resolver(plugins: [plugin]).loadAll(String.self, from: item).report
-    #expect(report.description == "dropped recipe.steps from 1000 records")
+    #expect(report.description == "dropped recipe.steps from 1,000 records")
     #expect(report.losses[0].examples.count == 3 && report.recordsRead == 1000 && report.recordsWritten == 1000)
   }
 

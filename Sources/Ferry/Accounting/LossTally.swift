@@ -6,19 +6,24 @@ struct LossTally {
   }
 
   let exampleLimit: Int
-  private var sums: [Key: Loss] = [:]
+  private var sums: [Key: LossSum] = [:]
 
   init(exampleLimit: Int) { self.exampleLimit = exampleLimit }
 
-  mutating func add(_ kind: Loss.Kind, _ facet: Facet, example: () -> Loss.Example) {
-    let limit = exampleLimit
-    func count(_ loss: inout Loss) {
-      loss.count += 1
-      guard loss.examples.count < limit else { return }
-      let example = example()
-      if example != loss.examples.last, !example.description.isEmpty { loss.examples.append(example) }
-    }
-    count(&sums[Key(kind: kind, facet: facet), default: Loss(kind: kind, facet: facet, count: 0, examples: [])])
+  /// Adds one loss.
+  ///
+  /// - Parameters:
+  ///   - kind: What happened.
+  ///   - facet: What it happened to.
+  ///   - fields: The fields that it happened to, as far as they are known.
+  ///   - record: The kind of the record that held them, or `nil` for a loss at a place in the input.
+  ///   - example: Where it happened, which is asked only for the first few.
+  mutating func add(
+    _ kind: Loss.Kind, _ facet: Facet, fields: [RecordField] = [], from record: Noun? = nil,
+    example: () -> Loss.Example
+  ) {
+    sums[Key(kind: kind, facet: facet), default: LossSum(kind, facet, exampleLimit: exampleLimit)]
+      .add(fields, from: record, example: example)
   }
 
   /// Adds many at once, of which only the first few have an example.
@@ -31,6 +36,8 @@ struct LossTally {
   var isEmpty: Bool { sums.isEmpty }
 
   var losses: [Loss] {
-    Loss.Kind.bySeverity.flatMap { kind in sums.values.filter { $0.kind == kind }.sorted { $0.facet < $1.facet } }
+    Loss.Kind.bySeverity.flatMap { kind in
+      sums.filter { $0.key.kind == kind }.map(\.value.loss).sorted { $0.facet < $1.facet }
+    }
   }
 }

@@ -6,13 +6,18 @@ struct RecordAccount {
   struct Entry {
     var kind: Loss.Kind
     let facet: Facet
+    var fields: [RecordField] = []
     var detail: String?
     /// The facet that this one was folded into.
     var carrier: Facet?
+    /// What the record was when this happened to it.
+    var recordKind: Noun?
   }
 
   var location: Location
   var recordName: String?
+  /// What the record is or, if it does not say, what it was made of.
+  var recordKind: Noun?
   private(set) var entries: [Entry] = []
   /// Facets that the record has only because others were folded into them.
   private var carriers: Set<Facet> = []
@@ -21,35 +26,53 @@ struct RecordAccount {
 
   /// Notes a loss, once for each kind and facet.
   mutating func note(_ entry: Entry) {
-    if let index = entries.firstIndex(where: { $0.kind == entry.kind && $0.facet == entry.facet }) {
-      entries[index].detail = entries[index].detail ?? entry.detail
-    } else {
-      entries.append(entry)
+    guard let index = entries.firstIndex(where: { $0.kind == entry.kind && $0.facet == entry.facet }) else {
+      var entry = entry
+      entry.recordKind = entry.recordKind ?? recordKind ?? .record
+      return entries.append(entry)
     }
+    entries[index].detail = entries[index].detail ?? entry.detail
+    entries[index].fields += entry.fields
   }
 
-  /// Accounts for a record that holds `facets` passing through a step.
-  mutating func pass(_ facets: Set<Facet>, through fidelity: Fidelity) {
+  /// Accounts for a record passing through a step.
+  ///
+  /// - Parameters:
+  ///   - facets: What the record holds.
+  ///   - fidelity: What the step declares.
+  ///   - listFields: Gives the record's fields. It is called at most once, and only if something may be lost.
+  mutating func pass(_ facets: Set<Facet>, through fidelity: Fidelity, listFields: () -> [RecordField]) {
     // Losing what was never in the input is no loss.
     let madeUp = carriers.union(entries.lazy.filter { $0.kind == .invented }.map(\.facet))
     reviseEntries(for: fidelity)
-    for facet in facets {
+    var fields = fidelity.harmsParts ? listFields() : nil
+    let parts = (fields ?? []).map(\.facet).filter { part in
+      part.whole.map { fidelity.fate(of: $0) != fidelity.fate(of: part) } ?? false
+    }
+    for facet in parts.isEmpty ? facets : facets.union(parts) {
       let fate = fidelity.fate(of: facet)
       if case .folded(let carrier) = fate, !facets.contains(carrier) { carriers.insert(carrier) }
-      guard !madeUp.contains(facet) else { continue }
-      switch fate {
-      case .kept, .atRisk: break
-      case .dropped: note(Entry(kind: .dropped, facet: facet))
-      case .approximated: note(Entry(kind: .approximated, facet: facet))
-      case .folded(let carrier):
-        note(Entry(kind: .approximated, facet: facet, detail: "put into \(carrier)", carrier: carrier))
-      }
+      guard !madeUp.contains(facet), var entry = Self.entry(for: facet, with: fate) else { continue }
+      fields = fields ?? listFields()
+      entry.fields = (fields ?? []).filter { $0.facet.isWithin(facet) }
+      // A facet that goes whole is reported once, as itself.
+      if fate == .dropped { entries.removeAll { $0.facet.whole?.isWithin(facet) == true } }
+      note(entry)
     }
   }
 
   func example(_ detail: String?) -> Loss.Example {
     let name = recordName?.nonBlank.map { "'\($0.excerpt)'" }
     return Loss.Example(location: location, detail: [name, detail].compactMap(\.self).joined(separator: ": "))
+  }
+
+  private static func entry(for facet: Facet, with fate: Fidelity.Fate) -> Entry? {
+    switch fate {
+    case .kept, .atRisk: nil
+    case .dropped: Entry(kind: .dropped, facet: facet)
+    case .approximated: Entry(kind: .approximated, facet: facet)
+    case .folded(let carrier): Entry(kind: .approximated, facet: facet, detail: "put into \(carrier)", carrier: carrier)
+    }
   }
 
   /// What was invented and is now dropped never arrives, and what was approximated and is now dropped is dropped.
@@ -59,7 +82,9 @@ struct RecordAccount {
     for var entry in earlier {
       let fate = fidelity.fate(of: entry.carrier ?? entry.facet)
       if entry.kind == .invented && fate == .dropped { continue }
-      if entry.kind == .approximated && fate == .dropped { entry = Entry(kind: .dropped, facet: entry.facet) }
+      if entry.kind == .approximated && fate == .dropped {
+        entry = Entry(kind: .dropped, facet: entry.facet, fields: entry.fields, recordKind: entry.recordKind)
+      }
       if case .folded(let carrier) = fate { entry.carrier = carrier }
       note(entry)
     }

@@ -12,7 +12,7 @@ struct RecordBalance {
     var examples: [Loss.Example] = []
   }
 
-  private let combinesRecords: Bool
+  let combinesRecords: Bool
   private let exampleLimit: Int
   private var inputCount: Int = 0
   private var outputCount: Int = 0

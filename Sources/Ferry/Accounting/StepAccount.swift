@@ -1,6 +1,6 @@
 /// What a converter or a writer did with a record.
 enum StepOutcome {
-  /// It made something of the record, which has gone on or was written.
+  /// It is done with the record, which has gone on, was written, or was reported as skipped.
   case forwarded
   /// It left the record for the next best step.
   case declined
@@ -25,6 +25,8 @@ final class StepAccount {
   private var inHand: RecordInHand?
   /// `nil` for a writer, at which records end.
   private var balance: RecordBalance?
+  /// `nil` unless the step combines records.
+  private var regrouping: Regrouping?
 
   /// - Parameters:
   ///   - step: The step, as reports call it.
@@ -37,6 +39,7 @@ final class StepAccount {
     self.balance = balance
     self.handler = handler
     needsAudit = !fidelity.needsNoAudit
+    regrouping = balance?.combinesRecords == true ? Regrouping() : nil
   }
 
   /// Accounts for `work` on a record. It returns `false` to decline the record, whose account then stays as it was.
@@ -51,6 +54,7 @@ final class StepAccount {
     // An account that no output has carried on ends here.
     if let account = handler.openRecord { handler.transfer.settle(account) }
     guard balance != nil else { return .forwarded }
+    regrouping?.noteInput(record)
     let outputCount = inHand?.outputCount ?? 0
     let isReportedSkipped = outputCount == 0 && handler.reportedSkips > earlierSkips
     if isReportedSkipped {
@@ -66,14 +70,15 @@ final class StepAccount {
     let output = TrackedRecord(value, at: location)
     inHand?.outputCount += 1
     balance?.noteOutput(count: output.count, isLate: inHand == nil)
+    regrouping?.noteOutput(output)
     if output.isHeader {
       let source = inHand?.role ?? .content
       output.role = source == .content ? .stepHeader(step) : source
       return output
     }
     if let account = handler.openRecord.take() { output.inherit(account) }
-    if !fidelity.invented.isEmpty, let held = inHand?.facets.take() {
-      noteInventions(beyond: held, in: output.faceted?.facets, on: &output.account)
+    if !fidelity.invented.isEmpty, let present = inHand?.facets.take() {
+      noteInventions(beyond: present, in: output.faceted?.facets, on: &output.account)
     }
     return output
   }
@@ -81,28 +86,29 @@ final class StepAccount {
   /// Reports the records that went into a converter and never came out. Call it after the converter has finished.
   func close(file: String?) {
     balance?.report(step, skippedByHandler: handler.reportedSkips, file: file, into: &handler.transfer.tally)
+    if let regrouping, regrouping.isComplete { handler.transfer.recount(by: regrouping) }
   }
 
   private func open(_ record: TrackedRecord) {
     var account = record.account
-    var held: Set<Facet>?
+    var present: Set<Facet>?
     if needsAudit {
       let facets = record.faceted?.facets
-      account.pass(facets ?? [], through: fidelity)
+      account.pass(facets ?? [], through: fidelity) { record.faceted?.fields ?? [] }
       if facets == nil && !fidelity.isUnverified {
         account.note(RecordAccount.Entry(kind: .dropped, facet: .unknown, detail: "\(step) keeps less than everything"))
       }
       // A record that does not say is taken to hold whatever the step would otherwise have kept.
-      held = facets ?? fidelity.invented.filter { fidelity.fate(of: $0) != .dropped }
-      if balance == nil, let held { noteInventions(beyond: held, in: nil, on: &account) }
+      present = facets ?? fidelity.invented.filter { fidelity.fate(of: $0) != .dropped }
+      if balance == nil, let present { noteInventions(beyond: present, in: nil, on: &account) }
     }
-    inHand = RecordInHand(role: record.role, facets: held)
+    inHand = RecordInHand(role: record.role, facets: present)
     handler.openRecord = account
   }
 
   /// Notes what the step may make up and the input lacked, if the output holds it or does not say.
-  private func noteInventions(beyond held: Set<Facet>, in made: Set<Facet>?, on account: inout RecordAccount) {
-    for facet in fidelity.invented where !held.contains(facet) && made?.contains(facet) != false {
+  private func noteInventions(beyond present: Set<Facet>, in made: Set<Facet>?, on account: inout RecordAccount) {
+    for facet in fidelity.invented where !present.contains(facet) && made?.contains(facet) != false {
       account.note(RecordAccount.Entry(kind: .invented, facet: facet))
     }
   }

@@ -16,6 +16,8 @@ final class TrackedRecord {
   let faceted: (any FacetedRecord)?
   var role: Role
   var account: RecordAccount
+  /// Whether it is one of those that the transfer has counted as read.
+  var isAsRead: Bool = false
 
   init(_ value: any Sendable, at location: Location) {
     self.value = value
@@ -23,6 +25,7 @@ final class TrackedRecord {
     role = faceted?.isHeader == true ? .inputHeader : .content
     account = RecordAccount(location: location)
     account.recordName = faceted?.recordName
+    account.recordKind = faceted?.recordKind
   }
 
   /// Whether a value is more than a header.
@@ -33,9 +36,13 @@ final class TrackedRecord {
   /// How many records this counts as.
   var count: Int { isHeader ? 0 : 1 }
 
-  /// Takes over the account of the record that this was made of, and its name if this has none.
+  /// What reports count it as.
+  var kind: Noun { account.recordKind ?? .record }
+
+  /// Takes over the account of the record that this was made of, and its name and kind if this has none.
   func inherit(_ earlier: consuming RecordAccount) {
     earlier.recordName = account.recordName ?? earlier.recordName
+    earlier.recordKind = account.recordKind ?? earlier.recordKind
     account = earlier
   }
 }

@@ -1,8 +1,14 @@
+import FerryBasics
+
 /// The books of one transfer, from which its report is made. Every count and every loss ends up here.
 final class TransferAccount {
   private(set) var recordsRead: Int = 0
   private(set) var recordsWritten: Int = 0
   var tally: LossTally
+  private var kindsRead: Census = Census()
+  /// The records inside those that were read.
+  private var kindsContained: Census = Census()
+  private var kindsWritten: Census = Census()
   /// Each step that was taken, with its position on the route that first took it.
   private var steps: [(position: Int, step: Route.Step)] = []
 
@@ -11,21 +17,53 @@ final class TransferAccount {
   var report: TransferReport {
     TransferReport(
       steps: steps.sorted { $0.position < $1.position }.map(\.step), recordsRead: recordsRead,
-      recordsWritten: recordsWritten, losses: tally.losses)
+      recordsWritten: recordsWritten, losses: tally.losses, overview: overview)
   }
 
-  func noteRead(_ record: TrackedRecord) { recordsRead += record.count }
-  func noteWritten(_ record: TrackedRecord) { recordsWritten += record.count }
+  func noteRead(_ record: TrackedRecord) {
+    guard !record.isHeader else { return }
+    record.isAsRead = true
+    recordsRead += 1
+    kindsRead.add(record.kind)
+    kindsContained.add(contentsOf: record)
+  }
+
+  /// Counts a record of the input that its reader had to skip.
+  func noteUnreadable() {
+    recordsRead += 1
+    kindsRead.add(.record)
+  }
+
+  func noteWritten(_ record: TrackedRecord) {
+    recordsWritten += record.count
+    kindsWritten.add(record.kind, count: record.count)
+  }
+
+  /// Counts back records that the final writer, or a program after it, took and then left out.
+  func noteUnwritten(count: Int) { recordsWritten -= count }
+
+  /// Calls the records that were read by what a converter made of them.
+  func recount(by regrouping: Regrouping) {
+    var others = kindsRead
+    others.subtract(regrouping.taken)
+    kindsRead = regrouping.made
+    kindsRead.add(others)
+    kindsContained.add(regrouping.contained)
+  }
 
   /// Counts what happened to a record that has come to the end of its way.
   func settle(_ account: RecordAccount) {
-    for entry in account.entries { tally.add(entry.kind, entry.facet) { account.example(entry.detail) } }
+    for entry in account.entries {
+      tally.add(entry.kind, entry.facet, fields: entry.fields, from: entry.recordKind) { account.example(entry.detail) }
+    }
   }
 
   /// Counts a record that can go no further: a header's facets are dropped, and any other record is skipped whole.
   func noteStranded(_ record: TrackedRecord, because reason: @autoclosure () -> String) {
-    guard record.isHeader else { return tally.add(.skipped, .record) { record.account.example(reason()) } }
-    record.account.pass(record.faceted?.facets ?? [], through: [])
+    guard record.isHeader else {
+      return tally.add(.skipped, .record, from: record.kind) { record.account.example(reason()) }
+    }
+    record.account.pass(record.faceted?.facets ?? [], through: []) { record.faceted?.fields ?? [] }
     settle(record.account)
   }
 
@@ -36,6 +74,16 @@ final class TransferAccount {
     guard fidelity.isUnverified else { return }
     let detail = "\(step) (\(step.plugin)) promises to keep \(fidelity.claim)"
     tally.add(.dropped, .unknown) { Loss.Example(location: Location(file: file), detail: detail) }
+  }
+
+  private var overview: String {
+    var read = kindsRead.entries.map { $0.noun.counting($0.count) }
+    if read.isEmpty { read = ["no records"] }
+    // What combines records is counted first.
+    if kindsContained.total > 0 { read[0] += " with \(kindsContained)" }
+    let knowsKindsWritten = recordsWritten > 0 && kindsWritten.total == recordsWritten
+    let written = knowsKindsWritten ? kindsWritten.description : recordsWritten.withDigitGroups
+    return "read \(read.listed)\(read.count > 1 ? "," : "") and wrote \(written)"
   }
 }
 

@@ -8,6 +8,15 @@ extension ByteSource {
     try readAll(limit: context.value(of: .bufferSize))
   }
 
+  /// All that is left, of any size, for a format that must be read out of order.
+  ///
+  /// Much data is mapped from a temporary file, and so takes up memory only where it is looked at.
+  public func mapAll() throws -> Data {
+    let spool = Spool()
+    while let chunk = try read() { try spool.write(chunk) }
+    return try spool.mapped()
+  }
+
   /// The same text as valid UTF-8 without a byte-order mark.
   ///
   /// The bytes are trusted over the label: UTF-16 and UTF-8 are recognized whatever it says, and bytes that fit no

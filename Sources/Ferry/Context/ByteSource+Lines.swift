@@ -9,10 +9,16 @@ extension ByteSource {
     var number = 0
     // Carriage returns that end a line each, unless a line feed follows them.
     var returns = 0
+    // A NUL or DOS's end mark that more text follows on its line is no padding.
+    var hasPadding = false
+    var hasStrayControl = false
     func end(times: Int) throws {
       for _ in 0..<times {
         number += 1
         context.location.line = number
+        if hasStrayControl { context.report(.repaired, .encoding, "removed a control character inside the line") }
+        hasPadding = false
+        hasStrayControl = false
         // Files that were joined each bring their own mark.
         try body(String(decoding: line.trimmingPrefix([UInt8].utf8ByteOrderMark), as: UTF8.self))
         line.removeAll(keepingCapacity: true)
@@ -25,9 +31,10 @@ extension ByteSource {
         switch byte {
         case .carriageReturn: returns += 1
         case .lineFeed: try end(times: 1)
-        case .null, .dosEndOfFile: break
+        case .null, .dosEndOfFile: hasPadding = returns == 0 && !line.isEmpty
         default:
           try end(times: returns)
+          hasStrayControl = hasStrayControl || hasPadding
           line.append(byte)
         }
       }

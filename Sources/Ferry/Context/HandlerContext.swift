@@ -11,6 +11,9 @@ public final class HandlerContext {
   /// Whether several items are being merged into one output.
   public var isMerging: Bool { environment.isMerging }
 
+  /// Whether the caller wants what is whole in a damaged input. See ``salvage(_:)``.
+  public var isSalvaging: Bool { environment.options.salvages }
+
   /// Where the current record stands in its input.
   ///
   /// A reader sets `location.line` before it emits a record, so that later steps' reports can point there.
@@ -19,6 +22,8 @@ public final class HandlerContext {
   let account: HandlerAccount
   /// Whether the bytes are those of a file that the user has, and were not made on the way.
   var readsOriginalInput: Bool = true
+  /// Sends an archive's entry on by a route of its own, and says whether it has one.
+  var entryReader: ((ByteSource, _ name: String) throws -> Bool)?
   private let environment: HandlerEnvironment
 
   init(_ environment: HandlerEnvironment, reportingTo account: TransferAccount, type: ContentType = .item) {
@@ -43,7 +48,7 @@ public final class HandlerContext {
   ///   - kind: What happened.
   ///   - facet: What it happened to.
   ///   - detail: A phrase for the report's examples.
-  ///   - line: The line of the input, if it is not that of ``location``.
+  ///   - line: The line of the input, if a reader's report is not about ``location``. Later steps report on a record.
   public func report(_ kind: Loss.Kind, _ facet: Facet, _ detail: @autoclosure () -> String, line: Int? = nil) {
     let place = line.map { Location(file: location.file, line: $0) } ?? location
     account.note(kind, facet, detail, otherwiseAt: shown(place))
@@ -52,6 +57,38 @@ public final class HandlerContext {
   /// Reports something about a record that the handler held back, and whose ``location`` it kept.
   public func report(_ kind: Loss.Kind, _ facet: Facet, _ detail: @autoclosure () -> String, at location: Location) {
     account.note(kind, facet, detail, at: shown(location))
+  }
+
+  /// Reports that something happened to one field, so that the report can name it.
+  ///
+  /// For a series, give the count of the values that it happened to.
+  public func report(_ kind: Loss.Kind, _ field: RecordField, _ detail: @autoclosure () -> String) {
+    account.note(kind, field.facet, fields: [field], detail, otherwiseAt: shown(location))
+  }
+
+  /// Meets damage after which a reader could go on, or could still emit something.
+  ///
+  /// When the transfer is salvaging, this reports the damage as skipped, and returns. A reader that simply throws is
+  /// salvaged too: the records that it has emitted stay.
+  ///
+  /// - Throws: `damage`, with a note that it can be salvaged, unless the transfer is salvaging.
+  public func salvage(_ damage: TransferError) throws {
+    guard isSalvaging else {
+      var error = damage
+      error.isSalvageable = true
+      throw error
+    }
+    report(.skipped, .damage, damage.message, line: damage.location.line)
+  }
+
+  /// Reads an entry of an archive as an input of its own, whatever its type, for a reader that cannot read it itself.
+  ///
+  /// Its records take their own best route. Pictures and typed notes are not read, since archives carry those on the
+  /// side.
+  ///
+  /// - Returns: `false` if the entry was not read, which the caller should report.
+  public func readEntry(_ source: ByteSource, named name: String) throws -> Bool {
+    try entryReader?(source, name) ?? false
   }
 
   /// The value of a limit in this transfer.

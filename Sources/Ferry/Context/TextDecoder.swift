@@ -32,9 +32,7 @@ struct TextDecoder {
     if let wide {
       mode = try Self.mode(for: wide)
       if declared?.isWide != true { truth = wide.name }
-    } else if let declared, declared.isWide, !start.dropLast().isEmpty,
-      start.validUTF8Length(from: 0) < min(start.count, 5)
-    {
+    } else if let declared, declared.isWide, Self.failsAtOnceAsUTF8(start) {
       mode = try Self.mode(for: declared)
     } else if let declared, declared != .utf8, !declared.isWide, !start.starts(with: [UInt8].utf8ByteOrderMark) {
       // The ISO 2022 family and UTF-7 spell everything in ASCII, so their bytes can never contradict them.
@@ -58,6 +56,11 @@ struct TextDecoder {
       output.trimPrefix([UInt8].utf8ByteOrderMark)
     }
     return output
+  }
+
+  /// UTF-16 in a script without zero bytes shows itself only by being no UTF-8 from its first characters on.
+  private static func failsAtOnceAsUTF8(_ start: [UInt8]) -> Bool {
+    start.count > 1 && start.validUTF8Length(from: 0) < min(start.count, longestCharacter + 1)
   }
 
   private static func mode(for charset: Charset) throws -> Mode {
@@ -121,7 +124,9 @@ struct TextDecoder {
   private static func surrogatePair(_ slice: ArraySlice<UInt8>) -> Unicode.Scalar? {
     guard slice.count == surrogatePairSize, slice.first == 0xED else { return nil }
     let bytes = slice.map(UInt32.init)
-    guard bytes[1] & 0xF0 == 0xA0, bytes[3] == 0xED, bytes[4] & 0xF0 == 0xB0 else { return nil }
+    guard bytes[1] & 0xF0 == 0xA0, bytes[3] == 0xED, bytes[4] & 0xF0 == 0xB0,
+      slice.count(where: \.continuesUTF8Character) == surrogatePairSize - 2
+    else { return nil }
     let high = (bytes[1] & 0x0F) << 6 | bytes[2] & 0x3F
     let low = (bytes[4] & 0x0F) << 6 | bytes[5] & 0x3F
     return Unicode.Scalar(0x10000 + high << 10 + low)

@@ -8,6 +8,8 @@ public struct Detector: Sendable {
     public let bytes: [UInt8]
     /// The same without a byte-order mark, and as UTF-8 if they are UTF-16 or UTF-32.
     public let text: [UInt8]
+    /// The types that are known, by which a detector of archives can tell what is inside one.
+    public internal(set) var types: TypeTree = .system
     private let load: () throws -> Data
 
     static let size: Int = 1 << 16
@@ -60,6 +62,9 @@ extension Detector {
     Detector(.rtf, magic: "{\\rtf".utf8),
     Detector(.zip, magic: "PK\u{3}\u{4}".utf8),
     Detector(.zip, magic: "PK\u{5}\u{6}".utf8),
+    // An archive that was to be split, and then fitted into one part.
+    Detector(.zip, magic: "PK\u{7}\u{8}PK".utf8),
+    Detector(.zip, magic: "PK00PK".utf8),
     Detector(.gzip, magic: [0x1F, 0x8B]),
     Detector(.binaryPropertyList, magic: "bplist0".utf8),
     Detector([.html, .xml, .json]) { sample in
@@ -68,7 +73,8 @@ extension Detector {
       if text.hasPrefix("<!doctypehtml") || text.hasPrefix("<html") { return .html }
       let isElement = text.hasPrefix("<") && sample.text.indices.dropLast().contains { closesTag(sample.text, $0) }
       if text.hasPrefix("<?xml") || isElement { return .xml }
-      return ["{\"", "[\"", "[{", "[[\""].contains(where: text.hasPrefix) ? .json : nil
+      let isMatrix = text.hasPrefix("[[") && text.utf8.allSatisfy { $0.isASCIIDigit || "[],.-".utf8.contains($0) }
+      return isMatrix || ["{\"", "[\"", "[{", "[[\""].contains(where: text.hasPrefix) ? .json : nil
     },
   ]
 

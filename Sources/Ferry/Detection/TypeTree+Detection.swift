@@ -6,6 +6,14 @@ extension TypeTree {
     type(of: Detector.Sample(data), name: fileName)
   }
 
+  /// Whether a plugin knows this type by its content, as it does the formats that it reads.
+  public func isReadByPlugin(_ type: ContentType) -> Bool {
+    detectors.dropFirst(Detector.system.count).contains { $0.types.contains(where: type.conforms(to:)) }
+  }
+
+  /// Whether content that is detected as this type is text as people type it, in no syntax that anything here knows.
+  public func isProse(_ type: ContentType) -> Bool { type.isProse && !isReadByPlugin(type) }
+
   package func hasDetector(for type: ContentType) -> Bool {
     detectors.contains { $0.types.contains { $0.conforms(to: type) } }
   }
@@ -17,6 +25,8 @@ extension TypeTree {
   }
 
   func type(of sample: Detector.Sample, name: String?) -> ContentType {
+    var sample = sample
+    sample.types = self
     let named = name.flatMap { FileName($0).extension }.map(type(extension:))
     let answers = detectors.compactMap { try? $0.detect(sample) }.map(canonical)
     let specific = answers.filter { answer in !answers.contains { $0.ancestors.contains(answer) } }
@@ -37,21 +47,5 @@ extension TypeTree {
     // Text that no detector knows may be a damaged file of the named type, whose reader can then say what is wrong.
     if let named, named.conforms(to: .text), named != .plainText { return named }
     return canonical(sample.textType)
-  }
-}
-
-extension Detector.Sample {
-  fileprivate var isText: Bool {
-    let body = text.prefix(through: text.lastIndex { $0 != .null && $0 != .dosEndOfFile } ?? -1)
-    let controls = body.count { $0 < .space && !(.tab ... .carriageReturn).contains($0) && $0 != .escape }
-    let hasFewControls = controls <= 1 + body.count / 50
-    return !body.contains(.null) && hasFewControls && (!body.isEmpty || text.isEmpty)
-  }
-
-  fileprivate var textType: ContentType {
-    if let wide = Charset(sniffing: bytes) { return wide.name.hasPrefix("UTF-16") ? .utf16PlainText : .plainText }
-    // A full sample may end up to three bytes into a character.
-    let cut = bytes.count == Self.size ? 3 : 0
-    return bytes.validUTF8Length(from: 0) >= bytes.count - cut ? .utf8PlainText : .plainText
   }
 }

@@ -16,6 +16,8 @@ package struct Handler: Sendable {
   let needsNoAudit: Bool
   /// Whether it is a converter that may put several records into one.
   var combinesRecords: Bool = false
+  /// Whether it is a reader of typed notes, which text with a structure must never reach.
+  var readsProse: Bool = false
   /// The position in its type's `readers` or `writers`.
   var order: Int = 0
   package var plugin: String = Registry.coreName
@@ -39,6 +41,12 @@ package struct Handler: Sendable {
 
   /// Whether it is a writer whose format has room for one record.
   package var writesOneRecord: Bool { if case .write(holdsMany: false, _) = action { true } else { false } }
+
+  /// Whether it can fail, or let nothing through, although its input is sound.
+  var dependsOnContent: Bool { refusal != nil || writesOneRecord || readsProse }
+
+  /// Whether it is a reader that makes more of its bytes than a string or typed notes.
+  var readsStructure: Bool { isReader && !readsProse && output != .records(RecordType(String.self)) }
 
   /// The handler with its content types as `tree` declares them.
   func resolved(in tree: TypeTree) -> Handler {

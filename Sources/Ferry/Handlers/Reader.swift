@@ -1,4 +1,8 @@
+import FerryBasics
+
 /// Turns bytes of one type, and of its subtypes, into records.
+///
+/// Of the readers that give one record type, that of the nearest content type is the only one used.
 public struct Reader<Record: Sendable>: Sendable {
   /// Pulls bytes from the source and calls the last argument with each record. It lets that call's errors through.
   public typealias Stream = @Sendable (ByteSource, HandlerContext, _ emit: (Record) throws -> Void) throws -> Void
@@ -8,6 +12,7 @@ public struct Reader<Record: Sendable>: Sendable {
   /// Runs the reader, for a handler whose format contains this one.
   public let stream: Stream
   private let fidelity: Fidelity
+  private var readsProse: Bool = false
 
   /// Makes a reader that streams any number of records.
   public init(_ type: ContentType, keeps fidelity: Fidelity, stream: @escaping Stream) {
@@ -21,11 +26,26 @@ public struct Reader<Record: Sendable>: Sendable {
     self.init(type, keeps: fidelity) { source, context, emit in try emit(read(source.readAll(context))) }
   }
 
+  /// The same reader as a last resort, which makes what it can of notes that people have typed.
+  ///
+  /// Text that has a structure, such as a table or a type with a reader of its own, never reaches it by any route.
+  /// Where such text is offered as plain text, it is read as what it is, or fails with ``TransferError/Code/noRoute``.
+  public var ofProse: Reader {
+    var reader = Reader(type, keeps: fidelity) { [stream] source, context, emit in
+      let found = try context.types.type(of: Data(source.peek(Detector.Sample.size)))
+      guard found.conforms(to: .text), !context.types.isProse(found) else { return try stream(source, context, emit) }
+      guard try context.readEntry(source, named: "") else {
+        throw TransferError(.noRoute, "the text is \(found.displayName.withArticle), which cannot be read here")
+      }
+    }
+    reader.readsProse = true
+    return reader
+  }
+
   var erased: Handler {
-    Handler(
-      from: .bytes(type), to: .records(RecordType(Record.self)), fidelity,
-      .read { source, context, emit in
-        try stream(source, context) { try emit($0) }
-      })
+    let action = Handler.Action.read { source, context, emit in try stream(source, context) { try emit($0) } }
+    var handler = Handler(from: .bytes(type), to: .records(RecordType(Record.self)), fidelity, action)
+    handler.readsProse = readsProse
+    return handler
   }
 }

@@ -13,6 +13,8 @@ final class FacetTable: Sendable {
 
   let all: BitSet
   private let numbers: [Facet: Int]
+  /// The numbered facets that are parts of others.
+  let parts: [Facet]
   /// The facets that weigh more than 1, with their excess.
   private let heavy: [(number: Int, excess: Int)]
 
@@ -21,9 +23,10 @@ final class FacetTable: Sendable {
     numbers = Dictionary(uniqueKeysWithValues: zip(weights.map(\.key), 1...))
     heavy = zip(1..., weights).filter { $1.value > 1 }.map { ($0, $1.value - 1) }
     all = BitSet(0...weights.count)
+    parts = mentioned.filter { $0.whole != nil }.withoutRepeats
   }
 
-  func number(of facet: Facet) -> Int { numbers[facet] ?? 0 }
+  func number(of facet: Facet) -> Int { numbers[facet] ?? facet.whole.map(number) ?? 0 }
 
   func weight(of facets: BitSet) -> Int {
     heavy.reduce(facets.count) { $0 + (facets.contains($1.number) ? $1.excess : 0) }
@@ -45,7 +48,9 @@ final class FacetTable: Sendable {
     var effect = Effect(
       keeps: rest, passes: rest, invents: BitSet(fidelity.invented.map(number)),
       requires: BitSet(fidelity.required.map(number)), isUnverified: fidelity.isUnverified)
-    for (facet, fate) in fidelity.fates {
+    // A part's fate depends on its whole's, so the parts come last.
+    let mentioned = fidelity.fates.map { (facet: $0.key, fate: $0.value) }
+    for (facet, fate) in mentioned + parts.map({ ($0, fidelity.fate(of: $0)) }) {
       let own = number(of: facet)
       if fate == .kept { effect.keeps.insert(own) } else { effect.keeps.remove(own) }
       switch fate {

@@ -20,7 +20,7 @@ final class Graph: Sendable {
   let facets: FacetTable
   let nodes: [Node]
   let numbers: [Node: Int]
-  /// The edges that leave each node. Bytes also take the edges of their type's ancestors.
+  /// The edges that leave each node. Bytes also take those of their type's ancestors that no nearer reader shadows.
   let outgoing: [[Int]]
   let incoming: [[Int]]
   /// The nodes that each edge can be taken from.
@@ -29,6 +29,8 @@ final class Graph: Sendable {
   let targets: [Int]
   /// Those of the first 128 facets that each edge keeps intact.
   let keptFacets: [UInt128]
+  /// Whether each node is text with a structure, after which no path may come to a reader of prose.
+  let isStructuredText: [Bool]
   let hasFolds: Bool
   /// Whether anything can arrive other than intact.
   let approximates: Bool
@@ -45,7 +47,10 @@ final class Graph: Sendable {
     targets = sorted.map(\.1)
     keptFacets = edges.map(\.effect.keeps.low)
     let byInput = Dictionary(grouping: edges.indices) { edges[$0].handler.input }
-    let outgoing = nodes.map { Self.edges(leaving: $0, byInput) }
+    let outgoing = nodes.map { Self.edges(leaving: $0, among: edges, byInput) }
+    isStructuredText = zip(nodes, outgoing).map { node, numbers in
+      Self.isStructuredText(node, leftBy: numbers.map { edges[$0].handler })
+    }
     var incoming = [[Int]](repeating: [], count: nodes.count)
     var sources = [[Int]](repeating: [], count: edges.count)
     for (number, target) in targets.enumerated() { incoming[target].append(number) }
@@ -64,7 +69,11 @@ final class Graph: Sendable {
     approximates = hasFolds || edges.contains { $0.effect.keeps != $0.effect.passes }
   }
 
-  func edges(leaving node: Node) -> [Int] { Self.edges(leaving: node, byInput) }
+  func edges(leaving node: Node) -> [Int] { Self.edges(leaving: node, among: edges, byInput) }
+
+  func isStructuredText(_ node: Node) -> Bool {
+    Self.isStructuredText(node, leftBy: edges(leaving: node).map { edges[$0].handler })
+  }
 
   func edges(entering node: Node) -> [Int] { numbers[node].map { incoming[$0] } ?? [] }
 
@@ -80,7 +89,29 @@ final class Graph: Sendable {
     return found
   }
 
-  private static func edges(leaving node: Node, _ byInput: [Node: [Int]]) -> [Int] {
-    node.contentType.map { $0.lineage.flatMap { byInput[.bytes($0)] ?? [] } } ?? byInput[node] ?? []
+  private static func edges(leaving node: Node, among edges: [Edge], _ byInput: [Node: [Int]]) -> [Int] {
+    guard let type = node.contentType else { return byInput[node] ?? [] }
+    let all = type.lineage.flatMap { byInput[.bytes($0)] ?? [] }
+    return all.filter { number in
+      let reader = edges[number].handler
+      guard reader.isReader, let general = reader.input.contentType, general != type else { return true }
+      return !all.contains { other in
+        let rival = edges[other].handler
+        return rival.output == reader.output && rival.input.contentType?.ancestors.contains(general) == true
+      }
+    }
+  }
+
+  /// Only text that can be had as it is, in a string or by a reader of prose, could be taken for notes.
+  private static func isStructuredText(_ node: Node, leftBy handlers: [Handler]) -> Bool {
+    guard let type = node.contentType, handlers.contains(where: { $0.isReader && !$0.readsStructure }) else {
+      return false
+    }
+    let encodings: [ContentType] = [.plainText, .utf8PlainText, .utf16PlainText]
+    let hasOwnReader = handlers.contains { handler in
+      guard handler.readsStructure, let own = handler.input.contentType else { return false }
+      return own.conforms(to: .plainText) && !encodings.contains(own)
+    }
+    return hasOwnReader || !type.isProse
   }
 }

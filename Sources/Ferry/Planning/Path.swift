@@ -4,6 +4,8 @@ struct Path: Sendable {
   private(set) var edges: [Int] = []
   private(set) var surviving: SurvivingFacets
   var rank: Rank = Rank()
+  /// Whether it has been at text with a structure, which no reader of prose may get.
+  var hasMetStructure: Bool = false
 
   init(in graph: Graph) {
     surviving = SurvivingFacets(everythingIn: graph.facets)
@@ -12,8 +14,11 @@ struct Path: Sendable {
 
   func appending(_ number: Int, in graph: Graph) -> Path? {
     let edge = graph.edges[number]
-    guard let surviving = surviving.passing(edge.effect) else { return nil }
+    guard !(hasMetStructure && edge.handler.readsProse), let surviving = surviving.passing(edge.effect) else {
+      return nil
+    }
     var next = self
+    next.hasMetStructure = hasMetStructure || graph.isStructuredText[graph.targets[number]]
     next.edges.append(number)
     next.surviving = surviving
     next.weigh(graph.facets)
@@ -35,7 +40,7 @@ struct Path: Sendable {
   /// Whether this precedes `other` after any further steps.
   func dominates(_ other: Path) -> Bool {
     guard rank.unverifiedSteps <= other.rank.unverifiedSteps, rank.tieBreak <= other.rank.tieBreak,
-      surviving.covers(other.surviving)
+      other.hasMetStructure || !hasMetStructure, surviving.covers(other.surviving)
     else { return false }
     return rank.tieBreak < other.rank.tieBreak || !other.edges.lexicographicallyPrecedes(edges)
   }

@@ -73,6 +73,7 @@ struct Planner: Sendable {
   func noRoute(from item: ItemProvider) -> TransferError {
     let offered = item.representations.map { source(of: $0).description }.joined(separator: ", ")
     let sources = item.representations.map(source(of:))
+    if let error = refusal(of: item, holding: sources) { return error }
     let reachable = availableTypes(for: item).filter { type in
       !sources.contains { $0.contentType?.conforms(to: type) == true }
     }
@@ -83,6 +84,16 @@ struct Planner: Sendable {
     var error = TransferError(
       .noRoute, "no route from \(offered.isEmpty ? "an empty item" : offered) to \(target)",
       advice: item.adviceOnMistakenOffer ?? alternatives)
+    error.location.file = item.label
+    return error
+  }
+
+  /// The error for text with a structure that no plugin reads, which names the format.
+  private func refusal(of item: ItemProvider, holding sources: [Node]) -> TransferError? {
+    guard sources.count == 1, let type = sources[0].contentType, graph.isStructuredText(sources[0]) else { return nil }
+    let handlers = graph.edges(leaving: sources[0]).map { graph.edges[$0].handler }
+    guard handlers.allSatisfy({ $0.isReader && !$0.readsStructure }) else { return nil }
+    var error = TransferError(.noRoute, "this is \(type.displayName.withArticle), which no plugin can read")
     error.location.file = item.label
     return error
   }

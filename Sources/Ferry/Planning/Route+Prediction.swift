@@ -27,7 +27,13 @@ extension Route {
       atStake.formUnion(revealed.filter { taken.surviving.present.contains(number($0)) })
       if possible == nil, index < handlers.count, !handlers[index].needsNoAudit { mayDropUnknown = true }
     }
-    let doubtful = atStake.subtracting(absent).filter { !path.surviving.intact.contains(number($0)) }
+    atStake.subtract(absent)
+    // A facet that may go whole stands for its parts.
+    let parts = graph.facets.parts.filter { part in
+      guard let whole = part.whole, atStake.contains(whole) else { return false }
+      return path.surviving.present.contains(number(whole))
+    }
+    let doubtful = atStake.union(parts).filter { !path.surviving.intact.contains(number($0)) }
     let approximated = doubtful.filter { path.surviving.contains(number($0)) }
     var dropped = doubtful.subtracting(approximated)
     if mayDropUnknown { dropped.insert(.unknown) }
@@ -35,6 +41,7 @@ extension Route {
       source: source.contentType, target: nodes.last?.contentType, steps: handlers.map(\.step),
       mayDrop: dropped.sorted(), mayApproximate: approximated.sorted(),
       mayInvent: Set(handlers.flatMap(\.fidelity.invented)).sorted(),
+      mayFail: handlers.contains(where: \.dependsOnContent),
       description: nodes.map(\.description).joined(separator: " -> "))
   }
 }

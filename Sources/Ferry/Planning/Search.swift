@@ -15,6 +15,7 @@ struct Search: Hashable, Sendable {
   var tail: [Int] = []
   var excluded: Set<Int> = []
   var limit: Int = 1
+  private let startsAtStructuredText: Bool
 
   /// A search for the best path from `source`.
   init(from source: Node, lastEdges: [Int], tail: [Int] = [], in graph: Graph) {
@@ -22,6 +23,7 @@ struct Search: Hashable, Sendable {
     sourceNode = source.recordType == nil ? nil : graph.numbers[source]
     self.lastEdges = lastEdges
     self.tail = tail
+    startsAtStructuredText = graph.isStructuredText(source)
   }
 
   private final class Candidate {
@@ -41,7 +43,9 @@ struct Search: Hashable, Sendable {
   private static let exactPathsPerNode: Int = 24
 
   func run(in graph: Graph) -> [Path] {
-    guard let start = Path(in: graph).appending(prefix, in: graph) else { return [] }
+    var empty = Path(in: graph)
+    empty.hasMetStructure = startsAtStructuredText
+    guard let start = empty.appending(prefix, in: graph) else { return [] }
     let isLast = BitSet(lastEdges)
     let targets = graph.targets
     let bounds = BestCaseBounds(for: self, in: graph)

@@ -2,16 +2,53 @@
 ///
 /// Facets are equal when their names are. Give your own a prefix: `recipe.ingredients`.
 public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
-  /// The name that reports show.
+  /// What few facets have, kept apart so that a set of facets stays small.
+  private final class Details: Sendable {
+    let title: String
+    let whole: Facet?
+
+    init(title: String, whole: Facet?) {
+      self.title = title
+      self.whole = whole
+    }
+  }
+
+  /// The name by which programs know the facet.
   public let name: String
   /// How much the facet counts when routes are ranked, from 1 to 1,000,000.
   public let weight: Int
+  private var details: Details?
 
-  /// Declares a facet.
+  /// Declares a facet, which reports call by its name.
   public init(_ name: String, weight: Int = 1) {
     self.name = name
     self.weight = min(max(weight, 1), 1_000_000)
   }
+
+  /// Declares a facet with a title that completes "dropped … from 3 records", such as "phone numbers".
+  public init(_ name: String, title: String, weight: Int = 1) {
+    self.init(name, weight: weight)
+    details = Details(title: title, whole: nil)
+  }
+
+  /// What people call the facet, or else its name.
+  public var title: String { details?.title ?? name }
+
+  /// The facet that this one is a part of.
+  public var whole: Facet? { details?.whole }
+
+  /// Declares a part of this facet, as the times are of a track's points. Its name is this one's, a dot and `name`.
+  ///
+  /// What a ``Fidelity`` says of a facet holds for the parts that it does not mention. A record shows its parts in its
+  /// ``FacetedRecord/fields``, and not among its facets.
+  public func part(_ name: String, title: String) -> Facet {
+    var part = Facet("\(self.name).\(name)")
+    part.details = Details(title: title, whole: self)
+    return part
+  }
+
+  /// Whether this is `other`, or a part of it.
+  package func isWithin(_ other: Facet) -> Bool { self == other || whole?.isWithin(other) == true }
 
   /// The name.
   public var description: String { name }
@@ -24,20 +61,22 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
   public func hash(into hasher: inout Hasher) { hasher.combine(name) }
 
   /// What a record is called.
-  public static let name: Facet = Facet("name")
+  public static let name: Facet = Facet("name", title: "names")
   /// Free text about it.
-  public static let summary: Facet = Facet("summary")
+  public static let summary: Facet = Facet("summary", title: "descriptions")
   /// Its position on the earth.
-  public static let coordinate: Facet = Facet("coordinate")
+  public static let coordinate: Facet = Facet("coordinate", title: "positions")
   /// A URL that belongs to it.
-  public static let link: Facet = Facet("link")
+  public static let link: Facet = Facet("link", title: "links")
   /// Its picture.
-  public static let image: Facet = Facet("image")
+  public static let image: Facet = Facet("image", title: "pictures")
 
   /// A whole record, in a report of what was skipped.
   public static let record: Facet = Facet("record")
+  /// A stretch of a file that is cut off or garbled, in a report of what salvaging had to skip.
+  public static let damage: Facet = Facet("damage", title: "damaged data")
   /// The character encoding, in a report of what was repaired.
-  public static let encoding: Facet = Facet("encoding")
+  public static let encoding: Facet = Facet("encoding", title: "the encoding")
   /// One of an item's offers, in a report of what was unavailable.
   static let representation: Facet = Facet("representation")
   /// Whatever Ferry cannot see. When this is reported as dropped, something *may* have been.

@@ -9,6 +9,17 @@ public protocol FacetedRecord: Sendable {
   /// The facets that this record holds.
   var facets: Set<Facet> { get }
 
+  /// The values that this record holds, which are asked for only when they are needed. The default is none.
+  ///
+  /// With them, a report names what was lost, and `FerryTesting` sees a value that has changed.
+  var fields: [RecordField] { get }
+
+  /// What kind of thing the record is, such as "contact". With the default, `nil`, it is what it was made of.
+  var recordKind: Noun? { get }
+
+  /// How many records of each kind this one has taken in, as a cache has its child waypoints. The default is none.
+  var containedRecords: [Noun: Int] { get }
+
   /// What to call the record in reports and file names. The default is `nil`.
   var recordName: String? { get }
 
@@ -19,6 +30,12 @@ public protocol FacetedRecord: Sendable {
 }
 
 extension FacetedRecord {
+  /// No fields.
+  public var fields: [RecordField] { [] }
+  /// No kind of its own.
+  public var recordKind: Noun? { nil }
+  /// No records.
+  public var containedRecords: [Noun: Int] { [:] }
   /// No name.
   public var recordName: String? { nil }
   /// Not a header.

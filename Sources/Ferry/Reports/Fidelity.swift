@@ -1,5 +1,7 @@
 /// What a handler does to each facet. A facet that it does not mention is dropped, unless it keeps everything.
 ///
+/// A part that it does not mention fares as its whole does, and no part arrives without its whole.
+///
 /// ```swift
 /// Converter(keeps: [.name, .summary]) { ... }
 /// Converter(keeps: Fidelity([.name, .summary]).folding([.hint], into: .summary)) { ... }
@@ -71,7 +73,17 @@ public struct Fidelity: Sendable, ExpressibleByArrayLiteral {
     return copy
   }
 
-  package func fate(of facet: Facet) -> Fate { fates[facet] ?? (keepsTheRest ? .kept : .dropped) }
+  package func fate(of facet: Facet) -> Fate {
+    guard let whole = facet.whole else { return fates[facet] ?? (keepsTheRest ? .kept : .dropped) }
+    let inherited = fate(of: whole)
+    switch inherited {
+    case .dropped, .folded: return inherited
+    case .kept, .atRisk, .approximated: return fates[facet] ?? inherited
+    }
+  }
+
+  /// Whether the resolver must look into a record's fields, to see if it holds a part that is harmed.
+  var harmsParts: Bool { fates.contains { $0.key.whole != nil && $0.value != .kept && $0.value != .atRisk } }
 
   /// Whether the resolver has nothing to report, whatever a record holds.
   var needsNoAudit: Bool {
@@ -81,7 +93,7 @@ public struct Fidelity: Sendable, ExpressibleByArrayLiteral {
   /// Every facet that is mentioned.
   var facets: [Facet] {
     let carriers: [Facet] = fates.values.compactMap { if case .folded(let carrier) = $0 { carrier } else { nil } }
-    return carriers + fates.keys + invented.union(required)
+    return carriers + fates.keys + fates.keys.compactMap(\.whole) + invented.union(required)
   }
 
   private func setting(_ facets: [Facet], to fate: Fate) -> Fidelity {

@@ -1,5 +1,3 @@
-import FerryBasics
-
 /// One kind of harm to one facet, summed over a whole transfer.
 public struct Loss: Hashable, Sendable, CustomStringConvertible {
   /// What happened. Later releases may add kinds.
@@ -42,17 +40,8 @@ public struct Loss: Hashable, Sendable, CustomStringConvertible {
   public internal(set) var count: Int
   /// The first few places, as many as ``TransferOptions/exampleLimit`` allows.
   public internal(set) var examples: [Example]
-
-  /// A phrase such as "dropped geocache.logs from 2 records".
-  public var description: String {
-    switch kind {
-    case .dropped where facet == .unknown: "may have dropped details that Ferry cannot see"
-    case .dropped: "dropped \(facet) from \(count.counting("record"))"
-    case .invented: "invented \(facet) for \(count.counting("record"))"
-    case .skipped: "skipped \(count.counting("record"))"
-    case .repaired: "repaired \(facet) in \(count.counting("place"))"
-    case .unavailable: "did without \(count.counting("unavailable representation"))"
-    default: "\(kind) \(facet) in \(count.counting("record"))"
-    }
-  }
+  /// The names of the fields that it happened to, in order, as far as the records and the handlers tell them.
+  public let fields: [String]
+  /// A phrase such as "dropped Skype handles from 3 contacts".
+  public let description: String
 }

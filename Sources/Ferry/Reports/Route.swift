@@ -27,6 +27,8 @@ public struct Route: Hashable, Sendable, CustomStringConvertible {
   public let mayApproximate: [Facet]
   /// The facets that may be made up.
   public let mayInvent: [Facet]
+  /// Whether the content decides if anything arrives: a step declines some records, or has room for only one.
+  public let mayFail: Bool
   /// The types on the way, such as `public.vcard -> Contact -> String`.
   public let description: String
 

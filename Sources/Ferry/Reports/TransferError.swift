@@ -44,6 +44,8 @@ public struct TransferError: Error, Sendable {
   public var location: Location
   /// What had been lost, when that is the reason for the failure.
   public internal(set) var report: TransferReport?
+  /// Whether ``TransferOptions/salvages`` would keep what is whole in the input.
+  public package(set) var isSalvageable: Bool = false
   /// The error that a handler or a loader threw.
   public private(set) var underlying: (any Error)?
 
@@ -74,7 +76,8 @@ public struct TransferError: Error, Sendable {
 extension TransferError: CustomStringConvertible, LocalizedError {
   /// The place, the message and the advice on one line.
   public var description: String {
-    location.prefixing(message + (advice.map { "; \($0)" } ?? ""))
+    let wayOut = isSalvageable ? "TransferOptions.salvages keeps what is whole" : nil
+    return location.prefixing([message, advice, wayOut].compactMap(\.self).joined(separator: "; "))
   }
 
   /// The same as ``description``.

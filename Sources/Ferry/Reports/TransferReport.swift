@@ -8,6 +8,8 @@ public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
   public package(set) var recordsWritten: Int = 0
   /// What was lost or mended, the gravest kinds first.
   public internal(set) var losses: [Loss] = []
+  /// The counts in the records' own words, such as "read 18 caches with 22 children and wrote 18 caches".
+  public internal(set) var overview: String = ""
 
   /// Whether nothing was lost, made up or mended.
   public var isLossless: Bool { losses.isEmpty }

@@ -29,38 +29,17 @@ extension Resolver {
   private func item(
     _ stored: ByteOrigin, name: String?, label: String?, type stated: ContentType?, options: TransferOptions
   ) throws -> ItemProvider {
-    let deepestWrapping = 4
-    var origin = stored
-    var name = name
     let context = HandlerContext(alone: options)
     context.location.file = label
-    let detected: ContentType = try context.locatingErrors {
-      while true {
-        let bytes = try origin.open(context).peek(Detector.Sample.size)
-        let sample = Detector.Sample(bytes: bytes) { [origin] in try origin.open(context).readAll(context) }
-        let found = types.type(of: sample, name: name)
-        let envelopes = found.lineage.compactMap { catalog.envelopes[$0] }
-        // A name alone makes no envelope: a browser may have unpacked `ride.gpx.gz` and kept its name.
-        guard let envelope = envelopes.first, stated?.conforms(to: envelope.type) != true,
-          types.type(of: sample, name: nil).conforms(to: envelope.type)
-        else { return found }
-        let wrapping = types.canonical(envelope.type)
-        guard origin.envelopes.count < deepestWrapping else {
-          throw TransferError(.malformed, "\(wrapping) is wrapped in itself too often")
-        }
-        origin.envelopes.append(envelope)
-        if let outer = name.map(FileName.init), outer.extension.map(types.type(extension:)) == wrapping {
-          name = outer.stem
-        }
-      }
-    }
-    var item = ItemProvider(suggestedName: name.map { FileName($0).stem })
-    let tag = name.flatMap { FileName($0).extension?.asciiLowercased }
+    let detected = try context.locatingErrors { try stored.detected(name: name, keeping: stated, in: catalog, context) }
+    var item = ItemProvider(suggestedName: detected.name.map { FileName($0).stem })
+    let tag = detected.name.flatMap { FileName($0).extension?.asciiLowercased }
     item.path = label
     let isTagUnknown = stated == nil && tag.map(types.type(extension:))?.isDynamic == true
-    let type = stated.map(types.canonical) ?? detected
+    let type = stated.map(types.canonical) ?? detected.type
     item.representations = [
-      Representation(node: .bytes(type), content: .ready(.bytes(origin)), unknownExtension: isTagUnknown ? tag : nil)
+      Representation(
+        node: .bytes(type), content: .ready(.bytes(detected.origin)), unknownExtension: isTagUnknown ? tag : nil)
     ]
     return item
   }

@@ -37,25 +37,6 @@ extension Resolver {
     !graphs.planner(for: [item], to: .bytes(type)).plans(for: item).isEmpty
   }
 
-  /// Every type that the item can be had as, the most faithful first.
-  ///
-  /// Planning reads no bytes, so a text is on offer as places although it may prove to hold none.
-  public func availableTypes(for item: ItemProvider) -> [ContentType] {
-    graphs.planner(for: [item], to: .bytes(.data)).availableTypes(for: item)
-  }
-
-  /// Every type that the items can be merged into without leaving one out, the most faithful for the first of them first.
-  public func availableTypes(for items: [ItemProvider]) -> [ContentType] {
-    guard items.count > 1 else { return items.first.map(availableTypes) ?? [] }
-    return availableTypes(for: items[0]).filter { type in
-      let planner = graphs.planner(for: items, to: .bytes(type), passesThrough: false)
-      guard items.allSatisfy({ !planner.plans(for: $0).isEmpty }),
-        let writer = try? planner.plans(for: items, sharingWriter: true).tail.first
-      else { return false }
-      return !planner.graph.edges[writer].handler.writesOneRecord
-    }
-  }
-
   package func noRoute(from item: ItemProvider, to type: ContentType) -> TransferError {
     graphs.planner(for: [item], to: .bytes(type)).noRoute(from: item)
   }

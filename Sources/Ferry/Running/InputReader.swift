@@ -1,9 +1,14 @@
 /// Turns an input, or bytes that were made on the way, into tracked records.
 struct InputReader {
+  /// How many archives may stand one inside another.
+  private static let deepestArchive: Int = 4
+
   let run: TransferRun
   let suggestedName: String?
   /// Takes each record, with where it then stands.
   let send: (TrackedRecord, RoutePosition) throws -> Void
+  /// How many archives the bytes are inside.
+  var archiveDepth: Int = 0
 
   func read(_ payload: Representation.Payload, from start: RoutePosition, file: String?) throws {
     switch payload {
@@ -26,28 +31,61 @@ struct InputReader {
     context.suggestedName = suggestedName
     context.readsOriginalInput = position.taken.isEmpty
     run.noteUse(of: handler, position: position.taken.count, file: file)
-    switch handler.action {
-    case .read(let readRecords):
-      // Records that were written on the way have been counted already.
-      let isFirstReading = !position.handlers.contains(where: \.isWriter)
-      var count = 0
-      try context.locatingErrors {
-        try readRecords(bytes, context) { value in
+    if handler.isReader { return try readRecords(bytes, by: move, from: position, context) }
+    let sink = run.spool { try read($0, from: move.destination, file: file) }
+    try run.transcode(bytes, into: sink, with: handler, context)
+    try sink.close()
+  }
+
+  private func readRecords(
+    _ bytes: ByteSource, by move: RoutePosition.Move, from position: RoutePosition, _ context: HandlerContext
+  ) throws {
+    let handler = move.edge.handler
+    guard case .read(let read) = handler.action else { return }
+    // Records that were written on the way have been counted already.
+    let isFirstReading = !position.handlers.contains(where: \.isWriter)
+    if isFirstReading { context.account.position = .firstReader }
+    context.entryReader = { [unowned context] in try readEntry($0, named: $1, beside: position, context) }
+    var count = 0
+    // An error that comes back through `send` is a later step's, and no damage in this input.
+    var isSending = false
+    try context.locatingErrors {
+      do {
+        try read(bytes, context) { value in
           let record = TrackedRecord(value, at: context.location)
           count += record.count
           record.account.location.record = count
           record.account.location = context.shown(record.account.location)
           record.noteInventions(byReaderWith: handler.fidelity)
           if isFirstReading { run.account.noteRead(record) }
+          isSending = true
           try send(record, move.destination)
+          isSending = false
         }
+      } catch var damage as TransferError where damage.code == .malformed && count > 0 && !isSending {
+        if context.isSalvaging { damage.message += ", so nothing after that was read" }
+        try context.salvage(damage)
       }
-    case .transcode(let transcode):
-      let sink = run.spool { try read($0, from: move.destination, file: file) }
-      try context.locatingErrors { try transcode(bytes, sink, context) }
-      try sink.close()
-    case .convert, .write:
-      break
     }
+  }
+
+  private func readEntry(
+    _ bytes: ByteSource, named name: String, beside archive: RoutePosition, _ context: HandlerContext
+  )
+    throws -> Bool
+  {
+    guard archiveDepth < Self.deepestArchive else { return false }
+    let spool = Spool()
+    while let chunk = try bytes.read() { try spool.write(chunk) }
+    // What detection has to mend is reported when the entry is read.
+    let silent = HandlerContext(alone: run.environment.options)
+    let entry = try ByteOrigin(size: 0, open: spool.makeSource).detected(name: name, in: run.graphs.catalog, silent)
+    guard !entry.type.conforms(to: .image), let start = archive.restarted(from: entry.type),
+      let first = start.move(0)?.edge.handler, first.readsStructure || !first.isReader
+    else { return false }
+    let stem = entry.name.map { FileName($0).stem }
+    let reader = InputReader(run: run, suggestedName: stem, send: send, archiveDepth: archiveDepth + 1)
+    try reader.read(entry.origin.open(context), from: start, file: context.location.file)
+    return true
   }
 }

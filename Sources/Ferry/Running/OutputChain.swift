@@ -24,15 +24,15 @@ struct OutputChain {
   /// The start of the chain for one output, which is complete when that is closed.
   func open(named name: String?, file: String? = nil) throws -> ByteSink {
     var sink = try wrapped(run.cancellation.watch(openDestination(name)))
-    for (index, handler) in tail.enumerated().reversed() {
-      guard case .transcode(let transcode) = handler.action else { continue }
+    for (index, handler) in tail.enumerated().reversed() where !handler.isWriter {
       let input = index > 0 ? tail[index - 1].output : source
       let context = run.makeContext(type: input?.contentType ?? .data, file: file)
       context.readsOriginalInput = index == 0
       let next = sink
       sink = run.spool { bytes in
         run.noteUse(of: handler, position: .max - tail.count + index, file: file)
-        try context.locatingErrors { try transcode(bytes, next, context) }
+        let shortfall = try run.transcode(bytes, into: next, with: handler, context)
+        run.account.noteUnwritten(count: min(shortfall, run.account.recordsWritten))
         try next.close()
       }
     }

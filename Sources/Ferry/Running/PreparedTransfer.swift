@@ -19,14 +19,47 @@ struct PreparedTransfer: Sendable {
 
   let options: TransferOptions
   let splits: Bool
-  let cancellation: Cancellation = Cancellation()
+  let cancellation: Cancellation
+  private let graphs: GraphCache
+  private var isTrial: Bool = false
   private let progress: ProgressMeter
   private let planner: Planner
   private let envelope: Envelope?
+  private let sharesWriter: Bool
   private var inputs: [Input] = []
   /// The final writer, if there is one, and the transcoders after it.
   private var tail: [Int] = []
   private var unavailable: [Loss.Example] = []
+
+  private init(
+    unplanned items: [ItemProvider], to target: Node, splits: Bool, using graphs: GraphCache, options: TransferOptions,
+    until cancellation: Cancellation
+  ) throws {
+    try graphs.catalog.options.validate(options)
+    self.options = options
+    self.splits = splits
+    self.cancellation = cancellation
+    self.graphs = graphs
+    progress = ProgressMeter(calling: options.progress, until: cancellation)
+    envelope = try options.envelope.map(graphs.catalog.envelope)
+    sharesWriter = target.contentType != nil && (splits || items.count != 1)
+    planner = graphs.planner(for: items, to: target, passesThrough: !options.rewrites && !sharesWriter)
+  }
+
+  /// Plans a trial, whose output nobody gets, unless it would have to load a representation.
+  init?(
+    trying items: [ItemProvider], to target: Node, using graphs: GraphCache, options: TransferOptions,
+    until cancellation: Cancellation = Cancellation()
+  ) throws {
+    try self.init(unplanned: items, to: target, splits: false, using: graphs, options: options, until: cancellation)
+    isTrial = true
+    let chosen = try planner.plans(for: items, sharingWriter: sharesWriter)
+    tail = chosen.tail
+    for (item, plan) in zip(items, chosen.plans) {
+      guard case .ready(let payload) = item.representations[plan.index].content else { return nil }
+      inputs.append(Input(plan: plan, payload: payload, label: item.label, suggestedName: item.suggestedName))
+    }
+  }
 
   /// Plans, and loads the chosen representations. Where one is unavailable, it plans again without that.
   init(
@@ -34,13 +67,7 @@ struct PreparedTransfer: Sendable {
   )
     async throws
   {
-    try graphs.catalog.options.validate(options)
-    self.options = options
-    self.splits = splits
-    progress = ProgressMeter(calling: options.progress, until: cancellation)
-    envelope = try options.envelope.map(graphs.catalog.envelope)
-    let sharesWriter = target.contentType != nil && (splits || items.count != 1)
-    planner = graphs.planner(for: items, to: target, passesThrough: !options.rewrites && !sharesWriter)
+    try self.init(unplanned: items, to: target, splits: splits, using: graphs, options: options, until: Cancellation())
     var items = items
     var lastFailure: (any Error)?
     repeat {
@@ -55,6 +82,12 @@ struct PreparedTransfer: Sendable {
       lastFailure = try await load(chosen.plans, from: &items)
     } while inputs.count < items.count
   }
+
+  /// The handlers on the inputs' best routes.
+  var handlers: [Handler] { inputs.flatMap(\.plan.path.edges).map { planner.graph.edges[$0].handler } }
+
+  /// How many bytes the inputs have, as they are stored.
+  var inputSize: Int { inputs.map(\.payload.size).reduce(0, +) }
 
   /// The extensions of a file that holds the output.
   var extensions: [String] {
@@ -101,8 +134,9 @@ struct PreparedTransfer: Sendable {
       options: options, types: planner.tree, isMerging: inputs.count > 1 && !splits, cancellation: cancellation)
     let account = TransferAccount(exampleLimit: options.exampleLimit)
     account.tally.add(.unavailable, .representation, count: unavailable.count, examples: unavailable)
-    progress.expect(bytes: inputs.map(\.payload.size).reduce(0, +))
-    return TransferRun(environment: environment, account: account, progress: progress)
+    progress.expect(bytes: inputSize)
+    return TransferRun(
+      environment: environment, account: account, progress: progress, graphs: graphs, isTrial: isTrial)
   }
 
   /// Makes an input of each plan. A representation that is unavailable leaves its item, and its error is returned.

@@ -109,6 +109,7 @@ final class RecordRouter {
     if let step = steps[number] { return step }
     let step = RunningStep(graph.edges[number].handler, destination: position, in: run)
     steps[number] = step
+    if number == finalWriter { step.context.account.position = .finalWriter }
     try step.start { try worker(for: step, isFinal: number == finalWriter) }
     return step
   }

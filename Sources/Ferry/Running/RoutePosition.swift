@@ -35,6 +35,15 @@ final class RoutePosition {
     self.graph = graph
   }
 
+  /// The start of a route from other bytes to where this one ends.
+  func restarted(from type: ContentType) -> RoutePosition? {
+    let source = Node.bytes(type)
+    let search = Search(from: source, lastEdges: search.lastEdges, tail: search.tail, in: graph)
+    return graph.paths(search).first.map { path in
+      RoutePosition(node: source, taken: [], planned: path.edges[...], search: search, graph: graph)
+    }
+  }
+
   /// The handlers that led here.
   var handlers: [Handler] { taken.map { graph.edges[$0].handler } }
 

@@ -20,6 +20,8 @@ final class SingleFileWriter {
     offerCount += 1
     // The records that do not fit are only counted, so that the error can say how many there are.
     if hasRoomForOne && offerCount > 1 { return true }
+    // A trial only asks whether anything arrives.
+    if run.isTrial && !hasRoomForOne && !record.isHeader { throw CancellationError() }
     return try writer.write(record.value)
   }
 
@@ -30,10 +32,11 @@ final class SingleFileWriter {
         advice: "split them into a file for each")
     }
     // A file with nothing in it, not even a header, is more likely a failed download than a wish for an empty output.
+    // A caller that does not ask for a rewrite has an empty list of its own, and means it.
     let isEmptyOnPurpose = run.account.recordsRead == 0 && (offerCount > 0 || !run.environment.options.rewrites)
     guard run.account.recordsWritten > 0 || (isEmptyOnPurpose && !hasRoomForOne) else {
       throw TransferError(nothingIn: run.account.report, became: "written")
     }
-    try writer.finish()
+    if !run.isTrial { try writer.finish() }
   }
 }

@@ -3,6 +3,9 @@ struct TransferRun {
   let environment: HandlerEnvironment
   let account: TransferAccount
   let progress: ProgressMeter
+  let graphs: GraphCache
+  /// Whether the transfer only finds something out, and nobody gets its output.
+  let isTrial: Bool
 
   var cancellation: Cancellation { environment.cancellation }
 

@@ -10,6 +10,8 @@ public struct TransferOptions: Sendable {
   public var failsOnLoss: Bool
   /// Whether bytes that already have the requested type are read and written anew, which repairs them.
   public var rewrites: Bool
+  /// Whether what is whole in a damaged input is kept, and the rest reported. Otherwise damage fails the transfer.
+  public var salvages: Bool = false
   /// The type of an ``Envelope`` to put written bytes in.
   public var envelope: ContentType?
   /// The limits that differ from their defaults.

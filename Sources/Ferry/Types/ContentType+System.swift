@@ -75,12 +75,7 @@ extension ContentType {
       "org.7-zip.7-zip-archive", conformingTo: [.data, .archive], extensions: ["7z"],
       mimeTypes: ["application/x-7z-compressed"]),
     ContentType("public.to-do-item"),
-    ContentType(
-      "com.apple.ical.ics", conformingTo: [.text, .item, .calendarEvent], extensions: ["ics"],
-      mimeTypes: ["text/calendar"]),
-    ContentType(
-      "com.apple.ical.vcs", conformingTo: [.text, .item, .calendarEvent], extensions: ["vcs", "vcal"],
-      mimeTypes: ["text/x-vcalendar"]),
+    .iCalendar, .vCalendar, .directoryData,
     ContentType("public.email-message", conformingTo: [.message]),
     ContentType(
       "com.google.earth.kml", conformingTo: [.xml], extensions: ["kml"],
@@ -111,4 +106,18 @@ extension ContentType {
     "org.gnu.gnu-tar-archive", conformingTo: [.data, .archive], extensions: ["gtar"], mimeTypes: ["application/x-gtar"])
   static let calendarEvent: ContentType = ContentType("public.calendar-event")
   static let message: ContentType = ContentType("public.message")
+  static let iCalendar: ContentType = ContentType(
+    "com.apple.ical.ics", conformingTo: [.text, .item, .calendarEvent], extensions: ["ics"],
+    mimeTypes: ["text/calendar"], displayName: "calendar")
+  static let vCalendar: ContentType = ContentType(
+    "com.apple.ical.vcs", conformingTo: [.text, .item, .calendarEvent], extensions: ["vcs", "vcal"],
+    mimeTypes: ["text/x-vcalendar"], displayName: "calendar")
+  static let directoryData: ContentType = ContentType(
+    "dev.ferry.ldif", conformingTo: [.plainText], extensions: ["ldif", "ldi"], mimeTypes: ["text/x-ldif"],
+    displayName: "LDIF file")
+
+  /// Whether text of this type is as people type it: plain, and in no syntax that the system knows.
+  var isProse: Bool {
+    conforms(to: .plainText) && ![.delimitedValuesText, .sourceCode, .directoryData].contains(where: conforms(to:))
+  }
 }
