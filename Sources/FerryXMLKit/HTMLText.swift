@@ -27,14 +27,7 @@ extension String {
         HTML_PARSE_RECOVER, HTML_PARSE_NOERROR, HTML_PARSE_NOWARNING, HTML_PARSE_NONET, HTML_PARSE_IGNORE_ENC,
       ]
       htmlCtxtUseOptions(parser, Int32(options.reduce(0) { $0 | $1.rawValue }))
-      // The parser would take `<3` for a tag, and drop it.
-      let bytes = Array(utf8)
-      let source = bytes.indices.flatMap { index -> [UInt8] in
-        let next = index + 1 < bytes.count ? bytes[index + 1] : UInt8.space
-        return bytes[index] == .lessThan && !next.isASCIILetter && next != .slash && next != .exclamationMark
-          ? Array("&lt;".utf8) : [bytes[index]]
-      }
-      source.withUnsafeBytes {
+      HTMLText.prepared(Array(utf8)).withUnsafeBytes {
         _ = htmlParseChunk(parser, $0.baseAddress?.assumingMemoryBound(to: CChar.self), Int32(clamping: $0.count), 1)
       }
     }
@@ -44,8 +37,11 @@ extension String {
 
 private struct HTMLText {
   private static let blocks: Set<String> = [
-    "p", "br", "div", "li", "tr", "hr", "h1", "h2", "h3", "h4", "h5", "h6", "center", "blockquote",
+    "p", "br", "div", "li", "tr", "hr", "h1", "h2", "h3", "h4", "h5", "h6", "center", "blockquote", "dt", "dd", "pre",
+    "table", "caption", "ul", "ol", "title", "address", "section", "article", "header", "footer", "figcaption",
   ]
+  /// The parser stops at these, where a browser goes on.
+  private static let endings: [[UInt8]] = [Array("</body".utf8), Array("</html".utf8)]
 
   var bytes: [UInt8] = []
   private var hiddenDepth: Int = 0
@@ -53,11 +49,54 @@ private struct HTMLText {
   mutating func tag(_ name: UnsafePointer<xmlChar>?, step: Int) {
     let name = name.map { String(cString: $0) } ?? ""
     if name == "script" || name == "style" { hiddenDepth += step }
-    if Self.blocks.contains(name) { bytes.append(.lineFeed) } else if name == "td" { bytes.append(.space) }
+    if Self.blocks.contains(name) {
+      bytes.append(.lineFeed)
+    } else if name == "td" || name == "th" {
+      bytes.append(.space)
+    }
   }
 
   mutating func add(_ text: Bytes) {
     if hiddenDepth <= 0 { bytes += text.lazy.map { $0.isBlank ? .space : $0 } }
+  }
+
+  /// The HTML without what libxml2 reads otherwise than a browser does.
+  static func prepared(_ html: [UInt8]) -> [UInt8] {
+    var result: [UInt8] = []
+    var rest = html[...]
+    let lastTagEnd = html.lastIndex(of: .greaterThan) ?? -1
+    while let byte = rest.first {
+      let next = rest.dropFirst().first ?? .space
+      let isEnding = endings.contains { rest.lazy.map(\.asciiLowercased).starts(with: $0) }
+      let startsTag = next.isASCIILetter || [.slash, .exclamationMark, .questionMark].contains(next)
+      if byte == .ampersand, let (character, size) = windowsReference(in: rest) {
+        result += character.utf8
+        rest = rest.dropFirst(size)
+      } else if byte == .lessThan, !startsTag || rest.startIndex > lastTagEnd {
+        // The parser would take `<3` for a tag, and drop it.
+        result += "&lt;".utf8
+        rest = rest.dropFirst()
+      } else if byte == .lessThan, isEnding || next == .questionMark || rest.starts(with: "<![".utf8) {
+        // Word writes `<?xml:namespace …>` and `<![endif]>`, which a browser hides.
+        rest = rest.drop { $0 != .greaterThan }.dropFirst()
+      } else {
+        result.append(byte)
+        rest = rest.dropFirst()
+      }
+    }
+    return result
+  }
+
+  /// Browsers read the references from `&#128;` to `&#159;` as Windows-1252, and not as control characters.
+  private static func windowsReference(in html: ArraySlice<UInt8>) -> (character: String, size: Int)? {
+    guard html.starts(with: "&#".utf8) else { return nil }
+    let isHex = html.dropFirst(2).first?.asciiLowercased == UInt8(ascii: "x")
+    let digits = html.dropFirst(isHex ? 3 : 2).prefix(8).prefix { isHex ? $0.hexDigitValue != nil : $0.isASCIIDigit }
+    guard let code = UInt8(String(decoding: digits, as: UTF8.self), radix: isHex ? 16 : 10), (128...159).contains(code),
+      let character = Charset.windows1252.decode([code])
+    else { return nil }
+    let hasSemicolon = html[digits.endIndex...].first == .semicolon
+    return (character, digits.endIndex - html.startIndex + (hasSemicolon ? 1 : 0))
   }
 
   static func tidy(_ bytes: [UInt8]) -> String {

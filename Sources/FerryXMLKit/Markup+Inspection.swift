@@ -1,3 +1,5 @@
+import FerryBasics
+
 extension Markup {
   /// The namespace of `xsi:schemaLocation` and `xsi:type`.
   public static let schemaInstance: String = "http://www.w3.org/2001/XMLSchema-instance"
@@ -7,6 +9,46 @@ extension Markup {
 
   /// Whether there is text at the top level, outside any element.
   public var hasTopText: Bool { shape?.hasTopText ?? false }
+
+  /// Calls `body` with each text, attribute and empty element, and with its name, without building a tree.
+  ///
+  /// Text has the name of the element around it. Comments and the declarations of prefixes are passed over.
+  public func forEachValue(_ body: (_ name: Name, _ text: String) -> Void) {
+    guard let shape else { return }
+    values.withUnsafeBytes { raw in
+      let bytes = raw.assumingMemoryBound(to: UInt8.self)
+      var open: [InternedName] = []
+      var isEmpty = false
+      var offset = 0
+      for token in shape.tokens {
+        let end = token.hasValue ? bytes.firstIndex(from: offset) { $0.equal(.null) } : offset
+        var text: String { Bytes(rebasing: bytes[offset..<end]).string }
+        switch token {
+        case .start(let name, _):
+          open.append(name)
+          isEmpty = true
+        case .attribute(let name) where !name.name.isDeclaration:
+          body(name.name, text)
+          isEmpty = false
+        case .text:
+          body(open.last?.name ?? "", text)
+          isEmpty = false
+        case .end:
+          if let name = open.popLast(), isEmpty { body(name.name, "") }
+          isEmpty = false
+        case .attribute, .comment, .instruction: break
+        }
+        if token.hasValue { offset = end + 1 }
+      }
+    }
+  }
+
+  /// A field for each value, under its local name.
+  public func fields(under facet: Facet) -> [RecordField] {
+    var fields: [RecordField] = []
+    forEachValue { name, text in fields.add(name.local, facet, text: text) }
+    return fields
+  }
 
   /// Roughly how many bytes it takes as XML.
   public var estimatedSize: Int {

@@ -5,6 +5,7 @@ public struct XMLFormat: Sendable {
   /// The local name of the root element.
   let root: String
   let recordElements: Set<String>
+  let containers: Set<String>
   let customaryPrefixes: [String: String]
   private let lowercasedRoot: [UInt8]
   private let textElements: [StaticString]
@@ -17,14 +18,17 @@ public struct XMLFormat: Sendable {
   ///   - root: The root element, which is recognized in any letter case.
   ///   - textElements: Elements that hold only text, into which exporters put HTML or `<` without escaping it.
   ///   - recordElements: Elements that are records, whose presence makes text outside the document a loss.
+  ///   - containers: Elements besides the root that are worth having in part, such as a track. Salvaging keeps their
+  ///     whole children, and leaves out any other element that is damaged.
   ///   - customaryPrefixes: The namespaces that prefixes usually have, for files that do not declare them.
   public init(
-    root: String, textElements: [StaticString] = [], recordElements: Set<String>,
+    root: String, textElements: [StaticString] = [], recordElements: Set<String>, containers: Set<String> = [],
     customaryPrefixes: [String: String] = [:]
   ) {
     self.root = root
     self.textElements = textElements
     self.recordElements = recordElements
+    self.containers = containers.union([root])
     self.customaryPrefixes = customaryPrefixes.merging(["xsi": Markup.schemaInstance]) { own, _ in own }
     lowercasedRoot = Array(root.asciiLowercased.utf8)
     textEndings = textElements.reduce(0) { $0 | $1.withUTF8Buffer(Self.endingBit) }

@@ -9,26 +9,70 @@ struct ZipDirectory {
   init(_ archive: BinaryReader) { self.archive = archive }
 
   func entries(atMost limit: Int) throws -> [ZipReader.Entry] {
-    let (count, start) = try extent()
-    guard count <= limit else { throw Limit.archiveEntries.error(at: limit) }
-    var reader = try archive.at(start)
+    let extent = try extent()
+    guard extent.count <= limit else { throw Limit.archiveEntries.error(at: limit) }
+    // What stands before an archive, such as a program that unpacks it, moves all that its offsets point to.
+    var stated = try archive.at(extent.start)
+    let isInPlace = try extent.count == 0 || stated.take(.directoryEntry)
+    let shift = isInPlace ? 0 : extent.end - extent.size - extent.start
+    var reader = try archive.at(extent.start + shift)
     var entries: [ZipReader.Entry] = []
-    for _ in 0..<count { entries.append(try Self.entry(&reader)) }
+    for _ in 0..<extent.count {
+      entries.append(try Self.entry(&reader))
+      entries[entries.count - 1].offset += shift
+    }
     return entries
   }
 
-  /// The name in the local header at the very start, if there is one.
+  /// The entries that their local headers show, for an archive whose directory is gone. Their sizes are not trusted.
+  func strayEntries(atMost limit: Int) throws -> [ZipReader.Entry] {
+    var entries: [ZipReader.Entry] = []
+    var next = firstHeaderOffset(from: 0)
+    while let offset = next, let (entry, end) = try? strayEntry(at: offset) {
+      guard entries.count < limit else { throw Limit.archiveEntries.error(at: limit) }
+      entries.append(entry)
+      next = firstHeaderOffset(from: end)
+    }
+    return entries
+  }
+
+  /// The name in the first local header, if there is one.
   func firstName() throws -> String? {
-    var reader = archive
-    guard try reader.take(.localHeader) else { return nil }
-    reader = try archive.at(ZipFormat.localNameSizeOffset)
+    guard let start = firstHeaderOffset(from: 0) else { return nil }
+    var reader = try archive.at(start + ZipFormat.localNameSizeOffset)
     let size = Int(try reader.read(UInt16.self))
     try reader.skip(2)  // The size of the extra fields.
     return Self.name(try reader.readBytes(min(size, reader.remainingCount)))
   }
 
-  /// How many entries there are, and where the first is listed.
-  private func extent() throws -> (count: Int, start: Int) {
+  private func firstHeaderOffset(from start: Int) -> Int? {
+    (start..<max(start, archive.count - 4)).first { offset in
+      var reader = try? archive.at(offset)
+      return (try? reader?.take(.localHeader)) == true
+    }
+  }
+
+  /// An entry, and the earliest place at which the next can start.
+  private func strayEntry(at offset: Int) throws -> (ZipReader.Entry, end: Int) {
+    var reader = try archive.at(offset + 6)  // After the signature and the version.
+    let flags = try reader.read(UInt16.self)
+    let method = try reader.read(UInt16.self)
+    try reader.skip(8)  // The time, the date and the checksum.
+    let statedSize = Int(try reader.read(UInt32.self))
+    try reader.skip(4)  // The size when unpacked.
+    let nameSize = Int(try reader.read(UInt16.self))
+    let extraSize = Int(try reader.read(UInt16.self))
+    let name = Self.name(try reader.readBytes(nameSize))
+    try reader.skip(extraSize)
+    // An entry that was streamed states no size, but deflated data shows its own end.
+    let packedSize = statedSize == 0 ? reader.remainingCount : min(statedSize, reader.remainingCount)
+    let entry = ZipReader.Entry(
+      name: name, flags: flags, method: method, checksum: nil, size: 0, packedSize: packedSize, offset: offset)
+    return (entry, reader.offset + min(statedSize, packedSize))
+  }
+
+  /// How many entries there are, where their list says that it starts, its size, and where it really ends.
+  private func extent() throws -> (count: Int, start: Int, size: Int, end: Int) {
     let end = try endOffset()
     var record = try archive.at(end + 4)
     guard try record.read(UInt16.self) == 0 else {
@@ -36,16 +80,18 @@ struct ZipDirectory {
     }
     if var locator = try? archive.at(end - ZipFormat.wideEndLocatorSize), try locator.take(.wideEndLocator) {
       try locator.skip(4)  // The part that holds the Zip64 record.
-      record = try archive.at(locator.readWideNumber())
-      try record.skip(32)  // Its signature, size, versions, parts, and the entries in this part.
+      var wideEnd = try locator.readWideNumber()
+      record = try archive.at(wideEnd)
+      if try !record.take(.wideEnd) { wideEnd = end - ZipFormat.wideEndLocatorSize - ZipFormat.wideEndSize }
+      record = try archive.at(wideEnd + 32)  // After its signature, size, versions, parts and entries in this part.
       let count = try record.readWideNumber()
-      try record.skip(8)  // The directory's size.
-      return (count, try record.readWideNumber())
+      let size = try record.readWideNumber()
+      return (count, try record.readWideNumber(), size, wideEnd)
     }
     try record.skip(4)  // The part that holds the directory, and the entries in this part.
     let count = try record.read(UInt16.self)
-    try record.skip(4)  // The directory's size.
-    return (Int(count), Int(try record.read(UInt32.self)))
+    let size = try record.read(UInt32.self)
+    return (Int(count), Int(try record.read(UInt32.self)), Int(size), end)
   }
 
   /// Only a comment may follow the end record.

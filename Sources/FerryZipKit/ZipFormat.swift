@@ -5,6 +5,7 @@ enum ZipFormat {
     case localHeader = 0x0403_4B50
     case directoryEntry = 0x0201_4B50
     case end = 0x0605_4B50
+    case wideEnd = 0x0606_4B50
     case wideEndLocator = 0x0706_4B50
   }
 
@@ -17,6 +18,7 @@ enum ZipFormat {
   static let utf8NameFlag: UInt16 = 1 << 11
   /// The end record without its comment.
   static let endSize: Int = 22
+  static let wideEndSize: Int = 56
   static let wideEndLocatorSize: Int = 20
   /// Where a local header has the length of its name.
   static let localNameSizeOffset: Int = 26

@@ -85,7 +85,8 @@ public final class ZipWriter {
 
   private static func field<Field: FixedWidthInteger>(_ value: Int, as _: Field.Type) throws -> [UInt8] {
     guard let field = Field(exactly: value) else {
-      throw TransferError(.tooManyRecords, "the records need more than the 4 GiB that a zip archive holds")
+      let bound = Field.self == UInt16.self ? "65,535 entries, or bytes in a name," : "4 GiB"
+      throw TransferError(.tooManyRecords, "the records need more than the \(bound) that a zip archive holds")
     }
     return field.bytes
   }

@@ -16,6 +16,8 @@ final class ZlibStream {
   private let stream: UnsafeMutablePointer<z_stream> = .allocate(capacity: 1)
   private let isInflating: Bool
   private var input: ArraySlice<UInt8> = []
+  /// What was wrong with the data, once the output before that has been handed out.
+  private var damage: TransferError?
   /// Whether the end of the compressed data was reached.
   private(set) var isAtEnd: Bool = false
 
@@ -47,9 +49,10 @@ final class ZlibStream {
   /// The next inflated chunk, or `nil` at the end.
   func inflate(from source: ByteSource) throws -> [UInt8]? {
     while !isAtEnd {
-      let output = try run { CZlib.inflate(stream, Z_NO_FLUSH) }
+      if let damage { throw damage }
+      let output = run { CZlib.inflate(stream, Z_NO_FLUSH) }
       if !output.isEmpty { return output }
-      guard input.isEmpty, !isAtEnd else { continue }
+      guard input.isEmpty, !isAtEnd, damage == nil else { continue }
       guard let chunk = try source.read() else {
         throw TransferError(.malformed, "the compressed data ends too soon", advice: "it may be an unfinished download")
       }
@@ -69,10 +72,11 @@ final class ZlibStream {
     input = bytes[...]
     while !input.isEmpty || (isLast && !isAtEnd) {
       try output(run { CZlib.deflate(stream, isLast ? Z_FINISH : Z_NO_FLUSH) })
+      if let damage { throw damage }
     }
   }
 
-  private func run(_ call: () -> Int32) throws -> [UInt8] {
+  private func run(_ call: () -> Int32) -> [UInt8] {
     var status = Z_OK
     let offered = input.prefix(Self.largestInput)
     let output = [UInt8](unsafeUninitializedCapacity: Self.outputSize) { buffer, count in
@@ -87,10 +91,9 @@ final class ZlibStream {
     }
     input = input.dropFirst(offered.count - Int(stream.pointee.avail_in))
     isAtEnd = status == Z_STREAM_END
-    guard [Z_OK, Z_STREAM_END, Z_BUF_ERROR].contains(status) else {
-      throw TransferError(
-        .malformed,
-        "the compressed data is damaged (\(stream.pointee.msg.map { String(cString: $0) } ?? "error \(status)"))")
+    if ![Z_OK, Z_STREAM_END, Z_BUF_ERROR].contains(status) {
+      let cause = stream.pointee.msg.map { String(cString: $0) } ?? "error \(status)"
+      damage = TransferError(.malformed, "the compressed data is damaged (\(cause))")
     }
     return output
   }

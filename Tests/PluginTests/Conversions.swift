@@ -17,6 +17,9 @@ func convert(_ items: ItemProvider..., to type: ContentType) async throws -> (
   return (loaded.value.text, loaded.value, loaded.report.brief)
 }
 
+/// How an error ends if salvaging would get past it.
+let wayOut: String = "; TransferOptions.salvages keeps what is whole"
+
 func failure(_ body: () async throws -> some Sendable) async -> String? {
   await #expect(throws: TransferError.self) { try await body() }?.description
 }

@@ -120,14 +120,14 @@ struct XMLRepairTests {
   @Test(arguments: [
     (
       "<gpx>\n<trk>\r<trkseg>\r\n<trkpt lat='1' lon='2'>\n",
-      "trip.gpx:4: the file ends inside <trkpt>; it may be an unfinished download"
+      "trip.gpx:4: the file ends inside <trkpt>; it may be an unfinished download" + wayOut
     ),
-    ("<gpx>\n<wpt la", "trip.gpx:2: the file ends inside <gpx>; it may be an unfinished download"),
+    ("<gpx>\n<wpt la", "trip.gpx:2: the file ends inside <gpx>; it may be an unfinished download" + wayOut),
     (
       "<gpx>\n<wpt><name>a\n</wpt><wpt><name>b</name></wpt></gpx>",
-      "trip.gpx:3: found </wpt> where <name> is still open"
+      "trip.gpx:3: found </wpt> where <name> is still open" + wayOut
     ),
-    ("<gpx>\n\n<wpt a='1' a='2'/></gpx>", "trip.gpx:3: the XML is ill-formed: Attribute a redefined"),
+    ("<gpx>\n\n<wpt a='1' a='2'/></gpx>", "trip.gpx:3: the XML is ill-formed: Attribute a redefined" + wayOut),
     ("<?xml version='1.0'?>\n<kml></kml>", "trip.gpx:2: the file has no <gpx> element; it starts with <kml>"),
     ("", "trip.gpx: the file is empty"),
   ])

@@ -53,7 +53,7 @@ extension Mender {
       guard checkText(bytes) else { return false }
       if isLiteral { return true }
     }
-    if next.startsName { return try startTag(bytes) }
+    if next.startsName { return try (salvage == nil || admitStartTag(bytes)) && startTag(bytes) }
     if next == .questionMark { return remark(bytes) }
     if next == .slash || next == .exclamationMark {
       guard let end = bytes[start...].firstIndex(of: .greaterThan) else { return false }
@@ -219,7 +219,7 @@ extension Mender {
   }
 
   /// Where the `>` stands, if well-formed attributes lead up to it.
-  private static func endOfAttributes(_ bytes: Bytes, from start: Int) -> Int? {
+  static func endOfAttributes(_ bytes: Bytes, from start: Int, name take: (Slice<Bytes>) -> Void = { _ in }) -> Int? {
     var index = start
     while true {
       let name = bytes.blanksEnd(from: index)
@@ -231,6 +231,7 @@ extension Mender {
       guard bytes.has("\"", at: quote) || bytes.has("'", at: quote),
         let end = bytes[(quote + 1)...].firstIndex(of: bytes[quote])
       else { return nil }
+      take(bytes[name..<bytes.nameEnd(from: name)])
       index = end + 1
     }
   }

@@ -20,14 +20,16 @@ extension Mender {
       let index = bytes.firstIndex(from: position) { Self.special(in: $0) }
       position = index
       guard index < bytes.count else { break }
-      if bytes[index] != .lessThan {
-        guard character(bytes) else { return false }
-      } else if isLiteral && index < checked {
-        replace(bytes, index..<index + 1, with: "&lt;")
-      } else {
-        guard try markup(bytes) else { return false }
-      }
+      guard try special(bytes) else { return false }
     }
+    return true
+  }
+
+  /// Deals with a byte that ``special(in:)`` has marked.
+  @inline(__always) mutating func special(_ bytes: Bytes) throws -> Bool {
+    guard bytes[position] == .lessThan else { return character(bytes) }
+    guard isLiteral && position < checked else { return try markup(bytes) }
+    replace(bytes, position..<position + 1, with: "&lt;")
     return true
   }
 

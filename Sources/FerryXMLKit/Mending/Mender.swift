@@ -34,11 +34,14 @@ struct Mender: ~Copyable {
   var checked: Int = 0
   var isLiteral: Bool = false
   var surroundings: Surroundings = Surroundings()
+  /// `nil` unless the transfer is salvaging.
+  var salvage: Salvage?
 
   init(_ source: ByteSource, format: XMLFormat, context: HandlerContext) throws {
     self.source = try source.decodingText(label: Self.encodingLabel(in: source.peek(1024)), context)
     self.format = format
     self.context = context
+    salvage = context.isSalvaging ? Salvage() : nil
     limits = (context.value(of: .depth), context.value(of: .attributes), context.value(of: .valueSize))
   }
 
@@ -52,17 +55,36 @@ struct Mender: ~Copyable {
       while isMoving && position < bytes.count {
         if isInCDATA {
           isMoving = characterData(bytes)
+        } else if open.count == 0 {
+          isMoving = try outside(bytes)
         } else {
-          isMoving = try open.count == 0 ? outside(bytes) : content(bytes)
+          isMoving = try salvage == nil ? content(bytes) : salvageContent(bytes)
         }
       }
       copy(bytes, upTo: position)
       _ = line(at: position)
     }
     if isAtEnd { try finish() }
-    defer { output = [] }
-    return output
+    guard let waiting = salvage?.child?.outputOffset else {
+      defer { output = [] }
+      return output
+    }
+    salvage?.child?.outputOffset = 0
+    defer { output.removeFirst(waiting) }
+    return Array(output[..<waiting])
   }
+
+  /// Where a place in the input will stand in the output that has not been passed on.
+  func outputOffset(of index: Int) -> Int { output.count + index - copied }
+
+  /// Takes back the end of the output, but for its line ends.
+  mutating func discardOutput(from offset: Int) {
+    let lineCount = output.lineFeeds(in: offset..<output.count)
+    output.replaceSubrange(offset..., with: repeatElement(.lineFeed, count: lineCount))
+  }
+
+  /// Adds to the output, after all the input that is dealt with.
+  mutating func insert(_ text: String) { output += text.utf8 }
 
   /// The name of an open element, until the next is opened.
   @inline(__always) func name(at level: Int) -> Bytes {
@@ -102,7 +124,7 @@ struct Mender: ~Copyable {
     context.report(.repaired, facet, detail(), line: line)
   }
 
-  private mutating func copy(_ bytes: Bytes, upTo index: Int) {
+  mutating func copy(_ bytes: Bytes, upTo index: Int) {
     if index > copied { output += Bytes(rebasing: bytes[copied..<index]) }
     copied = max(copied, index)
   }
@@ -152,8 +174,10 @@ struct Mender: ~Copyable {
     let last = line(at: window.count) - (window.last == .lineFeed ? 1 : 0)
     if open.count > 0 || position < window.count {
       let cut = open.count > 0 ? name(at: open.count - 1).string.excerpt : format.root
-      throw TransferError(
+      let damage = TransferError(
         .malformed, "the file ends inside <\(cut)>", advice: "it may be an unfinished download", line: last)
+      guard surroundings.documents > 0 else { throw damage }
+      try closeCutFile(because: damage)
     }
     try endSurroundings()
     output += "</_>".utf8

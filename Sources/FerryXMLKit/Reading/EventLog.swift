@@ -153,6 +153,8 @@ struct EventLog: ~Copyable {
     guard failure == nil, error.level == XML_ERR_FATAL || isBadName else { return }
     let message = error.message.map { String(cString: $0).trimmed.excerpt } ?? ""
     failure = TransferError(.malformed, "the XML is ill-formed: \(message)", line: Int(error.line))
+    // It would go on after a bad name.
+    parser?.pointee.disableSAX = 1
   }
 
   @inline(__always)

@@ -114,6 +114,19 @@ struct EventParser: ~Copyable {
 
   @inline(never)
   private mutating func parseMore() throws -> Bool {
+    do {
+      return try parseChunk()
+    } catch var damage as TransferError where damage.code == .malformed && hasStarted {
+      damage.isSalvageable = input.mender.salvage == nil
+      throw damage
+    }
+  }
+
+  private var hasStarted: Bool { input.mender.surroundings.documents > 0 }
+
+  private mutating func parseChunk() throws -> Bool {
+    // The events before a fault have been handed out by now.
+    if let failure = log.pointee.failure { throw failure }
     guard !isDone else { return false }
     log.pointee.clear()
     next = 0
@@ -124,7 +137,7 @@ struct EventParser: ~Copyable {
       xmlParseChunk(parser, $0.baseAddress?.assumingMemoryBound(to: CChar.self), Int32($0.count), isLast ? 1 : 0)
     }
     chunk = chunk.dropFirst(Self.pieceSize)
-    if let failure = log.pointee.failure { throw failure }
+    guard log.pointee.failure == nil else { return true }
     guard parser?.pointee.wellFormed == 1, parser?.pointee.disableSAX == 0 else {
       throw TransferError(.malformed, "the XML cannot be read (libxml2 error \(status))", line: log.pointee.line)
     }
