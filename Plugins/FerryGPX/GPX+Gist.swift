@@ -7,10 +7,11 @@ extension Converter<GPX.Record, Gist> {
       .name)
     return Converter(keeps: fidelity) { record, context in
       guard let content = record.content else { return nil }
-      var gist = Gist(name: content[.name]?.trimmed.nonBlank, link: context.link(from: content.links.first?.address))
-      var notes = [content[.desc], content[.cmt]?.trimmed == gist.name ? nil : content[.cmt]].compactMap {
-        $0?.trimmed.nonBlank
-      }
+      var gist = Gist(
+        name: context.trimming(content[.name], of: .name), link: context.link(from: content.links.first?.address))
+      let comment = content[.cmt]?.trimmed.nonBlank
+      var notes = [context.trimming(content[.desc], of: .summary), comment == gist.name ? nil : comment]
+        .compactMap(\.self)
       switch record {
       case .waypoint(let point):
         gist.coordinate = context.coordinate(of: point)

@@ -51,12 +51,19 @@ public struct GPXPlugin: Plugin {
   public func register(in registry: inout Registry) {
     registry.add(GPX.Record.self)
     registry.add(Detector.gpx)
+    registry.add(FormatOption.validGPX)
     registry.add(Converter<GPX.Record, Gist>.toGist)
     registry.add(Converter<Gist, GPX.Record>.fromGist)
     registry.add(
       Converter<GPX.Document, GPX.Record>(keeps: .everything) { _, emit in RecordSink { try $0.records.forEach(emit) } }
     )
   }
+}
+
+extension FormatOption<Bool> {
+  /// `gpx.valid`: whether GPX output must pass the schema, at the price of what an input had against it.
+  public static let validGPX: FormatOption = FormatOption(
+    "gpx.valid", default: false, help: "Make GPX output pass its schema, and report each change")
 }
 
 extension Detector {
@@ -78,7 +85,7 @@ extension XMLFormat {
       "name", "desc", "cmt", "src", "text", "urlname", "author", "keywords", "sym", "type", "short_description",
       "long_description", "encoded_hints", "placed_by", "owner", "finder",
     ],
-    recordElements: ["wpt", "rte", "rtept", "trk", "trkpt"],
+    recordElements: ["wpt", "rte", "rtept", "trk", "trkpt"], containers: ["rte", "trk", "trkseg"],
     customaryPrefixes: [
       "gpxtpx": "http://www.garmin.com/xmlschemas/TrackPointExtension/v1",
       "gpxx": "http://www.garmin.com/xmlschemas/GpxExtensions/v3",

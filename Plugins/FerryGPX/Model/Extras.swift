@@ -10,6 +10,8 @@ struct Extras: Hashable, Sendable {
   var nodes: [Markup.Node] = []
   /// Fields that have attributes or markup besides their text. They are written as they were until they are edited.
   var originals: [Field: Markup.Element] = [:]
+  /// The values that GPX does not allow, but that the file had. Unlike any that code makes, they are written back.
+  var oddValues: [String] = []
 
   var hasComments: Bool { !leading.isEmpty || nodes.contains(where: \.isRemark) }
   var hasUnknowns: Bool { !attributes.isEmpty || !originals.isEmpty || !nodes.allSatisfy(\.isRemark) }
@@ -82,8 +84,13 @@ struct Content: Hashable, Sendable {
     }
   }
 
+  /// The entries that say something. Receivers repeat the name as the comment.
+  var tellingEntries: [Entry] {
+    entries.filter { $0.value.nonBlank != nil && ($0.field != .cmt || $0.value.trimmed != self[.name]?.trimmed) }
+  }
+
   var facets: Set<Facet> {
-    var facets = Set(entries.lazy.filter { $0.value.nonBlank != nil }.map(\.field.facet))
+    var facets = Set(tellingEntries.lazy.map(\.field.facet))
     if !extensions.isEmpty { facets.insert(.gpxExtensions) }
     guard case .full(let rare) = box else { return facets }
     let hasLinkDetails = rare.links.count > 1 || rare.links.contains { $0.text?.nonBlank != nil || $0.mimeType != nil }
@@ -97,7 +104,7 @@ struct Content: Hashable, Sendable {
 }
 
 extension Field {
-  fileprivate var facet: Facet {
+  var facet: Facet {
     switch self {
     case .name: .name
     case .desc: .summary

@@ -15,14 +15,7 @@ enum Field: UInt8, CaseIterable, Comparable {
   static func < (left: Field, right: Field) -> Bool { left.rawValue < right.rawValue }
 
   /// Whether the blanks around its value are part of that, as they are not for a number, a time or a fix.
-  var isFreeText: Bool {
-    switch self {
-    case .ele, .course, .speed, .magvar, .geoidheight, .number, .sat, .hdop, .vdop, .pdop, .ageofdgpsdata, .dgpsid,
-      .time, .fix:
-      false
-    default: true
-    }
-  }
+  var isFreeText: Bool { kind == .text }
 
   var tag: StaticString { Self.tags[Int(rawValue)] }
 

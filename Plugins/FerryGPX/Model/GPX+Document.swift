@@ -37,6 +37,10 @@ extension GPX.Document: FacetedRecord, ItemReading, ItemWriting {
   public static var possibleFacets: Set<Facet> { GPX.Record.possibleFacets }
   /// What any of its records holds.
   public var facets: Set<Facet> { Set(records.lazy.flatMap(\.facets)) }
+  /// The fields of all its records.
+  public var fields: [RecordField] { records.flatMap(\.fields) }
+  /// "file".
+  public var recordKind: Noun? { "file" }
   /// The name in its metadata.
   public var recordName: String? { header.metadata.name }
 

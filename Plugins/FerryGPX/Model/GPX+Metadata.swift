@@ -77,6 +77,11 @@ extension GPX {
       self.maximumLongitude = maximumLongitude
     }
 
+    /// What each of the ``edges`` is.
+    static let kinds: [ValueKind] = [.latitude, .longitude, .latitude, .longitude]
+
+    var edges: [Number?] { [minimumLatitude, minimumLongitude, maximumLatitude, maximumLongitude] }
+
     init(_ point: Point) {
       self.init(
         minimumLatitude: point.latitude, minimumLongitude: point.longitude, maximumLatitude: point.latitude,

@@ -11,6 +11,7 @@ struct ElementReader: ~Copyable {
 
   var xml: XMLReader
   var header: HeaderReader = HeaderReader()
+  let valueReader: ValueReader
   private let context: HandlerContext
   /// By the numbers of the names, so that each is compared as text only once.
   private var meanings: [Meaning] = []
@@ -18,10 +19,14 @@ struct ElementReader: ~Copyable {
   init(_ source: ByteSource, _ context: HandlerContext) throws {
     xml = try XMLReader(source, as: .gpx, context)
     self.context = context
+    valueReader = ValueReader(context: context)
   }
 
   /// Reads values, and reports what it mends at the line of the latest start tag.
-  var values: ValueReader { ValueReader(context: context, line: xml.line) }
+  var values: ValueReader {
+    valueReader.line = xml.line
+    return valueReader
+  }
 
   /// Moves to the start tag of the open element's next GPX child, or returns `nil` at its end.
   mutating func nextChild(

@@ -11,6 +11,10 @@ struct RecordReader: ~Copyable {
   private var input: ElementReader
   /// The extensions of the open point. It lasts, so that it remembers shapes from one point to the next.
   private var pointExtensions: MarkupBuilder = MarkupBuilder()
+  /// The records that are complete, with their lines. There are several when some stood inside another.
+  private var ready: [(record: GPX.Record, line: Int)] = []
+  /// The route or the track that is being made of points which stand directly in the root.
+  private var implied: (record: GPX.Record, line: Int)?
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (GPX.Record) throws -> Void)
     throws
@@ -34,21 +38,14 @@ struct RecordReader: ~Copyable {
     var extensions = MarkupBuilder()
     context.location.line = input.xml.line
     while let field = try input.nextChild(&content, &extensions, &remarks) {
-      let line = input.xml.line
-      let record: GPX.Record
-      switch field {
-      case .wpt: record = .waypoint(try point(leading: &remarks))
-      case .rte: record = .route(try route(leading: &remarks))
-      case .trk: record = .track(try track(leading: &remarks))
-      default:
+      if try !takeLoosePart(field, leading: &remarks), try !takeRecord(field, leading: &remarks) {
         let element = try input.xml.readElement()
         if !input.header.take(element, as: field, input.values) { content.extras.nodes.append(.element(element)) }
-        continue
       }
-      if let news = input.header.take() { try emit(.header(news)) }
-      context.location.line = line
-      try emit(record)
+      try emitReady(emit)
     }
+    endImpliedRecord()
+    try emitReady(emit)
     input.header.pending.extensions = input.xml.takeMarkup(from: &extensions)
     input.header.pending.extras.nodes = content.extras.nodes + remarks
     input.header.pending.extras.originals = content.extras.originals
@@ -56,14 +53,84 @@ struct RecordReader: ~Copyable {
     if let news = input.header.take() { try emit(.header(news)) }
   }
 
+  private mutating func emitReady(_ emit: (GPX.Record) throws -> Void) throws {
+    guard !ready.isEmpty else { return }
+    if let news = input.header.take() { try emit(.header(news)) }
+    for (record, line) in ready {
+      context.location.line = line
+      try emit(record)
+    }
+    ready.removeAll(keepingCapacity: true)
+  }
+
+  /// Reads a waypoint, a route or a track, unless the field is none.
+  private mutating func takeRecord(_ field: Field, leading: inout [Markup.Node]) throws -> Bool {
+    let line = input.xml.line
+    let record: GPX.Record
+    switch field {
+    case .wpt: record = .waypoint(try point(leading: &leading))
+    case .rte: record = .route(try route(leading: &leading))
+    case .trk: record = .track(try track(leading: &leading))
+    default: return false
+    }
+    if field != .wpt { endImpliedRecord() }
+    ready.append((record, line))
+    return true
+  }
+
+  /// Reads a record that stands inside another as one of its own, unless the field is none.
+  private mutating func takeMisplacedRecord(_ field: Field, in parent: Field, leading: inout [Markup.Node]) throws
+    -> Bool
+  {
+    guard field == .wpt || field == .rte || field == .trk else { return false }
+    repaired("moved a <\(field.tag)> out of the <\(parent.tag)> around it")
+    return try takeRecord(field, leading: &leading)
+  }
+
+  /// Reads a point or a segment that stands directly in the root, unless the field is none.
+  private mutating func takeLoosePart(_ field: Field, leading: inout [Markup.Node]) throws -> Bool {
+    guard field == .rtept || field == .trkpt || field == .trkseg else { return false }
+    switch (field, implied?.record) {
+    case (.rtept, .route), (.trkpt, .track), (.trkseg, .track): break
+    default:
+      endImpliedRecord()
+      repaired("put a <\(field.tag)> that stands directly in the root into a \(field == .rtept ? "route" : "track")")
+      implied = (field == .rtept ? .route(GPX.Route(points: [])) : .track(GPX.Track(segments: [])), input.xml.line)
+    }
+    // The record is taken out while it grows, so that it is not copied.
+    guard let line = implied?.line else { return false }
+    switch implied.take()?.record {
+    case .route(var route):
+      try addPoint(to: &route.points, leading: &leading)
+      implied = (.route(route), line)
+    case .track(var track):
+      if field == .trkseg {
+        track.segments.append(try segment(leading: &leading))
+      } else {
+        if track.segments.isEmpty { track.segments.append(GPX.Segment()) }
+        try addPoint(to: &track.segments[track.segments.count - 1].points, leading: &leading)
+      }
+      implied = (.track(track), line)
+    default: break
+    }
+    return true
+  }
+
+  private mutating func endImpliedRecord() {
+    if let record = implied.take() { ready.append(record) }
+  }
+
+  private func repaired(_ detail: String) { context.report(.repaired, .xmlStructure, detail, line: input.xml.line) }
+
   private mutating func route(leading: inout [Markup.Node]) throws -> GPX.Route {
     var route = GPX.Route(content: startContent(leading: &leading))
     var remarks: [Markup.Node] = []
     var extensions = MarkupBuilder()
     while let field = try input.nextChild(&route.content, &extensions, &remarks) {
-      if field == .rtept {
+      if field == .rtept || field == .trkpt {
+        if field == .trkpt { repaired("took a <trkpt> in a route as a <rtept>") }
         try addPoint(to: &route.points, leading: &remarks)
-      } else {
+      } else if try !takeMisplacedRecord(field, in: .rte, leading: &remarks) {
         try take(field, in: .rte, &route.content)
       }
     }
@@ -83,14 +150,13 @@ struct RecordReader: ~Copyable {
         isSegmentImplied = false
       case .trkpt:
         if !isSegmentImplied {
-          context.report(
-            .repaired, .xmlStructure, "put points that stand directly in a track into a segment", line: input.xml.line)
+          repaired("put points that stand directly in a track into a segment")
           track.segments.append(GPX.Segment())
         }
         isSegmentImplied = true
         try addPoint(to: &track.segments[track.segments.count - 1].points, leading: &remarks)
       default:
-        try take(field, in: .trk, &track.content)
+        if try !takeMisplacedRecord(field, in: .trk, leading: &remarks) { try take(field, in: .trk, &track.content) }
       }
     }
     finish(&track.content, &extensions, remarks)
@@ -103,9 +169,16 @@ struct RecordReader: ~Copyable {
     var extensions = MarkupBuilder()
     segment.content = startContent(leading: &leading)
     while let field = try input.nextChild(&segment.content, &extensions, &remarks) {
-      if field == .trkpt {
+      if field == .trkpt || field == .rtept {
+        if field == .rtept { repaired("took a <rtept> in a track as a <trkpt>") }
         try addPoint(to: &segment.points, leading: &remarks)
-      } else {
+      } else if field == .trkseg {
+        repaired("joined a <trkseg> to the one around it")
+        let inner = try self.segment(leading: &remarks)
+        segment.points += inner.points
+        segment.content.extras.nodes += inner.content.extras.leading + inner.content.extras.nodes
+        segment.content.extras.nodes += inner.extensions.nodes
+      } else if try !takeMisplacedRecord(field, in: .trkseg, leading: &remarks) {
         segment.content.extras.nodes.append(.element(try input.xml.readElement()))
       }
     }
@@ -142,6 +215,7 @@ struct RecordReader: ~Copyable {
       }
     }
     point.content.extensions = input.xml.takeMarkup(from: &pointExtensions)
+    input.valueReader.moveOddValues(to: &point.content)
     if !remarks.isEmpty { point.content.extras.nodes += remarks }
   }
 
@@ -150,9 +224,9 @@ struct RecordReader: ~Copyable {
     for index in 0..<input.xml.attributeCount {
       switch input.meaning(ofAttributeAt: index) {
       case .latitude where point.latitude == nil:
-        point.latitude = values.number(input.xml.attributeValue(at: index, trimmed: true))
+        point.latitude = values.number(input.xml.attributeValue(at: index, trimmed: true), .latitude)
       case .longitude where point.longitude == nil:
-        point.longitude = values.number(input.xml.attributeValue(at: index, trimmed: true))
+        point.longitude = values.number(input.xml.attributeValue(at: index, trimmed: true), .longitude)
       default:
         let attribute = Markup.Attribute(input.xml.attributeName(at: index), input.xml.attributeValue(at: index))
         if !attribute.name.isDeclaration { point.content.extras.attributes.append(attribute) }
@@ -167,6 +241,7 @@ struct RecordReader: ~Copyable {
     if isShared || (parent == .wpt ? isOfPoint : field == .number), content[field] == nil {
       let value = try input.value(as: field, &content)
       content[field] = value
+      input.valueReader.moveOddValues(to: &content)
       if field == .course || field == .speed { input.header.saw(.gpx10, matters: true) }
       if field == .type && parent != .wpt { input.header.saw(.gpx11, matters: true) }
     } else if field == .link {

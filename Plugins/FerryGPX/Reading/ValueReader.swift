@@ -2,41 +2,45 @@ import FerryKit
 import FerryXMLKit
 
 /// Reads numbers, times, links and metadata, and reports the spellings that it mends.
-struct ValueReader {
-  let context: HandlerContext
-  let line: Int
+final class ValueReader {
+  /// The line at which repairs are reported.
+  var line: Int = 1
+  private let context: HandlerContext
+  private var oddValues: [String] = []
+
+  init(context: HandlerContext) { self.context = context }
 
   /// The value of a field from its text, which has been trimmed unless it is free text. An empty one is then no value.
   func value(of field: Field, _ text: consuming String) -> String? {
     if field.isFreeText { return text }
-    if text.isEmpty { return nil }
-    switch field {
-    case .fix: return text
-    case .time: return time(text)
-    default: return number(text).description
-    }
+    return text.isEmpty ? nil : value(text, field.kind)
   }
 
   func value(of field: Field, _ element: Markup.Element) -> String? {
     value(of: field, field.isFreeText ? element.text : element.text.trimmed)
   }
 
-  func number(_ text: String) -> GPX.Number {
-    guard !text.isDecimal, let mended = text.mendedDecimal else { return GPX.Number(spelling: text) }
-    context.report(.repaired, .gpxValues, "read '\(text.excerpt)' as \(mended.excerpt)", line: line)
-    return GPX.Number(spelling: mended)
+  func number(_ text: String, _ kind: ValueKind) -> GPX.Number { GPX.Number(spelling: value(text, kind)) }
+
+  /// Hands over the values that were past mending, of all that were read since this was last called.
+  @inline(__always) func moveOddValues(to content: inout Content) {
+    if !oddValues.isEmpty { moveOddValues(to: &content.extras) }
   }
 
-  private func time(_ text: consuming String) -> String {
-    // A glance at the marks of 2024-03-09T14:05:33Z spares nearly every point the parsing.
-    let isUsual = text.withUTF8 { bytes in
-      bytes.count >= 20 && bytes[10] == UInt8(ascii: "T") && bytes[13] == .colon && bytes[19] != .comma
-        && bytes[bytes.count - 1] == UInt8(ascii: "Z")
-    }
-    guard !isUsual, let mended = Timestamp.mending(text) else { return text }
+  func moveOddValues(to extras: inout Extras) {
+    extras.oddValues += oddValues
+    oddValues = []
+  }
+
+  private func value(_ text: consuming String, _ kind: ValueKind) -> String {
+    guard !kind.admits(text) else { return text }
     let spelling = text
-    context.report(.repaired, .gpxValues, "read '\(spelling.excerpt)' as \(mended)", line: line)
-    return mended
+    let mended = kind.mending(spelling)
+    if let mended {
+      context.report(.repaired, .gpxValues, "read '\(spelling.excerpt)' as \(mended.excerpt)", line: line)
+    }
+    if !kind.admits(mended ?? spelling) { oddValues.append(mended ?? spelling) }
+    return mended ?? spelling
   }
 
   func link(_ element: Markup.Element) -> GPX.Link {
@@ -79,6 +83,7 @@ struct ValueReader {
     case .bounds where metadata.bounds == nil: metadata.bounds = bounds(element)
     default: return false
     }
+    moveOddValues(to: &metadata.extras)
     return true
   }
 
@@ -138,7 +143,9 @@ struct ValueReader {
 
   private func bounds(_ element: Markup.Element) -> GPX.Bounds {
     let names: [Markup.Name] = ["minlat", "minlon", "maxlat", "maxlon"]
-    let edges = names.map { element[attribute: $0].map { number($0.trimmed) } }
+    let edges = zip(names, GPX.Bounds.kinds).map { name, kind in
+      element[attribute: name].map { number($0.trimmed, kind) }
+    }
     var bounds = GPX.Bounds(
       minimumLatitude: edges[0], minimumLongitude: edges[1], maximumLatitude: edges[2], maximumLongitude: edges[3])
     bounds.extras = Extras(

@@ -6,8 +6,10 @@ extension GPX {
     private let writer: RecordWriter
 
     /// Starts a file, whose losses are reported to `context`.
-    public init(version: Version, sink: ByteSink, _ context: HandlerContext) {
-      writer = RecordWriter(version: version, sink: sink, context: context)
+    ///
+    /// A file that only Ferry will read need not heed the option `gpx.valid`, which may cost it data.
+    public init(version: Version, heedsOptions: Bool = true, sink: ByteSink, _ context: HandlerContext) {
+      writer = RecordWriter(version: version, heedsOptions: heedsOptions, sink: sink, context: context)
       writer.waypointRanges = []
     }
 
@@ -16,9 +18,9 @@ extension GPX {
 
     /// Ends the file, and leaves the sink open.
     ///
-    /// - Returns: The bytes of the file that each waypoint takes up, as an index needs them.
+    /// - Returns: The bytes of the file that each waypoint takes up, as an index needs them, or `nil` if it was skipped.
     @discardableResult
-    public func finish() throws -> [Range<Int>] {
+    public func finish() throws -> [Range<Int>?] {
       try writer.finish()
       return writer.waypointRanges ?? []
     }

@@ -19,10 +19,12 @@ final class RecordWriter {
   private var lastTrack: Located<GPX.Track>?
   private var versions: Set<GPX.Version> = []
   private var extent: GPX.Bounds?
+  private var check: RecordCheck
   /// Where each waypoint stands in the finished file, if this was set to an empty list before the first.
-  var waypointRanges: [Range<Int>]?
+  var waypointRanges: [Range<Int>?]?
 
-  init(version: GPX.Version?, sink: ByteSink, context: HandlerContext) {
+  init(version: GPX.Version?, heedsOptions: Bool = true, sink: ByteSink, context: HandlerContext) {
+    check = RecordCheck(isStrict: heedsOptions && context.value(of: .validGPX))
     self.sink = sink
     self.context = context
     isVersionSettled = version != nil
@@ -41,10 +43,10 @@ final class RecordWriter {
     if !isVersionSettled { try settle(on: versions == [.gpx10] ? .gpx10 : .gpx11) }
     if let extent { header.metadata.bounds?.include(extent) }
     var head = ElementWriter(body.version, depth: 0)
-    head.source = (versions.count == 1 ? versions.first : nil, header.mixesVersions)
+    head.source = (versions.count == 1 && !check.isStrict ? versions.first : nil, header.mixesVersions)
     try head.startDocument(header)
     let headSize = head.xml.count
-    waypointRanges = waypointRanges?.map { $0.lowerBound + headSize..<$0.upperBound + headSize }
+    waypointRanges = waypointRanges?.map { range in range.map { $0.lowerBound + headSize..<$0.upperBound + headSize } }
     try sink.write(head.xml.take())
     for spool in spools { try spool.source().copy(to: sink) }
     try writeLastTrack(into: sink.write)
@@ -60,7 +62,14 @@ final class RecordWriter {
     while let (record, location) = held.popLast() { try write(record, at: location) }
   }
 
-  func write(_ record: GPX.Record, at location: Location) throws {
+  func write(_ unchecked: GPX.Record, at location: Location) throws {
+    let checked = check.checked(unchecked)
+    report(check.losses, name: unchecked.recordName, at: location)
+    check.losses = []
+    guard let record = checked else {
+      waypointRanges?.append(nil)
+      return
+    }
     switch record {
     case .header(let next):
       try take(next, at: location)
@@ -83,9 +92,11 @@ final class RecordWriter {
   }
 
   private func take(_ next: GPX.Header, at location: Location) throws {
-    if !next.insistsOnVersion && body.source != (next.version, next.mixesVersions) {
+    // Records that claim no version get none of the liberties of a rewrite.
+    let source = (check.isStrict ? nil : next.version, next.mixesVersions)
+    if !next.insistsOnVersion && body.source != source {
       try writeLastTrack(into: spools[2].write)
-      body.source = (next.version, next.mixesVersions)
+      body.source = source
       if let version = next.version { versions.insert(version) }
     }
     let known = header.declarations.count

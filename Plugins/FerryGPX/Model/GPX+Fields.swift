@@ -1,0 +1,163 @@
+import FerryKit
+import FerryXMLKit
+
+extension GPX.Record {
+  /// The record's values. A route or a track has its points as series, one for each part of `Facet.gpxPoints`.
+  public var fields: [RecordField] {
+    switch self {
+    case .header(let header): header.fields
+    case .waypoint(let point): point.fields
+    case .route(let route): route.content.fields + Self.fields(of: [route.points])
+    case .track(let track): track.content.fields + Self.fields(of: points)
+    }
+  }
+
+  /// "waypoint", "route", "track", or "file" for a header.
+  public var recordKind: Noun? {
+    switch self {
+    case .header: "file"
+    case .waypoint: "waypoint"
+    case .route: "route"
+    case .track: "track"
+    }
+  }
+
+  private static func fields(of runs: [[GPX.Point]]) -> [RecordField] {
+    var fields: [RecordField] = []
+    func add<Value: Hashable & Sendable>(
+      _ facet: Facet, count: Int, _ value: @escaping @Sendable (GPX.Point) -> Value?
+    ) {
+      guard count > 0 else { return }
+      let series = RecordField.Series(count: count, of: "point") { runs.joined().compactMap(value) }
+      fields.add(String(facet.name.trimmingPrefix("gpx.")), facet, .series(series))
+    }
+    let points = runs.joined()
+    fields.add("position", .coordinate, points.lazy.compactMap(\.coordinate).first?.fieldValue)
+    fields.add("segments", .gpxPoints, number: runs.count > 1 ? Double(runs.count) : nil)
+    add(.gpxPoints, count: points.count) { $0.coordinate }
+    add(.gpxPointTimes, count: points.count { $0.time != nil }) { $0.time?.date }
+    add(.gpxPointElevations, count: points.count { $0.elevation != nil }) { $0.elevation?.value }
+    add(.gpxPointNames, count: points.count { $0.name?.nonBlank != nil }) { $0.name?.nonBlank }
+    var readingCounts: [GPX.Sensor: Int] = [:]
+    var otherCount = 0
+    for point in points {
+      var hasOthers = point.hasOtherContent
+      point.forEachReading({ sensor, _ in readingCounts[sensor, default: 0] += 1 }, other: { _, _ in hasOthers = true })
+      if hasOthers { otherCount += 1 }
+    }
+    for sensor in GPX.Sensor.allCases {
+      add(sensor.facet, count: readingCounts[sensor] ?? 0) { $0.reading(of: sensor) }
+    }
+    add(.gpxPointOthers, count: otherCount) { $0.otherFields }
+    return fields
+  }
+}
+
+extension GPX.Point {
+  /// The point's values as a waypoint.
+  var fields: [RecordField] {
+    var fields = content.fields
+    let spelledPosition = [latitude, longitude].compactMap { $0?.description.nonBlank }.joined(separator: ", ")
+    fields.add("position", .coordinate, coordinate?.fieldValue ?? spelledPosition.nonBlank.map { .text($0) })
+    fields.add("elevation", .gpxElevation, elevation.map { .number(spelled: $0.description) })
+    fields.add("time", .gpxTime, time?.fieldValue)
+    return fields
+  }
+
+  /// Whether a track's point has more outside its extensions than a position, a time, an elevation, a name and a speed.
+  var hasOtherContent: Bool {
+    guard content.isOrdinary && content.entries.isEmpty else {
+      return !content.facets.isSubset(of: [.name, .gpxMeasurements, .gpxExtensions]) || content.extras.hasUnknowns
+        || content.entries.contains { $0.field.facet == .gpxMeasurements && $0.field != .speed }
+    }
+    return false
+  }
+
+  fileprivate func reading(of wanted: GPX.Sensor) -> Double? {
+    var value: Double?
+    forEachReading({ sensor, text in if sensor == wanted { value = text.decimalValue } }, other: { _, _ in })
+    return value
+  }
+
+  fileprivate var otherFields: [RecordField]? {
+    var rest = content
+    rest[.name] = nil
+    rest[.speed] = nil
+    rest.extensions = Markup()
+    var fields = rest.fields
+    forEachReading({ _, _ in }, other: { name, text in fields.add(name.local, .gpxExtensions, text: text) })
+    return fields.isEmpty ? nil : fields
+  }
+}
+
+extension Content {
+  fileprivate var fields: [RecordField] {
+    var fields = tellingEntries.map { entry in
+      let value: RecordField.Value = entry.field.isFreeText ? .text(entry.value) : .number(spelled: entry.value)
+      return RecordField(entry.field.publicName, entry.field.facet, value)
+    }
+    fields += extensions.fields(under: .gpxExtensions)
+    guard !isOrdinary else { return fields }
+    for (index, link) in links.enumerated() {
+      let isFirst = index == 0
+      fields.add(
+        "link", isFirst ? .link : .gpxLinkDetails, text: link.address.nonBlank, title: isFirst ? nil : "further links")
+      fields.add("link.text", .gpxLinkDetails, text: link.text?.nonBlank, title: "link texts")
+      fields.add("link.type", .gpxLinkDetails, text: link.mimeType, title: "types of links")
+      fields += link.extras.fields
+    }
+    return fields + extras.fields
+  }
+}
+
+extension Extras {
+  fileprivate var fields: [RecordField] {
+    var fields = Markup(nodes).fields(under: .gpxExtensions)
+    for attribute in attributes { fields.add(attribute.name.local, .gpxExtensions, text: attribute.value) }
+    for case .comment(let text) in leading + nodes { fields.add("xml-comment", .gpxXMLComments, text: text) }
+    return fields
+  }
+}
+
+extension GPX.Header {
+  fileprivate var fields: [RecordField] {
+    var fields: [RecordField] = []
+    func add(_ name: String, _ text: String?, title: String) {
+      fields.add("file.\(name)", .gpxMetadata, text: text, title: title)
+    }
+    let bounds = metadata.bounds?.edges
+    add("name", metadata.name, title: "the title")
+    add("summary", metadata.description, title: "the description")
+    add("author", metadata.author?.name, title: "the author")
+    add("email", metadata.author?.email, title: "the author")
+    add("copyright", metadata.copyright?.author, title: "the copyright")
+    add("time", metadata.time?.description, title: "the time")
+    add("keywords", metadata.keywords, title: "the keywords")
+    add("bounds", bounds?.compactMap { $0?.description }.joined(separator: " "), title: "the bounds")
+    for link in metadata.links { add("link", link.address, title: "links") }
+    return fields + metadata.extensions.fields(under: .gpxMetadata) + extensions.fields(under: .gpxExtensions)
+      + extras.fields
+  }
+}
+
+extension Field {
+  /// The name among a record's fields.
+  fileprivate var publicName: String {
+    switch self {
+    case .desc: "summary"
+    case .cmt: "comment"
+    case .src: "source"
+    case .sym: "symbol"
+    default: "\(tag)"
+    }
+  }
+}
+
+extension GPX.Time {
+  /// The time as the value of a field: an instant, or text if it is none.
+  public var fieldValue: RecordField.Value { date.map { .time($0) } ?? .text(description) }
+}
+
+extension RecordField.Value {
+  fileprivate static func number(spelled text: String) -> Self { text.decimalValue.map { .number($0) } ?? .text(text) }
+}
