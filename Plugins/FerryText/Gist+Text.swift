@@ -15,7 +15,8 @@ extension Gist {
   ///   - context: Where to report characters that text cannot show.
   public func text(inMinutes: Bool = false, reportingTo context: HandlerContext) -> String {
     var gist = Gist(
-      name: name?.trimmed.nonBlank, summary: summary?.trimmed.nonBlank, coordinate: coordinate, link: link)
+      name: context.trimming(name, of: .name), summary: context.trimming(summary, of: .summary),
+      coordinate: coordinate, link: link)
     if let name = gist.name, name.printable.lines != [name] {
       context.report(.approximated, .name, "line breaks and control characters became spaces")
       gist.name = name.printable.lines.map(\.trimmed).joined(separator: " ").trimmed.nonBlank
@@ -34,7 +35,7 @@ extension Gist {
       gist.spelled(position, labelling: $0, quoting: $1)
     }
     return candidates.first {
-      PlaceParser.places(in: $0).map(\.gist) == [gist] && context.types.type(of: Data($0.utf8)).conforms(to: .plainText)
+      PlaceParser.places(in: $0).map(\.gist) == [gist] && context.types.isProse(context.types.type(of: Data($0.utf8)))
     }
       ?? gist.spelled(position, labelling: true, quoting: true)
   }

@@ -30,7 +30,7 @@ struct Place {
       case nil:
         break
       }
-      if !isSpent { summary.append(line.whole) }
+      if let rest = isSpent ? line.remark : line.whole { summary.append(rest) }
     }
     gist.summary = summary.joined(separator: "\n").nonBlank
   }

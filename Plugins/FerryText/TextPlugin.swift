@@ -11,8 +11,12 @@ public struct TextPlugin: Plugin {
   /// Reads a gist for each place in plain text. Lines that are no name, position or link become its summary.
   ///
   /// A plugin that understands more of a text, such as phone numbers, can start from this.
-  public static let reader: Reader<Gist> = Reader(.plainText, keeps: [.name, .summary, .coordinate, .link]) {
-    source, context, emit in
+  public static let reader: Reader<Gist> = Reader(
+    .plainText, keeps: [.name, .summary, .coordinate, .link], stream: read)
+
+  @Sendable private static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Gist) throws -> Void)
+    throws
+  {
     var parser = PlaceParser()
     func send(_ places: [Place]) throws {
       for place in places {
@@ -30,7 +34,7 @@ public struct TextPlugin: Plugin {
 
   /// Adds the text reader, the text form of a gist, and the handlers of URLs.
   public func register(in registry: inout Registry) {
-    registry.add(Self.reader)
+    registry.add(Self.reader.ofProse)
     registry.add(Converter<Gist, String>.textForm)
     registry.add(Reader<URL>.uriList)
     registry.add(Writer<URL>.uriList)

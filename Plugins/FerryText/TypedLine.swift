@@ -13,6 +13,8 @@ struct TypedLine {
   var whole: String
   /// What is left without its position and link.
   var words: String?
+  /// The cells after the name, in a row from a spreadsheet.
+  var remark: String?
   var position: PositionMention?
   var link: URL?
   var isQuoted: Bool = false
@@ -62,8 +64,21 @@ struct TypedLine {
       return
     }
     position = match
+    guard !rest.utf8.contains(.tab) else {
+      takeCells(of: match.before + "\t" + match.after + "\t" + (match.label ?? ""))
+      return
+    }
     let sides = [Self.tidy(match.before), Self.tidy(match.after), match.label].compactMap(\.self)
     words = sides.filter { !Self.positionLabels.contains($0.asciiLowercased) }.joined(separator: ", ").nonBlank
+  }
+
+  /// The name of a row is its first cell that is not just a number.
+  private mutating func takeCells(of row: String) {
+    var cells = row.split(separator: "\t").compactMap { Self.tidy(String($0)) }
+    cells.removeAll { Self.positionLabels.contains($0.asciiLowercased) }
+    guard !cells.isEmpty else { return }
+    words = cells.remove(at: cells.firstIndex { $0.mendedDecimal == nil } ?? 0)
+    remark = cells.joined(separator: "\n").nonBlank
   }
 
   static func withoutBullet(_ line: String) -> String? {
@@ -97,7 +112,13 @@ struct TypedLine {
   /// Words without the punctuation that joined them to a position or a link.
   private static func tidy(_ words: String) -> String? {
     let isJoint: (Character) -> Bool = { $0.isWhitespace || ",;:-–—|@=<>".contains($0) }
-    var text = words.drop { isJoint($0) || ")]".contains($0) }
+    var text = words[...]
+    // A dash before a digit is a minus.
+    while let first = text.first, isJoint(first) || ")]".contains(first),
+      !("-–—".contains(first) && text.dropFirst().first?.isNumber == true)
+    {
+      text = text.dropFirst()
+    }
     while let last = text.last, isJoint(last) || "([".contains(last) { text = text.dropLast() }
     if text.count > 2, text.first == "\"", text.last == "\"" { text = text.dropFirst().dropLast() }
     if text.hasSuffix(" at") { text = text.dropLast(3) }
