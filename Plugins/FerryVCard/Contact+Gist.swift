@@ -21,7 +21,7 @@ extension Contact {
     for (facet, text) in [(Facet.name, gist.name), (.summary, gist.summary)] where text != text?.printable {
       context.report(.approximated, facet, "control characters became spaces")
     }
-    self.init(formattedName: gist.name?.printable)
+    self.init(named: gist.name?.printable)
     coordinate = gist.coordinate
     if let link = gist.link { properties.append(Property("URL", text: link.absoluteString)) }
     note = gist.summary?.printable

@@ -36,6 +36,8 @@ public struct VCardPlugin: Plugin {
         return start.starts(with: "\"vcard\"".utf8) && sample.text[..<start.startIndex].contains(.leftBracket)
           ? .jCard : nil
       })
+    registry.add(Detector([.meCard], detect: MECARD.detect))
+    registry.add(Reader(.meCard, keeps: .everything, stream: MECARD.read))
     registry.add(Reader<Contact>.text)
     registry.add(Converter<Contact, String>.textForm)
     registry.add(Converter<Contact, Gist>.toGist)
@@ -49,7 +51,9 @@ public struct VCardPlugin: Plugin {
         String(decoding: $0.prefix(24), as: UTF8.self).asciiUppercased.filter { !$0.isWhitespace }
       }
     }
-    guard let begin = lines(atMost: 32).firstIndex(of: "BEGIN:VCARD"),
+    // A card that was pasted from a QR code may have lost its line breaks.
+    let isOneLine = lines(atMost: 1).first.map { $0.hasPrefix("BEGIN:VCARD") && $0.contains("VERS") } ?? false
+    guard let begin = isOneLine ? 0 : lines(atMost: 32).firstIndex(of: "BEGIN:VCARD"),
       begin == 0 || TypeTree.system.type(of: Data(sample.bytes)).conforms(to: .plainText)
     else { return nil }
     let versions = Set(
@@ -76,7 +80,9 @@ extension Contact: ItemReading, ItemWriting {
         sink, context in
         var writer = CardWriter()
         return RecordSink { contact in
-          for card in try contact.converted(to: version ?? contact.version, context) { try writer.write(card) }
+          for card in try contact.converted(to: version ?? contact.version, context) {
+            try writer.write(version == .vCard21 ? card.withParametersOf21(context) : card)
+          }
           if writer.bytes.count > 1 << 16 { try sink.write(writer.take()) }
         } finish: {
           try sink.write(writer.take())

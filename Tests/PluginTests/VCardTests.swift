@@ -68,7 +68,11 @@ struct VCardTests {
     }
     guard type != .jCard else { return }
     for line in Array(data).split(separator: [13, 10]) {
-      #expect(line.count <= 75 && Charset.utf8.decode(Array(line)) != nil && !line.contains(10))
+      // In 2.1 no fold may come before the colon, however many parameters there are.
+      let unfoldable = type == .vCard21 ? line.lastIndex(of: UInt8(ascii: ":")).map { $0 - line.startIndex } : nil
+      #expect(line.count - (unfoldable ?? 0) <= 75)
+      #expect(Charset.utf8.decode(Array(line)) != nil)
+      #expect(!line.contains(UInt8(ascii: "\n")))
     }
   }
 
@@ -192,7 +196,7 @@ struct VCardTests {
     #expect(
       text.body == "<wpt lat=\"1.5\" lon=\"2.5\"><name>Ada</name></wpt>"
         && losses == ["skipped record 1", "dropped contact.phones 1"])
-    #expect(try await convert(item(text), to: .vCard).text == card("3.0", "N:;;;;", "FN:Ada", "GEO:1.5;2.5"))
+    #expect(try await convert(item(text), to: .vCard).text == card("3.0", "FN:Ada", "N:;Ada;;;", "GEO:1.5;2.5"))
   }
 
   @Test(
@@ -214,7 +218,7 @@ struct VCardTests {
     ),
     ("[\"vcard\", [[\"f\\\"n\n\"]]]", "1: cannot read the jCard: the line ends inside a string"),
     ("[\"vcard\",\n[[\"fn\", {}", "2: cannot read the jCard: it ends too soon"),
-    ("[\"vcard\", []]\nmore", "2: cannot read the jCard: did not expect 'more'"),
+    ("[\"vcard\", []]\nmore", "2: cannot read the jCard: did not expect 'more'" + wayOut),
   ])
   func saysWhereAJCardGoesWrong(text: String, message: String) async {
     #expect(await failure { try await convert(item(text, name: "a.json"), to: .vCard) } == "a.json:" + message)

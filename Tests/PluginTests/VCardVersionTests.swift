@@ -64,7 +64,7 @@ struct VCardVersionTests {
     ),
     (1, "X-EVOLUTION-ANNIVERSARY:1980-03-22", 2, "X-EVOLUTION-ANNIVERSARY:1980-03-22|ANNIVERSARY:19800322", false),
     (1, "PHOTO:https://a/b", 0, "PHOTO;VALUE=URL:https://a/b", false),
-    (1, "BDAY:1985-02-30", 2, "BDAY:1985-02-30", false),
+    (1, "BDAY:1985-02-30", 2, "BDAY;VALUE=text:1985-02-30", true),
     (1, "BDAY:1604-04-12", 2, "BDAY:--0412", true), (2, "BDAY:1985", 1, "BDAY:1985", true),
     (1, "CLASS:PUBLIC", 2, "X-VCARD3-CLASS:PUBLIC", true), (2, "X-VCARD3-CLASS:PUBLIC", 1, "CLASS:PUBLIC", false),
     (2, "LANG;ALTID=1:fr", 1, "X-VCARD4-LANG;X-VCARD4-ALTID=1:fr", true),

@@ -22,14 +22,20 @@ extension Contact.Property {
       raw = texts.joined(separator: ",").lines.joined(separator: "\\n")
     } else if DateSpelling.types.contains(type) {
       components = [texts.map { version == .vCard4 ? DateSpelling.basic($0, type: type) : $0 }]
+    } else if type == "uri", texts.count == 1 {
+      raw = texts[0].replacing("\\", with: "\\\\").lines.joined(separator: "\\n")
     } else {
       components = fields[3].elements.map { $0.map(\.texts) } ?? [texts]
     }
   }
 
   /// The entry for a property of vCard 4.0.
-  var jCard: JSONValue {
-    let type = valueType ?? defaultType(in: .vCard4)
+  func jCard(_ context: HandlerContext) -> JSONValue {
+    var type = valueType ?? defaultType(in: .vCard4)
+    if type.hasPrefix("date") || type == "timestamp", let odd = items.first(where: { !DateSpelling.isPossible($0) }) {
+      context.report(.approximated, .contactVersion, "\(key) '\(odd.excerpt)' is no date, so it became text")
+      type = "text"
+    }
     var members = parameters.map(\.name).withoutRepeats.filter { $0 != "VALUE" && $0 != "GROUP" }.map {
       JSONValue.Member($0.asciiLowercased, JSONValue(texts: self[$0]))
     }
@@ -63,6 +69,10 @@ extension Contact.Property {
       var parts = components.map { JSONValue(texts: head.hasLists ? $0 : [$0.joined(separator: ",")]) }
       parts += repeatElement(.string(""), count: max(0, head.componentCount - parts.count))
       return [parts.count == 1 ? parts[0] : .array(parts)]
+    case .unknown where !isStandard && type != "uri":
+      // Nothing is known of it but its type, and what its escapes show of its shape.
+      let parts = components.map { $0.map { JSONValue($0, as: type) } }
+      return parts.count == 1 ? parts[0] : [.array(parts.map { $0.count == 1 ? $0[0] : .array($0) })]
     default:
       return [JSONValue(raw.unescaped, as: type)]
     }
@@ -100,7 +110,7 @@ extension JSONValue {
     case "integer", "float":
       self = (text.isDecimal ? Number(spelling: text) : nil).map(JSONValue.number) ?? .string(text)
     case "boolean":
-      self = ["TRUE": .boolean(true), "FALSE": .boolean(false)][text] ?? .string(text)
+      self = ["TRUE": .boolean(true), "FALSE": .boolean(false)][text.asciiUppercased] ?? .string(text)
     default:
       self = .string(DateSpelling.types.contains(type) ? DateSpelling.extended(text, type: type) : text)
     }

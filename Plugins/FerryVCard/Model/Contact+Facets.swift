@@ -2,29 +2,29 @@ import FerryGist
 
 extension Facet {
   /// A name's parts, where there is more to them than the name as it is shown.
-  public static let contactNameParts: Facet = Facet("contact.name-parts")
+  public static let contactNameParts: Facet = Facet("contact.name-parts", title: "the parts of names")
   /// Nicknames.
-  public static let contactNicknames: Facet = Facet("contact.nicknames")
+  public static let contactNicknames: Facet = Facet("contact.nicknames", title: "nicknames")
   /// The organization and the job title.
-  public static let contactOrganization: Facet = Facet("contact.organization")
+  public static let contactOrganization: Facet = Facet("contact.organization", title: "organizations and job titles")
   /// Phone numbers.
-  public static let contactPhones: Facet = Facet("contact.phones")
+  public static let contactPhones: Facet = Facet("contact.phones", title: "phone numbers")
   /// E-mail addresses.
-  public static let contactEmails: Facet = Facet("contact.emails")
+  public static let contactEmails: Facet = Facet("contact.emails", title: "e-mail addresses")
   /// Postal addresses.
-  public static let contactAddresses: Facet = Facet("contact.addresses")
+  public static let contactAddresses: Facet = Facet("contact.addresses", title: "postal addresses")
   /// Links after the first, and any link's label.
-  public static let contactLinkDetails: Facet = Facet("contact.link-details")
+  public static let contactLinkDetails: Facet = Facet("contact.link-details", title: "further links and their labels")
   /// The birthday and other dates.
-  public static let contactDates: Facet = Facet("contact.dates")
+  public static let contactDates: Facet = Facet("contact.dates", title: "dates")
   /// Categories, and a group's members.
-  public static let contactGroups: Facet = Facet("contact.groups")
+  public static let contactGroups: Facet = Facet("contact.groups", title: "groups")
   /// Every other property, and parameters that nothing above accounts for.
-  public static let contactOther: Facet = Facet("contact.other")
+  public static let contactOther: Facet = Facet("contact.other", title: "other properties")
   /// What only the card's own version of vCard can say.
-  public static let contactVersion: Facet = Facet("contact.version-specific")
+  public static let contactVersion: Facet = Facet("contact.version-specific", title: "version-specific details")
   /// Lines and cards that are ill-formed, in a report of what was repaired.
-  public static let vCardStructure: Facet = Facet("vcard.structure")
+  public static let vCardStructure: Facet = Facet("vcard.structure", title: "the vCard's structure")
 }
 
 extension Contact: FacetedRecord {
@@ -36,20 +36,28 @@ extension Contact: FacetedRecord {
   /// The facets that the card's properties fall under.
   public var facets: Set<Facet> {
     var facets: Set<Facet> = []
-    for property in properties where !property.isEmpty && property.key != "PRODID" && property.key != "X-ABLABEL" {
-      var facet = Self.facetOfProperty[property.key] ?? .contactOther
-      if facet == .image && property.data == nil { facet = .contactOther }
+    for property in properties {
+      guard let facet = facet(of: property) else { continue }
       let isRepeated = !facets.insert(facet).inserted
-      guard Gist.possibleFacets.contains(facet) else { continue }
-      let isQualified = property.parameters.contains {
-        facet != .image || !["ENCODING", "TYPE", "VALUE"].contains($0.name)
-      }
-      if isRepeated || isQualified || property.group != nil {
-        facets.insert(facet == .link ? .contactLinkDetails : .contactOther)
-      }
+      guard Gist.possibleFacets.contains(facet), isRepeated || property.isQualified else { continue }
+      facets.insert(facet == .link ? .contactLinkDetails : .contactOther)
     }
     if facets.contains(.contactNameParts) { facets.insert(.name) }
     return facets
+  }
+
+  /// "contact".
+  public var recordKind: Noun? { "contact" }
+
+  /// The facet that a property falls under, or `nil` if it says nothing of its own.
+  func facet(of property: Property) -> Facet? {
+    guard !property.isEmpty, property.key != "PRODID", property.key != "X-ABLABEL" else { return nil }
+    if property.androidRow("nickname") != nil { return .contactNicknames }
+    let facet = Self.facetOfProperty[property.key] ?? .contactOther
+    if facet == .image && property.data == nil { return .contactOther }
+    guard facet == .contactNameParts, property.parameters.isEmpty else { return facet }
+    let parts = property.raw.split(unescaped: .semicolon).filter { !$0.isEmpty }
+    return parts.count == 1 && parts[0].unescaped == formattedName ? nil : facet
   }
 
   /// The ``displayName``.
@@ -64,4 +72,11 @@ extension Contact: FacetedRecord {
     "CATEGORIES": .contactGroups,
     "MEMBER": .contactGroups, "X-ADDRESSBOOKSERVER-MEMBER": .contactGroups,
   ]
+}
+
+extension Contact.Property {
+  /// Whether it has a group, or a parameter that says more than how a picture is encoded.
+  var isQualified: Bool {
+    group != nil || parameters.contains { key != "PHOTO" || !["ENCODING", "TYPE", "VALUE"].contains($0.name) }
+  }
 }

@@ -131,7 +131,7 @@ extension Contact {
     return "item\((1...used.count + 1).first { !used.contains("ITEM\($0)") } ?? 1)"
   }
 
-  private func label(of property: Property, _ groupLabels: [String: String]) -> String? {
+  func label(of property: Property, _ groupLabels: [String: String]) -> String? {
     if let label = property.groupKey.flatMap({ groupLabels[$0] }) { return label }
     let standard = Self.labelTypes.filter(property.hasType).joined(separator: " ").nonBlank
     let custom = property["TYPE"].first {

@@ -197,6 +197,12 @@ public struct Contact: Hashable, Sendable {
     }
   }
 
+  /// Makes a card of a name that is not in parts. Phones look for it in `N`, so it stands there too, undivided.
+  init(named name: String?) {
+    self.init(formattedName: name)
+    if let name { self.name = Name(given: name) }
+  }
+
   func first(_ key: String) -> Property? { properties.first { $0.key == key && !$0.isEmpty } }
 
   private func android(_ row: String) -> [[String]] { properties.compactMap { $0.androidRow(row) } }

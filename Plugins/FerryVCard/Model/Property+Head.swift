@@ -51,7 +51,8 @@ extension Contact.Property {
       } else if has("VALUE", "uri") || has("VALUE", "url") {
         syntax = .uri
       } else {
-        syntax = has("VALUE", "text") ? .text : usual
+        // An extension's text may be a list or have components, which its escapes show.
+        syntax = has("VALUE", "text") && !key.hasPrefix("X-") ? .text : usual
       }
     }
 

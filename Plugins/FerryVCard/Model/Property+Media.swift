@@ -39,7 +39,25 @@ extension Contact.Property {
   }
 
   /// Moves an inline or a linked value, and its media type, into the form of `version`.
-  mutating func convertMedia(to version: Contact.Version) {
+  ///
+  /// - Returns: What became of a media type that would not come back as it was.
+  mutating func convertMedia(to version: Contact.Version) -> String? {
+    let stated = [dataURI?.mediaType.nonBlank, self["MEDIATYPE"].first].compactMap { $0?.asciiLowercased }
+    let formats = types.filter { !["home", "work", "pref"].contains($0) }
+    moveMedia(to: version)
+    if version == .vCard4, dataURI?.mediaType == Self.anyBytes, stated.isEmpty, let format = formats.first {
+      return "no media type is known for the \(key) of TYPE=\(format.excerpt), so it became \(Self.anyBytes)"
+    }
+    guard version != .vCard4, Self.media.contains(key), !stated.isEmpty else { return nil }
+    var back = self
+    back.moveMedia(to: .vCard4)
+    let returned = (back.dataURI?.mediaType ?? back["MEDIATYPE"].first)?.asciiLowercased
+    return stated.first { $0 != returned }.map {
+      "vCard \(version.rawValue) cannot say that the \(key) is \($0.excerpt), so it reads as \(returned ?? "untyped")"
+    }
+  }
+
+  private mutating func moveMedia(to version: Contact.Version) {
     let isMedia = Self.media.contains(key) && syntax != .structured
     if let (mediaType, base64) = dataURI, isMedia || valueType == "uri" {
       setInline(base64, mediaType: mediaType.nonBlank ?? takeMediaType(), version)

@@ -64,6 +64,9 @@ struct CardReader {
       if isReading && lines.hasStrayBreak {
         repaired("ignored a soft line break before the next property", lines.number)
       }
+      if isReading && lines.hasFoldedBreaks {
+        repaired("took the blanks after soft line breaks as folds", lines.number)
+      }
       guard !ready.isEmpty else { continue }
       for (contact, line) in ready { try emit(contact, line) }
       ready.removeAll(keepingCapacity: true)
@@ -77,6 +80,11 @@ struct CardReader {
     }
     if line.spells("BEGIN:VCARD") { return try begin(number) }
     if line.spells("END:VCARD") { return open.isEmpty ? stray(line, number) : try close() }
+    if let parts = Self.lines(runTogetherIn: line) {
+      repaired("parted a card that stands on one line into its properties", number)
+      for part in parts { try take(Array(part.utf8), number: number) }
+      return
+    }
     if Self.startsWithEnd(line), !open.isEmpty {
       repaired("parted END:VCARD from what follows it on its line", number)
       try close()
@@ -90,12 +98,38 @@ struct CardReader {
     }
     guard !isProperty, line.contains(where: { $0 > .space }) else { return }
     let isIgnorable = line[0] == .numberSign || line.elementsEqual("N".utf8) || line.elementsEqual("FN".utf8)
-    guard !isIgnorable, !open.isEmpty, open[open.count - 1].continueValue(with: line, line: number) else {
-      return stray(line, number)
+    guard !isIgnorable, !open.isEmpty else { return stray(line, number) }
+    guard open[open.count - 1].continueValue(with: line, line: number) else {
+      open[open.count - 1].addRemark(line, line: number)
+      return repaired("put '\(Self.excerpt(line))', which is no property, into a note", number)
     }
     try context.check(open[open.count - 1].lastValueSize, against: .valueSize)
     // Unindented base64 is how vCard 2.1 itself shows it.
     if !open[open.count - 1].isInBinary { repaired("joined '\(Self.excerpt(line))' to the value before it", number) }
+  }
+
+  /// The lines of a card whose line breaks have become blanks or `\n`, if `line` is such a card.
+  private static func lines(runTogetherIn line: [UInt8]) -> [String]? {
+    let begin = "BEGIN:VCARD"
+    guard line.count > begin.count + endSize, line[0].asciiLowercased == UInt8(ascii: "b"),
+      Array(line.prefix(begin.count)).spells("BEGIN:VCARD")
+    else { return nil }
+    let text = String(decoding: line, as: UTF8.self)
+    if text.dropFirst(begin.count).hasPrefix("\\") {
+      return text.replacing("\\r", with: "").split(separator: "\\n").map(String.init)
+    }
+    var lines: [String] = []
+    for word in text.split(separator: " ", omittingEmptySubsequences: false) {
+      let name = String(word.prefix { $0 != ":" && $0 != ";" })
+      let isKnown =
+        Header(name)?.property.isStandard == true || name.hasPrefix("X-") || ["BEGIN", "END"].contains(name)
+      if lines.isEmpty || (isKnown && name.count < word.count && name == name.asciiUppercased) {
+        lines.append(String(word))
+      } else {
+        lines[lines.count - 1] += " " + word
+      }
+    }
+    return lines.count > 1 ? lines.map(\.trimmed) : nil
   }
 
   /// Whether the line is an `END:VCARD` with a little after it, as when files were joined without a line end.
@@ -125,6 +159,7 @@ struct CardReader {
       try begin(line)
     }
     let top = open.count - 1
+    if let encoding = known.header.misspelledEncoding { repaired("mended ENCODING=\(encoding.excerpt)", line) }
     guard isVersion else {
       open[top].add(known.header, value: value, line: line)
       return true

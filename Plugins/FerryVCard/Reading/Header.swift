@@ -10,6 +10,8 @@ struct Header {
   var isBinary: Bool = false
   /// Whether it has a parameter without a name, as only vCard 2.1 allows.
   var hasBareParameter: Bool = false
+  /// An encoding's name that was nearly right, and was taken as meant.
+  var misspelledEncoding: String?
 
   /// Where the first colon outside quotes stands. A quote that is never closed is an ordinary character.
   static func end(in line: Bytes) -> Int? {
@@ -49,7 +51,12 @@ struct Header {
     }
     let unquoted = text.filter { $0 != "\"" }
     var values: [String]
-    switch (name, unquoted.trimmed.asciiUppercased) {
+    var word = unquoted.trimmed.asciiUppercased
+    if name == "ENCODING", let meant = Self.encoding(meantBy: word), meant != word {
+      misspelledEncoding = word
+      word = meant
+    }
+    switch (name, word) {
     case ("CHARSET", let label):
       charset = label
       return
@@ -71,9 +78,20 @@ struct Header {
     if !values.isEmpty { property.parameters.append(Contact.Parameter(name, values.map(\.withoutCarets))) }
   }
 
+  private static func encoding(meantBy word: String) -> String? {
+    switch word.filter({ $0.isLetter || $0.isNumber }) {
+    case "Q", "QP", "PRINTABLE": "QUOTED-PRINTABLE"
+    case let letters where letters.hasPrefix("QUOTE"): "QUOTED-PRINTABLE"
+    case "BASE64", "B64", "BASE": "BASE64"
+    case "8BIT": "8BIT"
+    case "7BIT": "7BIT"
+    default: nil
+    }
+  }
+
   private static func name(ofBareParameter value: String) -> String {
     switch value {
-    case "QUOTED-PRINTABLE", "BASE64", "B", "8BIT", "7BIT": "ENCODING"
+    case "QUOTED-PRINTABLE", "QUOTEDPRINTABLE", "QUOTED_PRINTABLE", "BASE64", "BASE-64", "B", "8BIT", "7BIT": "ENCODING"
     case "URL", "INLINE", "CID", "CONTENT-ID": "VALUE"
     default: "TYPE"
     }

@@ -13,6 +13,9 @@ struct LineReader {
   /// Whether it ends in a soft break that was not followed.
   private(set) var hasStrayBreak: Bool = false
 
+  /// Whether its soft breaks were followed by folds, whose blanks were taken out.
+  private(set) var hasFoldedBreaks: Bool = false
+
   private let source: ByteSource
   private let limit: Int
   private var buffer: [UInt8] = []
@@ -41,6 +44,9 @@ struct LineReader {
     var isQuotedPrintable = false
     var physicalStart = 0
     hasStrayBreak = false
+    hasFoldedBreaks = false
+    // Where the line goes on after each soft break.
+    var breaks: [Int] = []
     while try has(margin + 12) || position < buffer.count {
       // The parameters may themselves be folded, so a no is not final.
       if margin == 0, let end = line.last, end != .equalsSign, end > .space, buffer[position] > .space { break }
@@ -68,6 +74,7 @@ struct LineReader {
           "END:VCARD")
       {
         line.removeLast(line.count - last)
+        breaks.append(line.count)
         position += min(indent, margin)
       } else if indent > margin {
         position += margin + 1
@@ -76,7 +83,20 @@ struct LineReader {
       }
       try appendPhysicalLine()
     }
+    if !breaks.isEmpty { unfold(after: breaks) }
     return true
+  }
+
+  /// A blank after a soft break is text, unless one follows every break or parts the bytes of a character.
+  private mutating func unfold(after breaks: [Int]) {
+    let blanks = breaks.filter { $0 < line.count && (line[$0] == .space || line[$0] == .tab) }
+    let partsCharacter = blanks.contains { blank in
+      Array(line[(blank + 1)...].prefix("=B3".count)).decodingQuotedPrintable().first?.continuesUTF8Character == true
+    }
+    guard blanks.count == breaks.count, blanks.count > 1 || partsCharacter else { return }
+    let unwanted = Set(blanks)
+    line = line.indices.filter { !unwanted.contains($0) }.map { line[$0] }
+    hasFoldedBreaks = true
   }
 
   private mutating func isPropertyNext() throws -> Bool {

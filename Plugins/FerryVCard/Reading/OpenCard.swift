@@ -42,9 +42,20 @@ struct OpenCard {
     properties.append(Contact.Property(head: header.head, raw: text))
   }
 
-  /// Takes a line that is no property as more of the last value. Returns `false` if there is none.
+  /// Keeps a line that is no property in a note.
+  mutating func addRemark(_ bytes: [UInt8], line: Int) {
+    guard let header = Header("NOTE") else { return }
+    pending.append(Pending(index: properties.count, header: header, bytes: bytes, line: line))
+    properties.append(header.property)
+  }
+
+  /// Takes a line that is no property as more of the last value. Returns `false` if that cannot be meant.
   mutating func continueValue(with bytes: [UInt8], line: Int) -> Bool {
     guard let last = properties.last, last.nested.isEmpty, let header = Header("X") else { return false }
+    // `Cell phone:5550100` is a property with a bad name, unless text that has lines stands before it.
+    let name = bytes.prefix { $0.isASCIILetter || $0 == .space }
+    let looksLikeProperty = !name.isEmpty && bytes.dropFirst(name.count).first == .colon
+    guard !looksLikeProperty || ["NOTE", "LABEL", "ADR"].contains(last.key) else { return false }
     if pending.last?.index != properties.count - 1 {
       pending.append(Pending(index: properties.count - 1, header: header, bytes: Array(last.raw.utf8), line: line))
     }

@@ -6,14 +6,17 @@ extension Contact {
   /// This is for a writer of another form of vCard. What `target` cannot say is reported to `context`, under
   /// `Facet.contactVersion`, and so is a name that had to be made up.
   public func converted(to target: Version, _ context: HandlerContext) throws -> [Contact] {
-    guard version != target else { return [completed(context)] }
+    // Only jCard and vCard 2.1 have cards directly inside cards.
+    guard version != target || (target != .vCard21 && hasSubcards) else { return [completed(context)] }
     var conversion = Conversion(card: self, target: target, context: context)
-    try conversion.run(depth: 0)
+    try version == target ? conversion.convertNestedCards(depth: 0) : conversion.run(depth: 0)
     return ([conversion.card] + conversion.freed).map { $0.completed(context) }
   }
 
+  private var hasSubcards: Bool { properties.contains { !$0.nested.isEmpty } }
+
   /// The card with the properties that its version requires.
-  private func completed(_ context: HandlerContext) -> Contact {
+  func completed(_ context: HandlerContext) -> Contact {
     var card = self
     if version != .vCard21, !properties.contains(where: { $0.key == "FN" && !$0.raw.isEmpty }) {
       let derived = displayName ?? coordinate?.description
@@ -21,7 +24,9 @@ extension Contact {
       if let derived { context.report(.invented, .name, "the card had no FN, so it is called '\(derived.excerpt)'") }
     }
     if version != .vCard4, !properties.contains(where: { $0.key == "N" }) {
-      card.properties.insert(Property("N", raw: ";;;;"), at: 0)
+      // Phones look for a person's name in N.
+      let name = kind == .individual ? formattedName ?? "" : ""
+      card.properties.insert(Property("N", raw: ";\(name.escaped);;;"), at: 0)
     }
     return card
   }
@@ -30,7 +35,7 @@ extension Contact {
 /// Takes a card from one version to another, in such a way that taking it back restores it.
 struct Conversion {
   /// The prefixes under which what has no customary extension is kept.
-  private static let only3: String = "X-VCARD3-"
+  static let only3: String = "X-VCARD3-"
   private static let only4: String = "X-VCARD4-"
   static let keptRank: String = only4 + "PREF"
   static let keptValueType: String = only4 + "VALUE"
@@ -56,6 +61,9 @@ struct Conversion {
 
   mutating func run(depth: Int) throws {
     try convertNestedCards(depth: depth)
+    if source == .vCard21 { card.restoreHiddenParameters() }
+    if target != .vCard21 { addAndroidNicknames() }
+    removeEmptyTypedValues()
     respell()
     convertSortKey()
     if target == .vCard4 { attachAddressLabels() }
@@ -78,7 +86,7 @@ struct Conversion {
 
   func lose(_ kind: Loss.Kind, _ detail: String) { context.report(kind, .contactVersion, detail) }
 
-  private mutating func convertNestedCards(depth: Int) throws {
+  mutating func convertNestedCards(depth: Int) throws {
     guard card.properties.contains(where: { !$0.nested.isEmpty || $0.holdsEscapedCard }) else { return }
     try context.check(depth + 1, against: .depth)
     card.properties = try card.properties.compactMap { property in
@@ -144,56 +152,6 @@ struct Conversion {
     ["KIND", "GENDER", "ANNIVERSARY"].contains(property.key) ? [property.key] : [property.key, property.raw]
   }
 
-  private func convertValue(_ property: inout Contact.Property) {
-    property.convertMedia(to: target)
-    if target != .vCard21, property.raw.printable != property.raw {
-      lose(.approximated, "control characters in \(property.name) became spaces")
-      property.raw = property.raw.printable
-    }
-    switch property.key {
-    case "BDAY", "DEATHDATE", "REV":
-      convertDate(&property)
-    case "GEO":
-      guard let (latitude, longitude, surplus) = property.position else { break }
-      if !surplus.isEmpty { lose(.dropped, "GEO has no place for '\(surplus.joined(separator: ";").excerpt)'") }
-      if property.raw.count(where: { $0 == "," }) > 1 && surplus.isEmpty {
-        lose(.approximated, "the decimal commas of GEO became dots")
-      }
-      property.setPosition(latitude, longitude, target)
-    case "TZ":
-      let offset = property.raw.filter { $0 != ":" }
-      if offset.isUTCOffset {
-        let full = offset + (offset.count == 3 ? "00" : "")
-        property.raw = target == .vCard3 ? full.withColons : full
-        property.valueType = target == .vCard4 ? "utc-offset" : nil
-      } else if property.valueType != "uri" {
-        property.valueType = target == .vCard3 ? "text" : nil
-      }
-    case "UID":
-      property.valueType = target == .vCard4 && !property.raw.contains(":") ? "text" : nil
-    case "N" where target == .vCard21 && property.components.contains { $0.count > 1 }:
-      lose(.approximated, "vCard 2.1 has no lists within a name")
-    default:
-      if property.valueType == "uri" { property.valueType = "uri" }
-    }
-  }
-
-  private func convertDate(_ property: inout Contact.Property) {
-    guard var moment = Moment(property) else {
-      if source == .vCard4 && !property.isEmpty {
-        lose(
-          .approximated,
-          "\(property.key) '\(property.text.excerpt)' is no date in vCard \(target.rawValue), and stays as it is")
-      }
-      return
-    }
-    if moment.day.year == nil, !property.raw.hasPrefix("--"), property[Moment.omitParameter].isEmpty {
-      lose(.approximated, "the year \(Moment.appleYear) was taken to mean no year")
-    }
-    if property.key == "REV" && target == .vCard4 { moment.time = moment.time ?? ("000000", "Z") }
-    moment.write(to: &property, target)
-  }
-
   private func raise(_ property: inout Contact.Property) {
     if property[Self.keptValueType] == ["uri"] {
       let number = property.text
@@ -228,7 +186,8 @@ struct Conversion {
       property.parameters[index] = Contact.Parameter(Self.only4 + parameter.name, parameter.values)
       lose(.approximated, "only vCard 4.0 has \(parameter.name), so it became \(Self.only4)\(parameter.name)")
     }
-    swap(&property, hiding: Self.addedIn4, under: Self.only4, restoring: Self.removedIn4, from: Self.only3)
+    let restored = Self.removedIn4.union(["REV", "GEO"])
+    swap(&property, hiding: Self.addedIn4, under: Self.only4, restoring: restored, from: Self.only3)
   }
 
   private func swap(

@@ -43,8 +43,9 @@ struct CardWriter {
     }
     guard version == .vCard21, syntax != .binary else {
       line.append(.colon)
+      let headSize = line.count
       Self.append(property, as: syntax, isOld: false, to: &line)
-      fold()
+      fold(after: version == .vCard21 ? headSize : 0)
       if version == .vCard21 { bytes += "\r\n".utf8 }
       return
     }
@@ -53,11 +54,7 @@ struct CardWriter {
     // Readers disagree on how vCard 2.1 folds, but not on soft breaks.
     let isLong = line.count + value.count >= Self.width && (line.count < Self.width / 2 || value.count > Self.width / 2)
     guard isLong || value.contains(where: { $0 < .space || $0 >= .delete }) else {
-      line.append(.colon)
-      if fold(ending: false) + value.count > Self.width {
-        bytes.replaceSubrange((bytes.count - 1)..., with: "\r\n :".utf8)
-      }
-      bytes += value + "\r\n".utf8
+      bytes += line + [.colon] + value + "\r\n".utf8
       return
     }
     line += ((value.contains { !$0.isASCII } ? ";CHARSET=UTF-8" : "") + ";ENCODING=QUOTED-PRINTABLE:").utf8
@@ -214,31 +211,28 @@ struct CardWriter {
     return true
   }
 
-  /// Writes the line, broken at 75 octets and never inside a character. Returns the length of its last piece.
-  @discardableResult
-  private mutating func fold(ending: Bool) -> Int {
+  /// Writes the line, broken at 75 octets, but never inside a character or in its first `headSize` bytes.
+  ///
+  /// Android does not unfold what stands before the colon of a vCard 2.1 line.
+  private mutating func fold(after headSize: Int) {
     var start = 0
-    var room = Self.width - (ending ? 0 : 1)
+    var room = max(Self.width, headSize)
     while line.count - start > room {
       var end = start + room
       while line[end].continuesUTF8Character { end -= 1 }
       bytes += line[start..<end]
       bytes += "\r\n ".utf8
       start = end
-      room = Self.width - (ending ? 1 : 2)
+      room = Self.width - 1
     }
     line.withUnsafeBufferPointer { bytes += Bytes(rebasing: $0[start...]) }
-    return line.count - start + (start > 0 ? 1 : 0)
-  }
-
-  private mutating func fold() {
-    fold(ending: true)
     bytes.append(.carriageReturn)
     bytes.append(.lineFeed)
   }
 
   private mutating func writeQuotedPrintable(_ value: [UInt8]) {
-    var column = fold(ending: false)
+    bytes += line
+    var column = line.count
     for (index, byte) in value.enumerated() {
       // A character stays on one line. Its first byte starts with a one for each of its bytes, and each takes three.
       let size = 3 * max(1, (~byte).leadingZeroBitCount)

@@ -5,10 +5,21 @@ struct TypedContact {
   private static let phoneWords: [String: String] = [
     "phone": "", "tel": "", "t": "", "telephone": "", "telefon": "", "m": "cell", "mobil": "cell", "handy": "cell",
     "mobile": "cell", "cell": "cell", "fax": "fax", "home": "home",
-    "work": "work",
+    "work": "work", "p": "", "ph": "", "direct": "", "d": "", "o": "work", "office": "work", "mob": "cell", "c": "cell",
+    "f": "fax", "tél": "", "teléfono": "", "móvil": "cell", "portable": "cell",
   ]
+  private static let mailWords: Set<String> = ["e", "email", "e-mail", "mail", "w", "web"]
+  /// What parts the details on one line of a signature.
+  private static let dividers: String = "|¦•·∙‖\t"
 
   private(set) var contact: Contact = Contact()
+  /// What stood between details on their line, and is none itself.
+  private(set) var remarks: [String] = []
+
+  static func hasDetails(_ line: String) -> Bool {
+    var typed = TypedContact()
+    return typed.take(line)
+  }
 
   static func lines(of contact: Contact) -> [String] {
     func line(_ word: String, _ label: String?, _ value: String) -> String {
@@ -49,23 +60,76 @@ struct TypedContact {
     for entry in entries {
       var labelled = TypedContact()
       var typed = TypedContact()
-      guard !labelled.take(entry), let name = typed.takeDetails(from: entry).nonBlank, !typed.contact.properties.isEmpty
+      guard !labelled.take(entry), let name = typed.takeName(from: entry), !typed.contact.properties.isEmpty
       else { return nil }
-      people.append(Contact(formattedName: name.printable, properties: typed.contact.properties))
+      var person = Contact(named: name.printable)
+      person.properties += typed.contact.properties
+      person.note = typed.remarks.joined(separator: "\n").printable.nonBlank
+      people.append(person)
     }
     return people
   }
 
-  /// Takes a line that holds nothing but details, and says whether it did.
+  /// Takes a line that starts with a detail, and says whether it did.
   mutating func take(_ line: String) -> Bool {
     guard contact.properties.count < 500 else { return false }
-    let line = Self.plain(line)
+    let pieces = Self.pieces(of: line)
+    var trial = self
+    if pieces.count > 1, trial.takeDetail(pieces[0]) {
+      let rest = pieces.dropFirst().filter { !trial.takeDetail($0) }
+      // A divider may also be part of one value, such as a company's name.
+      if rest.count < pieces.count - 1 {
+        self = trial
+        remarks += rest
+        return true
+      }
+    }
+    return takeDetail(line)
+  }
+
+  /// Takes the details out of a line that starts with a name, and returns that.
+  mutating func takeName(from line: String) -> String? {
+    let pieces = Self.pieces(of: line)
+    var trial = self
+    let rest = pieces.filter { !trial.takeDetail($0) }
+    guard pieces.count > 1, rest.count < pieces.count, let name = rest.first else {
+      return takeDetails(from: line).nonBlank
+    }
+    self = trial
+    remarks += rest.dropFirst()
+    return takeDetails(from: name).nonBlank
+  }
+
+  /// The line in pieces, parted at dividers and before each further label, as in `T: 555 0100, M: 555 0101`.
+  private static func pieces(of line: String) -> [String] {
+    guard line.utf8.count <= 1000 else { return [line] }
+    return line.split(whereSeparator: dividers.contains).flatMap { part in
+      var pieces: [[Substring]] = [[]]
+      for word in plain(String(part)).split(separator: " ") {
+        let label = word.dropLast().lowercased()
+        let isLabel = ":.".contains(word.last ?? " ") && (phoneWords[label] != nil || mailWords.contains(label))
+        if isLabel, pieces[pieces.count - 1].joined().contains(where: { $0.isNumber || $0 == "@" }) {
+          pieces.append([])
+        }
+        pieces[pieces.count - 1].append(word)
+      }
+      return pieces.compactMap { $0.droppingLast { "/-–".contains($0) }.joined(separator: " ").nonBlank }
+    }
+  }
+
+  /// Takes text that holds nothing but details, and says whether it did.
+  private mutating func takeDetail(_ text: String) -> Bool {
+    let line = Self.plain(text)
+    if line.asciiLowercased.hasPrefix("www.") || line.contains("://"), !line.contains(" ") {
+      contact.links.append(Contact.Labeled(line))
+      return true
+    }
     let end = line.firstRange(of: "): ").map { line.index(after: $0.lowerBound) } ?? line.firstIndex(of: ":")
     if let end, let value = line[end...].dropFirst().trimmed.nonBlank, take(value, under: line[..<end]) { return true }
     var trial = self
     let rest = trial.takeDetails(from: line).asciiLowercased.filter(\.isLetter)
     guard trial.contact != contact,
-      rest.isEmpty || Self.phoneWords[rest] != nil || ["e", "email", "mail", "call"].contains(rest)
+      rest.isEmpty || Self.phoneWords[rest] != nil || Self.mailWords.contains(rest) || rest == "call"
     else { return false }
     if let label = Self.phoneWords[rest]?.nonBlank, trial.contact.phones.count > contact.phones.count {
       trial.contact.phones[trial.contact.phones.count - 1].label = label
@@ -75,7 +139,7 @@ struct TypedContact {
   }
 
   /// Takes the e-mail addresses and phone numbers out of a line, and returns the rest.
-  mutating func takeDetails(from line: String) -> String {
+  private mutating func takeDetails(from line: String) -> String {
     guard line.utf8.count <= 1000 else { return line }
     var words: ArraySlice<Substring> = Self.plain(line).split(separator: " ")[...]
     var rest: [Substring] = []
@@ -116,9 +180,23 @@ struct TypedContact {
     case "job title": contact.properties.append(Contact.Property("TITLE", text: value))
     case "address": contact.addresses.append(Contact.Labeled(Contact.Address(street: value), label: label))
     case "web": contact.links.append(Contact.Labeled(value, label: label))
-    case "birthday", "anniversary":
+    case "w", "website":
+      guard value.contains("."), !value.contains(" ") else { return false }
+      contact.links.append(Contact.Labeled(value, label: label))
+    case "birthday", "anniversary", "date":
       guard let day = Contact.Day(Contact.Property("BDAY", text: value)) else { return false }
-      if word == "birthday" { contact.birthday = day } else { contact.anniversary = day }
+      return take(day, under: word, label: label)
+    default: return false
+    }
+    return true
+  }
+
+  /// A card has room for one birthday and one anniversary, so a second stays text.
+  private mutating func take(_ day: Contact.Day, under word: String, label: String?) -> Bool {
+    switch word {
+    case "birthday" where contact.birthday == nil: contact.birthday = day
+    case "anniversary" where contact.anniversary == nil: contact.anniversary = day
+    case "date": contact.dates.append(Contact.Labeled(day, label: label))
     default: return false
     }
     return true

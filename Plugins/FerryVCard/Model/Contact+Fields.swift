@@ -1,0 +1,105 @@
+import FerryKit
+
+extension Contact {
+  private static let namePartNames: [String] = ["family", "given", "middle", "prefix", "suffix"]
+
+  private static let titles: [String: String] = [
+    "X-SKYPE": "Skype handles", "X-SKYPE-USERNAME": "Skype handles", "IMPP": "messenger addresses",
+    "X-JABBER": "Jabber addresses", "X-AIM": "AIM handles", "X-ICQ": "ICQ numbers", "X-MSN": "MSN handles",
+    "X-YAHOO": "Yahoo handles", "X-GOOGLE-TALK": "Google Talk handles", "X-TWITTER": "Twitter handles",
+    "X-SOCIALPROFILE": "social profiles", "SOCIALPROFILE": "social profiles", "UID": "identifiers",
+    "REV": "times of the last change", "ROLE": "roles", "TZ": "time zones", "GENDER": "genders",
+    "RELATED": "related people", "LOGO": "logos", "KEY": "keys", "SOUND": "sounds", "LANG": "languages",
+    "KIND": "kinds of card", "PHOTO": "further or linked photos", "NOTE": "further notes", "FN": "further names",
+    "GEO": "further positions", "PRONOUNS": "pronouns",
+  ]
+
+  /// The card's values, which are the same in every version of vCard.
+  ///
+  /// A property that has no typed member is a field under its own name, such as `X-SKYPE`.
+  public var fields: [RecordField] {
+    let labels = groupLabels
+    var fields: [RecordField] = []
+    var seen: Set<Facet> = []
+    for property in properties {
+      guard let facet = facet(of: property) else { continue }
+      let isFurther = Gist.possibleFacets.contains(facet) && !seen.insert(facet).inserted
+      if facet == .contactOther || (isFurther && facet != .link) {
+        let label = property.groupKey.flatMap { labels[$0] }
+        fields.append(Self.field(ofOther: property.standardForm(label: label) ?? property))
+      } else {
+        addFields(of: property, under: isFurther ? .contactLinkDetails : facet, labels, to: &fields)
+      }
+    }
+    if !seen.contains(.name), name != nil { fields.add("name", .name, text: displayName) }
+    return fields
+  }
+
+  private func addFields(
+    of property: Property, under facet: Facet, _ labels: [String: String], to fields: inout [RecordField]
+  ) {
+    func add(_ name: String, _ text: String?, title: String? = nil) {
+      fields.add(name, facet, text: text?.nonBlank, title: title)
+    }
+    func addLabeled(_ name: String, _ text: String, details: Facet) {
+      add(name, text)
+      fields.add("\(name).label", details, text: label(of: property, labels)?.asciiLowercased)
+      fields.add("\(name).preference", details, number: property.preference.map(Double.init))
+    }
+    switch property.key {
+    case "FN": add("name", property.text)
+    case "NOTE": add("summary", property.text, title: "notes")
+    case "GEO": fields.add("position", facet, coordinate?.fieldValue ?? .text(property.text))
+    case "PHOTO": fields.add("image", facet, property.data.map { .bytes($0) }, title: "photos")
+    case "URL": addLabeled("link", property.text, details: .contactLinkDetails)
+    case "TEL": addLabeled("phone", property.phoneNumber, details: facet)
+    case "EMAIL": addLabeled("email", property.text, details: facet)
+    case "LABEL": add("address.text", property.text)
+    case "ADR":
+      addLabeled("address", property.listedComponents.joined(separator: ";"), details: facet)
+      add("address.text", property["LABEL"].joined(separator: ","))
+    case "N":
+      for (name, text) in zip(Self.namePartNames, property.listedComponents) { add("name.\(name)", text) }
+    case "ORG": add("organization", property.listedComponents.joined(separator: ";"), title: "organizations")
+    case "TITLE": add("job-title", property.text, title: "job titles")
+    case "NICKNAME": for item in property.items { add("nickname", item) }
+    case "X-ANDROID-CUSTOM": add("nickname", property.androidRow("nickname")?.first)
+    case "CATEGORIES": for item in property.items { add("category", item, title: "categories") }
+    case "MEMBER", "X-ADDRESSBOOKSERVER-MEMBER": add("member", property.text, title: "members")
+    case "BDAY": add("birthday", property.dateText, title: "birthdays")
+    case "X-ABDATE" where label(of: property, labels)?.asciiLowercased != "anniversary":
+      addLabeled("date", property.dateText, details: facet)
+    default: add("anniversary", property.dateText, title: "anniversaries")
+    }
+    guard Gist.possibleFacets.contains(facet), facet != .link, property.isQualified else { return }
+    let names = property.parameters.map(\.name).joined(separator: ";")
+    fields.add("\(property.key).parameters", .contactOther, text: names, title: "parameters of \(property.key)")
+  }
+
+  private static func field(ofOther property: Property) -> RecordField {
+    if property.key == "ANNIVERSARY" {
+      return RecordField("anniversary", .contactOther, .text(property.dateText), title: "anniversaries")
+    }
+    let isSkype = property.key == "IMPP" && property.raw.asciiLowercased.hasPrefix("skype:")
+    let title = titles[isSkype ? "X-SKYPE" : property.key] ?? "\(property.key) properties"
+    var text = property.nested.first?.displayName ?? property.text
+    if ["REV", "DEATHDATE"].contains(property.key) { text = property.dateText }
+    if property.key == "TZ", case let offset = text.filter({ $0 != ":" }), offset.isUTCOffset {
+      text = String((offset + "00").prefix("+0100".count))
+    }
+    return RecordField(property.key, .contactOther, property.data.map { .bytes($0) } ?? .text(text), title: title)
+  }
+}
+
+extension Contact.Property {
+  fileprivate var listedComponents: [String] {
+    components.map { $0.joined(separator: ",") }.droppingLast(while: \.isEmpty)
+  }
+
+  /// A date in one spelling, or the text of what is none.
+  fileprivate var dateText: String {
+    guard let moment = Moment(self) else { return text }
+    guard let (digits, zone) = moment.time else { return moment.day.description }
+    return "\(moment.day)T\((digits + "0000").prefix("140533".count))\(zone)\(zone.count == 3 ? "00" : "")"
+  }
+}
