@@ -50,9 +50,9 @@ extension Geocache {
 
   fileprivate func gist(adding lastLines: [String], _ context: HandlerContext) -> Gist {
     reportUnusableValues(context)
-    var lines = [summary, origin?.comment?.trimmed == name.trimmed ? nil : origin?.comment].compactMap {
-      $0?.trimmed.nonBlank
-    }.withoutRepeats
+    let comment = origin?.comment?.trimmed.nonBlank
+    let repeatsName = comment == name.trimmed || comment == origin?.name?.trimmed
+    var lines = [context.trimming(summary, of: .summary), repeatsName ? nil : comment].compactMap(\.self).withoutRepeats
     if let listing {
       var status = listing.isAvailable ? nil : "disabled"
       if listing.isArchived { status = "archived" }
@@ -68,7 +68,7 @@ extension Geocache {
       lines += [listing.hint.map { "Hint: \($0)" }, listing.personalNote.map { "Note: \($0)" }].compactMap(\.self)
     }
     return Gist(
-      name: name.trimmed.nonBlank, summary: (lines + lastLines).joined(separator: "\n").nonBlank,
+      name: context.trimming(name, of: .name), summary: (lines + lastLines).joined(separator: "\n").nonBlank,
       coordinate: coordinate, link: link, image: image)
   }
 

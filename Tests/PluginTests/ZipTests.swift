@@ -1,21 +1,22 @@
 import FerryZipKit
 import Testing
 
-struct ZipTests {
-  private func zip(_ entries: KeyValuePairs<String, String>) throws -> [UInt8] {
-    var bytes: [UInt8] = []
-    let sink = ByteSink(push: { bytes += $0 })
-    let writer = ZipWriter(sink)
-    for (name, text) in entries {
-      let entry = try writer.entry(named: name)
-      try entry.write(text)
-      try entry.close()
-    }
-    try writer.finish()
-    try sink.close()
-    return bytes
+/// An archive of these texts.
+func archive(of entries: KeyValuePairs<String, String>) throws -> [UInt8] {
+  var bytes: [UInt8] = []
+  let sink = ByteSink(push: { bytes += $0 })
+  let writer = ZipWriter(sink)
+  for (name, text) in entries {
+    let entry = try writer.entry(named: name)
+    try entry.write(text)
+    try entry.close()
   }
+  try writer.finish()
+  try sink.close()
+  return bytes
+}
 
+struct ZipTests {
   /// By its definition, a bit at a time, so that zlib is not its own judge.
   private func crc32(of bytes: [UInt8]) -> UInt32 {
     let table = (0..<256 as Range<UInt32>).map { byte in
@@ -28,11 +29,11 @@ struct ZipTests {
 
   @Test func opensAQueryWhateverItsNamesAndOrder() async throws {
     let child = gpx("<wpt lat='1' lon='2'><name>PKZZ12A</name></wpt><wpt lat='1' lon='2'><name>PKZZ99Z</name></wpt>")
-    let bytes = try zip(["a": child, "__MACOSX/._x.gpx": "junk", "../../#.dat": cache, "readme.txt": "hello"])
+    let bytes = try archive(of: ["a": child, "__MACOSX/._x.gpx": "junk", "../../#.dat": cache, "readme.txt": "hello"])
       .replacing(Array("#.dat".utf8), with: [0x94] + ".dat".utf8)
     let loaded = try await caches(resolver.item(data: Data(bytes), fileName: "download"))
     #expect(loaded.value.map(\.name) == ["PKZZ99Z", "Lantern Riddle"] && loaded.value[1].children.count == 1)
-    #expect(loaded.report.brief == ["dropped archive.extras 1"])
+    #expect(loaded.report.brief == ["skipped archive.extras 1"])
   }
 
   /// Each offset is into the entry's record in the directory.
@@ -40,11 +41,11 @@ struct ZipTests {
     arguments: [
       (8, 1, "the entry is encrypted; unpack it with its password first"),
       (10, 4, "the entry uses compression method 12; only deflate is supported, so unpack it first"),
-      (16, 1, "the entry does not match its size and checksum; the archive is damaged"),
+      (16, 1, "the entry does not match its size and checksum; the archive is damaged" + wayOut),
       (45, 64, "the archive's directory is damaged"),
     ] as [(Int, UInt8, String)])
   func namesTheEntryAtFault(offset: Int, mask: UInt8, message: String) async throws {
-    var bytes = try zip(["1.gpx": cache])
+    var bytes = try archive(of: ["1.gpx": cache])
     bytes[try #require(bytes.firstRange(of: [0x50, 0x4B, 1, 2])).lowerBound + offset] ^= mask
     #expect(
       await failure { try await caches(resolver.item(data: Data(bytes), fileName: "q.zip")) } == "q.zip(1.gpx): "
@@ -52,10 +53,10 @@ struct ZipTests {
   }
 
   @Test func saysThatAQueryIsCutOff() async throws {
-    let cut = Data(try zip(["1.gpx": cache]).dropLast(100))
+    let cut = Data(try archive(of: ["1.gpx": cache]).dropLast(100))
     #expect(
       await failure { try await caches(resolver.item(data: cut, fileName: "q.zip")) }
-        == "q.zip: the archive has no directory after '1.gpx'; it may be an unfinished download")
+        == "q.zip: the archive has no directory after '1.gpx'; it may be an unfinished download" + wayOut)
   }
 
   @Test func indexesAGGZByTheByte() async throws {
@@ -94,7 +95,7 @@ struct ZipTests {
     #expect(source.types == [.gpx10] && source.suggestedName == "ride")
     #expect(try await caches(source).value.map(\.name) == ["Lantern Riddle"])
     #expect(
-      await failure { try resolver.item(data: whole.dropLast(9), fileName: "a.gz") }
-        == "a.gz: the compressed data ends too soon; it may be an unfinished download")
+      await failure { try await caches(resolver.item(data: whole.dropLast(9), fileName: "a.gz")) }
+        == "a.gz:3: the compressed data ends too soon; it may be an unfinished download" + wayOut)
   }
 }

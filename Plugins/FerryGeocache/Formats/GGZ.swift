@@ -10,33 +10,53 @@ enum GGZ {
   private static let fileSize: Int = 4 << 20
   /// About how many bytes a waypoint takes without its extensions.
   private static let bareWaypointSize: Int = 500
-  /// These are not LOC's numbers.
-  private static let sizes: [Geocache.Container: String] = [
-    .micro: "2", .small: "3", .regular: "4", .large: "5", Geocache.Container(rawValue: "Virtual"): "0", .other: "-1",
-  ]
+  /// These are not LOC's numbers. The index has none for any other container.
+  private static let sizes: [Geocache.Container: String] = [.micro: "2", .small: "3", .regular: "4", .large: "5"]
+  /// The index must have a time, and this one lets equal input give equal output.
+  private static let time: String = "1980-01-01T00:00:00Z"
 
   @Sendable static func write(
     _ records: [GPXArchive.Located], _ version: GPX.Version, _ zip: ZipWriter, _ context: HandlerContext
   ) throws {
     var index = XMLWriter(namespace: "http://www.opencaching.com/xmlschemas/ggz/1/0")
     try index.startDocument(root: "ggz")
+    index.leaf("time", time)
+    var hasCache = false
     for (number, part) in Swift.zip(1..., parts(of: records)) {
       let name = "caches\(number).gpx"
       let ranges = try zip.add(part, as: version, named: "data/\(name)", context)
       let checksum = String(zip.checksum(ofEntryNamed: "data/\(name)") ?? 0, radix: 16, uppercase: true)
+      let caches = listedCaches(in: part, at: ranges, context)
+      guard !caches.isEmpty else { continue }
+      hasCache = true
       index.start("file")
       index.leaf("name", name)
       index.leaf("crc", String(repeating: "0", count: 8 - checksum.count) + checksum)
-      for (point, range) in Swift.zip(part.compactMap(\.record.waypoint), ranges) where point.hasListing {
-        add(point, at: range, to: &index)
-      }
+      index.leaf("time", time)
+      for (point, range) in caches { add(point, at: range, to: &index) }
       index.end("file")
+    }
+    if !hasCache {
+      context.report(.approximated, .geocacheIndex, "no cache has a position, so a device will show nothing")
     }
     index.endDocument(root: "ggz")
     let entry = try zip.entry(named: indexName)
     // The index repeats what the GPX files say, so a character that it had to replace has been reported for those.
     try entry.write(index.take())
     try entry.close()
+  }
+
+  /// The caches that the index can list, which are those that have a position.
+  private static func listedCaches(in part: [GPXArchive.Located], at ranges: [Range<Int>?], _ context: HandlerContext)
+    -> [(point: GPX.Point, range: Range<Int>)]
+  {
+    Swift.zip(part.filter { $0.record.waypoint != nil }, ranges).compactMap { located, range in
+      guard let point = located.record.waypoint, let range, point.hasListing else { return nil }
+      guard point.coordinate == nil else { return (point, range) }
+      let detail = "'\(point.name?.excerpt ?? "")' has no position, so a device will not show it"
+      context.report(.approximated, .geocacheIndex, detail, at: located.location)
+      return nil
+    }
   }
 
   /// Each part starts with a cache, and the first has every header.
@@ -62,16 +82,20 @@ enum GGZ {
     index.leaf("name", cache.name)
     index.leaf("type", cache.listing?.kind?.rawValue ?? "Geocache")
     index.leaf("lat", point.latitude?.description)
-    index.leaf("lon", point.longitude?.description)
+    index.leaf("lon", point.longitude?.value == 180 ? "-180" : point.longitude?.description)
     index.leaf("file_pos", String(range.lowerBound))
     index.leaf("file_len", String(range.count))
     index.start("ratings")
     index.leaf("awesomeness", "3.0")
-    index.leaf("difficulty", cache.listing?.difficulty?.decimalText)
-    index.leaf("size", cache.listing?.container.flatMap { sizes[$0] } ?? "-2")
-    index.leaf("terrain", cache.listing?.terrain?.decimalText)
+    index.leaf("difficulty", rating(cache.listing?.difficulty))
+    index.leaf("size", cache.listing?.container.flatMap { sizes[$0] })
+    index.leaf("terrain", rating(cache.listing?.terrain))
     index.end("ratings")
     index.leaf("found", point.symbol == "Geocache Found" ? "true" : nil)
     index.end("gch")
+  }
+
+  private static func rating(_ value: Double?) -> String? {
+    value.flatMap { (1...5).contains($0) ? $0.decimalText : nil }
   }
 }

@@ -12,6 +12,10 @@ enum LOC {
 
   static let format: XMLFormat = XMLFormat(
     root: "loc", textElements: ["name", "link"], recordElements: ["waypoint"])
+  private static let cacheType: String = "Geocache"
+  private static let ownAttributes: [String: [Markup.Name]] = [
+    "name": ["id"], "coord": ["lat", "lon"], "link": ["text"],
+  ]
   private static let containers: [String: Geocache.Container] = [
     "1": Geocache.Container(rawValue: "Not chosen"), "2": .micro, "3": .regular, "4": .large,
     "5": Geocache.Container(rawValue: "Virtual"),
@@ -23,12 +27,14 @@ enum LOC {
     var xml = try XMLReader(source, as: format, context)
     func report(_ node: Markup.Node) {
       if node.isRemark { context.report(.dropped, .gpxXMLComments, "a comment") }
+      if case .text(let text) = node { context.report(.dropped, .gpxExtensions, "the text '\(text.trimmed.excerpt)'") }
     }
     while try xml.nextElement(passing: report) {
       while try xml.nextElement(passing: report) {
         context.location.line = xml.line
         let element = try xml.readElement()
         if element.name.local.asciiLowercased == "waypoint" {
+          for node in element.children where node.element == nil && !node.isBlank { report(node) }
           try emit(cache(element, context))
         } else {
           context.report(.dropped, .gpxExtensions, "<\(element.name.local)>")
@@ -55,25 +61,52 @@ enum LOC {
         .dropped, .coordinate, "'\(angles.map { $0?.excerpt ?? "" }.joined(separator: ", "))' is not on the earth")
     }
     var known = ["name", "coord", "link"]
-    if waypoint.field("type")?.asciiLowercased.hasPrefix("geocache") == true {
+    func rating(_ name: String) -> Double? {
+      guard let text = waypoint.field(name) else { return nil }
+      let value = number(text)
+      if value == nil { context.report(.dropped, .geocacheRatings, "the \(name) '\(text.excerpt)' is no number") }
+      return value
+    }
+    if let type = waypoint.field("type"), type.asciiLowercased.hasPrefix(cacheType.asciiLowercased) {
       let container = waypoint.field("container").map { containers[$0] ?? Geocache.Container(rawValue: $0) }
+      let kind = type.dropFirst(cacheType.count).trimmingPrefix("|").trimmed.nonBlank
       cache.listing = Geocache.Listing(
-        code: id, container: container, difficulty: number(waypoint.field("difficulty")),
-        terrain: number(waypoint.field("terrain")))
+        code: id, kind: kind.map(Geocache.Kind.init), container: container, difficulty: rating("difficulty"),
+        terrain: rating("terrain"))
       let parts = split(text ?? id ?? "")
       cache.name = parts.title
       cache.summary = nil
       cache.listing?.placedBy = parts.owner
       known += ["type", "difficulty", "terrain", "container"]
     }
-    for element in waypoint.elements
-    where !known.contains(element.name.local) && (element.text.nonBlank != nil || !element.isPlain) {
-      context.report(.dropped, .gpxExtensions, "<\(element.name.local)>")
-    }
+    reportRest(of: waypoint, besides: known, context)
     if let label = waypoint.child("link")?[attribute: "text"]?.nonBlank, !label.hasSuffix(" Details") {
       context.report(.dropped, .gpxLinkDetails, label.excerpt)
     }
     return cache
+  }
+
+  /// Reports the elements that are unknown or repeated, and what the others have beyond LOC's own.
+  private static func reportRest(of waypoint: Markup.Element, besides known: [String], _ context: HandlerContext) {
+    func report(_ what: String) { context.report(.dropped, .gpxExtensions, what) }
+    func reportAttributes(of element: Markup.Element) {
+      let own = ownAttributes[element.name.local] ?? []
+      for attribute in element.attributes where !attribute.name.isDeclaration && !own.contains(attribute.name) {
+        report("the attribute '\(attribute.name.local)' of <\(element.name.local)>")
+      }
+    }
+    var unmet = Set(known)
+    reportAttributes(of: waypoint)
+    for element in waypoint.elements {
+      let name = element.name.local
+      guard unmet.remove(name) != nil else {
+        if element.text.nonBlank != nil || !element.isPlain { report("<\(name)>") }
+        continue
+      }
+      reportAttributes(of: element)
+      let hasMarkup = element.children.contains { $0.element != nil || $0.isRemark }
+      if hasMarkup || (name == "coord" && element.text.nonBlank != nil) { report("the markup inside <\(name)>") }
+    }
   }
 
   /// Either part of `Title by Owner` may hold " by ", but a title does so more often.
@@ -106,7 +139,7 @@ enum LOC {
       let size = containers.first { $0.value == listing.container }?.key
       id = listing.code
       text = cache.name + (owner.map { " by \($0)" } ?? "")
-      type = "Geocache"
+      type = cacheType
       details = [
         ("difficulty", listing.difficulty?.ratingText), ("terrain", listing.terrain?.ratingText), ("container", size),
       ]
@@ -131,4 +164,8 @@ enum LOC {
       ] + details.map { name, value in value.map { Markup.Element(name, text: $0) } }
     return Markup.Element("waypoint", children: children.compactMap { $0.map(Markup.Node.element) })
   }
+}
+
+extension Markup.Node {
+  fileprivate var isBlank: Bool { if case .text(let text) = self { text.nonBlank == nil } else { false } }
 }

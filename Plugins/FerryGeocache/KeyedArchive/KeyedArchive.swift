@@ -25,12 +25,11 @@ enum KeyedArchive {
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Geocache) throws -> Void) throws
   {
-    var archive = try Unarchiver(source.readAll(context), context)
+    var archive = try Unarchiver(source.mapAll(), context)
     let root = archive.root
     let file = context.location.file
-    let objects = try archive.elements(of: root) ?? [root]
     // A cache has at least its keys and their values, so too many are refused before any is converted.
-    try archive.expect(objects.count * requiredKeys.count * 2)
+    let objects = try archive.elements(of: root, eachLeadingTo: requiredKeys.count * 2) ?? [root]
     for (number, object) in zip(1..., objects) {
       context.location = Location(file: file, record: number)
       try emit(cache(archive.entries(of: object), &archive, context))
@@ -110,7 +109,7 @@ enum KeyedArchive {
     var header = GPX.Header(version: .gpx11)
     header.mixesVersions = true
     let points = [cache.waypoint] + cache.children.map { $0.waypoint(parent: nil) }
-    let file = GPX.FileWriter(version: .gpx11, sink: sink, context)
+    let file = GPX.FileWriter(version: .gpx11, heedsOptions: false, sink: sink, context)
     for record in [.header(header)] + points.map(GPX.Record.waypoint) { try file.write(record, from: context.location) }
     try file.finish()
     try sink.close()

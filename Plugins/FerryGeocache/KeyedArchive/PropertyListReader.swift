@@ -1,7 +1,9 @@
 import FerryKit
 
 extension Limit {
-  /// How many objects of a keyed archive may be visited. One that is shared counts each time.
+  /// How many objects of a keyed archive may be visited, beyond one for every three bytes of its size.
+  ///
+  /// An object that is shared counts each time.
   public static let archiveObjects: Limit = Limit(
     "archive-objects", default: 2_000_000, unit: "objects in a keyed archive")
 }
@@ -22,6 +24,8 @@ struct PropertyListReader {
 
   private static let headerSize: Int = 8
   private static let trailerSize: Int = 32
+  /// An archive that shares only its keys has more bytes than this for each visit, however large it is.
+  private static let bytesPerFreeVisit: Int = 3
 
   let top: Int
   private let file: BinaryReader
@@ -65,7 +69,8 @@ struct PropertyListReader {
 
   /// Throws if visiting so many more objects would pass the limit.
   func expect(_ count: Int) throws {
-    guard spent.objects + count <= limits.objects else { throw Limit.archiveObjects.error(at: limits.objects) }
+    let charged = spent.objects + count - file.count / Self.bytesPerFreeVisit
+    guard charged <= limits.objects else { throw Limit.archiveObjects.error(at: limits.objects) }
   }
 
   mutating func object(_ number: Int) throws -> Object {

@@ -22,14 +22,14 @@ struct Unarchiver {
   }
 
   /// The elements of an `NSArray`, not yet resolved, or `nil` for anything else.
-  mutating func elements(of object: Object) throws -> [Object]? {
+  ///
+  /// It throws at once if visiting `leastObjects` more for each would pass the limit.
+  mutating func elements(of object: Object, eachLeadingTo leastObjects: Int = 0) throws -> [Object]? {
     let members = try members(of: object)
     guard members["NS.keys"] == nil, let elements = members["NS.objects"] else { return nil }
+    if case .array(_, let count) = elements { try list.expect(count * (1 + leastObjects)) }
     return try items(of: elements)
   }
-
-  /// Throws if visiting so many more objects would pass the limit.
-  func expect(_ count: Int) throws { try list.expect(count) }
 
   /// The entries of an `NSDictionary`, or of an object that encodes its keys itself, without those that are null.
   mutating func entries(of object: Object) throws -> [String: Object] {

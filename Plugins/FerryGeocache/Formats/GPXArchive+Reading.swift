@@ -1,0 +1,79 @@
+import FerryGPX
+import FerryKit
+import FerryZipKit
+
+extension GPXArchive {
+  /// How many entries the detector looks into, where none is named as GPX.
+  private static let mostEntriesToOpen: Int = 100
+  private static let peekedSize: Int = 4096
+
+  @Sendable static func detect(_ sample: Detector.Sample) -> ContentType? {
+    guard let first = ZipReader.firstName(in: sample) else { return nil }
+    // An archive that cannot be opened goes by its first name, so that the reader can say what is wrong with it.
+    guard let zip = try? ZipReader(sample) else { return isNamedGPX(first) ? .pocketQuery : nil }
+    if zip.entries.contains(where: { $0.name.asciiLowercased == GGZ.indexName }) { return .ggz }
+    let entries = zip.entries.filter { !$0.isClutter }
+    if entries.contains(where: { isNamedGPX($0.name) }) { return .pocketQuery }
+    let types = entries.prefix(mostEntriesToOpen).compactMap { try? type(of: $0, in: zip, among: sample.types) }
+    if types.contains(where: { $0.conforms(to: .gpx) }) { return .pocketQuery }
+    return types.contains(where: sample.types.isReadByPlugin) ? .fileArchive : nil
+  }
+
+  @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (GPX.Record) throws -> Void)
+    throws
+  {
+    let zip = try ZipReader(source, context)
+    let archive = context.location
+    let entries = zip.entries.filter { !$0.isClutter && $0.name.asciiLowercased != GGZ.indexName }
+    // The caches' file goes first, so that its metadata is the one that a merge keeps.
+    let isLater: (ZipReader.Entry) -> Bool = { $0.name.asciiLowercased.hasSuffix("-wpts.gpx") }
+    var hasContent = false
+    var firstObstacle: TransferError?
+    for entry in entries.filter({ !isLater($0) }) + entries.filter(isLater) {
+      context.location = Location(file: "\(archive.file ?? "")(\(entry.name.excerpt))")
+      if var obstacle = entry.obstacle {
+        context.report(.skipped, .archiveExtras, obstacle.message)
+        obstacle.location = context.location
+        firstObstacle = firstObstacle ?? obstacle
+      } else if try read(entry, of: zip, context, emit) {
+        hasContent = true
+      } else {
+        context.report(.skipped, .archiveExtras, "it holds no records that Ferry can use here")
+      }
+    }
+    context.location = archive
+    guard hasContent else { throw firstObstacle ?? TransferError(.malformed, "the archive holds no file to convert") }
+  }
+
+  private static func read(
+    _ entry: ZipReader.Entry, of zip: ZipReader, _ context: HandlerContext, _ emit: (GPX.Record) throws -> Void
+  ) throws -> Bool {
+    let bytes = try zip.source(of: entry)
+    let start = try Data(bytes.peek(peekedSize))
+    let type = try Detector.gpx.detect(Detector.Sample(start)) ?? context.types.type(of: start, fileName: entry.name)
+    // A file that is called GPX and is nothing else is a damaged one, whose reader can say what is wrong.
+    guard type.conforms(to: .gpx) || (isNamedGPX(entry.name) && type == .data) else {
+      return try context.readEntry(bytes, named: entry.name)
+    }
+    do {
+      try GPX.Record.readers[0].stream(bytes, context, emit)
+    } catch let error as TransferError where error.code == .malformed {
+      // A failed checksum explains more than the broken XML that it led to.
+      context.location.line = nil
+      while try bytes.read() != nil {}
+      try context.salvage(error)
+    }
+    return true
+  }
+
+  private static func isNamedGPX(_ name: String) -> Bool {
+    [".gpx", ".gpx.gz"].contains(where: name.asciiLowercased.hasSuffix)
+  }
+
+  private static func type(of entry: ZipReader.Entry, in zip: ZipReader, among types: TypeTree) throws -> ContentType {
+    let type = try types.type(of: Data(zip.source(of: entry).peek(peekedSize)), fileName: entry.name)
+    guard type == .gzip else { return type }
+    // What is packed twice goes by its name.
+    return types.type(extension: String(entry.name.split(separator: ".").dropLast().last ?? ""))
+  }
+}

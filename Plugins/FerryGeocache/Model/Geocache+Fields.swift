@@ -1,0 +1,66 @@
+import FerryGPX
+import FerryKit
+import FerryXMLKit
+
+extension Geocache {
+  private static let child: Noun = Noun("child", plural: "children")
+
+  /// The members that are set, and what the cache remembers of its waypoint.
+  public var fields: [RecordField] {
+    var fields = Gist(name: name.nonBlank, summary: summary, coordinate: coordinate, link: link, image: image).fields
+    fields += listing?.fields ?? []
+    fields.add("children", .geocacheChildren, .series(of: children, unit: Self.child))
+    fields += extensions.fields(under: .gpxExtensions)
+    guard var rest = origin else { return fields }
+    rest.extensions = Markup()
+    let restated = restatedFacets
+    return fields + GPX.Record.waypoint(rest).fields.filter { !restated.contains($0.facet) }
+  }
+
+  /// "cache", or "waypoint" for one that came from GPX without a listing.
+  public var recordKind: Noun? { listing == nil && origin != nil ? "waypoint" : "cache" }
+
+  /// Its children.
+  public var containedRecords: [Noun: Int] { children.isEmpty ? [:] : [Self.child: children.count] }
+
+  /// The facets of its waypoint that the cache's own members say again.
+  var restatedFacets: Set<Facet> {
+    guard listing != nil else { return Gist.possibleFacets }
+    let hasFurtherLinks = origin?.links.count ?? 0 > 1
+    return Gist.possibleFacets.union([.gpxSymbol, .gpxType, .gpxTime] + (hasFurtherLinks ? [] : [.gpxLinkDetails]))
+  }
+}
+
+extension Geocache.Listing {
+  fileprivate var fields: [RecordField] {
+    var fields: [RecordField] = []
+    fields.add("code", .geocacheCode, text: code)
+    fields.add("owner", .geocacheOwner, text: owner)
+    fields.add("placed-by", .geocacheOwner, text: placedBy)
+    fields.add("type", .geocacheKind, text: kind?.rawValue)
+    fields.add("container", .geocacheContainer, text: container?.rawValue)
+    fields.add("difficulty", .geocacheRatings, number: difficulty)
+    fields.add("terrain", .geocacheRatings, number: terrain)
+    for attribute in attributes {
+      fields.add("attribute", .geocacheAttributes, text: (attribute.applies ? "" : "no ") + attribute.label)
+    }
+    fields.add("description", .geocacheDescription, text: description)
+    fields.add("hint", .geocacheHint, text: hint)
+    fields.add("logs", .geocacheLogs, .series(of: logs, unit: "log"))
+    fields.add("trackables", .geocacheTrackables, .series(of: trackables, unit: "trackable"))
+    fields.add("personal-note", .geocachePersonalNote, text: personalNote)
+    fields.add("posted-position", .geocachePostedCoordinate, postedCoordinate?.fieldValue)
+    fields.add("hidden", .geocacheDetails, hidden?.fieldValue)
+    fields.add("country", .geocacheDetails, text: country)
+    fields.add("state", .geocacheDetails, text: state)
+    if isArchived { fields.add("status", .geocacheDetails, text: "archived") }
+    if !isAvailable { fields.add("status", .geocacheDetails, text: "disabled") }
+    return fields
+  }
+}
+
+extension RecordField.Value {
+  fileprivate static func series(of values: [some Hashable & Sendable], unit: Noun) -> Self? {
+    values.isEmpty ? nil : .series(RecordField.Series(count: values.count, of: unit) { values })
+  }
+}
