@@ -40,8 +40,25 @@ final class ChildProcess: Sendable {
   /// The process, until it has been waited for; after that, its number may be someone else's.
   private let state: Mutex<(id: pid_t?, isStopped: Bool)> = Mutex((nil, false))
 
+  /// Where a shell leaves the program's exit status, when the system will not keep that for this process.
+  private let statusFile: String
+
+  init(statusFile: String) { self.statusFile = statusFile }
+
+  /// Whether `SIGCHLD` is ignored, so that the system forgets a child the moment it ends.
+  private static var forgetsChildren: Bool {
+    var action = sigaction()
+    sigaction(SIGCHLD, nil, &action)
+    // The handler comes first on every system, under a name that differs.
+    let handler = withUnsafeBytes(of: action) { $0.load(as: Int.self) }
+    return handler == unsafeBitCast(SIG_IGN, to: Int.self) || action.sa_flags & SA_NOCLDWAIT != 0
+  }
+
   /// The three streams are paths of files.
-  func start(_ words: [String], input: String, output: String, error: String) throws {
+  func start(_ command: [String], input: String, output: String, error: String) throws {
+    // The shell gets the words as its arguments, and so interprets none of them.
+    let waiter = ["/bin/sh", "-c", "(exec \"$@\"); echo $? >\"$0\"", statusFile]
+    let words = Self.forgetsChildren ? waiter + command : command
     let actions = UnsafeMutablePointer<Actions>.allocate(capacity: 1)
     let attributes = UnsafeMutablePointer<Attributes>.allocate(capacity: 1)
     let arguments = words.map { strdup($0) } + [nil]
@@ -84,17 +101,28 @@ final class ChildProcess: Sendable {
     var pause: UInt32 = 500
     while ContinuousClock.now < deadline {
       try check()
-      let status: Int32? = state.withLock { state in
-        var status: Int32 = 0
-        guard let id = state.id, waitpid(id, &status, WNOHANG) == id else { return nil }
-        state.id = nil
-        return status
-      }
-      if let status { return Ending(status: status) }
+      if let ending = try ending() { return ending }
       usleep(pause)
       pause = min(pause * 2, 20_000)
     }
     return nil
+  }
+
+  /// How the process ended, or `nil` if it still runs.
+  private func ending() throws -> Ending? {
+    try state.withLock { state in
+      guard let id = state.id else { return nil }
+      var status: Int32 = 0
+      let result = waitpid(id, &status, WNOHANG)
+      guard result == id || (result < 0 && errno == ECHILD) else { return nil }
+      state.id = nil
+      guard result != id else { return Ending(status: status) }
+      let noted = try? Data(contentsOf: URL(filePath: statusFile))
+      guard let code = noted.flatMap({ Int32(String(decoding: $0, as: UTF8.self).trimmed) }) else {
+        throw TransferError(.commandFailed, "the command's exit status was lost, so it may have failed")
+      }
+      return .exited(code)
+    }
   }
 
   func stop() {

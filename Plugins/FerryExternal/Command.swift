@@ -22,7 +22,7 @@ struct Command: Sendable {
 
   @Sendable func run(_ source: ByteSource, _ sink: ByteSink, _ context: HandlerContext) throws {
     let folder = FileManager.default.temporaryDirectory.appending(component: "ferry-\(UUID().uuidString)").path
-    let process = ChildProcess()
+    let process = ChildProcess(statusFile: "\(folder)/status")
     let cleanUp: @Sendable () -> Void = {
       process.stop()
       try? FileManager.default.removeItem(atPath: folder)
