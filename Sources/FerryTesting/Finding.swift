@@ -43,8 +43,8 @@ extension Plugin {
   ///
   /// Readers are also fed their input cut short at up to 400 places. An error is then right; a trap ends the test run.
   ///
-  /// It sees a changed value in a facet that `Gist` has, and otherwise only where an `Equatable` record is promised
-  /// back whole and nothing is reported. It says nothing of a facet that no sample holds.
+  /// Values are compared field by field. Of a record that lists no fields, it sees a changed value only in a facet that
+  /// `Gist` has, or where an `Equatable` record is promised back whole. It says nothing of a facet that no sample holds.
   ///
   /// - Parameters:
   ///   - samples: Records of each type that the plugin takes, which between them hold every facet. For a format that

@@ -3,7 +3,7 @@ import FerryGist
 
 /// One check of one plugin.
 struct Inspection {
-  private let resolver: Resolver
+  let resolver: Resolver
   private let own: [Handler]
   private var findings: [Finding] = []
   private var exercised: Set<Route.Step> = []
@@ -41,7 +41,7 @@ struct Inspection {
     return findings
   }
 
-  private mutating func note(_ promise: Finding.Promise, _ handlers: [Handler], _ message: String) {
+  mutating func note(_ promise: Finding.Promise, _ handlers: [Handler], _ message: String) {
     let subject = ([handlers[0].input] + handlers.map(\.output)).map(\.description).joined(separator: " -> ")
     guard !findings.contains(where: { $0.subject == subject && $0.message.hasSuffix(message) }) else { return }
     findings.append(Finding(promise: promise, subject: subject, message: "with \(sample), \(message)"))
@@ -79,17 +79,35 @@ struct Inspection {
     let (result, type) = Self.asInput(made, from: handler)
     if handler.output.contentType != nil, let type {
       checkDetection(of: result.data, as: type, handler)
-    } else if type == nil && !handler.fidelity.keepsTheRest {
+    } else if type == nil {
       compare(record, with: result, after: [handler])
     }
     if let type { feed(result.data, as: type) }
-    let inverse = resolver.catalog.handlers.first { other in
-      other.output == handler.input
-        && (type.map { other.input.contentType.map($0.conforms) ?? false } ?? (other.input == handler.output))
-    }
+    let inverse = inverse(of: handler, writing: type)
     checkSeveral(of: record, through: handler, readBackBy: type == nil ? nil : inverse)
-    guard let inverse, let back = try? inverse.trial(result) else { return }
+    let back = inverse.flatMap { try? $0.trial(result) }
+    if type == nil { checkClaimOfEverything(by: handler, on: record, made: result, back: back) }
+    guard let inverse, let back else { return }
     compare(record, with: back, after: [handler, inverse])
+    if type == nil { sendThroughFiles(record, made: result, by: handler, inverse: inverse) }
+  }
+
+  /// The handler that undoes another. Of several readers, it is that of the nearest type.
+  private func inverse(of handler: Handler, writing type: ContentType?) -> Handler? {
+    let inputs = type.map { ([$0] + $0.ancestors).map(Node.bytes) } ?? [handler.output]
+    let candidates = resolver.catalog.handlers.filter { $0.output == handler.input }
+    return inputs.lazy.compactMap { input in candidates.first { $0.input == input } }.first
+  }
+
+  /// Takes a converted record through the plugin's files and back, since its own type may not show its values.
+  private mutating func sendThroughFiles(_ record: any Sendable, made: Trial, by converter: Handler, inverse: Handler) {
+    let earlierCount = findings.count { $0.subject.hasPrefix("\(converter.step)") && $0.promise == .fidelity }
+    for writer in own where writer.input == converter.output && earlierCount == 0 {
+      guard let type = writer.output.contentType, let reader = self.inverse(of: writer, writing: type),
+        let file = try? writer.trial(made), let read = try? reader.trial(file), let back = try? inverse.trial(read)
+      else { continue }
+      compare(record, with: back, after: [converter, writer, reader, inverse])
+    }
   }
 
   /// A handler's output as the next would get it. Strings go on as text.
@@ -139,82 +157,8 @@ struct Inspection {
     }
   }
 
-  private mutating func compare(_ record: any Sendable, with result: Trial, after handlers: [Handler]) {
-    guard let arrived = result.records.first else {
-      if handlers.count > 1 && !result.reported.contains(.record) {
-        note(.fidelity, handlers, "no record comes back, and none is reported as skipped")
-      }
-      return
-    }
-    let isPromisedWhole =
-      handlers.allSatisfy { $0.fidelity.keepsTheRest && $0.fidelity.fates.isEmpty } && result.reported.isEmpty
-    if isPromisedWhole, result.records.count > 1 || Self.areEqual(record, arrived) == false {
-      note(.fidelity, handlers, "it promises to keep everything, but the record comes back changed")
-    }
-    guard let before = record as? any FacetedRecord, let after = arrived as? any FacetedRecord else { return }
-    let held = before.facets
-    let present = after.facets
-    for facet in held.subtracting(type(of: before).possibleFacets).sorted() {
-      note(.declarations, handlers, "the record holds '\(facet)', which is not among its type's possibleFacets")
-    }
-    var changed = changedFacets(record, arrived, handlers)
-    if handlers.count == 1, let old = before.recordName, let new = after.recordName, old != new, arrived is Gist {
-      changed.insert(.name)
-    }
-    for facet in held.intersection(type(of: after).possibleFacets).subtracting(result.reported).sorted() {
-      let fates = handlers.map { $0.fidelity.fate(of: facet) }
-      if fates.allSatisfy({ $0 == .kept || $0 == .atRisk }), !present.contains(facet) || changed.contains(facet) {
-        note(
-          .fidelity, handlers,
-          "'\(facet)' is declared kept, but \(present.contains(facet) ? "changes" : "does not arrive"); declare the loss, or report it"
-        )
-      } else if fates[0] == .dropped, present.contains(facet), !changed.contains(facet),
-        !isMadeAnew(facet, by: handlers)
-      {
-        note(.fidelity, handlers, "'\(facet)' is declared dropped, but arrives; add it to what is kept")
-      }
-    }
-    // A converter may derive facets of its own type from others, as a name's parts from the name.
-    let isDerived = handlers[0].output.contentType == nil
-    guard handlers.count == 1 || !isDerived else { return }
-    let comparable =
-      isDerived ? present.intersection(type(of: before).possibleFacets.union(Gist.possibleFacets)) : present
-    for facet in comparable.subtracting(held).subtracting(result.reported).sorted()
-    where !isMadeAnew(facet, by: handlers) {
-      note(.fidelity, handlers, "'\(facet)' appears from nowhere; declare it as invented, or report it")
-    }
-  }
-
-  private func isMadeAnew(_ facet: Facet, by handlers: [Handler]) -> Bool {
-    handlers.contains {
-      $0.fidelity.invented.contains(facet) || $0.fidelity.fates.values.contains(.folded(into: facet))
-    }
-  }
-
-  /// A record shows only which facets it has. Its gist also shows their values.
-  private func changedFacets(_ before: any Sendable, _ after: any Sendable, _ handlers: [Handler]) -> Set<Facet> {
-    guard let (old, isOldPure) = gist(of: before), let (new, isNewPure) = gist(of: after) else { return [] }
-    // A summary takes in whatever else its handlers have no place for.
-    let isSummaryPure =
-      isOldPure && isNewPure && !isMadeAnew(.summary, by: handlers)
-      && handlers[0].output != .records(RecordType(String.self))
-    return Set(holding: [
-      .name: old.name != new.name, .coordinate: old.coordinate != new.coordinate, .link: old.link != new.link,
-      .image: old.image != new.image, .summary: isSummaryPure && old.summary != new.summary,
-    ])
-  }
-
-  private func gist(of record: any Sendable) -> (Gist, isPure: Bool)? {
-    if let gist = record as? Gist { return (gist, true) }
-    let ends: [Node] = [.records(RecordType(type(of: record))), .records(RecordType(Gist.self))]
-    guard let converter = resolver.catalog.handlers.first(where: { [$0.input, $0.output] == ends }),
-      let gist = (try? converter.trial(Trial(records: [record])))?.records.first as? Gist
-    else { return nil }
-    return (gist, !isMadeAnew(.summary, by: [converter]))
-  }
-
   /// `nil` for a type that cannot say.
-  private static func areEqual(_ left: any Sendable, _ right: any Sendable) -> Bool? {
+  static func areEqual(_ left: any Sendable, _ right: any Sendable) -> Bool? {
     func compare<Value: Equatable>(_ left: Value) -> Bool { left == right as? Value }
     return (left as? any Equatable).map { compare($0) }
   }

@@ -30,12 +30,14 @@ struct PromiseTests {
     cards[1].photo = Data("GIF89a".utf8)
     cards[2].note = "A note"
     // The writer completes a card, so only a complete one can come back equal.
-    #expect(VCardPlugin().check(samples: cards.filter { $0.name != nil } + [Self.gist]) == [])
+    let meCard = Data("MECARD:N:Lind,Mara;TEL:+15550100123;;".utf8)
+    #expect(VCardPlugin().check(samples: cards.filter { $0.name != nil } + [Self.gist, meCard]) == [])
   }
 
   @Test func geocacheKeepsItsPromises() async throws {
-    #expect(
-      try await GeocachePlugin().check(samples: records() + [Geocache.full, Geocache(name: "Bare"), Self.gist]) == [])
+    let zipped = Data(try archive(of: ["a.vcf": "BEGIN:VCARD\nVERSION:3.0\nFN:Ada\nEND:VCARD\n"]))
+    let samples = try await records() + [Geocache.full, Geocache(name: "Bare"), Self.gist, zipped]
+    #expect(GeocachePlugin().check(samples: samples, alongside: [VCardPlugin()]) == [])
   }
 
   static let note: ContentType = ContentType("test.note", conformingTo: [.data], extensions: ["note"])
