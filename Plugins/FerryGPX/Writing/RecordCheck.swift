@@ -5,6 +5,9 @@ import FerryXMLKit
 ///
 /// It always takes out the values that code has made up, such as `nan`. What a file had stays, unless ``isStrict``.
 struct RecordCheck {
+  /// XML Schema asks no validator to take more digits than this in a decimal.
+  private static let mostDigits: Int = 18
+
   /// Whether the result must pass the schema.
   let isStrict: Bool
   var losses: [ElementWriter.Loss] = []
@@ -83,7 +86,18 @@ struct RecordCheck {
     }
     if let time = point.time, !keeps(time.description, .time, as: "time", in: extras) { point.time = nil }
     check(&point.content)
+    shorten(&point.latitude)
+    shorten(&point.longitude)
+    shorten(&point.elevation)
     return nil
+  }
+
+  private mutating func shorten(_ number: inout GPX.Number?) {
+    guard isStrict, let spelling = number?.description, spelling.utf8.count(where: \.isASCIIDigit) > Self.mostDigits,
+      let value = number?.value
+    else { return }
+    number = GPX.Number(value)
+    note(.approximated, .gpxValues, "rounded '\(spelling.excerpt)', which has more digits than validators take")
   }
 
   private mutating func check(_ content: inout Content) {
@@ -91,6 +105,7 @@ struct RecordCheck {
       content[entry.field] = nil
     }
     guard isStrict else { return }
+    for entry in content.entries where !entry.field.isFreeText { shorten(&content[number: entry.field]) }
     content.links = content.links.compactMap { checked($0) }
     content.extensions = checked(content.extensions, adding: &content.extras)
   }
@@ -106,6 +121,14 @@ struct RecordCheck {
         header.metadata.bounds = nil
       }
     }
-    if isStrict { checkMarkup(of: &header) }
+    guard isStrict else { return }
+    if var bounds = header.metadata.bounds {
+      shorten(&bounds.minimumLatitude)
+      shorten(&bounds.minimumLongitude)
+      shorten(&bounds.maximumLatitude)
+      shorten(&bounds.maximumLongitude)
+      header.metadata.bounds = bounds
+    }
+    checkMarkup(of: &header)
   }
 }
