@@ -22,6 +22,7 @@ run: packages
 	swift run $(SWIFT_FLAGS) ferry convert Samples/caches.geocache --to vcf
 
 test: packages
+	@Scripts/install-packages acl attr
 	swift test $(SWIFT_FLAGS)
 	Tests/process.sh .build/debug/ferry
 

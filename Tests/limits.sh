@@ -59,4 +59,22 @@ refused shared.geocache archive-objects
   echo "]>$point<name>&e12;</name></wpt></gpx>"
 } >entities.gpx
 expect "nested entities" "&e12;" "$("$ferry" convert entities.gpx --to txt -q | sed -n 1p)"
+
+# The default limits let through whatever Ferry writes.
+reads_back() { # FILE TYPE COUNT
+  "$ferry" convert "$1" --to "$2" -qo written
+  "$ferry" convert written --to "${1##*.}" -qo back --report report.json
+  expect "$1 as $2" "\"read\" : $3" "$(grep -o '"read" : [0-9]*' report.json)"
+}
+{ echo '<gpx version="1.1">' && seq 100000 | sed 's|.*|<wpt lat="1" lon="2"><name>&</name></wpt>|' && echo '</gpx>'; } >waypoints.gpx
+reads_back waypoints.gpx geocache 100000
+python3 - "$root/Tests/Fixtures/geo/corrected-coords.gpx" >caches.gpx <<'PYTHON'
+import sys
+text = open(sys.argv[1], encoding="utf-8").read()
+start, end = text.index("<wpt"), text.rindex("</wpt>") + len("</wpt>")
+print(text[:start], *(text[start:end].replace("ZZ12A", f"{n:05}") for n in range(25000)), text[end:], sep="")
+PYTHON
+reads_back caches.gpx geocache 25000
+repeat "$(printf 'BEGIN:VCARD\nVERSION:3.0\nFN:A\nPHOTO;ENCODING=b;TYPE=JPEG:/9j/%s\nEND:VCARD' "$(repeat A 8000)")"$'\n' 17000 >photos.vcf
+reads_back photos.vcf jcard 17000
 finish limits

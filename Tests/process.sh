@@ -38,6 +38,22 @@ expect "a name that is not UTF-8" "2" "$(status "$ferry" convert oak.txt -o out/
 expect "a folder as the output" "2" "$(status "$ferry" convert oak.txt --to txt -o out/new/)"
 expect "the output after these" "old.txt old" "$(ls -A out) $(cat out/old.txt)"
 
+mkdir plugins
+echo '{"formatVersion": 1, "name": "up", "types": [{"identifier": "test.up", "extensions": ["up"]}], "converters":
+  [{"from": "public.plain-text", "to": "test.up", "keeps": [], "command": ["tr", "a-z", "A-Z"]}]}' >plugins/up.json
+expect "an ignored SIGCHLD" "OAK 1.5, 2.5" \
+  "$(FERRY_PLUGIN_PATH=$PWD/plugins env --ignore-signal=CHLD "$ferry" convert oak.txt -q --to up)"
+
+echo old >guarded.txt && chmod 640 guarded.txt
+# Only root can give a file away, and not every file system has ACLs and attributes.
+chown 1234:5678 guarded.txt 2>/dev/null || true
+setfacl -m u:4321:r guarded.txt 2>/dev/null || true
+setfattr -n user.origin -v here guarded.txt 2>/dev/null || true
+guards() { stat -c '%u %g %a' guarded.txt && { getfattr -d -m - guarded.txt 2>/dev/null || true; }; }
+before=$(guards)
+"$ferry" convert oak.txt -o guarded.txt
+expect "a replaced file's owner, mode and attributes" "$before Oak 1.5, 2.5" "$(guards) $(cat guarded.txt)"
+
 # With job control on, a background job does not ignore SIGINT.
 set -m
 ulimit -c 0

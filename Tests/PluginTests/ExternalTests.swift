@@ -57,6 +57,23 @@ struct ExternalTests {
     #expect(await failure { try await run(command, extra: extra) } == message)
   }
 
+  /// The command passes on only the lines that match a pattern.
+  private func filtering(_ pattern: String) async throws -> Loaded<Data> {
+    let text = """
+      {"formatVersion": 1, "name": "sieve", "types": [{"identifier": "test.sieved", "conformsTo": ["com.topografix.gpx"]}],
+       "converters": [{"from": "com.topografix.gpx", "to": "test.sieved", "keeps": ["name"], "command": ["grep", "\(pattern)"]}]}
+      """
+    let plugin = try ExternalPlugin(manifest: scratch.write(text, to: "m.json"))
+    let source = gpx("\n<wpt lat='1' lon='2'/>\n<wpt lat='3' lon='4'/>\n")
+    return try await Resolver(plugins: [GPXPlugin(), plugin])
+      .data(from: ItemProvider(data: Data(source.utf8), type: .gpx), as: ContentType("test.sieved"))
+  }
+
+  @Test func countsTheRecordsThatACommandLeavesOut() async throws {
+    #expect(try await filtering("gpx\\\\|lat='1'").report[.skipped, .record]?.count == 1)
+    #expect(await failure { try await filtering("gpx") } == "'sieve' was given 2 records, and its output holds 0")
+  }
+
   @Test func stopsTheCommandAndRemovesItsFilesOnCancellation() async throws {
     let task = Task { try await run(#"["sh", "-c", "echo $$ $0 >\#(scratch["started"].path); sleep 600", "{input}"]"#) }
     while (try? scratch.read("started"))?.hasSuffix("\n") != true { try await Task.sleep(for: .milliseconds(5)) }
