@@ -4,20 +4,20 @@ extension Command {
   static let identify: Command = Command(
     name: "identify", operands: "FILE...", operandCount: 1...Int.max,
     summary: "Print each file's type, found from its content, and then that type's ancestors",
+    options: [Option(long: "mime", help: "Print the media type of each file as it is stored, and nothing else")],
     examples: [("identify download", "What is this?")]
   ) { session, arguments in
     var status: Int32 = 0
     for path in arguments.operands {
-      let type: ContentType?
+      let line: String
       do {
-        type = try session.item(at: path).types.first
+        line = try arguments["mime"] == nil ? session.lineage(ofFileAt: path) : session.mediaType(ofFileAt: path)
       } catch {
         session.console.warn("\(session.tool): \(error)")
         status = 1
         continue
       }
-      let ancestors = (type?.ancestors ?? []).map(\.identifier).joined(separator: ", ")
-      try session.console.print("\(path): \(type ?? .data)" + (ancestors.isEmpty ? "" : " (\(ancestors))"))
+      try session.console.print("\(path): \(line)")
     }
     return status
   }
@@ -87,5 +87,17 @@ extension Command {
       try session.console.print(([plugin] + lines.sorted(by: <).map(\.text) + envelopes).joined(separator: "\n  "))
     }
     return 0
+  }
+}
+
+extension Session {
+  fileprivate func lineage(ofFileAt path: String) throws -> String {
+    let type = try item(at: path).types.first ?? .data
+    let ancestors = type.ancestors.map(\.identifier).joined(separator: ", ")
+    return type.identifier + (ancestors.isEmpty ? "" : " (\(ancestors))")
+  }
+
+  fileprivate func mediaType(ofFileAt path: String) throws -> String {
+    resolver.types.customaryMIMEType(of: try resolver.storedType(of: URL(argument: path, standard: "/dev/stdin")))
   }
 }

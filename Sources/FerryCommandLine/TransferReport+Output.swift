@@ -13,37 +13,13 @@ extension TransferReport {
   }
 }
 
-/// The format of `--report`.
-private struct ReportFile: Encodable {
-  struct Entry: Encodable {
-    let kind: String
-    let facet: String
-    let count: Int
-    let examples: [String]
-    let fields: [String]
-    let description: String
-  }
-
-  let route: [String]
-  let read: Int
-  let written: Int
-  let losses: [Entry]
-}
-
 extension OutputFile {
   /// Leaves only the commit to do.
   func write(_ report: TransferReport) throws {
-    let losses = report.losses.map {
-      ReportFile.Entry(
-        kind: $0.kind.description, facet: $0.facet.name, count: $0.count, examples: $0.examples.map(\.description),
-        fields: $0.fields, description: $0.description)
-    }
     let encoder = JSONEncoder()
     encoder.outputFormatting = [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]
-    let file = ReportFile(
-      route: report.steps.map(\.description), read: report.recordsRead, written: report.recordsWritten, losses: losses)
     let sink = sink()
-    try sink.write(encoder.encode(file) + [.lineFeed])
+    try sink.write(encoder.encode(report) + [.lineFeed])
     try sink.close()
     try prepare()
   }

@@ -44,7 +44,8 @@ struct CommandLineTests {
     }
     let loss =
       #""count":1,"description":"droppedelevationsfrom1waypoint","examples":["/trip.gpx:2:'Oak'"],"#
-      + #""facet":"gpx.elevation","fields":["elevation"],"kind":"dropped""#
+      + #""facet":"gpx.elevation","fields":["elevation"],"kind":"dropped","#
+      + #""locations":[{"file":"/trip.gpx","line":2,"record":1}]"#
     #expect(report.contains(#""losses":[{\#(loss)}]"#))
     #expect(report.contains(#""read":2,"#))
     #expect(report.hasSuffix(#""String->public.plain-text"],"written":2}"#))

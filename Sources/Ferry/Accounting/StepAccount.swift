@@ -12,10 +12,11 @@ enum StepOutcome {
 final class StepAccount {
   /// The record that the handler is working on.
   private struct RecordInHand {
-    let role: TrackedRecord.Role
+    let record: TrackedRecord
     /// What it holds, until inventions have been counted against that.
     var facets: Set<Facet>?
     var outputCount: Int = 0
+    var hasMadeContent: Bool = false
   }
 
   private let step: Route.Step
@@ -72,10 +73,15 @@ final class StepAccount {
     balance?.noteOutput(count: output.count, isLate: inHand == nil)
     regrouping?.noteOutput(output)
     if output.isHeader {
-      let source = inHand?.role ?? .content
+      let source = inHand?.record.role ?? .content
       output.role = source == .content ? .stepHeader(step) : source
       return output
     }
+    if let input = inHand?.record, input.hasCompanions || input.faceted?.containedRecords.isEmpty == false {
+      output.hasCompanions = true
+      output.belongsWithPrevious = input.belongsWithPrevious || inHand?.hasMadeContent == true
+    }
+    inHand?.hasMadeContent = true
     if let account = handler.openRecord.take() { output.inherit(account) }
     if !fidelity.invented.isEmpty, let present = inHand?.facets.take() {
       noteInventions(beyond: present, in: output.faceted?.facets, on: &output.account)
@@ -102,7 +108,7 @@ final class StepAccount {
       present = facets ?? fidelity.invented.filter { fidelity.fate(of: $0) != .dropped }
       if balance == nil, let present { noteInventions(beyond: present, in: nil, on: &account) }
     }
-    inHand = RecordInHand(role: record.role, facets: present)
+    inHand = RecordInHand(record: record, facets: present)
     handler.openRecord = account
   }
 

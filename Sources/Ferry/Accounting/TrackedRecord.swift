@@ -18,6 +18,10 @@ final class TrackedRecord {
   var account: RecordAccount
   /// Whether it is one of those that the transfer has counted as read.
   var isAsRead: Bool = false
+  /// Whether it is one of several that were made of one record and its contents, as a cache's waypoint and its children's.
+  var hasCompanions: Bool = false
+  /// Whether it is such a record, and not the first of them.
+  var belongsWithPrevious: Bool = false
 
   init(_ value: any Sendable, at location: Location) {
     self.value = value
@@ -38,6 +42,14 @@ final class TrackedRecord {
 
   /// What reports count it as.
   var kind: Noun { account.recordKind ?? .record }
+
+  /// A value that goes on in this record's place, with its account.
+  func replaced(by value: any Sendable) -> TrackedRecord {
+    let record = TrackedRecord(value, at: account.location)
+    record.inherit(account)
+    record.isAsRead = isAsRead
+    return record
+  }
 
   /// Takes over the account of the record that this was made of, and its name and kind if this has none.
   func inherit(_ earlier: consuming RecordAccount) {

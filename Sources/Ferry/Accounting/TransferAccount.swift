@@ -5,6 +5,8 @@ final class TransferAccount {
   private(set) var recordsRead: Int = 0
   private(set) var recordsWritten: Int = 0
   var tally: LossTally
+  private var kindsFiltered: Census = Census()
+  private var recordsMerged: Int = 0
   private var kindsRead: Census = Census()
   /// The records inside those that were read.
   private var kindsContained: Census = Census()
@@ -17,7 +19,22 @@ final class TransferAccount {
   var report: TransferReport {
     TransferReport(
       steps: steps.sorted { $0.position < $1.position }.map(\.step), recordsRead: recordsRead,
-      recordsWritten: recordsWritten, losses: tally.losses, overview: overview)
+      recordsWritten: recordsWritten, recordsFiltered: kindsFiltered.total, recordsMerged: recordsMerged,
+      losses: tally.losses, overview: overview)
+  }
+
+  /// Whether it is the caller's stages, and no step's failing, that have left nothing.
+  var hasFilteredAll: Bool {
+    recordsWritten == 0 && kindsFiltered.total > 0 && !tally.losses.contains { $0.facet == .record }
+  }
+
+  /// Counts a record that a stage has left out. What it lost on its way there no longer matters.
+  func noteFiltered(_ record: TrackedRecord) { kindsFiltered.add(record.kind) }
+
+  /// Counts a record that has gone into an earlier one.
+  func noteMerged(_ record: TrackedRecord) {
+    recordsMerged += 1
+    settle(record.account)
   }
 
   func noteRead(_ record: TrackedRecord) {
@@ -81,9 +98,15 @@ final class TransferAccount {
     if read.isEmpty { read = ["no records"] }
     // What combines records is counted first.
     if kindsContained.total > 0 { read[0] += " with \(kindsContained)" }
-    let knowsKindsWritten = recordsWritten > 0 && kindsWritten.total == recordsWritten
+    // Records that do not say what they are have not become contacts by being written as such.
+    let knowsKindsRead = kindsRead.entries.contains { $0.noun != .record }
+    let knowsKindsWritten = knowsKindsRead && recordsWritten > 0 && kindsWritten.total == recordsWritten
     let written = knowsKindsWritten ? kindsWritten.description : recordsWritten.withDigitGroups
-    return "read \(read.listed)\(read.count > 1 ? "," : "") and wrote \(written)"
+    var deeds = ["read \(read.listed)"]
+    if kindsFiltered.total > 0 { deeds.append("left out \(kindsFiltered)") }
+    if recordsMerged > 0 { deeds.append("merged \(Noun("duplicate").counting(recordsMerged))") }
+    let needsComma = read.count > 1 || deeds.count > 1
+    return "\(deeds.joined(separator: ", "))\(needsComma ? "," : "") and wrote \(written)"
   }
 }
 

@@ -11,6 +11,9 @@ public final class HandlerContext {
   /// Whether several items are being merged into one output.
   public var isMerging: Bool { environment.isMerging }
 
+  /// Whether the caller takes the output while it is written, so that a writer should hold back as little as it can.
+  public var isStreaming: Bool { environment.isStreaming }
+
   /// Whether the caller wants what is whole in a damaged input. See ``salvage(_:)``.
   public var isSalvaging: Bool { environment.options.salvages }
 
@@ -33,9 +36,12 @@ public final class HandlerContext {
   }
 
   /// A context for a handler that runs outside any transfer, with books of its own.
-  convenience init(alone options: TransferOptions = TransferOptions(), type: ContentType = .item) {
+  convenience init(
+    alone options: TransferOptions = TransferOptions(), type: ContentType = .item,
+    until cancellation: Cancellation = Cancellation()
+  ) {
     let account = TransferAccount(exampleLimit: options.exampleLimit)
-    self.init(HandlerEnvironment(options: options), reportingTo: account, type: type)
+    self.init(HandlerEnvironment(options: options, cancellation: cancellation), reportingTo: account, type: type)
   }
 
   var cancellation: Cancellation { environment.cancellation }

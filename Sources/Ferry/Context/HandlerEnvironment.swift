@@ -3,5 +3,6 @@ struct HandlerEnvironment: Sendable {
   var options: TransferOptions = TransferOptions()
   var types: TypeTree = .system
   var isMerging: Bool = false
+  var isStreaming: Bool = false
   var cancellation: Cancellation = Cancellation()
 }

@@ -67,10 +67,11 @@ extension Detector {
     Detector(.zip, magic: "PK00PK".utf8),
     Detector(.gzip, magic: [0x1F, 0x8B]),
     Detector(.binaryPropertyList, magic: "bplist0".utf8),
-    Detector([.html, .xml, .json]) { sample in
+    packagedDocuments, webPages,
+    Detector([.xml, .json]) { sample in
       let start = sample.text.lazy.filter { $0 > .space }.prefix(16)
       let text = String(decoding: Array(start), as: UTF8.self).asciiLowercased
-      if text.hasPrefix("<!doctypehtml") || text.hasPrefix("<html") { return .html }
+      if text.hasPrefix("<"), try webPages.detect(sample) != nil { return nil }
       let isElement = text.hasPrefix("<") && sample.text.indices.dropLast().contains { closesTag(sample.text, $0) }
       if text.hasPrefix("<?xml") || isElement { return .xml }
       let isMatrix = text.hasPrefix("[[") && text.utf8.allSatisfy { $0.isASCIIDigit || "[],.-".utf8.contains($0) }

@@ -24,12 +24,23 @@ extension TypeTree {
       && !detectors.contains { $0.types.contains(where: type.ancestors.contains) }
   }
 
-  func type(of sample: Detector.Sample, name: String?) -> ContentType {
+  func type(of sample: Detector.Sample, name: String?, mediaType: MediaType? = nil) -> ContentType {
     var sample = sample
-    sample.types = self
-    let named = name.flatMap { FileName($0).extension }.map(type(extension:))
+    sample.types = declared
+    var named = name.flatMap { FileName($0).extension }.map(declaredType(extension:))
+    // Of a name and a media type, the one that says more is the hint.
+    if let stated = mediaType.flatMap(declaredType(for:)), stated != .data, !stated.isProse {
+      if named.map({ $0.isDynamic || stated.conforms(to: $0) }) ?? true { named = stated }
+    }
+    return refining(declaredType(of: sample, hint: named), of: sample, name: name)
+  }
+
+  private func declaredType(of sample: Detector.Sample, hint named: ContentType?) -> ContentType {
     let answers = detectors.compactMap { try? $0.detect(sample) }.map(canonical)
-    let specific = answers.filter { answer in !answers.contains { $0.ancestors.contains(answer) } }
+    let specific = answers.filter { answer in
+      // Apple's declarations do not make a Word document a kind of zip archive, but it is the better answer.
+      !answers.contains { $0.ancestors.contains(answer) || (answer == .zip && $0.conforms(to: .compositeContent)) }
+    }
     let fitting = specific.filter { answer in
       guard let named else { return false }
       return answer.conforms(to: named) || named.conforms(to: answer)

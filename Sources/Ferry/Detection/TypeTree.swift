@@ -6,6 +6,7 @@ public struct TypeTree: Sendable {
   public private(set) var types: [ContentType] = []
 
   var detectors: [Detector] = Detector.system
+  var databases: [any TypeDatabase] = []
   private var byIdentifier: [String: ContentType] = [:]
   private var byExtension: [String: ContentType] = [:]
   private var byMIMEType: [String: ContentType] = [:]
@@ -42,6 +43,7 @@ public struct TypeTree: Sendable {
     var linked: [ContentType: ContentType] = [:]
     guard !types.contains(where: base.isAltered) else {
       detectors = base.detectors
+      databases = base.databases
       index(
         try declared.values.map { try Self.link($0, declared, &linked, below: []) }.withoutRepeats, preferring: fresh)
       return
@@ -63,22 +65,37 @@ public struct TypeTree: Sendable {
 
   /// The type for a file name extension, or else a dynamic type with the identifier that Apple's systems give it.
   public func type(extension tag: String) -> ContentType {
+    let type = declaredType(extension: tag)
+    guard type.isDynamic, let key = type.extensions.first else { return type }
+    return databases.lazy.compactMap { $0.type(extension: key, declared: declared) }.first ?? type
+  }
+
+  /// The same without asking a database.
+  func declaredType(extension tag: String) -> ContentType {
     let key = String(tag.asciiLowercased.drop { $0 == "." })
     return byExtension[key] ?? ContentType(dynamicExtension: key)
   }
 
   /// The type for a MIME type, or else a dynamic type. Parameters count only where a type declares them.
   public func type(mimeType tag: String) -> ContentType {
-    let key = Self.key(ofMIMEType: tag)
-    return byMIMEType[key] ?? byMIMEType[String(key.prefix { $0 != ";" })] ?? ContentType(dynamicMIMEType: key)
+    guard let stated = MediaType(tag) else { return ContentType(dynamicMIMEType: Self.key(ofMIMEType: tag)) }
+    return declaredType(for: stated)
+      ?? databases.lazy.compactMap { $0.type(mimeType: stated.essence, declared: declared) }.first
+      ?? ContentType(dynamicMIMEType: Self.key(ofMIMEType: tag))
+  }
+
+  /// The type that declares a media type with all of its parameters, with one of them, or with none.
+  func declaredType(for stated: MediaType) -> ContentType? {
+    let parameters = stated.parameters.sorted { $0.key < $1.key }.map { ";\($0.key)=\($0.value)" }
+    return ([parameters.joined()] + parameters + [""]).lazy.compactMap { byMIMEType[stated.essence + $0] }.first
   }
 
   /// The declared type that a person means by an identifier, short name, extension or MIME type.
   public func type(named name: String) -> ContentType? {
-    let found = [
-      type(identifier: name), byShortName[name.asciiLowercased], type(extension: name), type(mimeType: name),
-    ]
-    return found.compactMap(\.self).first { !$0.isDynamic }
+    if let type = type(identifier: name), !type.isDynamic { return type }
+    if let type = byShortName[name.asciiLowercased] { return type }
+    let type = name.contains("/") ? type(mimeType: name) : type(extension: name)
+    return type.isDynamic ? nil : type
   }
 
   /// The types that name `type` as a parent.

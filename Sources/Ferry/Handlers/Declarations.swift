@@ -50,6 +50,7 @@ struct Declarations {
       problems.append("\(error)")
     }
     tree.detectors += entries.flatMap(\.registry.detectors)
+    tree.databases = entries.flatMap(\.registry.databases)
     return tree
   }
 

@@ -9,6 +9,7 @@ public struct Registry {
   private(set) var handlers: [Handler] = []
   private(set) var replacements: [Handler] = []
   private(set) var detectors: [Detector] = []
+  private(set) var databases: [any TypeDatabase] = []
   private(set) var envelopes: [Envelope] = []
   private(set) var limits: [Limit] = []
   private(set) var options: [OptionDeclaration] = []
@@ -33,6 +34,9 @@ public struct Registry {
   public mutating func add(_ transcoder: Transcoder) { handlers.append(transcoder.erased) }
   /// Adds a rule that knows a type by its content.
   public mutating func add(_ detector: Detector) { detectors.append(detector) }
+  /// Adds types that are looked up when the declared ones have no exact answer.
+  public mutating func add(_ database: any TypeDatabase) { databases.append(database) }
+
   /// Adds a wrapping, such as compression.
   public mutating func add(_ envelope: Envelope) { envelopes.append(envelope) }
   /// Adds a limit that the plugin's handlers enforce, so that the command line can raise it.

@@ -12,13 +12,13 @@ extension ByteOrigin {
   private static let deepestWrapping: Int = 4
 
   /// Takes off any envelopes, but for one of the type `kept`, and finds the type of what is inside.
-  func detected(name: String?, keeping kept: ContentType? = nil, in catalog: Catalog, _ context: HandlerContext) throws
-    -> Detected
-  {
+  func detected(
+    name: String?, mediaType: MediaType? = nil, keeping kept: ContentType? = nil, in catalog: Catalog,
+    _ context: HandlerContext
+  ) throws -> Detected {
     let types = catalog.tree
-    let bytes = try sampleBytes(context)
-    let sample = Detector.Sample(bytes: bytes) { try open(context).mapAll() }
-    let found = types.type(of: sample, name: name)
+    let sample = try sample(context)
+    let found = types.type(of: sample, name: name, mediaType: mediaType)
     // A name alone makes no envelope: a browser may have unpacked `ride.gpx.gz` and kept its name.
     guard let envelope = found.lineage.lazy.compactMap({ catalog.envelopes[$0] }).first,
       kept?.conforms(to: envelope.type) != true, types.type(of: sample, name: nil).conforms(to: envelope.type)
@@ -30,8 +30,19 @@ extension ByteOrigin {
     var inner = self
     inner.envelopes.append(envelope)
     let outerName = name.map(FileName.init)
-    let namesEnvelope = outerName?.extension.map(types.type(extension:)) == wrapping
-    return try inner.detected(name: namesEnvelope ? outerName?.stem : name, keeping: kept, in: catalog, context)
+    let namesEnvelope = outerName?.extension.map(types.declaredType(extension:)) == wrapping
+    return try inner.detected(
+      name: namesEnvelope ? outerName?.stem : name, mediaType: mediaType, keeping: kept, in: catalog, context)
+  }
+
+  /// What detectors look at. Its whole content is read when one first asks for it.
+  func sample(_ context: HandlerContext) throws -> Detector.Sample {
+    var contents: Data?
+    return Detector.Sample(bytes: try sampleBytes(context)) {
+      let data = try contents ?? open(context).mapAll()
+      contents = data
+      return data
+    }
   }
 
   /// Damage that can be salvaged is left for the transfer to meet, whose options say what to do about it.

@@ -1,14 +1,19 @@
 import FerryBasics
 
-/// Bytes that can be read any number of times.
+/// Bytes that can be read any number of times, unless they are a ``StreamedInput``'s.
 struct ByteOrigin: Sendable {
-  /// The size as stored, for progress.
-  let size: Int
+  /// The size as stored, for progress, if it is known.
+  let size: Int?
   /// What must come off the stored bytes, outermost first.
   var envelopes: [Envelope] = []
-  private let openStored: @Sendable () throws -> ByteSource
+  private let openStored: @Sendable (Cancellation) throws -> ByteSource
 
   init(size: Int, open: @escaping @Sendable () throws -> ByteSource) {
+    self.init(size: size) { (_: Cancellation) in try open() }
+  }
+
+  /// Makes an origin whose reading may wait for long, and so must hear of a cancellation.
+  init(size: Int?, openUntil open: @escaping @Sendable (Cancellation) throws -> ByteSource) {
     self.size = size
     self.openStored = open
   }
@@ -32,10 +37,10 @@ struct ByteOrigin: Sendable {
 
   /// The bytes from the start, without their envelopes.
   func open(_ context: HandlerContext, progress: ProgressMeter? = nil) throws -> ByteSource {
-    let stored = try openStored()
+    let stored = try openStored(context.cancellation)
     let counted = ByteSource {
       let chunk = try stored.read()
-      progress?.noteRead(bytes: chunk?.count ?? 0)
+      if size != nil { progress?.noteRead(bytes: chunk?.count ?? 0) }
       return chunk
     }
     // Both ends are watched, because an envelope may read much and give little, or the other way round.

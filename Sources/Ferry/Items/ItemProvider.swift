@@ -17,6 +17,10 @@ public struct ItemProvider: Sendable {
   public var suggestedName: String?
 
   var representations: [Representation] = []
+  /// What its records go through, in order.
+  var stages: [Stage] = []
+  /// The charset that was stated with its bytes, for text that declares none itself.
+  var charset: Charset?
   /// The file that the item was made from, as messages call it.
   var path: String?
   var label: String? { path ?? suggestedName }
@@ -46,6 +50,13 @@ public struct ItemProvider: Sendable {
     self.init(suggestedName: FileName(url.path).stem)
     path = url.label
     offerFile(type) { url }
+    representations[0].file = url
+  }
+
+  /// A name for a file or a download of the item as `type`, which is safe in a path and inside a header's quotes.
+  public func fileName(for type: ContentType) -> String {
+    let stem = FileName.safeStem(suggestedName, fallback: "item")
+    return type.preferredExtension.map { "\(stem).\(FileName.safeStem($0, fallback: "bin"))" } ?? stem
   }
 
   /// The types that the item has without any conversion, in the order of the offers.

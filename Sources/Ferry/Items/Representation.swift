@@ -5,7 +5,7 @@ struct Representation: Sendable {
     case bytes(ByteOrigin)
 
     /// How many bytes there are to read.
-    var size: Int { if case .bytes(let origin) = self { origin.size } else { 0 } }
+    var size: Int { if case .bytes(let origin) = self { origin.size ?? 0 } else { 0 } }
   }
 
   enum Content: Sendable {
@@ -18,6 +18,8 @@ struct Representation: Sendable {
   var content: Content
   /// The extension of the file whose type was detected, if no known type has it.
   var unknownExtension: String?
+  /// The file that a lazy representation would open, for a caller that cannot wait for a task.
+  var file: URL?
 
   /// The values, if they are at hand.
   var values: [any Sendable]? { if case .ready(.values(let values)) = content { values } else { nil } }

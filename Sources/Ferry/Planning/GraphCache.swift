@@ -8,6 +8,7 @@ final class GraphCache: Sendable {
   func planner(for items: [ItemProvider], to target: Node, passesThrough: Bool = true) -> Planner {
     var recordTypes = Set(items.lazy.flatMap(\.representations).compactMap(\.node.recordType))
     if let type = target.recordType { recordTypes.insert(type) }
+    recordTypes.formUnion(items.lazy.flatMap(\.stages).flatMap { [$0.input, $0.output] }.compactMap(\.self))
     let graph = graph(adding: recordTypes.subtracting(catalog.recordTypes))
     let target = target.contentType.map { .bytes(catalog.tree.canonical($0)) } ?? target
     return Planner(graph: graph, tree: catalog.tree, target: target, passesThrough: passesThrough)

@@ -8,6 +8,8 @@ struct Plan: Sendable {
   let path: Path
   /// The edges that the item's values are known to be declined by.
   var excluded: Set<Int> = []
+  /// The type of the stage at which the path ends, unless it goes all the way.
+  var stageType: RecordType?
 }
 
 /// Chooses routes for items. It loads nothing.

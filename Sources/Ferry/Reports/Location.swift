@@ -1,5 +1,5 @@
 /// A place in an input.
-public struct Location: Hashable, Sendable, CustomStringConvertible {
+public struct Location: Hashable, Sendable, Codable, CustomStringConvertible {
   /// The file's path as it was given, or the item's suggested name.
   public var file: String?
   /// The line, counted from 1.

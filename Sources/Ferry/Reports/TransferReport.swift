@@ -6,6 +6,12 @@ public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
   public internal(set) var recordsRead: Int = 0
   /// How many records were delivered or written.
   public package(set) var recordsWritten: Int = 0
+  /// How many records the caller's stages left out, which is no loss.
+  public internal(set) var recordsFiltered: Int = 0
+
+  /// How many records `unique` merged into earlier ones.
+  public internal(set) var recordsMerged: Int = 0
+
   /// What was lost or mended, the gravest kinds first.
   public internal(set) var losses: [Loss] = []
   /// The counts in the records' own words, such as "read 18 caches with 22 children and wrote 18 caches".

@@ -17,10 +17,26 @@ extension Resolver {
     from items: [ItemProvider], as type: ContentType, options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<Data> {
     let transfer = try await PreparedTransfer(items, to: .bytes(type), using: graphs, options: options)
-    return try await transfer.cancellation.offload {
-      var data = Data()
-      let report = try transfer.write { _ in ByteSink(push: { data.append(contentsOf: $0) }) }
-      return Loaded(value: data, report: report)
+    return try await transfer.cancellation.offload { try transfer.data() }
+  }
+
+  /// The item as bytes of `type`, a chunk at a time, made only a few ahead of those that were taken.
+  ///
+  /// Nothing happens until the first is asked for, and letting go of the stream ends the transfer. A failure comes after
+  /// the chunks that were made before it, so only a stream that has ended without an error was a whole file.
+  public func bytes(from item: ItemProvider, as type: ContentType, options: TransferOptions = TransferOptions())
+    -> RecordStream<Data>
+  {
+    bytes(from: [item], as: type, options: options)
+  }
+
+  /// The items, merged into one output of `type`, a chunk at a time.
+  public func bytes(from items: [ItemProvider], as type: ContentType, options: TransferOptions = TransferOptions())
+    -> RecordStream<Data>
+  {
+    RecordStream { queue in
+      let transfer = try await PreparedTransfer(items, to: .bytes(type), using: graphs, options: options)
+      return try await transfer.cancellation.offload { try transfer.stream { try queue.send(Data($0)) } }
     }
   }
 

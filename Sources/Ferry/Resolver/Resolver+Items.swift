@@ -1,6 +1,15 @@
 import FerryBasics
 
 extension Resolver {
+  /// What is said of some bytes, besides what they show themselves.
+  private struct Hints {
+    var name: String?
+    /// What messages call them.
+    var label: String?
+    var mediaType: String?
+    var type: ContentType?
+  }
+
   /// An item of a file, whose type is found from its content and then its name.
   ///
   /// An ``Envelope`` comes off first. A pipe or a device, such as `/dev/stdin`, is read to its end before this returns.
@@ -13,8 +22,8 @@ extension Resolver {
   public func item(
     contentsOf url: URL, type: ContentType? = nil, options: TransferOptions = TransferOptions()
   ) throws -> ItemProvider {
-    let name = OpenFile.isDescriptor(url.path) ? nil : url.path
-    return try item(ByteOrigin(file: url), name: name, label: url.label, type: type, options: options)
+    let hints = Hints(name: OpenFile.isDescriptor(url.path) ? nil : url.path, label: url.label, type: type)
+    return try item(ByteOrigin(file: url), hints, options: options)
   }
 
   /// An item of bytes, whose type is found as that of a file called `fileName` would be.
@@ -23,24 +32,92 @@ extension Resolver {
   public func item(
     data: Data, fileName: String? = nil, type: ContentType? = nil, options: TransferOptions = TransferOptions()
   ) throws -> ItemProvider {
-    try item(ByteOrigin(data), name: fileName, label: fileName, type: type, options: options)
+    try item(ByteOrigin(data), Hints(name: fileName, label: fileName, type: type), options: options)
+  }
+
+  /// An item of an upload. Its media type, such as `text/vcard;charset=windows-1251`, is a hint like its file name.
+  ///
+  /// - Throws: ``TransferError`` if the bytes are in a damaged ``Envelope``, or the charset is unknown.
+  public func item(
+    data: Data, fileName: String? = nil, mimeType: String?, options: TransferOptions = TransferOptions()
+  ) throws -> ItemProvider {
+    try item(ByteOrigin(data), Hints(name: fileName, label: fileName, mediaType: mimeType), options: options)
+  }
+
+  /// An item of chunks that come once, such as a request's body, and so can be loaded or written once.
+  ///
+  /// This waits for the first 64 KiB, from which it finds the type, or for the whole of a zip archive. The rest is taken
+  /// only as fast as the transfer uses it, up to ``Limit/streamSize``.
+  ///
+  /// - Throws: ``TransferError``, whose `underlying` error is the sequence's if that has failed.
+  public func item<Chunks: AsyncSequence & Sendable>(
+    bytes chunks: Chunks, fileName: String? = nil, mimeType: String? = nil, options: TransferOptions = TransferOptions()
+  ) async throws -> ItemProvider where Chunks.Element: Sequence<UInt8> {
+    let pump = ChunkPump(chunks) { try await $0.next().map(Array.init) }
+    return try await item(pump, Hints(name: fileName, label: fileName, mediaType: mimeType), options: options)
+  }
+
+  /// An item of single bytes that come once, which are gathered into chunks.
+  public func item<Bytes: AsyncSequence & Sendable>(
+    bytes: Bytes, fileName: String? = nil, mimeType: String? = nil, options: TransferOptions = TransferOptions()
+  ) async throws -> ItemProvider where Bytes.Element == UInt8 {
+    let pump = ChunkPump(bytes) { iterator in
+      var chunk: [UInt8] = []
+      while chunk.count < ByteSource.chunkSize, let byte = try await iterator.next() { chunk.append(byte) }
+      return chunk.isEmpty ? nil : chunk
+    }
+    return try await item(pump, Hints(name: fileName, label: fileName, mediaType: mimeType), options: options)
+  }
+
+  /// The type of a file as it is stored, with any envelope.
+  package func storedType(of url: URL) throws -> ContentType {
+    let context = HandlerContext(alone: TransferOptions())
+    return types.type(
+      of: try ByteOrigin(file: url).sample(context), name: OpenFile.isDescriptor(url.path) ? nil : url.path)
+  }
+
+  private func item(_ pump: ChunkPump, _ hints: Hints, options: TransferOptions) async throws -> ItemProvider {
+    let input = StreamedInput(pump, sizeLimit: options.limits[.streamSize] ?? Limit.streamSize.defaultValue)
+    let cancellation = Cancellation()
+    var item = try await cancellation.offload {
+      try self.item(input.origin, hints, options: options, until: cancellation)
+    }
+    guard case .ready(.bytes(let detected)) = item.representations[0].content else { return item }
+    // Nothing looks into a lazy representation but a transfer.
+    item.representations[0].content = .lazy { _ in .bytes(try input.claim(inside: detected.envelopes)) }
+    return item
   }
 
   private func item(
-    _ stored: ByteOrigin, name: String?, label: String?, type stated: ContentType?, options: TransferOptions
+    _ stored: ByteOrigin, _ hints: Hints, options: TransferOptions, until cancellation: Cancellation = Cancellation()
   ) throws -> ItemProvider {
-    let context = HandlerContext(alone: options)
-    context.location.file = label
-    let detected = try context.locatingErrors { try stored.detected(name: name, keeping: stated, in: catalog, context) }
+    let context = HandlerContext(alone: options, until: cancellation)
+    context.location.file = hints.label
+    let mediaType = hints.mediaType.flatMap(MediaType.init)
+    let detected = try context.locatingErrors {
+      try stored.detected(name: hints.name, mediaType: mediaType, keeping: hints.type, in: catalog, context)
+    }
     var item = ItemProvider(suggestedName: detected.name.map { FileName($0).stem })
     let tag = detected.name.flatMap { FileName($0).extension?.asciiLowercased }
-    item.path = label
-    let isTagUnknown = stated == nil && tag.map(types.type(extension:))?.isDynamic == true
-    let type = stated.map(types.canonical) ?? detected.type
+    item.path = hints.label
+    item.charset = try context.locatingErrors { try detected.type.conforms(to: .text) ? mediaType?.charset() : nil }
+    let isTagUnknown = hints.type == nil && tag.map(types.declaredType(extension:))?.isDynamic == true
+    let type = hints.type.map(types.canonical) ?? detected.type
     item.representations = [
       Representation(
         node: .bytes(type), content: .ready(.bytes(detected.origin)), unknownExtension: isTagUnknown ? tag : nil)
     ]
     return item
+  }
+}
+
+extension MediaType {
+  fileprivate func charset() throws -> Charset? {
+    guard let name = parameters["charset"], name != "binary" else { return nil }
+    guard let charset = Charset(name) else {
+      throw TransferError(
+        .malformed, "the text is said to be in '\(name.excerpt)', which is no charset that Ferry knows")
+    }
+    return charset
   }
 }

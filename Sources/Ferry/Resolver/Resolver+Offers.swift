@@ -22,6 +22,7 @@ extension Resolver {
   /// up to 1 MiB of bytes that are at hand, are looked at, and a type that would fail is left out. Nothing lazy is
   /// loaded and no outside program is run, so such an offer says that it may fail.
   public func offers(for items: [ItemProvider]) -> [TypeOffer] {
+    let items = items.map(afterStages)
     guard let first = items.first else { return [] }
     return graphs.planner(for: [first], to: .bytes(.data)).availableTypes(for: first).compactMap { type in
       plannedHandlers(for: items, as: type).flatMap { offer(of: type, for: items, through: $0) }

@@ -29,12 +29,17 @@ extension Resolver {
 
   /// Whether there is a route to values of `type`. Apple's counterpart is `canLoadObject`.
   public func canLoad(_ type: (some Sendable).Type, from item: ItemProvider) -> Bool {
-    !graphs.planner(for: [item], to: .records(RecordType(type))).plans(for: item).isEmpty
+    !graphs.planner(for: [item], to: .records(RecordType(type))).plans(for: afterStages(item)).isEmpty
   }
 
   /// Whether there is a route to bytes of `type`.
   public func canLoad(_ type: ContentType, from item: ItemProvider) -> Bool {
-    !graphs.planner(for: [item], to: .bytes(type)).plans(for: item).isEmpty
+    !graphs.planner(for: [item], to: .bytes(type)).plans(for: afterStages(item)).isEmpty
+  }
+
+  /// What to plan for in the place of an item with stages: the records that come out of its last.
+  func afterStages(_ item: ItemProvider) -> ItemProvider {
+    item.stages.isEmpty ? item : graphs.planner(for: [item], to: .bytes(.data)).outcome(of: item)
   }
 
   package func noRoute(from item: ItemProvider, to type: ContentType) -> TransferError {
@@ -42,7 +47,8 @@ extension Resolver {
   }
 
   private func routes(from item: ItemProvider, to target: Node, limit: Int, passesThrough: Bool = true) -> [Route] {
-    let planner = graphs.planner(for: [item], to: target, passesThrough: passesThrough)
+    let item = afterStages(item)
+    let planner = graphs.planner(for: [item], to: target, passesThrough: passesThrough && item.stages.isEmpty)
     return planner.plans(for: item, limit: limit).map { planner.route($0, of: item) }
   }
 }

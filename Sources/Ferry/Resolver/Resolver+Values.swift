@@ -8,19 +8,7 @@ extension Resolver {
     _ type: Value.Type, from item: ItemProvider, options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<Value> {
     let transfer = try await PreparedTransfer([item], to: .records(RecordType(type)), using: graphs, options: options)
-    return try await transfer.cancellation.offload {
-      var first: Value?
-      let report = try transfer.deliver(.one) { first = first ?? $0 as? Value }
-      guard report.recordsWritten <= 1 else {
-        var error = TransferError(
-          .tooManyRecords, "cannot load \(report.recordsWritten) records as one \(RecordType(type).name)",
-          advice: "use loadAll")
-        error.location.file = item.label
-        throw error
-      }
-      guard let first else { throw TransferError(nothingIn: report, became: "loaded", from: item.label) }
-      return Loaded(value: first, report: try transfer.approved(report))
-    }
+    return try await transfer.cancellation.offload { try transfer.onlyValue(of: item.label) }
   }
 
   /// Loads every value that the item holds. Records that cannot become one are skipped and reported.
@@ -39,11 +27,7 @@ extension Resolver {
     _ type: Value.Type, from items: [ItemProvider], options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<[Value]> {
     let transfer = try await PreparedTransfer(items, to: .records(RecordType(type)), using: graphs, options: options)
-    return try await transfer.cancellation.offload {
-      var values: [Value] = []
-      let report = try transfer.deliver(.all) { if let value = $0 as? Value { values.append(value) } }
-      return Loaded(value: values, report: try transfer.approved(report))
-    }
+    return try await transfer.cancellation.offload { try transfer.allValues() }
   }
 
   /// The item's values one at a time, read only a few ahead of those that were taken.

@@ -30,7 +30,9 @@ struct InputReader {
     let context = run.makeContext(type: position.node.contentType ?? .data, file: file)
     context.suggestedName = suggestedName
     context.readsOriginalInput = position.taken.isEmpty
-    run.noteUse(of: handler, position: position.taken.count, file: file)
+    // An input's reader comes before the steps of every leg.
+    let isOfInput = !position.handlers.contains(where: \.isWriter)
+    run.noteUse(of: handler, position: (isOfInput ? .min : 0) + position.taken.count, file: file)
     if handler.isReader { return try readRecords(bytes, by: move, from: position, context) }
     let sink = run.spool { try read($0, from: move.destination, file: file) }
     try run.transcode(bytes, into: sink, with: handler, context)

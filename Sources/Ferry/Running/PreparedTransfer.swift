@@ -3,8 +3,7 @@ struct PreparedTransfer: Sendable {
   struct Input: Sendable {
     let plan: Plan
     let payload: Representation.Payload
-    let label: String?
-    let suggestedName: String?
+    let item: ItemProvider
   }
 
   /// How a caller takes values.
@@ -27,8 +26,7 @@ struct PreparedTransfer: Sendable {
   private let envelope: Envelope?
   private let sharesWriter: Bool
   private var inputs: [Input] = []
-  /// The final writer, if there is one, and the transcoders after it.
-  private var tail: [Int] = []
+  private var plan: TransferPlan = TransferPlan()
   private var unavailable: [Loss.Example] = []
 
   private init(
@@ -42,22 +40,39 @@ struct PreparedTransfer: Sendable {
     self.graphs = graphs
     progress = ProgressMeter(calling: options.progress, until: cancellation)
     envelope = try options.envelope.map(graphs.catalog.envelope)
-    sharesWriter = target.contentType != nil && (splits || items.count != 1)
+    sharesWriter = target.contentType != nil && (splits || items.count != 1 || !items[0].stages.isEmpty)
     planner = graphs.planner(for: items, to: target, passesThrough: !options.rewrites && !sharesWriter)
   }
 
-  /// Plans a trial, whose output nobody gets, unless it would have to load a representation.
+  /// Plans a trial, whose output nobody gets, unless it would have to load a representation or run a caller's stage.
   init?(
     trying items: [ItemProvider], to target: Node, using graphs: GraphCache, options: TransferOptions,
     until cancellation: Cancellation = Cancellation()
   ) throws {
+    guard items.allSatisfy(\.stages.isEmpty) else { return nil }
     try self.init(unplanned: items, to: target, splits: false, using: graphs, options: options, until: cancellation)
     isTrial = true
-    let chosen = try planner.plans(for: items, sharingWriter: sharesWriter)
-    tail = chosen.tail
-    for (item, plan) in zip(items, chosen.plans) {
+    plan = try planner.transferPlan(for: items, sharingWriter: sharesWriter)
+    for (item, plan) in zip(items, plan.plans) {
       guard case .ready(let payload) = item.representations[plan.index].content else { return nil }
-      inputs.append(Input(plan: plan, payload: payload, label: item.label, suggestedName: item.suggestedName))
+      inputs.append(Input(plan: plan, payload: payload, item: item))
+    }
+  }
+
+  /// Plans for a caller that has no task, and so cannot wait for a loader.
+  init(blocking items: [ItemProvider], to target: Node, using graphs: GraphCache, options: TransferOptions) throws {
+    try self.init(unplanned: items, to: target, splits: false, using: graphs, options: options, until: Cancellation())
+    plan = try planner.transferPlan(for: items, sharingWriter: sharesWriter)
+    for (item, plan) in zip(items, plan.plans) {
+      let representation = item.representations[plan.index]
+      if case .ready(let payload) = representation.content {
+        inputs.append(Input(plan: plan, payload: payload, item: item))
+      } else if let file = representation.file {
+        inputs.append(Input(plan: plan, payload: .bytes(try ByteOrigin(file: file)), item: item))
+      } else {
+        let error = TransferError(.unavailable, "\(plan.source) is loaded asynchronously", advice: "await the load")
+        throw TransferError.locating(error, at: Location(file: item.label))
+      }
     }
   }
 
@@ -71,15 +86,13 @@ struct PreparedTransfer: Sendable {
     var items = items
     var lastFailure: (any Error)?
     repeat {
-      let chosen: (plans: [Plan], tail: [Int])
       do {
-        chosen = try planner.plans(for: items, sharingWriter: sharesWriter)
+        plan = try planner.transferPlan(for: items, sharingWriter: sharesWriter)
       } catch {
         // That a representation was unavailable says more than that no other has a route.
         throw lastFailure ?? error
       }
-      tail = chosen.tail
-      lastFailure = try await load(chosen.plans, from: &items)
+      lastFailure = try await load(plan.plans, from: &items)
     } while inputs.count < items.count
   }
 
@@ -91,7 +104,7 @@ struct PreparedTransfer: Sendable {
 
   /// The extensions of a file that holds the output.
   var extensions: [String] {
-    let type = tail.last.map { planner.graph.edges[$0].handler.output } ?? inputs.first?.plan.source
+    let type = plan.tail.last.map { planner.graph.edges[$0].handler.output } ?? inputs.first?.plan.source
     return [type?.contentType, envelope?.type].compactMap { $0?.preferredExtension }
   }
 
@@ -103,21 +116,35 @@ struct PreparedTransfer: Sendable {
       if failsAtOnce && !run.account.tally.isEmpty { throw TransferError(refusing: run.account.report) }
       try body(record)
     }
-    try RecordRouter(graph: planner.graph, run: run, destination: destination).route(inputs)
+    try process(in: run, to: destination)
     return run.account.report
   }
 
   /// Runs the transfer into the sink that `open` makes. When splitting, it is called with each record's name.
   func write(to open: @escaping (String?) throws -> ByteSink) throws -> TransferReport {
-    let run = start()
-    let handlers = tail.map { planner.graph.edges[$0].handler }
+    try write(in: start(), to: open)
+  }
+
+  /// Runs the transfer, calling `send` with each chunk as soon as there is one. A loss that fails it does so before that.
+  func stream(to send: @escaping ([UInt8]) throws -> Void) throws -> TransferReport {
+    var run = start()
+    run.environment.isStreaming = true
+    return try write(in: run) { [account = run.account] _ in
+      ByteSink(push: { chunk in
+        if options.failsOnLoss && !account.tally.isEmpty { throw TransferError(refusing: account.report) }
+        try send(chunk)
+      })
+    }
+  }
+
+  private func write(in run: TransferRun, to open: @escaping (String?) throws -> ByteSink) throws -> TransferReport {
+    let handlers = plan.tail.map { planner.graph.edges[$0].handler }
     let output = OutputChain(
       tail: handlers, source: inputs.first?.plan.source, envelope: envelope, run: run, openDestination: open)
     if handlers.first?.isWriter == true {
-      let destination = RecordRouter.Destination.bytes(tail: tail, output, splits: splits)
-      try RecordRouter(graph: planner.graph, run: run, destination: destination).route(inputs)
+      try process(in: run, to: .bytes(tail: plan.tail, output, splits: splits))
     } else if let input = inputs.first, case .bytes(let origin) = input.payload {
-      try output.copy(origin, from: input.label)
+      try output.copy(origin, from: input.item.label)
     }
     return try approved(run.account.report)
   }
@@ -127,6 +154,11 @@ struct PreparedTransfer: Sendable {
     guard report.isLossless || !options.failsOnLoss else { throw TransferError(refusing: report) }
     progress.complete()
     return report
+  }
+
+  private func process(in run: TransferRun, to destination: RecordRouter.Destination) throws {
+    try Pipeline(graph: planner.graph, run: run, stagesByDetour: plan.stagesByDetour, destination: destination)
+      .process(inputs)
   }
 
   private func start() -> TransferRun {
@@ -152,7 +184,7 @@ struct PreparedTransfer: Sendable {
         }
         // If another item makes us plan again, this one is not loaded twice.
         items[index].representations[plan.index].content = .ready(payload)
-        inputs.append(Input(plan: plan, payload: payload, label: item.label, suggestedName: item.suggestedName))
+        inputs.append(Input(plan: plan, payload: payload, item: item))
       } catch let error as TransferError where error.code == .unavailable {
         items[index].representations.remove(at: plan.index)
         unavailable.append(Loss.Example(location: location, detail: "\(plan.source): \(error.message)"))

@@ -1,67 +1,86 @@
-/// Moves records from a transfer's inputs to its destination, each by the best steps that accept it.
+/// Moves records over one leg of a transfer, each by the best steps that accept it.
+///
+/// A leg ends at a stage or at the transfer's destination. Without stages there is only one.
 final class RecordRouter {
   enum Destination {
     /// The caller takes the records of this type, with or without headers.
     case values(Node, takesHeaders: Bool, deliver: (any Sendable) throws -> Void)
     /// The first edge of `tail` writes them all, or a file for each.
     case bytes(tail: [Int], OutputChain, splits: Bool)
+    /// A stage takes them, and hands them on to the next leg.
+    case stage(RunningStage, next: RecordRouter)
   }
 
   /// The place of the final writer among a report's steps: after any that lead to it, and before its transcoders.
   private static let finalWriterPosition: Int = .max / 2
+  /// More steps than any leg has, so that a report lists a leg's before those of the next.
+  private static let stepsPerLeg: Int = 1 << 10
 
+  let destination: Destination
+  /// How many stages lie ahead.
+  let stagesAhead: Int
   private let graph: Graph
   private let run: TransferRun
-  private let destination: Destination
   /// The number of the final writer's edge.
   private let finalWriter: Int?
   /// The steps at work, by the numbers of their edges.
   private var steps: [Int: RunningStep] = [:]
-  private var inputNumber: Int = 0
-  private var suggestedName: String?
+  /// For each type of record that has entered, where it is bound and how it starts.
+  private var entrances: [Node: RoutePosition?] = [:]
 
   init(graph: Graph, run: TransferRun, destination: Destination) {
     self.graph = graph
     self.run = run
     self.destination = destination
     finalWriter = if case .bytes(let tail, _, _) = destination { tail.first } else { nil }
+    stagesAhead = if case .stage(_, let next) = destination { next.stagesAhead + 1 } else { 0 }
   }
 
-  func route(_ inputs: [PreparedTransfer.Input]) throws {
-    defer { for step in steps.values { step.stop() } }
-    // It starts before any record comes, so that an output without records is still a whole file.
-    let writer = try finalWriter.map { try step($0, toward: nil) }
-    for input in inputs {
-      inputNumber += 1
-      suggestedName = input.suggestedName
-      try reader.read(input.payload, from: start(of: input.plan), file: input.label)
-    }
-    try finishIntermediateSteps()
-    writer?.noteUse(position: Self.finalWriterPosition, file: nil)
-    try writer?.finish(file: nil)
+  /// Starts the final writer before any record comes, so that an output without records is still a whole file.
+  func start() throws {
+    if let finalWriter { _ = try step(finalWriter, toward: nil) }
   }
 
-  private var reader: InputReader { InputReader(run: run, suggestedName: suggestedName, send: send) }
+  /// Finishes the steps nearest the input first, since what they still hold goes on to the others.
+  func finish() throws {
+    func order(_ number: Int) -> (depth: Int, number: Int) { (steps[number]?.destination?.taken.count ?? 0, number) }
 
-  private func start(of plan: Plan) -> RoutePosition {
-    switch destination {
-    case .values(let target, _, _):
-      RoutePosition(startOf: plan, lastEdges: graph.edges(entering: target), tail: [], in: graph)
-    case .bytes(let tail, _, _):
-      RoutePosition(startOf: plan, lastEdges: Array(tail.prefix(1)), tail: Array(tail.dropFirst()), in: graph)
+    while let number = steps.keys.filter({ $0 != finalWriter }).min(by: { order($0) < order($1) }),
+      let step = steps.removeValue(forKey: number)
+    {
+      try step.finish(file: run.environment.isMerging ? nil : step.context.location.file)
+      for (record, position) in step.waiting { try send(record, from: position) }
     }
+    guard let writer = finalWriter.flatMap({ steps[$0] }) else { return }
+    writer.noteUse(position: Self.finalWriterPosition, file: nil)
+    try writer.finish(file: nil)
+  }
+
+  /// Lets go of the handlers, after success or failure.
+  func stop() {
+    for step in steps.values { step.stop() }
+  }
+
+  /// Where the records of an input start on this leg, which is the last.
+  func start(of plan: Plan) -> RoutePosition {
+    let (lastEdges, tail) = ending(from: plan.source)
+    return RoutePosition(startOf: plan, lastEdges: lastEdges, tail: tail, in: graph)
+  }
+
+  /// Takes a record that has no route yet, such as one that has come out of a stage.
+  func enter(_ record: TrackedRecord, at node: Node) throws {
+    if try arrives(record, at: node) { return }
+    if entrances[node] == nil { entrances[node] = .some(entrance(at: node)) }
+    guard let position = entrances[node] ?? nil else { return try strand(record, at: node, because: nil) }
+    try send(record, from: position)
   }
 
   /// Takes a record one step on. What that step makes of it comes back here.
-  private func send(_ record: TrackedRecord, from position: RoutePosition) throws {
-    try run.cancellation.check()
-    if case .values(position.node, let takesHeaders, let deliver) = destination, takesHeaders || !record.isHeader {
-      run.account.settle(record.account)
-      try deliver(record.value)
-      return run.account.noteWritten(record)
-    }
+  func send(_ record: TrackedRecord, from position: RoutePosition) throws {
+    if try arrives(record, at: position.node) { return }
     var firstReason: String?
-    for rank in 0... {
+    // What the best way to a stage declines is not of its kind, and passes by rather than be forced.
+    for rank in 0..<(stagesAhead > 0 ? 1 : .max) {
       guard let move = position.move(rank) else { break }
       if let reason = move.edge.handler.refusal?.reason(record.value) {
         if let step = steps[move.number], step.isHolding { return step.waiting.append((record, position)) }
@@ -70,7 +89,48 @@ final class RecordRouter {
         return
       }
     }
-    run.account.noteStranded(record, because: firstReason ?? "no step takes it on from \(position.node)")
+    try strand(record, at: position.node, because: firstReason)
+  }
+
+  /// Hands the record over if it has come to the end of the leg.
+  private func arrives(_ record: TrackedRecord, at node: Node) throws -> Bool {
+    try run.cancellation.check()
+    switch destination {
+    case .values(node, let takesHeaders, let deliver) where takesHeaders || !record.isHeader:
+      run.account.settle(record.account)
+      try deliver(record.value)
+      run.account.noteWritten(record)
+      return true
+    case .stage(let stage, let next) where stage.goal(from: node) == node:
+      try stage.take(record, at: node, then: next)
+      return true
+    default:
+      return false
+    }
+  }
+
+  private func strand(_ record: TrackedRecord, at node: Node, because reason: String?) throws {
+    guard case .stage(let stage, let next) = destination else {
+      return run.account.noteStranded(record, because: reason ?? "no step takes it on from \(node)")
+    }
+    try stage.takeOther(record, at: node, then: next)
+  }
+
+  private func entrance(at node: Node) -> RoutePosition? {
+    let (lastEdges, tail) = ending(from: node)
+    return RoutePosition(from: node, lastEdges: lastEdges, tail: tail, in: graph) { path in
+      guard case .stage(let stage, _) = destination else { return true }
+      return stage.allowsDetours || graph.isDirect(path)
+    }
+  }
+
+  /// The edges with one of which a route over this leg ends, and those that must follow.
+  private func ending(from node: Node) -> (lastEdges: [Int], tail: [Int]) {
+    switch destination {
+    case .values(let target, _, _): (graph.edges(entering: target), [])
+    case .bytes(let tail, _, _): (Array(tail.prefix(1)), Array(tail.dropFirst()))
+    case .stage(let stage, _): (graph.edges(entering: stage.goal(from: node)), [])
+    }
   }
 
   /// A header must not fill a writer that has room for one record, nor start a detour that its records do not take.
@@ -83,25 +143,15 @@ final class RecordRouter {
 
   private func offer(_ record: TrackedRecord, to move: RoutePosition.Move) throws -> StepOutcome {
     let step = try step(move.number, toward: move.destination)
-    let outcome = try step.take(record, toward: move.destination, suggestedName: suggestedName)
+    let outcome = try step.take(record, toward: move.destination, suggestedName: run.input.suggestedName)
     guard outcome != .declined else { return outcome }
     if move.number == finalWriter {
       run.account.noteWritten(record)
     } else {
-      step.noteUse(position: move.destination.taken.count - 1, file: record.account.location.file)
+      let position = move.destination.taken.count - 1 - stagesAhead * Self.stepsPerLeg
+      step.noteUse(position: position, file: record.account.location.file)
     }
     return outcome
-  }
-
-  /// Finishes the steps nearest the input first, since what they still hold goes on to the others.
-  private func finishIntermediateSteps() throws {
-    func order(_ number: Int) -> (depth: Int, number: Int) { (steps[number]?.destination?.taken.count ?? 0, number) }
-    while let number = steps.keys.filter({ $0 != finalWriter }).min(by: { order($0) < order($1) }),
-      let step = steps.removeValue(forKey: number)
-    {
-      try step.finish(file: run.environment.isMerging ? nil : step.context.location.file)
-      for (record, position) in step.waiting { try send(record, from: position) }
-    }
   }
 
   /// The step at work on an edge, which is started when it is first needed.
@@ -118,13 +168,14 @@ final class RecordRouter {
     if isFinal, case .bytes(_, let output, let splits) = destination {
       guard splits else { return try SingleFileWriter(step, into: output, in: run).worker }
       let writer = SplittingWriter(step, into: output, in: run)
-      return RunningStep.Worker(take: { try writer.take($0, fromInput: self.inputNumber) }, finish: writer.finish)
+      return RunningStep.Worker(take: writer.take, finish: writer.finish)
     }
     guard case .convert(let open) = step.handler.action else {
       return try .intermediate(step.handler, step.context) {
         self.run.spool { bytes in
           guard let position = step.destination else { return }
-          try self.reader.read(bytes, from: position, file: step.context.location.file)
+          let reader = InputReader(run: self.run, suggestedName: self.run.input.suggestedName, send: self.send)
+          try reader.read(bytes, from: position, file: step.context.location.file)
         }
       }
     }

@@ -27,6 +27,16 @@ final class RoutePosition {
     self.init(node: plan.source, taken: [], planned: plan.path.edges[...], search: search, graph: graph)
   }
 
+  /// The start of the best route from `source`, or `nil` if there is none that `isAcceptable`.
+  convenience init?(
+    from source: Node, lastEdges: [Int], tail: [Int], in graph: Graph,
+    where isAcceptable: (Path) -> Bool = { _ in true }
+  ) {
+    let search = Search(from: source, lastEdges: lastEdges, tail: tail, in: graph)
+    guard let path = graph.paths(search).first, isAcceptable(path) else { return nil }
+    self.init(node: source, taken: [], planned: path.edges[...], search: search, graph: graph)
+  }
+
   private init(node: Node, taken: [Int], planned: ArraySlice<Int>, search: Search, graph: Graph) {
     self.node = node
     self.taken = taken
@@ -37,11 +47,7 @@ final class RoutePosition {
 
   /// The start of a route from other bytes to where this one ends.
   func restarted(from type: ContentType) -> RoutePosition? {
-    let source = Node.bytes(type)
-    let search = Search(from: source, lastEdges: search.lastEdges, tail: search.tail, in: graph)
-    return graph.paths(search).first.map { path in
-      RoutePosition(node: source, taken: [], planned: path.edges[...], search: search, graph: graph)
-    }
+    RoutePosition(from: .bytes(type), lastEdges: search.lastEdges, tail: search.tail, in: graph)
   }
 
   /// The handlers that led here.

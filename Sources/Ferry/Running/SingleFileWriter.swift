@@ -33,7 +33,8 @@ final class SingleFileWriter {
     }
     // A file with nothing in it, not even a header, is more likely a failed download than a wish for an empty output.
     // A caller that does not ask for a rewrite has an empty list of its own, and means it.
-    let isEmptyOnPurpose = run.account.recordsRead == 0 && (offerCount > 0 || !run.environment.options.rewrites)
+    let isEmptyInput = run.account.recordsRead == 0 && (offerCount > 0 || !run.environment.options.rewrites)
+    let isEmptyOnPurpose = isEmptyInput || run.account.hasFilteredAll
     guard run.account.recordsWritten > 0 || (isEmptyOnPurpose && !hasRoomForOne) else {
       throw TransferError(nothingIn: run.account.report, became: "written")
     }

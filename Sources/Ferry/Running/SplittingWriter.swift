@@ -13,14 +13,19 @@ final class SplittingWriter {
   /// The headers of the current source, and those that converters have made up.
   private var headers: [(record: TrackedRecord, isUsed: Bool)] = []
 
+  /// The latest record's file, which stays open for the records that belong with it.
+  private var writer: OpenHandler?
+
   init(_ step: RunningStep, into output: OutputChain, in run: TransferRun) {
     self.step = step
     self.output = output
     self.run = run
   }
 
-  func take(_ record: TrackedRecord, fromInput input: Int) throws -> Bool {
-    let source = Source(input: input, file: record.account.location.file)
+  func take(_ record: TrackedRecord) throws -> Bool {
+    if record.belongsWithPrevious, !step.handler.writesOneRecord, let writer { return try writer.write(record.value) }
+    try finishFile()
+    let source = Source(input: run.input.number, file: record.account.location.file)
     if source != self.source { forgetHeaders { $0.role == .inputHeader } }
     self.source = source
     guard !record.isHeader else {
@@ -32,14 +37,20 @@ final class SplittingWriter {
     for index in headers.indices where describesCurrentRecord(headers[index].record) {
       if try writer.write(headers[index].record.value) { headers[index].isUsed = true }
     }
+    self.writer = writer
     let isTaken = try writer.write(record.value)
-    try writer.finish()
+    if !record.hasCompanions { try finishFile() }
     return isTaken
   }
 
+  private func finishFile() throws { try writer.take()?.finish() }
+
   func finish() throws {
+    try finishFile()
     forgetHeaders { _ in true }
-    if run.account.recordsWritten == 0 && (run.account.recordsRead > 0 || run.environment.options.rewrites) {
+    let isEmptyOnPurpose =
+      run.account.hasFilteredAll || (run.account.recordsRead == 0 && !run.environment.options.rewrites)
+    if run.account.recordsWritten == 0 && !isEmptyOnPurpose {
       throw TransferError(nothingIn: run.account.report, became: "written")
     }
   }

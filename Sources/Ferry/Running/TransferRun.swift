@@ -1,13 +1,29 @@
 /// What the parts of one running transfer share. A handler sees none of it but through its ``HandlerContext``.
 struct TransferRun {
-  let environment: HandlerEnvironment
+  /// The input that is being read.
+  final class CurrentInput {
+    var number: Int = 0
+    var suggestedName: String?
+  }
+
+  var environment: HandlerEnvironment
   let account: TransferAccount
   let progress: ProgressMeter
   let graphs: GraphCache
   /// Whether the transfer only finds something out, and nobody gets its output.
   let isTrial: Bool
 
+  let input: CurrentInput = CurrentInput()
+
   var cancellation: Cancellation { environment.cancellation }
+
+  /// The same run for an input that came with a charset. The caller's own choice stands.
+  func reading(in charset: Charset?) -> TransferRun {
+    guard let charset, environment.options.value(of: .encoding) == nil else { return self }
+    var copy = self
+    copy.environment.options.set(.encoding, to: charset)
+    return copy
+  }
 
   func makeContext(type: ContentType = .item, file: String? = nil) -> HandlerContext {
     let context = HandlerContext(environment, reportingTo: account, type: type)

@@ -25,6 +25,9 @@ public struct Limit: Hashable, Sendable {
   /// How much a handler may read into memory at once.
   public static let bufferSize: Limit = Limit("buffer-size", default: 128 << 20, unit: "bytes to hold in memory")
 
+  /// How much an item that is made of an asynchronous sequence takes from it.
+  public static let streamSize: Limit = Limit("stream-size", default: 1 << 30, unit: "bytes in a stream")
+
   /// The error for input that passes this limit while it stands at `value`.
   public func error(at value: Int, line: Int? = nil) -> TransferError {
     TransferError(

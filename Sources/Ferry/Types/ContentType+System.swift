@@ -20,8 +20,7 @@ extension ContentType {
     ContentType("public.utf8-tab-separated-values-text", conformingTo: [.tabSeparatedText, .utf8PlainText]),
     ContentType("com.apple.rtfd", conformingTo: [.packageDirectory, .compositeContent], extensions: ["rtfd"]),
     ContentType("com.apple.flat-rtfd", conformingTo: [.data, .compositeContent]),
-    ContentType(
-      "public.xhtml", conformingTo: [.xml], extensions: ["xhtml", "xhtm", "xht"], mimeTypes: ["application/xhtml+xml"]),
+    .xhtml, .epub, .wordDocument, .excelWorkbook,
     ContentType("public.ndjson", conformingTo: [.text], extensions: ["ndjson"], mimeTypes: ["application/x-ndjson"]),
     ContentType("public.css", conformingTo: [.text], extensions: ["css"], mimeTypes: ["text/css"]),
     ContentType("com.apple.log", conformingTo: [.plainText, .log], extensions: ["log"]),
@@ -31,15 +30,7 @@ extension ContentType {
       "com.netscape.javascript-source", conformingTo: [.script, .executable],
       extensions: ["js", "jscript", "javascript", "mjs"], mimeTypes: ["text/javascript"]),
     ContentType("com.apple.xml-property-list", conformingTo: [.xml, .propertyList], extensions: ["plist"]),
-    ContentType(
-      "org.idpf.epub-container", conformingTo: [.data, .compositeContent], extensions: ["epub"],
-      mimeTypes: ["application/epub+zip"]),
-    ContentType(
-      "org.openxmlformats.wordprocessingml.document", conformingTo: [.openxml, .compositeContent], extensions: ["docx"],
-      mimeTypes: ["application/vnd.openxmlformats-officedocument.wordprocessingml.document"]),
-    ContentType(
-      "org.openxmlformats.spreadsheetml.sheet", conformingTo: [.openxml, .compositeContent, .spreadsheet],
-      extensions: ["xlsx"], mimeTypes: ["application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"]),
+
     ContentType("com.microsoft.bmp", conformingTo: [.image], extensions: ["bmp", "dib"], mimeTypes: ["image/bmp"]),
     ContentType(
       "com.microsoft.ico", conformingTo: [.image], extensions: ["ico"], mimeTypes: ["image/vnd.microsoft.icon"]),
@@ -88,6 +79,20 @@ extension ContentType {
       mimeTypes: ["application/geo+json", "application/vnd.geo+json"]),
   ]
 
+  static let xhtml: ContentType = ContentType(
+    "public.xhtml", conformingTo: [.xml], extensions: ["xhtml", "xhtm", "xht"], mimeTypes: ["application/xhtml+xml"],
+    displayName: "XHTML page")
+  static let epub: ContentType = ContentType(
+    "org.idpf.epub-container", conformingTo: [.data, .compositeContent], extensions: ["epub"],
+    mimeTypes: ["application/epub+zip"], displayName: "EPUB book")
+  static let wordDocument: ContentType = ContentType(
+    "org.openxmlformats.wordprocessingml.document", conformingTo: [.openxml, .compositeContent], extensions: ["docx"],
+    mimeTypes: ["application/vnd.openxmlformats-officedocument.wordprocessingml.document"], displayName: "Word document"
+  )
+  static let excelWorkbook: ContentType = ContentType(
+    "org.openxmlformats.spreadsheetml.sheet", conformingTo: [.openxml, .compositeContent, .spreadsheet],
+    extensions: ["xlsx"], mimeTypes: ["application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"],
+    displayName: "Excel workbook")
   static let compositeContent: ContentType = ContentType("public.composite-content", conformingTo: [.content])
   static let packageDirectory: ContentType = ContentType("com.apple.package", conformingTo: [.directory])
   static let resolvable: ContentType = ContentType("com.apple.resolvable")

@@ -73,6 +73,11 @@ public struct ContentType: Sendable {
     lineage.lazy.compactMap(\.extensions.first).first
   }
 
+  /// The media type to send it as: its own first, that of its nearest ancestor that has one, or that of any bytes.
+  public var preferredMIMEType: String {
+    lineage.lazy.compactMap(\.mimeTypes.first).first ?? "application/octet-stream"
+  }
+
   /// Whether this type is `other`, or a kind of it. An alias counts as the type that it stands for.
   public func conforms(to other: ContentType) -> Bool {
     isNamed(other) || ancestors.contains { $0.isNamed(other) } || other.isNamed(self)

@@ -1,0 +1,21 @@
+/// A record that can say when another is the same thing, and what the two come to. `unique` asks for this.
+public protocol MergeableRecord: FacetedRecord {
+  /// What records are known by.
+  associatedtype MergeKey: Hashable
+
+  /// Records that share any of their keys are the same thing. One without keys is never merged.
+  var mergeKeys: [MergeKey] { get }
+
+  /// Makes one record of this and later ones, in time that grows no faster than their number.
+  ///
+  /// It reports to `context` each value that it has to give up.
+  func merged(with later: [Self], _ context: HandlerContext) -> Self
+}
+
+extension MergeableRecord where Self: Hashable, MergeKey == Self {
+  /// The record itself, so that only equal records are the same thing.
+  public var mergeKeys: [Self] { [self] }
+
+  /// The record itself, since the others are equal to it.
+  public func merged(with later: [Self], _ context: HandlerContext) -> Self { self }
+}

@@ -1,0 +1,35 @@
+/// A step that a caller has added to items. Items that share one share its work, so `unique` sees them all.
+final class Stage: Sendable {
+  enum Work: Sendable {
+    /// Gives what goes on in the place of a record, or `nil` to leave that out.
+    case transform(@Sendable (any Sendable) throws -> (any Sendable)?)
+    case unique
+  }
+
+  /// The type that records are brought to. `nil` takes each as what it is, with any that belong to it.
+  let input: RecordType?
+  /// The type of what goes on, if that is not the input's.
+  let output: RecordType?
+  let others: ItemProvider.OtherRecords
+  let work: Work
+
+  init(taking input: RecordType?, making output: RecordType? = nil, others: ItemProvider.OtherRecords, _ work: Work) {
+    self.input = input
+    self.output = output
+    self.others = others
+    self.work = work
+  }
+
+  convenience init<Input: Sendable, Output: Sendable>(
+    others: ItemProvider.OtherRecords, transform: @escaping @Sendable (Input) throws -> Output?
+  ) {
+    let work = Work.transform { value in try (value as? Input).flatMap(transform) }
+    self.init(taking: RecordType(Input.self), making: RecordType(Output.self), others: others, work)
+  }
+}
+
+extension Stage: Hashable {
+  static func == (left: Stage, right: Stage) -> Bool { left === right }
+
+  func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
+}
