@@ -5,13 +5,16 @@ import FerryText
 extension ContentType {
   /// vCard 2.1.
   public static let vCard21: ContentType = ContentType(
-    "dev.ferry.vcard-2.1", conformingTo: [.vCard], shortName: "vcf21", displayName: "vCard 2.1 file")
+    "dev.ferry.vcard-2.1", conformingTo: [.vCard], mimeTypes: ["text/vcard;version=2.1"], shortName: "vcf21",
+    displayName: "vCard 2.1 file")
   /// vCard 3.0.
   public static let vCard3: ContentType = ContentType(
-    "dev.ferry.vcard-3.0", conformingTo: [.vCard], shortName: "vcf3", displayName: "vCard 3.0 file")
+    "dev.ferry.vcard-3.0", conformingTo: [.vCard], mimeTypes: ["text/vcard;version=3.0"], shortName: "vcf3",
+    displayName: "vCard 3.0 file")
   /// vCard 4.0.
   public static let vCard4: ContentType = ContentType(
-    "dev.ferry.vcard-4.0", conformingTo: [.vCard], shortName: "vcf4", displayName: "vCard 4.0 file")
+    "dev.ferry.vcard-4.0", conformingTo: [.vCard], mimeTypes: ["text/vcard;version=4.0"], shortName: "vcf4",
+    displayName: "vCard 4.0 file")
   /// vCard 4.0 as JSON (RFC 7095).
   public static let jCard: ContentType = ContentType(
     "dev.ferry.jcard", conformingTo: [.json, .contact], extensions: ["jcard"], mimeTypes: ["application/vcard+json"],

@@ -15,7 +15,11 @@ struct PromiseTests {
 
   @Test func gpxKeepsItsPromises() async throws {
     let file = try await document(item(fixture: "geo/time-spellings.gpx")).value
-    let findings = try await GPXPlugin().check(samples: records() + [Self.gist, file])
+    let point = GPX.Point(Self.gist.coordinate, name: "Gate")
+    let parts: [any Sendable] = [
+      point, GPX.Route(points: [point]), GPX.Track(segments: [GPX.Segment(points: [point])]),
+    ]
+    let findings = try await GPXPlugin().check(samples: records() + [Self.gist, file] + parts)
     #expect(findings == [])
   }
 

@@ -55,7 +55,7 @@ extension GPX.Record {
 
 extension GPX.Point {
   /// The point's values as a waypoint.
-  var fields: [RecordField] {
+  public var fields: [RecordField] {
     var fields = content.fields
     let spelledPosition = [latitude, longitude].compactMap { $0?.description.nonBlank }.joined(separator: ", ")
     fields.add("position", .coordinate, coordinate?.fieldValue ?? spelledPosition.nonBlank.map { .text($0) })

@@ -135,7 +135,7 @@ extension GPX {
     }
 
     /// The facets that the point holds as a waypoint.
-    var facets: Set<Facet> {
+    public var facets: Set<Facet> {
       let hasPosition = [latitude, longitude].contains { $0?.description.isEmpty == false }
       return content.facets.union(
         Set(holding: [.coordinate: hasPosition, .gpxElevation: elevation != nil, .gpxTime: time != nil]))

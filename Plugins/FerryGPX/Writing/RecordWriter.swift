@@ -2,9 +2,12 @@ import FerryKit
 import FerryXML
 
 /// Writes records as one file. They wait in spools, because the header may change up to the last of them, and the
-/// schema wants waypoints, routes and tracks in that order.
+/// schema wants waypoints, routes and tracks in that order. For a caller that streams, the header and waypoints do not.
 final class RecordWriter {
   private typealias Located<Value> = (value: Value, location: Location)
+
+  /// How many records of one input wait for a cache among them to ask for GPX 1.0.
+  private static let mostHeldRecords: Int = 1000
 
   private let sink: ByteSink
   private let context: HandlerContext
@@ -20,6 +23,8 @@ final class RecordWriter {
   private var versions: Set<GPX.Version> = []
   private var extent: GPX.Bounds?
   private var check: RecordCheck
+  /// What wrote the start of the file, once that is out.
+  private var writtenHead: (movedExtensions: Markup, metadata: GPX.Metadata)?
   /// Where each waypoint stands in the finished file, if this was set to an empty list before the first.
   var waypointRanges: [Range<Int>?]?
 
@@ -34,7 +39,10 @@ final class RecordWriter {
   func write(_ record: GPX.Record) throws {
     guard !isVersionSettled else { return try write(record, at: context.location) }
     held.append((record, context.location))
-    guard case .header(let header) = record, let version = header.version else { return }
+    guard case .header(let header) = record, let version = header.version else {
+      if held.count > Self.mostHeldRecords && !context.isMerging { try settle(on: .gpx11) }
+      return
+    }
     versions.insert(version)
     if header.insistsOnVersion || !context.isMerging { try settle(on: version) }
   }
@@ -42,17 +50,27 @@ final class RecordWriter {
   func finish() throws {
     if !isVersionSettled { try settle(on: versions == [.gpx10] ? .gpx10 : .gpx11) }
     if let extent { header.metadata.bounds?.include(extent) }
+    if writtenHead == nil { try writeHead() }
+    for spool in spools { try spool.source().copy(to: sink) }
+    try writeLastTrack(into: sink.write)
+    try body.endDocument(header, moving: writtenHead?.movedExtensions ?? Markup())
+    try sink.write(body.xml.take())
+    report(body.takeLosses(), name: nil, at: headerLocation ?? Location())
+    if header.metadata != writtenHead?.metadata {
+      context.report(
+        .dropped, .gpxMetadata, "it came after the start of the file was sent", at: headerLocation ?? Location())
+    }
+  }
+
+  private func writeHead() throws {
     var head = ElementWriter(body.version, depth: 0)
     head.source = (versions.count == 1 && !check.isStrict ? versions.first : nil, header.mixesVersions)
     try head.startDocument(header)
     let headSize = head.xml.count
     waypointRanges = waypointRanges?.map { range in range.map { $0.lowerBound + headSize..<$0.upperBound + headSize } }
     try sink.write(head.xml.take())
-    for spool in spools { try spool.source().copy(to: sink) }
-    try writeLastTrack(into: sink.write)
-    try body.endDocument(header, moving: head.movedExtensions)
-    try sink.write(body.xml.take())
-    report(head.takeLosses() + body.takeLosses(), name: nil, at: headerLocation ?? Location())
+    report(head.takeLosses(), name: nil, at: headerLocation ?? Location())
+    writtenHead = (head.movedExtensions, header.metadata)
   }
 
   private func settle(on version: GPX.Version) throws {
@@ -73,6 +91,10 @@ final class RecordWriter {
     switch record {
     case .header(let next):
       try take(next, at: location)
+    case .waypoint(let point) where context.isStreaming && !context.isMerging && waypointRanges == nil:
+      if writtenHead == nil { try writeHead() }
+      try body.write(point, as: .wpt)
+      try sink.write(body.xml.take())
     case .waypoint(let point):
       try body.write(point, as: .wpt)
       let range = spools[0].count + body.pointStart..<spools[0].count + body.xml.count
@@ -101,7 +123,7 @@ final class RecordWriter {
     }
     let known = header.declarations.count
     if let loss = header.merge(next) { context.report(.dropped, .gpxMetadata, loss, at: location) }
-    for declaration in header.declarations.dropFirst(known) { body.xml.assume(declaration) }
+    for declaration in header.declarations.dropFirst(known) where writtenHead == nil { body.xml.assume(declaration) }
     headerLocation = headerLocation ?? location
   }
 

@@ -10,11 +10,10 @@ guard arguments.count == 4, let hardest = Double(arguments[2]) else {
 
 do {
   let resolver = Resolver.standard
-  let caches = try await resolver.loadAll(Geocache.self, from: resolver.item(contentsOf: URL(filePath: arguments[1])))
-    .value
-  let easy = caches.filter { $0.listing?.difficulty ?? .infinity <= hardest }
-  let cards = try await resolver.split([ItemProvider(easy)], into: URL(filePath: arguments[3]), as: .vCard)
-  print("Wrote \(cards.value.count) of \(caches.count) caches: \(cards.report)")
+  let query = try resolver.item(contentsOf: URL(filePath: arguments[1]))
+  let easy = query.filter(Geocache.self, others: .leaveOut) { $0.listing?.difficulty ?? .infinity <= hardest }
+  let report = try await resolver.split([easy], into: URL(filePath: arguments[3]), as: .vCard).report
+  print("\(report.overview): \(report)")
 } catch {
   print(error)
   exit(1)

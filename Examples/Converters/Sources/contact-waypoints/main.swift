@@ -1,4 +1,4 @@
-// Makes a waypoint file of an address book, and lists who was left out.
+// Makes a waypoint file of an address book, with each organization in the name, and lists who was left out.
 import FerryStandard
 import Foundation
 
@@ -10,7 +10,14 @@ guard arguments.count == 3 else {
 
 do {
   let resolver = Resolver.standard
-  let book = try resolver.item(contentsOf: URL(filePath: arguments[1]))
+  let book = try resolver.item(contentsOf: URL(filePath: arguments[1])).map(Contact.self) { contact in
+    guard let name = contact.displayName, let company = contact.organization.first, company != name else {
+      return contact
+    }
+    var renamed = contact
+    renamed.formattedName = "\(name) (\(company))"
+    return renamed
+  }
   let report = try await resolver.write(
     [book], to: URL(filePath: arguments[2]), as: .gpx, options: TransferOptions(exampleLimit: .max))
   print("Wrote \(report.recordsWritten) of \(report.recordsRead) contacts")

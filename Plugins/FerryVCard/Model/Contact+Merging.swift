@@ -1,0 +1,138 @@
+import FerryKit
+
+extension Contact: MergeableRecord {
+  /// The properties of which a card has one, so that a second value is a conflict.
+  private static let singleKeys: Set<String> = [
+    "FN", "N", "BDAY", "ANNIVERSARY", "GENDER", "KIND", "UID", "GEO", "TZ", "ORG", "TITLE", "PHOTO",
+  ]
+  /// Those that describe the card itself and not the person, so that a later card's are simply obsolete.
+  private static let bookkeepingKeys: Set<String> = ["PRODID", "REV"]
+
+  /// The identifier, and the name together with each e-mail address and phone number, however they are spelled.
+  public var mergeKeys: [String] {
+    let names = Set([formattedName, name.map { "\($0.given) \($0.family)" }].compactMap { $0?.comparableName })
+    let details = properties.filter { $0.key == "TEL" || $0.key == "EMAIL" }.compactMap(\.contactKey)
+    let identifiers = [identifier?.trimmed.asciiLowercased.trimmingPrefix("urn:uuid:")].compactMap(\.self)
+    return identifiers.map(String.init) + names.flatMap { name in details.map { "\(name)\n\($0)" } }
+  }
+
+  /// Unites the cards' lists. Where a card has room for one value the first stays, and any other is reported.
+  public func merged(with later: [Contact], _ context: HandlerContext) -> Contact {
+    var union = Union(self)
+    for contact in later {
+      let cards = (try? contact.version == version ? [contact] : contact.converted(to: version, context)) ?? [contact]
+      for card in cards.prefix(1) { union.add(card, context) }
+    }
+    return union.card
+  }
+
+  /// A card that grows, with what it already says.
+  private struct Union {
+    private(set) var card: Contact
+    /// The position of the property that says each thing.
+    private var known: [String: Int] = [:]
+    private var singles: [String: Int] = [:]
+    private var groups: Set<String>
+    private var groupCount: Int = 0
+
+    init(_ first: Contact) {
+      card = first
+      groups = Set(first.properties.compactMap(\.groupKey))
+      for index in first.properties.indices { note(index) }
+    }
+
+    mutating func add(_ other: Contact, _ context: HandlerContext) {
+      var newGroups: [String: String] = [:]
+      for var property in other.properties where !property.isEmpty && !property.isCompanion {
+        if property.key == "CATEGORIES" || property.key == "NICKNAME" {
+          addItems(of: property)
+        } else if let index = property.meanings.lazy.compactMap({ [known] in known[$0] }).first {
+          enrich(index, from: property, of: other, context)
+        } else if let index = singles[property.key] {
+          settleConflict(at: index, with: property, context)
+        } else {
+          if let group = property.groupKey {
+            newGroups[group] = newGroups[group] ?? unusedGroup()
+            property.group = newGroups[group]
+          }
+          append(property)
+        }
+      }
+      for var companion in other.properties where companion.isCompanion {
+        companion.group = companion.groupKey.flatMap { newGroups[$0] }
+        if companion.group != nil { card.properties.append(companion) }
+      }
+    }
+
+    private mutating func addItems(of property: Property) {
+      let news = property.items.filter { $0.nonBlank != nil && known["\(property.key):\($0.lowercased())"] == nil }
+      guard !news.isEmpty else { return }
+      var property = property
+      property.components = [news]
+      append(property)
+    }
+
+    /// Takes the label of a value that the card has without one. Another label is a conflict.
+    private mutating func enrich(_ index: Int, from twin: Property, of other: Contact, _ context: HandlerContext) {
+      // A number with its country's code says more than one without.
+      if twin.key == "TEL", twin.phoneNumber.hasPrefix("+"), !card.properties[index].phoneNumber.hasPrefix("+") {
+        card.properties[index].text = twin.phoneNumber
+        card.properties[index].valueType = nil
+      }
+      guard ["TEL", "EMAIL", "ADR", "URL"].contains(twin.key), let label = other.label(of: twin, other.groupLabels)
+      else { return }
+      let own = card.properties[index]
+      guard let ownLabel = card.label(of: own, own.group == nil ? [:] : card.groupLabels) else {
+        return setLabel(label, at: index, from: twin)
+      }
+      guard ownLabel.asciiLowercased != label.asciiLowercased, let facet = card.facet(of: own) else { return }
+      let field = RecordField("\(twin.key).label", facet, .text(label), title: "conflicting labels")
+      context.report(.dropped, field, "'\(twin.text.excerpt)' stays '\(ownLabel.excerpt)', not '\(label.excerpt)'")
+    }
+
+    private mutating func setLabel(_ label: String, at index: Int, from twin: Property) {
+      for type in twin["TYPE"] { card.properties[index].addType(type) }
+      guard card.label(of: card.properties[index], [:]) != label else { return }
+      let group = card.properties[index].group ?? unusedGroup()
+      card.properties[index].group = group
+      card.properties.append(Property("X-ABLabel", group: group, text: label))
+    }
+
+    private mutating func settleConflict(at index: Int, with rival: Property, _ context: HandlerContext) {
+      let own = card.properties[index]
+      if Contact.bookkeepingKeys.contains(own.key) || own.includes(rival) { return }
+      guard !rival.includes(own) else {
+        card.properties[index] = rival
+        card.properties[index].group = own.group
+        return note(index)
+      }
+      let given = Contact(version: card.version, properties: [rival]).fields.first
+      let field = RecordField(
+        given?.name ?? rival.key, given?.facet ?? .contactOther, .text(rival.text),
+        title: "conflicting \(given?.title ?? rival.key)")
+      let detail = rival.data == nil ? "kept '\(own.text.excerpt)', not '\(rival.text.excerpt)'" : "kept the first"
+      context.report(.dropped, field, detail)
+    }
+
+    private mutating func append(_ property: Property) {
+      // An empty property, as a card has for a missing name, makes room.
+      let empty =
+        Contact.singleKeys.contains(property.key) ? card.properties.firstIndex { $0.key == property.key } : nil
+      if let empty { card.properties[empty] = property } else { card.properties.append(property) }
+      note(empty ?? card.properties.count - 1)
+    }
+
+    private mutating func note(_ index: Int) {
+      let property = card.properties[index]
+      guard !property.isEmpty else { return }
+      for meaning in property.meanings { known[meaning] = index }
+      let isSingle = Contact.singleKeys.contains(property.key) || Contact.bookkeepingKeys.contains(property.key)
+      if isSingle { singles[property.key] = singles[property.key] ?? index }
+    }
+
+    private mutating func unusedGroup() -> String {
+      repeat { groupCount += 1 } while !groups.insert("ITEM\(groupCount)").inserted
+      return "item\(groupCount)"
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import FerryKit
+
+// What properties say, apart from how they spell it.
+extension Contact.Property {
+  private static let fewestDigits: Int = 5
+
+  /// A phone number or an e-mail address in one spelling, unless it is too short to tell people apart.
+  var contactKey: String? {
+    guard key == "TEL" else { return String(text.trimmed.lowercased().trimmingPrefix("mailto:")).nonBlank }
+    // An extension follows an x, and the trunk's 0 may stand in brackets after the country's code.
+    let parts = phoneNumber.asciiLowercased.replacing("(0)", with: "").split(separator: "x")
+    guard let first = parts.first else { return nil }
+    var digits = first.filter(\.isNumber)[...]
+    if first.contains("+") || digits.hasPrefix("00") {
+      digits = digits.drop { $0 == "0" }
+      digits = digits.dropFirst(Self.lengthOfCountryCode(startOf: digits))
+    } else if digits.count == "12065550100".count && digits.first == "1" {
+      // North America's trunk prefix.
+      digits = digits.dropFirst()
+    }
+    digits = digits.drop { $0 == "0" }
+    guard digits.count >= Self.fewestDigits else { return nil }
+    return ([String(digits)] + parts.dropFirst().map { $0.filter(\.isNumber) }).joined(separator: "x")
+  }
+
+  /// In E.164, a code's first two digits say how long it is.
+  private static func lengthOfCountryCode(startOf digits: Substring) -> Int {
+    switch Int(digits.prefix(2)) ?? 0 {
+    case 10...19, 70...79: 1
+    case 20, 27, 30...34, 36, 39...41, 43...49, 51...58, 60...66, 81, 82, 84, 86, 90...95, 98: 2
+    default: 3
+    }
+  }
+
+  /// Texts that another property shares if it says the same.
+  var meanings: [String] {
+    let values: [String] =
+      switch key {
+      case "TEL", "EMAIL": [contactKey ?? text]
+      case "CATEGORIES", "NICKNAME": items.map { $0.lowercased() }
+      case "FN": [text.comparableName ?? text]
+      case "BDAY", "ANNIVERSARY": [Contact.Day(self)?.description ?? text]
+      case "UID": [String(text.trimmed.asciiLowercased.trimmingPrefix("urn:uuid:"))]
+      case "N", "ADR", "ORG": [comparableComponents.joined(separator: ";")]
+      default: [data?.base64EncodedString() ?? nested.first?.displayName ?? text.trimmed]
+      }
+    return values.map { "\(key):\($0)" }
+  }
+
+  /// Whether this says all that `other` does, as a full name does of its given name, or a birthday of its day.
+  func includes(_ other: Self) -> Bool {
+    if let own = Contact.Day(self), let day = Contact.Day(other) {
+      return day.year == nil && own.month == day.month && own.day == day.day
+    }
+    guard key == "N" || key == "ORG" else { return false }
+    let own = comparableComponents
+    let parts = other.comparableComponents
+    // A name that was never divided stands whole in one component.
+    if key == "N", parts.count(where: { !$0.isEmpty }) == 1, own.count(where: { !$0.isEmpty }) > 1 {
+      return Set(parts.joined().split(separator: " ")).isSubset(of: own.flatMap { $0.split(separator: " ") })
+    }
+    return parts.count <= own.count && zip(own, parts).allSatisfy { $1.isEmpty || $0 == $1 }
+  }
+
+  private var comparableComponents: [String] {
+    components.map { $0.joined(separator: " ").trimmed.lowercased() }.droppingLast(while: \.isEmpty)
+  }
+}
+
+extension String {
+  /// A name's words in lower case and in order, so that `LIND, Mara` is `Mara Lind`.
+  var comparableName: String? {
+    lowercased().split { $0.isWhitespace || $0 == "," || $0 == "." }.sorted().joined(separator: " ").nonBlank
+  }
+}
