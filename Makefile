@@ -28,7 +28,8 @@ test: packages
 
 test-limits: release
 	@Scripts/install-packages time python3
-	Tests/limits.sh $(FERRY)
+	swift build -c release $(SWIFT_FLAGS) --static-swift-stdlib --product stream-filter
+	Tests/limits.sh $(FERRY) .build/release/stream-filter
 
 test-threads: packages
 	swift test --sanitize=thread --scratch-path .build/threads --filter ConcurrencyTests
@@ -88,7 +89,8 @@ examples: packages
 
 # Other programs read what Ferry writes. CORPUS is a further folder of vCards to try.
 interop: release $(VENV)
-	@Scripts/install-packages gpsbabel gdal-bin
+	@Scripts/install-packages gpsbabel gdal-bin shared-mime-info libglib2.0-bin
+	python3 Tests/Interop/gio_agrees.py $(FERRY)
 	swift build $(EXAMPLE)/GeoJSONPlugin
 	$(VENV)/bin/python Tests/Interop/vobject_reads_vcard3.py $(FERRY) Tests/Fixtures $(CORPUS)
 	$(VENV)/bin/python Tests/Interop/peers_read_geocaches.py $(FERRY)

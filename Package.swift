@@ -9,7 +9,7 @@ func plugin(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 let libraries: [String] = [
   "Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache",
   "FerryGzip", "FerryExternal", "FerryTesting", "FerryDragAndDrop", "FerryGTK", "FerryKit", "FerryXMLKit",
-  "FerryZipKit",
+  "FerryZipKit", "FerrySystemTypes",
 ]
 
 let package: Package = Package(
@@ -33,7 +33,8 @@ let package: Package = Package(
     .target(
       name: "FerryStandard", dependencies: ["FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip"]),
     .target(name: "FerryCommandLine", dependencies: ["Ferry"]),
-    .executableTarget(name: "FerryTool", dependencies: ["FerryCommandLine", "FerryStandard", "FerryExternal"]),
+    .executableTarget(
+      name: "FerryTool", dependencies: ["FerryCommandLine", "FerryStandard", "FerryExternal", "FerrySystemTypes"]),
     .target(name: "FerryTesting", dependencies: ["FerryGist"]),
     .systemLibrary(name: "CLibXML2", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
     .target(name: "FerryDragAndDrop", dependencies: ["Ferry"]),
@@ -49,14 +50,18 @@ let package: Package = Package(
     plugin("FerryGeocache", ["FerryGPX", "FerryText", "FerryKit", "FerryXMLKit", "FerryZipKit"]),
     plugin("FerryGzip", ["FerryZipKit"]),
     plugin("FerryExternal", ["FerryKit"]),
+    plugin("FerrySystemTypes", ["FerryKit"]),
 
     .target(name: "TestSupport", dependencies: ["Ferry"], path: "Tests/TestSupport"),
+    .executableTarget(name: "stream-filter", dependencies: ["FerryStandard"], path: "Tests/StreamFilter"),
     .testTarget(name: "DragAndDropTests", dependencies: ["TestSupport", "FerryDragAndDrop"]),
     .testTarget(name: "FerryTests", dependencies: ["TestSupport"]),
     .testTarget(name: "KitTests", dependencies: ["TestSupport", "FerryKit", "FerryXMLKit", "FerryZipKit"]),
     .testTarget(
       name: "PluginTests",
-      dependencies: ["TestSupport", "FerryStandard", "FerryExternal", "FerryTesting", "FerryZipKit"]),
+      dependencies: [
+        "TestSupport", "FerryStandard", "FerryExternal", "FerryTesting", "FerryZipKit", "FerrySystemTypes",
+      ]),
     .testTarget(name: "CommandLineTests", dependencies: ["TestSupport", "FerryStandard", "FerryCommandLine"]),
   ]
 )

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Makes input far past each limit, and checks that it is refused by name within 256 MiB. Usage: Tests/limits.sh FERRY
-# Each line shows the time that the refusal took.
-ferry=$(realpath "$1")
+# Makes input far past each limit, and checks that it is refused by name within 256 MiB. Each line shows the time
+# that the refusal took. Usage: Tests/limits.sh FERRY STREAM-FILTER
+ferry=$(realpath "$1") stream_filter=$(realpath "$2")
 source "$(dirname "$0")/expect.sh"
 
 refused() { # FILE LIMIT
@@ -77,4 +77,10 @@ PYTHON
 reads_back caches.gpx geocache 25000
 repeat "$(printf 'BEGIN:VCARD\nVERSION:3.0\nFN:A\nPHOTO;ENCODING=b;TYPE=JPEG:/9j/%s\nEND:VCARD' "$(repeat A 8000)")"$'\n' 17000 >photos.vcf
 reads_back photos.vcf jcard 17000
+
+expect "a million waypoints from a stream to a stream" \
+  "read 1,000,000 waypoints, left out 500,000 waypoints, and wrote 500,000 waypoints" \
+  "$(/usr/bin/time -qf %M -o used "$stream_filter")"
+echo "stream-filter: $(($(cat used) / 1024)) MiB"
+expect "their memory" "yes" "$([ "$(cat used)" -le 32768 ] && echo yes)"
 finish limits

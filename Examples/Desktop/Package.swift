@@ -2,7 +2,9 @@
 import PackageDescription
 
 let settings: [SwiftSetting] = [.defaultIsolation(MainActor.self)]
-let ferry: [Target.Dependency] = ["FerryGTK", "FerryStandard"].map { .product(name: $0, package: "Ferry") }
+let ferry: [Target.Dependency] = ["FerryGTK", "FerryStandard", "FerrySystemTypes"].map {
+  .product(name: $0, package: "Ferry")
+}
 
 let package: Package = Package(
   name: "Desktop",

@@ -5,7 +5,7 @@ package final class App {
 
   package init(hint: String) {
     gtk_init()
-    bridge = GTKBridge(resolver: .standard)
+    bridge = GTKBridge(resolver: .desktop)
     status = label(hint, "status")
     gtk_label_set_wrap(status.opaque, 1)
     gtk_label_set_lines(status.opaque, 2)

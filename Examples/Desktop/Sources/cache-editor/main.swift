@@ -26,14 +26,14 @@ func show(_ cache: Geocache) {
 }
 
 app.bridge.addDropTarget(to: card) { session, _, _ in
-  let isWelcome = !session.isLocal && session.canLoad(Geocache.self, using: .standard)
+  let isWelcome = !session.isLocal && session.canLoad(Geocache.self, using: .desktop)
   let proposal = ProposedDrop(
-    isWelcome ? .copy : .cancel, mayLose: session.mayLose(loading: Geocache.self, using: .standard))
+    isWelcome ? .copy : .cancel, mayLose: session.mayLose(loading: Geocache.self, using: .desktop))
   if !session.isLocal { app.show(proposal) }
   return proposal
 } perform: { session, _, _ in
   do {
-    let loaded = try await session.get().loadAll(Geocache.self, using: .standard)
+    let loaded = try await session.get().loadAll(Geocache.self, using: .desktop)
     guard loaded.value.count == 1 else {
       return app.say("That holds \(loaded.value.count) caches, and the editor takes one")
     }

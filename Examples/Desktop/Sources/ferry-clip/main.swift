@@ -2,7 +2,7 @@
 import Widgets
 
 let arguments: [String] = Array(CommandLine.arguments.dropFirst())
-let resolver: Resolver = .standard
+let resolver: Resolver = .desktop
 
 func tell(_ text: String) { _ = write(2, "ferry-clip: \(text)\n", text.utf8.count + 13) }
 
