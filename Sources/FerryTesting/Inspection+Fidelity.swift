@@ -20,7 +20,9 @@ extension Inspection {
     guard let before = record as? any FacetedRecord, let after = arrived as? any FacetedRecord,
       handlers.count > 1 || !handlers[0].fidelity.keepsTheRest
     else { return }
-    for facet in before.facets.subtracting(type(of: before).possibleFacets).sorted() {
+    for facet in before.facets.subtracting(type(of: before).possibleFacets).subtracting(ownFacets(of: handlers))
+      .sorted()
+    {
       note(.declarations, handlers, "the record holds '\(facet)', which is not among its type's possibleFacets")
     }
     checkLosses(from: before, to: after, reported: result.reported, handlers)
@@ -82,6 +84,12 @@ extension Inspection {
     }
   }
 
+  /// A plugin may have facets of its own in another module's record, which cannot list them.
+  private func ownFacets(of handlers: [Handler]) -> [Facet] {
+    resolver.catalog.handlers.filter { $0.isReaderOrWriter && $0.plugin == handlers[0].plugin }.flatMap(
+      \.fidelity.fates.keys)
+  }
+
   private func isMadeAnew(_ facet: Facet, by handlers: [Handler]) -> Bool {
     handlers.contains {
       $0.fidelity.invented.contains(facet) || $0.fidelity.fates.values.contains(.folded(into: facet))
@@ -119,4 +127,8 @@ extension Inspection {
     else { return nil }
     return (gist, !isMadeAnew(.summary, by: [converter]))
   }
+}
+
+extension Handler {
+  fileprivate var isReaderOrWriter: Bool { (input.contentType == nil) != (output.contentType == nil) }
 }

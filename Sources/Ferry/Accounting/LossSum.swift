@@ -12,6 +12,8 @@ struct LossSum {
   private var count: Int = 0
   private var examples: [Loss.Example] = []
   private var records: Census = Census()
+  /// The latest file whose header was counted.
+  private var latestFile: Location?
   /// The points, or whatever else the lost series are made of.
   private var amounts: Census = Census()
   private var fieldNames: Set<String> = []
@@ -29,9 +31,13 @@ struct LossSum {
     Loss(kind: kind, facet: facet, count: count, examples: examples, fields: fieldNames.sorted(), description: phrase)
   }
 
-  mutating func add(_ fields: [RecordField], from record: Noun?, example: () -> Loss.Example) {
-    count += 1
-    if let record { records.add(record) }
+  mutating func add(_ fields: [RecordField], from record: Noun?, headerOf file: Location?, example: () -> Loss.Example)
+  {
+    if file == nil || file != latestFile {
+      count += 1
+      if let record { records.add(record) }
+    }
+    latestFile = file ?? latestFile
     var longest: RecordField.Series?
     for field in fields {
       // A facet that goes whole is called by its own title, and not by those of its parts.

@@ -17,13 +17,15 @@ struct LossTally {
   ///   - facet: What it happened to.
   ///   - fields: The fields that it happened to, as far as they are known.
   ///   - record: The kind of the record that held them, or `nil` for a loss at a place in the input.
+  ///   - file: The file that the record is a header of. All the headers of one file count once.
   ///   - example: Where it happened, which is asked only for the first few.
   mutating func add(
     _ kind: Loss.Kind, _ facet: Facet, fields: [RecordField] = [], from record: Noun? = nil,
+    headerOf file: Location? = nil,
     example: () -> Loss.Example
   ) {
     sums[Key(kind: kind, facet: facet), default: LossSum(kind, facet, exampleLimit: exampleLimit)]
-      .add(fields, from: record, example: example)
+      .add(fields, from: record, headerOf: file, example: example)
   }
 
   /// Adds many at once, of which only the first few have an example.

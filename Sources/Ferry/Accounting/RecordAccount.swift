@@ -18,6 +18,9 @@ struct RecordAccount {
   var recordName: String?
   /// What the record is or, if it does not say, what it was made of.
   var recordKind: Noun?
+  var isOfHeader: Bool = false
+  /// What it was in the input, which is what to call it if it goes no further.
+  var kindAsRead: Noun?
   private(set) var entries: [Entry] = []
   /// Facets that the record has only because others were folded into them.
   private var carriers: Set<Facet> = []
@@ -63,7 +66,8 @@ struct RecordAccount {
 
   func example(_ detail: String?) -> Loss.Example {
     let name = recordName?.nonBlank.map { "'\($0.excerpt)'" }
-    return Loss.Example(location: location, detail: [name, detail].compactMap(\.self).joined(separator: ": "))
+    return Loss.Example(
+      location: location, detail: [name, detail?.nonBlank].compactMap(\.self).joined(separator: ": "))
   }
 
   private static func entry(for facet: Facet, with fate: Fidelity.Fate) -> Entry? {

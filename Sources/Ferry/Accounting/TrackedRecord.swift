@@ -30,6 +30,7 @@ final class TrackedRecord {
     account = RecordAccount(location: location)
     account.recordName = faceted?.recordName
     account.recordKind = faceted?.recordKind
+    account.isOfHeader = role != .content
   }
 
   /// Whether a value is more than a header.

@@ -40,6 +40,7 @@ final class TransferAccount {
   func noteRead(_ record: TrackedRecord) {
     guard !record.isHeader else { return }
     record.isAsRead = true
+    record.account.kindAsRead = record.kind
     recordsRead += 1
     kindsRead.add(record.kind)
     kindsContained.add(contentsOf: record)
@@ -71,14 +72,19 @@ final class TransferAccount {
   /// Counts what happened to a record that has come to the end of its way.
   func settle(_ account: RecordAccount) {
     for entry in account.entries {
-      tally.add(entry.kind, entry.facet, fields: entry.fields, from: entry.recordKind) { account.example(entry.detail) }
+      let header = account.isOfHeader ? Location(file: account.location.file) : nil
+      tally.add(entry.kind, entry.facet, fields: entry.fields, from: entry.recordKind, headerOf: header) {
+        account.example(entry.detail)
+      }
     }
   }
 
   /// Counts a record that can go no further: a header's facets are dropped, and any other record is skipped whole.
   func noteStranded(_ record: TrackedRecord, because reason: @autoclosure () -> String) {
     guard record.isHeader else {
-      return tally.add(.skipped, .record, from: record.kind) { record.account.example(reason()) }
+      return tally.add(.skipped, .record, from: record.account.kindAsRead ?? record.kind) {
+        record.account.example(reason())
+      }
     }
     record.account.pass(record.faceted?.facets ?? [], through: []) { record.faceted?.fields ?? [] }
     settle(record.account)

@@ -27,6 +27,8 @@ public final class HandlerContext {
   var readsOriginalInput: Bool = true
   /// Sends an archive's entry on by a route of its own, and says whether it has one.
   var entryReader: ((ByteSource, _ name: String) throws -> Bool)?
+  /// What the steps after a reader declare, as far as they are planned.
+  var laterFidelities: [Fidelity] = []
   private let environment: HandlerEnvironment
 
   init(_ environment: HandlerEnvironment, reportingTo account: TransferAccount, type: ContentType = .item) {
@@ -96,6 +98,11 @@ public final class HandlerContext {
   public func readEntry(_ source: ByteSource, named name: String) throws -> Bool {
     try entryReader?(source, name) ?? false
   }
+
+  /// Whether a facet can get from this reader to the destination.
+  ///
+  /// If it cannot, a reader may spare the memory for its content, as long as its records still say that they hold it.
+  public func mayArrive(_ facet: Facet) -> Bool { laterFidelities.allSatisfy { $0.fate(of: facet) != .dropped } }
 
   /// The value of a limit in this transfer.
   public func value(of limit: Limit) -> Int { environment.options.limits[limit] ?? limit.defaultValue }

@@ -32,6 +32,8 @@ public struct Detector: Sendable {
   }
 
   let types: [ContentType]
+  /// Whether its answer counts only where no other plugin knows the content or the name.
+  var givesWay: Bool = false
   /// Runs the detector, for a handler whose format contains this one.
   public let detect: @Sendable (Sample) throws -> ContentType?
 

@@ -48,7 +48,7 @@ extension TypeTree {
 
   /// Whether the type is no general syntax or container, of which a database may know many uses.
   private func isExact(_ type: ContentType, name: String?) -> Bool {
-    if isReadByPlugin(type) { return true }
+    if isReadByPlugin(type) || (name == nil && type.isProse) { return true }
     if let tag = name.flatMap({ FileName($0).extension }), case let named = declaredType(extension: tag),
       !named.mimeTypes.isEmpty, type.conforms(to: named), ![.gzip, .xml].contains(named)
     {

@@ -7,6 +7,8 @@ public struct TypeTree: Sendable {
 
   var detectors: [Detector] = Detector.system
   var databases: [any TypeDatabase] = []
+  /// The types of the plugins that do not give way.
+  var firmTypes: Set<ContentType> = []
   private var byIdentifier: [String: ContentType] = [:]
   private var byExtension: [String: ContentType] = [:]
   private var byMIMEType: [String: ContentType] = [:]

@@ -15,11 +15,13 @@ struct Declarations {
       }
       index += 1
     }
-    entries = all.sorted { $0.name < $1.name }.map { plugin in
+    let registered = all.sorted { $0.name < $1.name }.map { plugin in
       var registry = Registry()
       plugin.register(in: &registry)
-      return (plugin.name, registry)
+      return (name: plugin.name, registry: registry)
     }
+    var names = Set(registered.filter { !$0.registry.givesWay }.map(\.name))
+    entries = registered.filter { !$0.registry.givesWay || names.insert($0.name).inserted }
   }
 
   mutating func checkedNames() -> [String] {
@@ -30,9 +32,16 @@ struct Declarations {
   }
 
   mutating func checkedTree() -> TypeTree {
-    let claims = entries.flatMap { entry in
-      entry.registry.declaredTypes.filter(TypeTree.system.isNews).map { (plugin: entry.name, type: $0) }
+    func claims(givingWay: Bool) -> [(plugin: String, type: ContentType)] {
+      entries.filter { $0.registry.givesWay == givingWay }.flatMap { entry in
+        entry.registry.declaredTypes.withoutRepeatedDeclarations.filter(TypeTree.system.isNews).map { (entry.name, $0) }
+      }
     }
+
+    let firm = claims(givingWay: false)
+    let rivals = firm.map(\.type).filter { !$0.isReference }
+    let claims =
+      firm + claims(givingWay: true).compactMap { claim in claim.type.yielding(to: rivals).map { (claim.plugin, $0) } }
     var agreed: [ContentType] = []
     for (type, claims) in Dictionary(grouping: claims, by: \.type) {
       let full = claims.filter { !$0.type.isReference }
@@ -49,7 +58,14 @@ struct Declarations {
     } catch {
       problems.append("\(error)")
     }
-    tree.detectors += entries.flatMap(\.registry.detectors)
+    tree.firmTypes = Set(rivals)
+    for (_, registry) in entries {
+      tree.detectors += registry.detectors.map { detector in
+        var detector = detector
+        detector.givesWay = registry.givesWay
+        return detector
+      }
+    }
     tree.databases = entries.flatMap(\.registry.databases)
     return tree
   }
@@ -76,11 +92,14 @@ struct Declarations {
       for (list, replaces) in [(own + registry.handlers, false), (registry.replacements, true)] {
         for var handler in list.map({ $0.resolved(in: tree) }) {
           handler.plugin = name
+          handler.givesWay = registry.givesWay
           claims.append((handler, replaces))
         }
       }
     }
-    return Dictionary(grouping: claims, by: \.handler.ends).values.compactMap { rivals in
+    return Dictionary(grouping: claims, by: \.handler.ends).values.compactMap { all in
+      let firm = all.filter { !$0.handler.givesWay }
+      let rivals = firm.isEmpty ? all : firm
       let isReplaced = rivals.contains(where: \.replaces)
       let winners = rivals.filter { $0.replaces == isReplaced }.map(\.handler)
       if winners.count > 1 {
@@ -98,13 +117,13 @@ struct Declarations {
   /// Several plugins may add one option, if they agree on what it takes.
   mutating func checkedOptions() -> [OptionDeclaration] {
     var options: [OptionDeclaration] = []
-    for (name, registry) in entries {
+    for (name, registry) in entries.sorted(by: { !$0.registry.givesWay && $1.registry.givesWay }) {
       for option in registry.options {
         guard let known = options.first(where: { $0.name == option.name }) else {
           options.append(option)
           continue
         }
-        if known.values != option.values {
+        if known.values != option.values && !registry.givesWay {
           problems.append("the option '\(option.name)' is declared differently by '\(name)' and another plugin")
         }
       }
@@ -114,5 +133,29 @@ struct Declarations {
 
   private static func list(_ names: [String]) -> String {
     names.withoutRepeats.map { "'\($0)'" }.joined(separator: " and ")
+  }
+}
+
+extension ContentType {
+  /// The declaration without the tags that rivals claim, or `nil` if one of them declares this very type.
+  fileprivate func yielding(to rivals: [ContentType]) -> ContentType? {
+    guard !rivals.contains(where: { $0 == self || $0.aliases.contains(identifier) }) else { return nil }
+    func isFree(_ tag: String, among tags: (ContentType) -> [String]) -> Bool {
+      !rivals.contains { tags($0).contains { $0.asciiLowercased == tag.asciiLowercased } }
+    }
+    return ContentType(
+      identifier, conformingTo: parents, extensions: extensions.filter { isFree($0, among: \.extensions) },
+      mimeTypes: mimeTypes.filter { isFree($0, among: \.mimeTypes) },
+      aliases: aliases.filter { isFree($0) { [$0.identifier] + $0.aliases } },
+      shortName: shortName.flatMap { isFree($0) { [$0.shortName ?? ""] + $0.extensions } ? $0 : nil },
+      displayName: displayName)
+  }
+}
+
+extension [ContentType] {
+  /// Each declaration once. Two of one identifier both stay, so that they can be held against each other.
+  fileprivate var withoutRepeatedDeclarations: [ContentType] {
+    var seen: Set<ObjectIdentifier> = []
+    return filter { seen.insert($0.declarationIdentity).inserted }
   }
 }

@@ -18,6 +18,12 @@ package struct Handler: Sendable {
   var combinesRecords: Bool = false
   /// Whether it is a reader of typed notes, which text with a structure must never reach.
   var readsProse: Bool = false
+  /// Whether it is a reader that is only for an input of its very type.
+  var readsOnlyInputOfItsType: Bool = false
+  /// Whether it is a writer whose bytes no reader may get.
+  var writesOnlyOutput: Bool = false
+  /// Whether its plugin gives way to any other.
+  package var givesWay: Bool = false
   /// The position in its type's `readers` or `writers`.
   var order: Int = 0
   package var plugin: String = Registry.coreName

@@ -13,6 +13,7 @@ public struct Reader<Record: Sendable>: Sendable {
   public let stream: Stream
   private let fidelity: Fidelity
   private var readsProse: Bool = false
+  private var excludesSubtypes: Bool = false
 
   /// Makes a reader that streams any number of records.
   public init(_ type: ContentType, keeps fidelity: Fidelity, stream: @escaping Stream) {
@@ -42,10 +43,27 @@ public struct Reader<Record: Sendable>: Sendable {
     return reader
   }
 
+  /// The same reader for inputs of its very type only, such as a table whose header no detector knows.
+  ///
+  /// An input that is offered as that type, and turns out to be of a subtype, is read as what it is.
+  public var withoutSubtypes: Reader {
+    var reader = Reader(type, keeps: fidelity) { [stream, type] source, context, emit in
+      let found = try context.types.type(of: Data(source.peek(Detector.Sample.size)))
+      let isMoreSpecific = found != type && context.types.isReadByPlugin(found)
+      guard isMoreSpecific else { return try stream(source, context, emit) }
+      guard try context.readEntry(source, named: "") else {
+        throw TransferError(.noRoute, "this is \(found.displayName.withArticle), which cannot be read here")
+      }
+    }
+    reader.excludesSubtypes = true
+    return reader
+  }
+
   var erased: Handler {
     let action = Handler.Action.read { source, context, emit in try stream(source, context) { try emit($0) } }
     var handler = Handler(from: .bytes(type), to: .records(RecordType(Record.self)), fidelity, action)
     handler.readsProse = readsProse
+    handler.readsOnlyInputOfItsType = excludesSubtypes
     return handler
   }
 }

@@ -2,6 +2,11 @@
 public struct Registry {
   static let coreName: String = "core"
 
+  /// Whether the plugin gives way to any other whose name, types, extensions, options or handlers clash with its own.
+  ///
+  /// A plugin that joins a list to which programs add their own sets this, so that those programs keep working.
+  public var givesWay: Bool = false
+
   private(set) var types: [ContentType] = []
   private(set) var recordTypes: [RecordType] = []
   /// What each of the record types declares.

@@ -10,6 +10,7 @@ public struct Writer<Record: Sendable>: Sendable {
   private let fidelity: Fidelity
   private var holdsMany: Bool = true
   private var refusal: Refusal?
+  private var writesOnlyOutput: Bool = false
 
   /// Makes a writer for a format that holds any number of records.
   public init(_ type: ContentType, keeps fidelity: Fidelity, stream: @escaping Stream) {
@@ -34,8 +35,18 @@ public struct Writer<Record: Sendable>: Sendable {
     return copy
   }
 
+  /// The same writer, whose bytes no route reads back. Otherwise a table, which is a kind of plain text, would be the
+  /// most faithful way to a `String`, and every format a detour for the records that another step has declined.
+  public var forOutputOnly: Writer {
+    var copy = self
+    copy.writesOnlyOutput = true
+    return copy
+  }
+
   var erased: Handler {
     let action = Handler.Action.write(holdsMany: holdsMany) { try OpenHandler(stream($0, $1)) }
-    return Handler(from: .records(RecordType(Record.self)), to: .bytes(type), fidelity, action, refusal: refusal)
+    var handler = Handler(from: .records(RecordType(Record.self)), to: .bytes(type), fidelity, action, refusal: refusal)
+    handler.writesOnlyOutput = writesOnlyOutput
+    return handler
   }
 }

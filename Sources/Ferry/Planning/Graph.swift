@@ -95,6 +95,7 @@ final class Graph: Sendable {
     return all.filter { number in
       let reader = edges[number].handler
       guard reader.isReader, let general = reader.input.contentType, general != type else { return true }
+      if reader.readsOnlyInputOfItsType { return false }
       return !all.contains { other in
         let rival = edges[other].handler
         return rival.output == reader.output && rival.input.contentType?.ancestors.contains(general) == true

@@ -7,6 +7,9 @@ struct Path: Sendable {
   /// Whether it has been at text with a structure, which no reader of prose may get.
   var hasMetStructure: Bool = false
 
+  /// Whether it ends with a writer whose bytes no reader may get.
+  private var isAtOutput: Bool = false
+
   init(in graph: Graph) {
     surviving = SurvivingFacets(everythingIn: graph.facets)
     weigh(graph.facets)
@@ -14,10 +17,9 @@ struct Path: Sendable {
 
   func appending(_ number: Int, in graph: Graph) -> Path? {
     let edge = graph.edges[number]
-    guard !(hasMetStructure && edge.handler.readsProse), let surviving = surviving.passing(edge.effect) else {
-      return nil
-    }
+    guard mayTake(edge.handler), let surviving = surviving.passing(edge.effect) else { return nil }
     var next = self
+    next.isAtOutput = edge.handler.writesOnlyOutput
     next.hasMetStructure = hasMetStructure || graph.isStructuredText[graph.targets[number]]
     next.edges.append(number)
     next.surviving = surviving
@@ -40,9 +42,14 @@ struct Path: Sendable {
   /// Whether this precedes `other` after any further steps.
   func dominates(_ other: Path) -> Bool {
     guard rank.unverifiedSteps <= other.rank.unverifiedSteps, rank.tieBreak <= other.rank.tieBreak,
-      other.hasMetStructure || !hasMetStructure, surviving.covers(other.surviving)
+      other.hasMetStructure || !hasMetStructure, other.isAtOutput || !isAtOutput, surviving.covers(other.surviving)
     else { return false }
     return rank.tieBreak < other.rank.tieBreak || !other.edges.lexicographicallyPrecedes(edges)
+  }
+
+  private func mayTake(_ handler: Handler) -> Bool {
+    if hasMetStructure && handler.readsProse { return false }
+    return !(isAtOutput && handler.isReader)
   }
 
   private mutating func weigh(_ table: FacetTable) {

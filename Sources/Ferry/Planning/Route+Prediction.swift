@@ -20,6 +20,8 @@ extension Route {
       guard let type = node.recordType else { continue }
       let possible = type.possibleFacets
       var revealed = possible ?? []
+      // A reader may put facets of its own format into a record type that knows nothing of them.
+      if index > 0, handlers[index - 1].isReader { revealed.formUnion(handlers[index - 1].fidelity.keptWholes) }
       if index == 0, let held {
         absent = revealed.subtracting(held)
         revealed = held
@@ -44,4 +46,8 @@ extension Route {
       mayFail: handlers.contains(where: \.dependsOnContent),
       description: nodes.map(\.description).joined(separator: " -> "))
   }
+}
+
+extension Fidelity {
+  fileprivate var keptWholes: [Facet] { fates.filter { $0.value == .kept && $0.key.whole == nil }.map(\.key) }
 }

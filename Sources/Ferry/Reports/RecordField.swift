@@ -26,6 +26,7 @@ public struct RecordField: Hashable, Sendable {
     /// What each value belongs to, such as "point".
     public let unit: Noun
     private let combine: @Sendable (inout Hasher) -> Void
+    private var makeRuns: @Sendable () -> [[Value]] = { [] }
 
     /// Makes a series of `count` values, which are asked for only when it is compared.
     public init<Element: Hashable & Sendable>(count: Int, of unit: Noun, values: @escaping @Sendable () -> [Element]) {
@@ -35,6 +36,15 @@ public struct RecordField: Hashable, Sendable {
         for value in values() { hasher.combine(value) }
       }
     }
+
+    /// Makes a series of numbers, times or positions that others can look at, in runs such as a track's segments.
+    public init(count: Int, of unit: Noun, runs: @escaping @Sendable () -> [[Value]]) {
+      self.init(count: count, of: unit, values: { Array(runs().joined()) })
+      makeRuns = runs
+    }
+
+    /// The values, which are made on each access, or none if the series shows only its digest.
+    public var runs: [[Value]] { makeRuns() }
 
     /// A number that is equal for equal values, within one run of a program.
     public var digest: Int {

@@ -53,6 +53,9 @@ final class RoutePosition {
   /// The handlers that led here.
   var handlers: [Handler] { taken.map { graph.edges[$0].handler } }
 
+  /// The handlers on the best route from here.
+  var plannedHandlers: [Handler] { planned.map { graph.edges[$0].handler } }
+
   /// The best move from here, or the next best once `rank` better ones have declined.
   func move(_ rank: Int) -> Move? {
     while moves.count <= rank && !hasAllMoves { findNextMove() }

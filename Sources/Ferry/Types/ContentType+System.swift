@@ -70,13 +70,14 @@ extension ContentType {
     ContentType("public.email-message", conformingTo: [.message]),
     ContentType(
       "com.google.earth.kml", conformingTo: [.xml], extensions: ["kml"],
-      mimeTypes: ["application/vnd.google-earth.kml+xml"]),
+      mimeTypes: ["application/vnd.google-earth.kml+xml"], displayName: "KML file"),
     ContentType(
-      "com.google.earth.kmz", conformingTo: [.zip], extensions: ["kmz"], mimeTypes: ["application/vnd.google-earth.kmz"]
+      "com.google.earth.kmz", conformingTo: [.zip], extensions: ["kmz"],
+      mimeTypes: ["application/vnd.google-earth.kmz"], displayName: "KMZ archive"
     ),
     ContentType(
       "public.geojson", conformingTo: [.json], extensions: ["geojson"],
-      mimeTypes: ["application/geo+json", "application/vnd.geo+json"]),
+      mimeTypes: ["application/geo+json", "application/vnd.geo+json"], displayName: "GeoJSON file"),
   ]
 
   static let xhtml: ContentType = ContentType(

@@ -84,6 +84,7 @@ public struct ContentType: Sendable {
   }
 
   var key: String { declaration.key }
+  var declarationIdentity: ObjectIdentifier { ObjectIdentifier(declaration) }
   var lineage: [ContentType] { [self] + ancestors }
 
   /// Whether nothing but the identifier was given, so that this refers to a type instead of declaring one.
