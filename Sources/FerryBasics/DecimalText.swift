@@ -1,6 +1,13 @@
 extension Double {
   /// The shortest digits that read back as this number, never with an exponent.
-  public var decimalText: String { description.withoutExponent ?? description }
+  public var decimalText: String {
+    let text = description
+    // Only very small and very large numbers are given an exponent.
+    return (0.001..<1e15).contains(magnitude) ? text : text.withoutExponent ?? text
+  }
+
+  /// The same without the `.0` of a whole number.
+  public var shortDecimalText: String { magnitude < 1e15 && self == rounded() ? String(Int(self)) : decimalText }
 }
 
 extension Int {
@@ -37,8 +44,32 @@ extension String {
 
   /// The number, if this is a finite one in decimal digits.
   public var decimalValue: Double? {
+    var text = self
+    if let exact = text.withUTF8(Self.shortDecimal) { return exact }
     guard isDecimal, let value = Double(self), value.isFinite else { return nil }
     return value
+  }
+
+  /// Up to 15 digits and their power of ten are both exact in a `Double`, so one division rounds as it should.
+  private static func shortDecimal(_ bytes: Bytes) -> Double? {
+    let mostExactDigits = 15
+    var digits = 0
+    var count = 0
+    var scale = 0.0
+    for (index, byte) in bytes.enumerated() {
+      if byte.isASCIIDigit && count < mostExactDigits {
+        digits = digits &* 10 &+ Int(byte &- UInt8(ascii: "0"))
+        count &+= 1
+        scale *= 10
+      } else if byte == .period && scale == 0 {
+        scale = 1
+      } else if byte != .hyphen || index > 0 {
+        return nil
+      }
+    }
+    guard count > 0 else { return nil }
+    let magnitude = Double(digits) / Swift.max(scale, 1)
+    return bytes[0] == .hyphen ? -magnitude : magnitude
   }
 
   /// A number in a local format or with an exponent as a plain decimal, or `nil` if it is no number.

@@ -25,12 +25,46 @@ public struct Timestamp: Hashable, Sendable {
   }
 
   /// An instant in UTC, rounded to a millisecond.
-  public static func text(of date: Date) -> String {
-    let milliseconds = (date.timeIntervalSince1970 * 1000).rounded()
-    let seconds = (milliseconds / 1000).rounded(.down)
-    let fraction = Int(exactly: milliseconds - seconds * 1000) ?? 0
-    let whole = Date(timeIntervalSince1970: seconds).formatted(.iso8601)
-    return fraction == 0 ? whole : "\(whole.dropLast()).\(fraction.zeroPadded(to: 3))Z"
+  public static func text(of date: Date) -> String { text(of: date, inSteps: 1000) }
+
+  /// An instant in UTC, to the microsecond that a `Date` can hold.
+  public static func exactText(of date: Date) -> String { text(of: date, inSteps: 1_000_000) }
+
+  private static func text(of date: Date, inSteps stepsPerSecond: Int) -> String {
+    let fourDigitYears = -62_135_596_800.0..<253_402_300_799.0
+    guard fourDigitYears.contains(date.timeIntervalSince1970) else { return date.formatted(.iso8601) }
+    let whole = date.timeIntervalSinceReferenceDate.rounded(.down)
+    let steps = Int(((date.timeIntervalSinceReferenceDate - whole) * Double(stepsPerSecond)).rounded())
+    let seconds = Int(whole + Date.timeIntervalBetween1970AndReferenceDate) + steps / stepsPerSecond
+    let microseconds = steps % stepsPerSecond * (1_000_000 / stepsPerSecond)
+    let day = Int((Double(seconds) / Double(TimestampScanner.secondsPerDay)).rounded(.down))
+    let clock = seconds - day * TimestampScanner.secondsPerDay
+    let civil = TimestampScanner.civilDate(daysSince1970: day)
+    return String(unsafeUninitializedCapacity: "2024-03-09T14:05:33.000000Z".utf8.count) { text in
+      var count = 0
+      func put(_ number: Int, digits: Int = 2, then mark: Unicode.Scalar) {
+        var rest = number
+        for place in (0..<digits).reversed() {
+          text[count + place] = UInt8(ascii: "0") + UInt8(rest % 10)
+          rest /= 10
+        }
+        text[count + digits] = UInt8(ascii: mark)
+        count += digits + 1
+      }
+
+      put(civil.year, digits: 4, then: "-")
+      put(civil.month, then: "-")
+      put(civil.day, then: "T")
+      put(clock / 3600, then: ":")
+      put(clock / 60 % 60, then: ":")
+      put(clock % 60, then: microseconds == 0 ? "Z" : ".")
+      if !microseconds.isMultiple(of: 1000) {
+        put(microseconds, digits: 6, then: "Z")
+      } else if microseconds > 0 {
+        put(microseconds / 1000, digits: 3, then: "Z")
+      }
+      return count
+    }
   }
 
   /// The right spelling of a time that has a space, other digits or marks, or a short zone.
@@ -143,6 +177,15 @@ private struct TimestampScanner {
     guard !isAtEnd, bytes[position].isASCIIDigit else { return nil }
     position += 1
     return Int(bytes[position - 1] - UInt8(ascii: "0"))
+  }
+
+  static func civilDate(daysSince1970 day: Int) -> (year: Int, month: Int, day: Int) {
+    // The mean length of a year is off by a few days at most.
+    var year = 1971 + Int((Double(day) / 365.2425).rounded(.down))
+    while days(toFirstOf: 1, year) > day { year -= 1 }
+    var month = min(12, (day - days(toFirstOf: 1, year)) / 29 + 1)
+    while days(toFirstOf: month, year) > day { month -= 1 }
+    return (year, month, day - days(toFirstOf: month, year) + 1)
   }
 
   /// Days from 1970, counted in years that start in March, so that the leap day comes last.

@@ -16,6 +16,9 @@ extension Markup {
 
   /// The structure of some markup, which all markup that differs only in its values can share.
   package final class Shape: Sendable {
+    /// Larger markup is a whole track or document, whose structure will not come again.
+    package static let mostSharedTokens: Int = 2048
+
     package let tokens: [Token]
     package let topNames: [Name]
     package let hasTopText: Bool

@@ -43,6 +43,21 @@ extension Markup {
     }
   }
 
+  /// Markup of the same structure with other texts, attribute values and comments, in order. Missing ones are empty.
+  ///
+  /// It is much faster to make and to write than markup of a new tree, as for the extensions of each point of a track.
+  public func replacingValues(with texts: some Sequence<String>) -> Markup {
+    guard let shape else { return self }
+    var bytes: [UInt8] = []
+    var rest = texts.makeIterator()
+    for token in shape.tokens where token.hasValue {
+      // NUL ends a value. U+0001 is as impossible in XML, and the writer replaces and reports it.
+      for byte in (rest.next() ?? "").utf8 { bytes.append(max(byte, 1)) }
+      bytes.append(.null)
+    }
+    return Markup(shape: shape, values: Data(bytes))
+  }
+
   /// A field for each value, under its local name.
   public func fields(under facet: Facet) -> [RecordField] {
     var fields: [RecordField] = []
@@ -59,7 +74,7 @@ extension Markup {
 
 extension Markup.Name {
   /// The name of the attribute that declares `prefix`.
-  init(declaring prefix: String) {
+  public init(declaring prefix: String) {
     self.init(prefix, namespace: "http://www.w3.org/2000/xmlns/", prefix: "xmlns")
   }
 

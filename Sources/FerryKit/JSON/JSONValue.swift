@@ -27,10 +27,13 @@ public enum JSONValue: Hashable, Sendable {
     /// Makes a number with the fewest digits that read back as `value`, unless that is infinite or no number.
     public init?(_ value: Double) { self.init(spelling: value.decimalText) }
 
+    /// Makes a whole number.
+    public init(_ value: Int) { description = String(value) }
+
     init(checked spelling: String) { description = spelling }
 
     /// The nearest `Double`, or `nil` if the number is too large for one.
-    public var value: Double? { Double(description).flatMap { $0.isFinite ? $0 : nil } }
+    public var value: Double? { description.decimalValue ?? Double(description).flatMap { $0.isFinite ? $0 : nil } }
   }
 
   /// A key of an object, with its value.

@@ -1,5 +1,8 @@
 /// Writes JSON a value at a time, in UTF-8, with no blanks but the line breaks that are asked for.
 public struct JSONWriter {
+  private static let deepestPromptValue: Int = 2
+  private static let gatheredSize: Int = 1 << 15
+
   private let sink: ByteSink
   private var bytes: [UInt8] = []
   /// What ends each open array or object, and whether that has a member yet.
@@ -22,6 +25,11 @@ public struct JSONWriter {
     try startMember(key: key)
     append(value)
     try endMember()
+  }
+
+  /// Writes a number as an element of an array, or `null` for one that is not finite.
+  public mutating func write(_ number: Double) throws {
+    try write(number.isFinite ? .number(JSONValue.Number(checked: number.shortDecimalText)) : .null)
   }
 
   /// Puts the next member, or the end of the innermost array or object, on a new line.
@@ -59,6 +67,8 @@ public struct JSONWriter {
 
   private mutating func endMember() throws {
     if open.isEmpty { bytes.append(.lineFeed) }
+    // The values deep inside a record are many and small, so they are gathered here.
+    guard open.count <= Self.deepestPromptValue || bytes.count >= Self.gatheredSize else { return }
     try sink.write(bytes)
     bytes.removeAll(keepingCapacity: true)
   }
@@ -67,6 +77,11 @@ public struct JSONWriter {
     guard let indent = dueIndent.take() else { return }
     bytes.append(.lineFeed)
     bytes += repeatElement(.space, count: indent)
+  }
+
+  fileprivate mutating func text(of value: JSONValue) -> String {
+    append(value)
+    return String(decoding: bytes, as: UTF8.self)
   }
 
   private mutating func append(_ value: JSONValue) {
@@ -111,5 +126,13 @@ public struct JSONWriter {
       }
     }
     bytes.append(.quote)
+  }
+}
+
+extension JSONValue: CustomStringConvertible {
+  /// The value as JSON, on one line.
+  public var description: String {
+    var writer = JSONWriter(ByteSink(push: { _ in }))
+    return writer.text(of: self)
   }
 }

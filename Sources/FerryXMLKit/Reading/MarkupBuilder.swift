@@ -114,7 +114,7 @@ public struct MarkupBuilder: ~Copyable {
     }
     if shapes.count >= Self.mostShapes { shapes = [:] }
     latestShape = Markup.Shape(tokens)
-    shapes[key] = latestShape
+    if tokens.count <= Markup.Shape.mostSharedTokens { shapes[key] = latestShape }
   }
 
   @inline(__always) private mutating func add(_ code: Code, name: Int = 0, _ value: Bytes) {

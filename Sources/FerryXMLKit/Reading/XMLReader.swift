@@ -21,6 +21,8 @@ public struct XMLReader: ~Copyable {
   /// The latest start tag. Its attributes are the parser's, so they are forgotten before that moves on.
   private var tag: ParserEvent = .none
   private var isOnStartTag: Bool = false
+  /// A copy of what is read. It has an open element for as long as it is wanted.
+  private var recorder: MarkupBuilder = MarkupBuilder()
 
   /// Starts on a source in any encoding, which may hold several documents.
   public init(_ source: ByteSource, as format: XMLFormat, _ context: HandlerContext) throws {
@@ -70,6 +72,7 @@ public struct XMLReader: ~Copyable {
     forgetStartTag()
     while let event = try parser.nextEvent() {
       line = event.line
+      if recorder.depth > 0 { recorder.add(event) }
       if !event.text.isEmpty, !event.text.isBlank { try other(.text(event.text.string)) }
       switch event.kind {
       case .start:
@@ -89,8 +92,40 @@ public struct XMLReader: ~Copyable {
   /// Reads the element to its end, as a tree.
   public mutating func readElement() throws -> Markup.Element {
     try leaveStartTag()
-    try parser.read(restOf: tag, into: &tree)
+    tree.add(tag, withText: false)
+    while tree.depth > 0, let event = try parser.nextEvent() {
+      tree.add(event)
+      if recorder.depth > 0 { recorder.add(event) }
+    }
     return tree.finish(parser).elements.first ?? Markup.Element(name)
+  }
+
+  /// Reads the element to its end, and gives all the text in it, whatever else it has.
+  public mutating func readText(trimmed: Bool = false) throws -> String {
+    if let text = try readPlainText(trimmed: trimmed) { return text }
+    let text = try readElement().text
+    return trimmed ? text.trimmed : text
+  }
+
+  /// Reads the element to its end, and keeps nothing of it.
+  public mutating func skipElement() throws {
+    while try nextElement(passing: { _ in }) { try skipElement() }
+  }
+
+  /// Starts a copy of the element on whose start tag the reader stands, which grows as that is read.
+  ///
+  /// It must not be read into a builder meanwhile.
+  public mutating func startRecording() throws {
+    guard isOnStartTag, recorder.depth == 0 else { throw Self.misuse }
+    recorder.add(tag, withText: false)
+  }
+
+  /// The copy of an element that has been read to its end, or empty markup if none was started.
+  public mutating func takeRecording() throws -> Markup {
+    guard recorder.depth == 0 else {
+      throw TransferError(.handlerFailed, "a recorded XML element was not read to its end")
+    }
+    return recorder.finish(parser)
   }
 
   /// Reads an element that holds nothing but text, which is much faster than making a tree of it.
@@ -100,6 +135,7 @@ public struct XMLReader: ~Copyable {
     guard isOnStartTag else { throw Self.misuse }
     guard tag.attributeCount == 0, let end = try parser.nextEventIfEnd() else { return nil }
     isOnStartTag = false
+    if recorder.depth > 0 { recorder.add(end) }
     return (trimmed ? end.text.trimmed : end.text).string
   }
 

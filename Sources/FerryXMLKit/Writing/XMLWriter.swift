@@ -36,6 +36,7 @@ public struct XMLWriter: ~Copyable {
   private var output: EscapedText = EscapedText()
   private let documentNamespace: String
   private var scope: [(prefix: String?, namespace: String)]
+  private var openElements: [(name: InternedName, mark: Int)] = []
   private var depth: Int
   private var isTagOpen: Bool = false
   private var templates: [ObjectIdentifier: Template] = [:]
@@ -72,8 +73,7 @@ public struct XMLWriter: ~Copyable {
   /// Takes it that an enclosing element, which is written elsewhere, makes this declaration.
   public mutating func assume(_ declaration: Markup.Attribute) {
     scope.append((declaration.name.local, declaration.value))
-    templates = [:]
-    latestTemplate = nil
+    forgetTemplates()
   }
 
   /// Writes the XML declaration, any comments that come first, and the root's start tag with its namespace.
@@ -152,6 +152,34 @@ public struct XMLWriter: ~Copyable {
     output.bytes.append(.greaterThan)
   }
 
+  /// Starts an element of any name. Until it is ended, the prefixes that it declares need no other declaration.
+  ///
+  /// - Throws: `TransferError` for a name that XML does not allow.
+  public mutating func start(_ name: Markup.Name, attributes: [Markup.Attribute] = []) throws {
+    newLine()
+    let interned = InternedName(name)
+    openElements.append((interned, scope.count))
+    try start(interned)
+    for item in attributes where item.name.isDeclaration {
+      declare(item.name.local, as: item.value, since: openElements.last?.mark ?? 0)
+    }
+    try self.attributes(attributes.filter { !$0.name.isDeclaration })
+    forgetTemplates()
+  }
+
+  /// Ends the innermost element that was started with a `Markup.Name`.
+  public mutating func endNamedElement() {
+    guard let (name, mark) = openElements.popLast() else { return }
+    end(name, isInline: false)
+    scope.removeLast(scope.count - mark)
+    forgetTemplates()
+  }
+
+  private mutating func forgetTemplates() {
+    templates = [:]
+    latestTemplate = nil
+  }
+
   /// Writes nodes of any namespace.
   ///
   /// - Throws: `TransferError` for a name that XML does not allow.
@@ -208,7 +236,7 @@ public struct XMLWriter: ~Copyable {
 
   private mutating func write(_ shape: Markup.Shape, values: Bytes) throws {
     var open: [(name: InternedName, mark: Int, wasInline: Bool)] = []
-    var template: Template? = Template(shape, depth: depth)
+    var template = shape.tokens.count <= Markup.Shape.mostSharedTokens ? Template(shape, depth: depth) : nil
     var offset = 0
     var isInline = false
     var recorded = count

@@ -1,0 +1,24 @@
+import FerryBasics
+
+extension FormatOption<UInt8?> {
+  /// `csv.separator`: what parts the cells of a table.
+  public static let csvSeparator: FormatOption = FormatOption(
+    "csv.separator", default: nil, help: "What parts the cells of a table", taking: "one ASCII mark, or tab"
+  ) { text in
+    if ["tab", "\\t", "\t"].contains(text.asciiLowercased) { return .some(.tab) }
+    guard text.utf8.count == 1, let mark = text.utf8.first, mark.isASCII, mark > .space else { return nil }
+    return mark.isASCIILetter || mark.isASCIIDigit || mark == .quote ? nil : .some(mark)
+  }
+}
+
+extension FormatOption<[String: String]> {
+  /// `csv.columns`: the heading that Ferry knows for each that it does not, both in lower case.
+  public static let csvColumns: FormatOption = FormatOption(
+    "csv.columns", default: [:], help: "What the columns of a table hold",
+    taking: "HEADING:MEANING pairs between commas, such as Wer:name,Handy:mobile"
+  ) { text in
+    let pairs = text.split(separator: ",").map { $0.split(separator: ":").map { $0.trimmed.lowercased() } }
+    guard !pairs.isEmpty, pairs.allSatisfy({ $0.count == 2 }) else { return nil }
+    return Dictionary(pairs.map { ($0[0], $0[1]) }) { _, later in later }
+  }
+}

@@ -1,0 +1,35 @@
+import FerryBasics
+
+// A spreadsheet takes some text for a formula, a number or a date, unless an apostrophe stands before it.
+extension String {
+  /// A spreadsheet keeps this many digits of a number, and shows fewer in full.
+  private static let mostPlainDigits: Int = 11
+
+  /// Whether a spreadsheet would run this as a formula.
+  public var isFormulaLike: Bool {
+    guard let first = utf8.first(where: { $0 != .space && $0 != .apostrophe }) else { return false }
+    return "=+-@\t\r".utf8.contains(first)
+  }
+
+  /// The text with an apostrophe before it if a spreadsheet would run it or change it. ``TableReader`` takes that off.
+  public var guarded: String { isFormulaLike || isNumberLike ? "'" + self : self }
+
+  var mayBeGuarded: Bool { utf8.first == .apostrophe || utf8.first == .equalsSign }
+
+  /// The text without an apostrophe that guards it, or the `="…"` that other programs use.
+  var unguarded: String {
+    if hasPrefix("=\""), hasSuffix("\""), count(where: { $0 == "\"" }) == 2 { return String(dropFirst(2).dropLast()) }
+    guard utf8.first == .apostrophe, isFormulaLike || isNumberLike else { return self }
+    return String(unicodeScalars.dropFirst())
+  }
+
+  /// Whether it would become a number or a date that is spelled otherwise, as `007`, `3-4` and `1E5` would.
+  private var isNumberLike: Bool {
+    let bytes = utf8.drop { $0 == .apostrophe }
+    guard let first = bytes.first, first.isASCIIDigit || first == .period else { return false }
+    if bytes.allSatisfy(\.isASCIIDigit) {
+      return bytes.count > Self.mostPlainDigits || (bytes.count > 1 && first == UInt8(ascii: "0"))
+    }
+    return bytes.allSatisfy { $0.isASCIIDigit || ".,-/:%Ee+".utf8.contains($0) }
+  }
+}

@@ -1,0 +1,95 @@
+import FerryBasics
+
+/// Reads CSV and its kin a row at a time, as people save them: with any common separator, a `sep=` line, a title above
+/// the header, and empty rows. It heeds the options `csv.separator` and `csv.columns`.
+public struct TableReader {
+  /// The most cells in a row, which is as many as a spreadsheet has.
+  private static let mostCells: Int = 16_384
+
+  /// The start of the table.
+  public let head: TableHead
+  /// The headings without their outer blanks, or what `csv.columns` says in their place.
+  public let headings: [String]
+
+  private let text: ByteSource
+  private let context: HandlerContext
+  private var scanner: RowScanner
+  private var rows: ArraySlice<RowScanner.Row> = []
+  private var isAtEnd: Bool = false
+
+  /// Reads up to the header.
+  ///
+  /// - Parameters:
+  ///   - source: The table, in any encoding.
+  ///   - context: The source of the options and the limits.
+  ///   - wanted: What a header must have, to complete "the table has no header that names …".
+  ///   - score: How many of a row's cells are headings that the caller knows, or 0 if the row is no header.
+  /// - Throws: `TransferError` that lists the first row's cells, if no row is a header.
+  public init(_ source: ByteSource, _ context: HandlerContext, wanting wanted: String, score: ([String]) -> Int) throws
+  {
+    let meanings = context.value(of: .csvColumns)
+    func mapped(_ cells: [String]) -> [String] {
+      cells.map { meanings[$0.trimmed.lowercased()] ?? $0.unguarded.trimmed }
+    }
+
+    self.context = context
+    text = try source.decodingText(context)
+    let start = try text.peek(TableHead.sampleSize)
+    let separator = context.value(of: .csvSeparator)
+    guard let head = TableHead(start, separator: separator, score: { score(mapped($0)) }) else {
+      throw Self.noHeader(in: start, separator: separator, wanted: wanted)
+    }
+    self.head = head
+    headings = mapped(head.headings)
+    scanner = RowScanner(separator: head.separator)
+    for _ in 0..<head.rowCount { _ = try nextScannedRow() }
+  }
+
+  /// The cells of the next row that is not empty, without the marks that keep a spreadsheet from changing them.
+  ///
+  /// A row may have fewer or more cells than the header. The context's location is then at its first line.
+  public mutating func nextRow() throws -> [String]? {
+    while var row = try nextScannedRow() {
+      guard !row.cells.isBlankRow, row.cells != head.headings else { continue }
+      context.location.line = row.line
+      for index in row.cells.indices where row.cells[index].mayBeGuarded {
+        row.cells[index] = row.cells[index].unguarded
+      }
+      return row.cells
+    }
+    return nil
+  }
+
+  private mutating func nextScannedRow() throws -> RowScanner.Row? {
+    while rows.isEmpty && !isAtEnd {
+      var more: [RowScanner.Row] = []
+      if let chunk = try text.read() {
+        scanner.scan(chunk, into: &more)
+        try context.check(scanner.pendingSize, against: .valueSize)
+        guard scanner.pendingCells <= Self.mostCells else {
+          throw TransferError(.malformed, "a row has more than \(Self.mostCells) cells")
+        }
+      } else if let line = scanner.lineOfOpenQuote {
+        isAtEnd = true
+        try context.salvage(TransferError(.malformed, "a quotation mark in this row is never closed", line: line))
+      } else {
+        isAtEnd = true
+        more = [scanner.finish()].compactMap(\.self)
+      }
+      rows = more[...]
+    }
+    return rows.popFirst()
+  }
+
+  private static func noHeader(in start: [UInt8], separator: UInt8?, wanted: String) -> TransferError {
+    let widest = TableHead(start, separator: separator) { $0.count > 1 ? $0.count : 0 }
+    guard let cells = (widest ?? TableHead(start, separator: separator) { $0.isBlankRow ? 0 : 1 })?.headings else {
+      return TransferError(.malformed, "the table is empty")
+    }
+    let mostShown = 12
+    let shown = cells.prefix(mostShown).map { "'\($0.trimmed.excerpt)'" } + (cells.count > mostShown ? ["more"] : [])
+    return TransferError(
+      .malformed, "the table has no header that names \(wanted); its first row has \(shown.listed)",
+      advice: "add a header, or say what its columns hold with the option csv.columns=HEADING:MEANING,…")
+  }
+}

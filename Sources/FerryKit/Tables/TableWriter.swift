@@ -1,0 +1,116 @@
+import FerryBasics
+
+/// Writes CSV or TSV in UTF-8, with the byte-order mark and the line ends that spreadsheets expect.
+///
+/// It writes cells as they are, so give text its `guarded` spelling. A table whose columns are known only after its
+/// last row gets them from ``column(_:)``, and its rows wait on disk until ``finish(orderingColumnsBy:)``.
+public final class TableWriter {
+  /// UTF-8 never has this byte, so it can end a cell in the spool.
+  private static let cellEnd: UInt8 = 0xFF
+  private static let rowEnd: UInt8 = 0xFE
+
+  /// What parts the cells.
+  public let separator: UInt8
+  private let sink: ByteSink
+  private let spool: Spool = Spool()
+  private var headings: [String] = []
+  private var columns: [String: Int] = [:]
+  private var line: [UInt8] = []
+
+  /// Starts a table. Unless `separator` is given, the option `csv.separator` or else the context's type decides.
+  public init(_ sink: ByteSink, separator: UInt8? = nil, marksByteOrder: Bool = true, _ context: HandlerContext) throws
+  {
+    self.sink = sink
+    let usual = context.type.conforms(to: .tabSeparatedText) ? UInt8.tab : .comma
+    self.separator = separator ?? context.value(of: .csvSeparator) ?? usual
+    if marksByteOrder { try sink.write([UInt8].utf8ByteOrderMark) }
+  }
+
+  /// Writes a row at once.
+  public func write(_ cells: [String]) throws {
+    line.removeAll(keepingCapacity: true)
+    for (index, cell) in cells.enumerated() {
+      if index > 0 { line.append(separator) }
+      append(cell)
+    }
+    line += "\r\n".utf8
+    try sink.write(line)
+  }
+
+  /// The number of the column with this heading, which is added if it is new.
+  public func column(_ heading: String) -> Int {
+    if let known = columns[heading] { return known }
+    columns[heading] = headings.count
+    headings.append(heading)
+    return headings.count - 1
+  }
+
+  /// Adds a row that waits, with each cell at the number of its ``column(_:)``. It may end before the last.
+  public func add(_ cells: [String]) throws {
+    line.removeAll(keepingCapacity: true)
+    for cell in cells {
+      append(cell)
+      line.append(Self.cellEnd)
+    }
+    line.append(Self.rowEnd)
+    try spool.write(line)
+  }
+
+  /// Writes the header and the rows that wait. Columns of equal rank stay in the order in which they came.
+  public func finish<Rank: Comparable>(orderingColumnsBy rank: (_ heading: String) -> Rank) throws {
+    let ranks = headings.map(rank)
+    let order = headings.indices.sorted { ranks[$0] < ranks[$1] }
+    try write(order.map { headings[$0].guarded })
+    let source = spool.source()
+    var pending: [UInt8] = []
+    var cells: [Range<Int>] = []
+    while let chunk = try source.read() {
+      pending += chunk
+      line.removeAll(keepingCapacity: true)
+      var rowStart = 0
+      var cellStart = 0
+      cells.removeAll(keepingCapacity: true)
+      while let end = pending.firstIndex(ofAny: Self.cellEnd, Self.rowEnd, from: cellStart) {
+        if pending[end] == Self.cellEnd {
+          cells.append(cellStart..<end)
+        } else {
+          appendRow(of: cells, in: pending, order: order)
+          cells.removeAll(keepingCapacity: true)
+          rowStart = end + 1
+        }
+        cellStart = end + 1
+      }
+      pending.removeFirst(rowStart)
+      try sink.write(line)
+    }
+  }
+
+  private func appendRow(of cells: [Range<Int>], in bytes: [UInt8], order: [Int]) {
+    for (place, column) in order.enumerated() {
+      if place > 0 { line.append(separator) }
+      if column < cells.count, !cells[column].isEmpty { line += bytes[cells[column]] }
+    }
+    line.append(.carriageReturn)
+    line.append(.lineFeed)
+  }
+
+  private func append(_ cell: String) {
+    var cell = cell
+    cell.withUTF8 { bytes in
+      // A spreadsheet in another locale would part an unquoted cell at a semicolon, and run what follows that.
+      let needsQuotes = bytes.contains {
+        $0 == separator || $0 == .quote || $0 == .semicolon || $0 == .tab || $0.isLineEnd
+      }
+      guard needsQuotes || bytes.first == .space || bytes.last == .space else {
+        line += bytes
+        return
+      }
+      line.append(.quote)
+      for byte in bytes {
+        if byte == .quote { line.append(.quote) }
+        line.append(byte)
+      }
+      line.append(.quote)
+    }
+  }
+}

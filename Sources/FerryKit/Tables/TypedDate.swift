@@ -1,0 +1,51 @@
+/// A date as people and their spreadsheets spell it, which may mean more than one day.
+public struct TypedDate: Hashable, Sendable {
+  private static let months: [[String]] = [
+    ["jan", "ene"], ["feb", "fév", "fev"], ["mar", "mär", "mrz"], ["apr", "avr", "abr"], ["may", "mai"],
+    ["jun", "juin"],
+    ["jul", "juil"], ["aug", "aoû", "aou", "ago"], ["sep"], ["oct", "okt"], ["nov"], ["dec", "dez", "déc", "dic"],
+  ]
+
+  private let numbers: [Int]
+  /// The orders in which the numbers make a date. If there are several, the column or the user must settle it.
+  public private(set) var possibleOrders: [DayOrder]
+
+  /// Takes a date of three numbers, or of two and the name of a month.
+  public init?(_ text: String) {
+    var words = text.split { !$0.isLetter && !$0.isNumber }.map { $0.lowercased() }.filter { $0 != "de" }
+    if words.count == 1, words[0].count == "20240309".count {
+      words = [words[0].prefix(4), words[0].dropFirst(4).prefix(2), words[0].suffix(2)].map(String.init)
+    }
+    guard words.count == 3 else { return nil }
+    let named = words.map { word in Self.months.firstIndex { $0.contains(where: word.hasPrefix) }.map { $0 + 1 } }
+    numbers = zip(words, named).compactMap { $1 ?? Int($0) }
+    guard numbers.count == 3 else { return nil }
+    if words[0].count == 4 && named[0] == nil {
+      possibleOrders = [.yearFirst]
+    } else if named[0] != nil {
+      possibleOrders = [.monthFirst]
+    } else if named[1] != nil || text.contains(".") {
+      // Where dots part the numbers, the month never comes first.
+      possibleOrders = [.dayFirst]
+    } else {
+      possibleOrders = [.dayFirst, .monthFirst]
+    }
+    possibleOrders = possibleOrders.filter { day(in: $0) != nil }
+    if possibleOrders.isEmpty && day(in: .yearFirst) == nil { return nil }
+  }
+
+  /// The date in this order, unless the calendar has none such. A year of two digits is given as it is.
+  public func day(in order: DayOrder) -> (year: Int, month: Int, day: Int)? {
+    let date: (year: Int, month: Int, day: Int) =
+      switch order {
+      case .dayFirst: (numbers[2], numbers[1], numbers[0])
+      case .monthFirst: (numbers[2], numbers[0], numbers[1])
+      case .yearFirst: (numbers[0], numbers[1], numbers[2])
+      }
+    let spelling = "\(date.year.zeroPadded(to: 4))-\(date.month.zeroPadded(to: 2))-\(date.day.zeroPadded(to: 2))"
+    return Timestamp(spelling + "T00:00:00") == nil ? nil : date
+  }
+
+  /// Whether its possible orders give different days.
+  public var isAmbiguous: Bool { possibleOrders.count > 1 && numbers[0] != numbers[1] }
+}
