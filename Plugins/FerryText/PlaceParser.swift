@@ -1,11 +1,11 @@
 import FerryKit
 
 /// A gist as it was typed.
-struct Place {
+struct TypedPlace {
   var gist: Gist = Gist()
   var line: Int
   /// What had to be left out of the position.
-  var notes: [(text: String, line: Int)] = []
+  var notes: [(kind: Loss.Kind, text: String, line: Int)] = []
 
   /// Every word of `lines` ends up in the name or the summary, unless it is the position or the link.
   init(_ lines: ArraySlice<TypedLine>) {
@@ -22,15 +22,24 @@ struct Place {
       switch line.position?.position {
       case .success(let coordinate):
         gist.coordinate = coordinate
-        if let surplus = line.position?.surplus { notes.append(("left out \(surplus)", line.number)) }
+        if let surplus = line.position?.surplus { notes.append((.dropped, "left out \(surplus)", line.number)) }
+        if let link = line.mapLink, link.position == coordinate {
+          if named == nil { gist.name = link.label }
+          if link.isRough {
+            notes.append((.approximated, "the link has no pin, so the middle of its view was taken", line.number))
+          }
+        }
       case .failure(let error):
-        notes.append(("\(error.message), so it stays text", line.number))
+        notes.append((.dropped, "\(error.message), so it stays text", line.number))
         isSpent = named == nil && gist.name == nil
         if isSpent { gist.name = line.whole }
       case nil:
         break
       }
       if let rest = isSpent ? line.remark : line.whole { summary.append(rest) }
+    }
+    if gist.coordinate == nil, let short = lines.first(where: { $0.mapLink?.isShort == true }) {
+      notes.append((.dropped, "a short link is not fetched; open it, and paste where it leads", short.number))
     }
     gist.summary = summary.joined(separator: "\n").nonBlank
   }
@@ -41,13 +50,13 @@ struct PlaceParser {
   private var block: [(text: String, number: Int)] = []
   private(set) var pendingSize: Int = 0
 
-  static func places(in text: String) -> [Place] {
+  static func places(in text: String) -> [TypedPlace] {
     var parser = PlaceParser()
     return text.lines.enumerated().flatMap { parser.add($1, number: $0 + 1) } + parser.finish()
   }
 
   /// Takes a line, and returns the places that it completes.
-  mutating func add(_ line: String, number: Int) -> [Place] {
+  mutating func add(_ line: String, number: Int) -> [TypedPlace] {
     guard line.nonBlank != nil else { return finish() }
     if let last = block.last, Self.areHalves(last.text.trimmed, line.trimmed) {
       block[block.count - 1].text += " " + line
@@ -58,7 +67,7 @@ struct PlaceParser {
     return []
   }
 
-  mutating func finish() -> [Place] {
+  mutating func finish() -> [TypedPlace] {
     guard let first = block.first else { return [] }
     defer {
       block = []
@@ -81,13 +90,18 @@ struct PlaceParser {
       isList = true
       lines = typedLines(inList: true)
     }
-    guard isList || positions > 1 || lines.count(where: \.isName) > 1 else { return [Place(lines[...])] }
+    guard isList || positions > 1 || lines.count(where: \.isName) > 1 else { return [TypedPlace(lines[...])] }
     let starts = Self.starts(in: lines)
-    return zip(starts, starts.dropFirst() + [lines.count]).map { Place(lines[$0..<$1]) }
+    return zip(starts, starts.dropFirst() + [lines.count]).map { TypedPlace(lines[$0..<$1]) }
   }
 
   private func typedLines(inList: Bool) -> [TypedLine] {
     var lines = block.map { TypedLine($0.text, number: $0.number, inList: inList) }
+    // A position that is spelled out is surer than a link's, and is what the link is about.
+    let hasSpelledPosition = lines.contains { $0.position != nil }
+    for index in lines.indices where lines[index].position == nil && (!hasSpelledPosition || lines[index].isListed) {
+      lines[index].position = lines[index].mapLink.flatMap(PositionMention.position)
+    }
     guard lines.contains(where: { $0.position?.isDoubtful == false }), !inList else { return lines }
     // Beside a clear position, `Open 9.30, 14.30` is a note.
     for index in lines.indices where lines[index].position?.isDoubtful == true && lines[index].words != nil {

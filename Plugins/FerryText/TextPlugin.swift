@@ -18,9 +18,9 @@ public struct TextPlugin: Plugin {
     throws
   {
     var parser = PlaceParser()
-    func send(_ places: [Place]) throws {
+    func send(_ places: [TypedPlace]) throws {
       for place in places {
-        for note in place.notes { context.report(.dropped, .coordinate, note.text, line: note.line) }
+        for note in place.notes { context.report(note.kind, .coordinate, note.text, line: note.line) }
         context.location.line = place.line
         try emit(place.gist)
       }

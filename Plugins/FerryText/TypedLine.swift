@@ -17,6 +17,8 @@ struct TypedLine {
   var remark: String?
   var position: PositionMention?
   var link: URL?
+  /// What its link says of a place, if it has one without a label.
+  var mapLink: MapLink?
   var isQuoted: Bool = false
   var isListed: Bool = false
   var isName: Bool = false
@@ -48,6 +50,7 @@ struct TypedLine {
     var rest = whole
     if let (url, others) = Self.link(in: whole) {
       link = url
+      mapLink = MapLink(url.absoluteString)
       rest = others
     }
     var matches = PositionMention.firstTwo(in: rest)

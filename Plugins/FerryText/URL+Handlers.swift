@@ -35,12 +35,13 @@ extension Writer<URL> {
 }
 
 extension Converter<URL, Gist> {
-  /// A `geo:` URI is a position. Any other URL is a link.
+  /// A `geo:` URI is a position. Any other URL is a link, and one to a pin on a map is both.
   static var fromURL: Self {
     Converter(keeps: [.name, .coordinate, .link]) { url, _ in
       guard url.scheme?.asciiLowercased == "geo", let match = PositionMention.firstTwo(in: url.absoluteString).first
       else {
-        return Gist(link: url)
+        guard let map = MapLink(url.absoluteString), !map.isRough else { return Gist(link: url) }
+        return Gist(name: map.label, coordinate: map.position, link: url)
       }
       let coordinate = try? match.position.get()
       let isAllSaid = coordinate != nil && match.surplus == nil

@@ -9,6 +9,10 @@ extension PositionScanner {
     }
     let end = endOfURI(from: first)
     let uri = GeoURI(string(first..<end).replacing("\\,", with: ","))
+    // A query reads the plus of a code as a blank.
+    if uri.position == nil, let coded = uri.label.flatMap({ PlusCode.position(of: $0.replacing(" ", with: "+")) }) {
+      return (match(start..<end, .success(coded)), end)
+    }
     var found = match(start..<end, position(of: uri, spelled: string(start..<end)))
     found.label = uri.label
     if case .success = found.position {

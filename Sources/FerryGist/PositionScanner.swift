@@ -49,7 +49,7 @@ package struct PositionScanner {
     var index: Int = 0
     while index < text.count, matches.count < 2 {
       if startsWord(index),
-        let (match, end) = geoURI(at: index) ?? wellKnownText(at: index)
+        let (match, end) = geoURI(at: index) ?? wellKnownText(at: index) ?? gridReference(at: index)
           ?? Style.allCases.lazy.compactMap({ pair(at: index, $0) }).first
       {
         matches.append(match)
@@ -89,7 +89,7 @@ package struct PositionScanner {
   func digitCount(from start: Int) -> Int { (start..<max(start, text.count)).prefix(while: isDigit).count }
 
   private func startsWord(_ index: Int) -> Bool {
-    guard isDigit(index) || isOne(of: "NSEWOLGPMnsewlgpm", index) || isOne(of: Self.signs, index) else { return false }
+    guard isDigit(index) || isOne(of: "NSEWOLGPMCnsewlgpm", index) || isOne(of: Self.signs, index) else { return false }
     return !isAlphanumeric(index - 1) && !isOne(of: "$€£?_", index - 1) && !isOne(of: Self.signs, index - 1)
       && !(isOne(of: ".,", index - 1) && isDigit(index - 2) && !hasDot(from: index))
       && !(self[index - 1] == "." && isDigit(index))

@@ -13,6 +13,13 @@ public struct PositionMention: Sendable {
   /// What else a `geo:` URI says, such as its altitude, in words.
   public let surplus: String?
 
+  /// The position that a link gives, if it does.
+  public static func position(of link: MapLink) -> PositionMention? {
+    link.position.map {
+      PositionMention(position: .success($0), before: "", after: "", isDoubtful: false, label: link.label, surplus: nil)
+    }
+  }
+
   /// The first two positions in a line, which is enough to tell a place from prose about several.
   public static func firstTwo(in line: String) -> [PositionMention] {
     PositionScanner(line).matches().map { match in

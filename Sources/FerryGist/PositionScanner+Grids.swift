@@ -1,0 +1,73 @@
+import FerryBasics
+
+// Positions in grids: UTM, MGRS and plus codes.
+extension PositionScanner {
+  /// A reference in one of the grids, with where it ends.
+  func gridReference(at start: Int) -> (Match, Int)? {
+    guard let (position, end) = plusCode(at: start) ?? transverseMercator(at: start), !isAlphanumeric(end) else {
+      return nil
+    }
+    return (match(start..<end, position), end)
+  }
+
+  private func plusCode(at start: Int) -> (Result<Coordinate, TransferError>, end: Int)? {
+    guard self[start + PlusCode.digitsBeforePlus] == "+" else { return nil }
+    let end = (start..<text.count).first { !isAlphanumeric($0) && text[$0] != "+" } ?? text.count
+    return PlusCode.position(of: string(start..<end)).map { (.success($0), end) }
+  }
+
+  /// `32U 461344 5481745`, or `32U MV 61344 81745` with or without its blanks.
+  private func transverseMercator(at start: Int) -> (Result<Coordinate, TransferError>, end: Int)? {
+    var index = start
+    func digits() -> String {
+      _ = skip([" "], &index)
+      let count = digitCount(from: index)
+      index += count
+      return string(index - count..<index)
+    }
+    func letters() -> String {
+      _ = skip([" "], &index)
+      let count = (index..<index + 3).prefix { ("A"..."Z").contains(self[$0]) }.count
+      index += count
+      return string(index - count..<index)
+    }
+
+    guard (1...2).contains(digitCount(from: start)), let zone = Int(digits()), (1...60).contains(zone) else {
+      return nil
+    }
+    var marks = letters()
+    if marks.count == 1 { marks += letters() }
+    guard let band = marks.first, let grid = UTMZone(zone, band: band) else { return nil }
+    var first = digits()
+    if marks.count == 3 {
+      var second = first.count <= 5 ? digits() : ""
+      if second.isEmpty {
+        second = String(first.suffix(first.count / 2))
+        first = String(first.dropLast(second.count))
+      }
+      guard (3...5).contains(first.count), first.count == second.count else { return nil }
+      return grid.position(inSquare: marks.dropFirst(), easting: first, northing: second).map {
+        (checked($0, grid, start..<index), index)
+      }
+    }
+    // The numbers may be labelled: `32U E 461344 N 5481745`, or `461344mE 5481745mN`.
+    guard marks.dropFirst() == "" || marks.dropFirst() == "E" else { return nil }
+    _ = skip(["me", "e", " e"], &index)
+    _ = skip([",", " n"], &index)
+    let second = digits()
+    _ = skip(["mn", "n"], &index)
+    guard (6...7).contains(first.count), (6...7).contains(second.count), let east = Double(first),
+      let north = Double(second)
+    else { return nil }
+    return grid.position(easting: east, northing: north).map { (checked($0, grid, start..<index), index) }
+  }
+
+  /// People also write N or S for the hemisphere in the place of a band, and S is a northern one.
+  private func checked(_ position: Coordinate, _ zone: UTMZone, _ range: Range<Int>) -> Result<
+    Coordinate, TransferError
+  > {
+    if zone.band == "N" || zone.covers(position) { return .success(position) }
+    let advice = zone.band == "S" ? "S is a band north of the equator, so give the band of a southern position" : nil
+    return .failure(TransferError(.malformed, "'\(string(range).excerpt)' does not lie in its band", advice: advice))
+  }
+}
