@@ -24,20 +24,20 @@ extension GPX.Record {
 
   private static func fields(of runs: [[GPX.Point]]) -> [RecordField] {
     var fields: [RecordField] = []
-    func add<Value: Hashable & Sendable>(
-      _ facet: Facet, count: Int, _ value: @escaping @Sendable (GPX.Point) -> Value?
-    ) {
-      guard count > 0 else { return }
-      let series = RecordField.Series(count: count, of: "point") { runs.joined().compactMap(value) }
-      fields.add(String(facet.name.trimmingPrefix("gpx.")), facet, .series(series))
+    func add(_ facet: Facet, _ series: RecordField.Series) {
+      if series.count > 0 { fields.add(String(facet.name.trimmingPrefix("gpx.")), facet, .series(series)) }
     }
+    func add(_ facet: Facet, count: Int, _ value: @escaping @Sendable (GPX.Point) -> RecordField.Value?) {
+      add(facet, RecordField.Series(count: count, of: "point", runs: { runs.map { $0.compactMap(value) } }))
+    }
+
     let points = runs.joined()
     fields.add("position", .coordinate, points.lazy.compactMap(\.coordinate).first?.fieldValue)
     fields.add("segments", .gpxPoints, number: runs.count > 1 ? Double(runs.count) : nil)
-    add(.gpxPoints, count: points.count) { $0.coordinate }
-    add(.gpxPointTimes, count: points.count { $0.time != nil }) { $0.time?.date }
-    add(.gpxPointElevations, count: points.count { $0.elevation != nil }) { $0.elevation?.value }
-    add(.gpxPointNames, count: points.count { $0.name?.nonBlank != nil }) { $0.name?.nonBlank }
+    add(.gpxPoints, count: points.count) { $0.coordinate?.fieldValue }
+    add(.gpxPointTimes, count: points.count { $0.time != nil }) { $0.time?.fieldValue }
+    add(.gpxPointElevations, count: points.count { $0.elevation != nil }) { $0.elevation?.value.map { .number($0) } }
+    add(.gpxPointNames, count: points.count { $0.name?.nonBlank != nil }) { $0.name?.nonBlank.map { .text($0) } }
     var readingCounts: [GPX.Sensor: Int] = [:]
     var otherCount = 0
     for point in points {
@@ -46,9 +46,11 @@ extension GPX.Record {
       if hasOthers { otherCount += 1 }
     }
     for sensor in GPX.Sensor.allCases {
-      add(sensor.facet, count: readingCounts[sensor] ?? 0) { $0.reading(of: sensor) }
+      add(sensor.facet, count: readingCounts[sensor] ?? 0) { $0.reading(of: sensor).map { .number($0) } }
     }
-    add(.gpxPointOthers, count: otherCount) { $0.otherFields }
+    add(
+      .gpxPointOthers,
+      RecordField.Series(count: otherCount, of: "point", values: { runs.joined().compactMap(\.otherFields) }))
     return fields
   }
 }
@@ -65,7 +67,7 @@ extension GPX.Point {
   }
 
   /// Whether a track's point has more outside its extensions than a position, a time, an elevation, a name and a speed.
-  var hasOtherContent: Bool {
+  public var hasOtherContent: Bool {
     guard content.isOrdinary && content.entries.isEmpty else {
       return !content.facets.isSubset(of: [.name, .gpxMeasurements, .gpxExtensions]) || content.extras.hasUnknowns
         || content.entries.contains { $0.field.facet == .gpxMeasurements && $0.field != .speed }

@@ -1,5 +1,5 @@
 import Ferry
-import FerryXML
+import FerryXMLKit
 
 extension GPX {
   /// All of a file that is not a waypoint, a route or a track.
@@ -29,6 +29,12 @@ extension GPX {
       self.version = version
       self.creator = creator
       self.metadata = metadata
+    }
+
+    /// Declares a prefix on the root, so that the extensions which use it need not each do so.
+    public mutating func declare(prefix: String, namespace: String) {
+      guard !declarations.contains(where: { $0.name.local == prefix }) else { return }
+      declarations.append(Markup.Attribute(Markup.Name(declaring: prefix), namespace))
     }
 
     var facets: Set<Facet> {

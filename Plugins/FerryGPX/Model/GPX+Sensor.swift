@@ -3,8 +3,17 @@ import FerryXMLKit
 
 extension GPX {
   /// A reading that points have in their extensions, under the names that devices and services customarily use.
-  enum Sensor: CaseIterable {
-    case heartRate, cadence, power, temperature, speed
+  public enum Sensor: CaseIterable, Sendable {
+    /// Beats per minute.
+    case heartRate
+    /// Revolutions or strides per minute.
+    case cadence
+    /// Watts.
+    case power
+    /// Degrees Celsius.
+    case temperature
+    /// Metres per second.
+    case speed
 
     init?(elementNamed local: String) {
       switch local {
@@ -14,6 +23,16 @@ extension GPX {
       case "atemp", "temp", "temperature", "Temperature": self = .temperature
       case "speed", "Speed": self = .speed
       default: return nil
+      }
+    }
+
+    fileprivate var bit: Int {
+      switch self {
+      case .heartRate: 1
+      case .cadence: 2
+      case .power: 4
+      case .temperature: 8
+      case .speed: 16
       }
     }
 
@@ -31,18 +50,21 @@ extension GPX {
 
 extension GPX.Point {
   /// Calls `reading` with the text of each sensor's first value, and `other` with all else in the extensions.
-  func forEachReading(_ reading: (GPX.Sensor, String) -> Void, other: (Markup.Name, String) -> Void) {
-    var seen: [GPX.Sensor] = []
+  public func forEachReading(_ reading: (GPX.Sensor, String) -> Void, other: (Markup.Name, String) -> Void) {
+    // A bit for each sensor, since this runs for every point of a track.
+    var seen = 0
     if let speed = content[.speed], speed.isDecimal {
       reading(.speed, speed)
-      seen.append(.speed)
+      seen = GPX.Sensor.speed.bit
     }
     extensions.forEachValue { name, text in
-      guard let sensor = GPX.Sensor(elementNamed: name.local), !seen.contains(sensor), text.trimmed.isDecimal else {
+      guard let sensor = GPX.Sensor(elementNamed: name.local), seen & sensor.bit == 0,
+        text.isDecimal || text.trimmed.isDecimal
+      else {
         return text.isEmpty ? () : other(name, text)
       }
-      seen.append(sensor)
-      reading(sensor, text.trimmed)
+      seen |= sensor.bit
+      reading(sensor, text.isDecimal ? text : text.trimmed)
     }
   }
 }

@@ -6,7 +6,8 @@ extension Geocache {
   /// GSAK's fields that the listing models, in the order of its schema.
   private static let gsakOrder: [String] = ["LatBeforeCorrect", "LonBeforeCorrect", "GcNote"]
 
-  init(_ point: GPX.Point) {
+  /// Makes a cache of a waypoint, with the listing that is among its extensions, if one is.
+  public init(_ point: GPX.Point) {
     let isOrphan = point.claimsToBeChild
     self.init(
       name: point.name ?? "", summary: point.description?.nonBlank,
@@ -41,7 +42,7 @@ extension Geocache {
   }
 
   /// The waypoint that the cache was read from, with whatever has changed since, or else a new one.
-  var waypoint: GPX.Point {
+  public var waypoint: GPX.Point {
     var point = origin ?? GPX.Point()
     let old = Geocache(point)
     if coordinate != old.coordinate { point.coordinate = coordinate }
@@ -123,8 +124,10 @@ extension Geocache.Child {
     origin = point
   }
 
+  /// The child as a waypoint.
+  ///
   /// - Parameter parent: The code of its cache, which is stated if the child's own code does not show it.
-  func waypoint(parent: String?) -> GPX.Point {
+  public func waypoint(parent: String?) -> GPX.Point {
     var point = origin ?? GPX.Point()
     let old = Self(point)
     if code != old.code { point.name = code }

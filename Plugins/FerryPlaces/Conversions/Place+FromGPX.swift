@@ -1,0 +1,124 @@
+import FerryKit
+import FerryXMLKit
+
+extension Converter<GPX.Record, Place> {
+  static var fromGPX: Self {
+    let fidelity = Fidelity(Place.waypointFacets + [.gpxPoints]).risking(
+      .gpxLinkDetails, .gpxExtensions, .gpxPointOthers)
+    return Converter(keeps: fidelity) { record, context in
+      switch record {
+      case .header: return nil
+      case .waypoint(let point): return Place(point, context)
+      case .route(let route):
+        var place = Place(route, context)
+        place.shapes = [.route(Points(route.points, context))]
+        return place
+      case .track(let track):
+        var place = Place(track, context)
+        place.shapes = [.track(track.segments.map { Points($0.points, context) })]
+        if track.segments.contains(where: { !$0.extensions.isEmpty }) {
+          context.report(.dropped, .gpxExtensions, "those of a segment")
+        }
+        return place
+      }
+    }
+    .declining("it is a header", when: \.isHeader)
+    .declining("it has no position") { if case .waypoint(let point) = $0 { point.coordinate == nil } else { false } }
+  }
+}
+
+extension Place {
+  init(_ point: GPX.Point, _ context: HandlerContext) {
+    let elevation = point.elevation?.value
+    self.init(
+      name: point.name?.nonBlank, shapes: context.coordinate(of: point).map { [.point($0, elevation: elevation)] } ?? []
+    )
+    if let spelling = point.elevation, elevation == nil || shapes.isEmpty {
+      context.report(.dropped, .gpxElevation, "'\(spelling.description.excerpt)' is no number, or of no position")
+    }
+    time = point.time?.date
+    if let spelling = point.time, time == nil {
+      context.report(.dropped, .gpxTime, "'\(spelling.description.excerpt)' is no time")
+    }
+    point.forEachReading(
+      { sensor, text in addProperty(Points.Reading(sensor).name, text, isNumber: true) }, other: { _, _ in })
+    takeDetails(of: point) { context.report(.dropped, $0, "") }
+  }
+
+  fileprivate init<Part>(_ path: GPX.Path<Part>, _ context: HandlerContext) {
+    var details = GPX.Point()
+    details.description = path.description
+    details.comment = path.comment
+    details.source = path.source
+    details.type = path.type
+    details.links = path.links
+    details.extensions = path.extensions
+    self.init(name: path.name?.nonBlank)
+    addProperty("number", path.number?.description, isNumber: true)
+    details.forEachReading({ sensor, text in addProperty(Points.Reading(sensor).name, text) }, other: { _, _ in })
+    takeDetails(of: details) { context.report(.dropped, $0, "") }
+    // What has no member in GPX's model is seen only in the record's fields.
+    for field in path.fields where field.facet == .gpxExtensions && path.extensions.isEmpty {
+      context.report(.dropped, field, "")
+    }
+  }
+
+  /// Takes all but the position, the elevation, the time, the name and the sensors.
+  fileprivate mutating func takeDetails(of point: GPX.Point, dropping drop: (RecordField) -> Void) {
+    if point.hasOtherContent {
+      summary = point.description?.nonBlank
+      symbol = point.symbol?.nonBlank
+      link = point.links.first?.address.nonBlank
+      addProperty("comment", point.comment?.trimmed == point.name?.trimmed ? nil : point.comment)
+      addProperty("source", point.source)
+      addProperty("type", point.type)
+      addProperty("link_text", point.links.first?.text)
+      addProperty("fix", point.fix?.rawValue)
+      for (name, member) in GPX.Point.measurements {
+        addProperty(name, point[keyPath: member]?.description, isNumber: true)
+      }
+      var bare = point
+      bare.extensions = Markup()
+      if !bare.links.isEmpty { bare.links[0].text = nil }
+      for field in bare.fields where field.facet == .gpxLinkDetails || field.facet == .gpxExtensions { drop(field) }
+    }
+    var pendingName: String?
+    point.forEachReading({ _, _ in }) { name, text in
+      if name == OwnExtension.nameAttribute {
+        pendingName = text
+      } else if name == OwnExtension.property, let key = pendingName.take() {
+        properties.append(Property(key, text))
+      } else {
+        drop(RecordField(name.local, .gpxExtensions, .text(text), title: "'\(name.local.excerpt)' extensions"))
+      }
+    }
+    if point.extensions.topNames.contains(OwnExtension.property) { adoptProperties() }
+  }
+}
+
+extension Points {
+  fileprivate init(_ points: [GPX.Point], _ context: HandlerContext) {
+    self.init()
+    coordinates.reserveCapacity(points.count)
+    var dropped: [String: RecordField] = [:]
+    for point in points {
+      let index = append(point.coordinate)
+      self[.elevation][index] = point.elevation?.value
+      times[index] = point.time?.date
+      names[index] = point.name?.nonBlank
+      if point.time != nil && times[index] == nil { context.report(.dropped, .gpxPointTimes, "one is no time") }
+      if point.elevation != nil && self[.elevation][index] == nil {
+        context.report(.dropped, .gpxPointElevations, "one is no number")
+      }
+      var hasOthers = point.hasOtherContent
+      point.forEachReading({ self[Reading($0)][index] = $1.decimalValue }, other: { _, _ in hasOthers = true })
+      guard hasOthers else { continue }
+      var details = Place()
+      details.takeDetails(of: point) { dropped[$0.name] = $0 }
+      for property in details.namedValues { properties[property.name, default: Column()][index] = property.text }
+    }
+    for (name, field) in dropped.sorted(by: { $0.key < $1.key }) {
+      context.report(.dropped, RecordField(name, .gpxPointOthers, field.value, title: "\(field.title) of points"), "")
+    }
+  }
+}

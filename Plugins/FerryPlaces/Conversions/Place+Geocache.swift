@@ -1,0 +1,123 @@
+import FerryGeocache
+import FerryKit
+import FerryXMLKit
+
+// A cache is a point whose listing is among its properties. Its children are places of their own, under their codes.
+extension Place {
+  /// The property that makes a place a geocache.
+  public static let cacheCodeProperty: String = "cache_code"
+
+  static let facetsOfListing: [String: Facet] = [
+    cacheCodeProperty: .geocacheCode, "cache_type": .geocacheKind, "container": .geocacheContainer,
+    "difficulty": .geocacheRatings, "terrain": .geocacheRatings, "owner": .geocacheOwner, "placed_by": .geocacheOwner,
+    "hint": .geocacheHint, "personal_note": .geocachePersonalNote, "posted_position": .geocachePostedCoordinate,
+    "status": .geocacheDetails, "country": .geocacheDetails, "state": .geocacheDetails,
+    "long_description": .geocacheDescription,
+  ]
+
+  static let listingFacets: [Facet] = Set(facetsOfListing.values).sorted()
+
+  /// Whether the place is a geocache, with its listing among its properties.
+  public var isCache: Bool { index(ofProperty: Self.cacheCodeProperty) != nil }
+
+  fileprivate init(_ cache: Geocache, _ context: HandlerContext) {
+    var point = cache.waypoint
+    guard let listing = cache.listing else {
+      self.init(point, context)
+      return
+    }
+    // The waypoint's own fields only say the listing again.
+    point.name = cache.name
+    point.description = cache.summary
+    point.type = nil
+    point.extensions = cache.extensions
+    if point.links.count == 1 { point.links[0].text = nil }
+    self.init(point, context)
+    let others = properties
+    properties = [Property(Self.cacheCodeProperty, listing.code ?? "")]
+    addProperty("cache_type", listing.kind?.rawValue)
+    addProperty("container", listing.container?.rawValue)
+    addProperty("difficulty", listing.difficulty?.shortDecimalText, isNumber: true)
+    addProperty("terrain", listing.terrain?.shortDecimalText, isNumber: true)
+    addProperty("owner", listing.owner)
+    addProperty("placed_by", listing.placedBy)
+    addProperty("hint", listing.hint)
+    addProperty("personal_note", listing.personalNote)
+    addProperty("posted_position", listing.postedCoordinate?.description)
+    let states = [(listing.isArchived, "archived"), (!listing.isAvailable, "disabled")].filter(\.0).map(\.1)
+    addProperty("status", states.joined(separator: ", "))
+    addProperty("country", listing.country)
+    addProperty("state", listing.state)
+    let text = listing.isDescriptionHTML ? listing.description?.textOfHTML : listing.description
+    if text != listing.description { context.report(.approximated, .geocacheDescription, "its HTML became plain text") }
+    addProperty("long_description", text)
+    properties += others
+  }
+}
+
+extension Converter<Geocache, Place> {
+  static var fromCache: Self {
+    // A cache has no path to lose. Saying so lets this way outrank the one that takes a listing for mere extensions.
+    let fidelity = Fidelity(Place.waypointFacets + Place.listingFacets + [.geocacheChildren, .gpxPoints])
+      .risking(.gpxLinkDetails, .gpxExtensions, .geocacheDescription, .geocacheChildren)
+      .approximating(.geocacheDetails).requiring(.coordinate)
+    return Converter(keeps: fidelity) { context, emit in
+      RecordSink { cache in
+        let place = Place(cache, context)
+        if cache.listing == nil && !cache.children.isEmpty {
+          context.report(.approximated, .geocacheChildren, "without a listing, they become places of their own")
+        }
+        let children = cache.children.map { child in
+          var point = child.waypoint(parent: nil)
+          point.coordinate = child.coordinate
+          return Place(point, context)
+        }
+        for part in [place] + children { try emit(part) }
+      }
+    }
+  }
+}
+
+extension Converter<Place, Geocache> {
+  /// It requires a code, so that no route takes a track this way.
+  static var toCache: Self {
+    let fidelity = Fidelity(Place.mapFacets).approximating(.placeFolder).requiring(.geocacheCode)
+    return Converter(keeps: fidelity) { (place: Place) in
+      var rest = place
+      var listing = Geocache.Listing(code: rest.takeProperty(Place.cacheCodeProperty)?.nonBlank)
+      listing.kind = rest.takeProperty("cache_type").map(Geocache.Kind.init)
+      listing.container = rest.takeProperty("container").map(Geocache.Container.init)
+      listing.difficulty = rest.takeProperty("difficulty") { $0.mendedDecimal?.decimalValue }
+      listing.terrain = rest.takeProperty("terrain") { $0.mendedDecimal?.decimalValue }
+      listing.owner = rest.takeProperty("owner")
+      listing.placedBy = rest.takeProperty("placed_by")
+      listing.hint = rest.takeProperty("hint")
+      listing.personalNote = rest.takeProperty("personal_note")
+      listing.postedCoordinate = rest.takeProperty("posted_position") { try? Coordinate(parsing: $0) }
+      let status = rest.takeProperty("status") { $0.contains("archived") || $0.contains("disabled") ? $0 : nil } ?? ""
+      listing.isArchived = status.contains("archived")
+      listing.isAvailable = !status.contains("disabled")
+      listing.country = rest.takeProperty("country")
+      listing.state = rest.takeProperty("state")
+      listing.description = rest.takeProperty("long_description")
+      guard case .point(let coordinate, let elevation) = place.shapes.first else { return nil }
+      var maker = RecordMaker()
+      let point = maker.waypoint(of: rest, at: coordinate, elevation: elevation)
+      var cache = Geocache(point)
+      listing.hidden = point.time
+      cache.listing = listing
+      return cache
+    }
+    .declining("it has no position") { $0.coordinate == nil }
+    .declining("it is no single point") { $0.shapes.count != 1 || !$0.shapes[0].runs.isEmpty }
+  }
+}
+
+extension Place {
+  /// Removes a property if it can be read.
+  fileprivate mutating func takeProperty<Value>(_ name: String, _ read: (String) -> Value?) -> Value? {
+    guard let value = self[property: name].flatMap(read) else { return nil }
+    self[property: name] = nil
+    return value
+  }
+}

@@ -1,0 +1,57 @@
+import FerryKit
+
+// For formats in which a place's members and its properties are all just named values.
+extension Place {
+  private static let folderSeparator: String = " / "
+
+  /// Moves the properties that have the customary name of a member, such as `title` or `url`, into that if it is unset.
+  ///
+  /// Set the shapes first, so that a single point can take its elevation.
+  public mutating func adoptProperties() {
+    guard !properties.isEmpty else { return }
+    var names = properties.map(\.name.asciiLowercased)
+    func take<Value>(_ synonyms: [String], _ read: (String) -> Value?) -> Value? {
+      for synonym in synonyms {
+        guard let index = names.firstIndex(of: synonym), let value = read(properties[index].text) else { continue }
+        names.remove(at: index)
+        properties.remove(at: index)
+        return value
+      }
+      return nil
+    }
+
+    if name == nil { name = take(["name", "title"], \.nonBlank) }
+    if summary == nil { summary = take(["description", "desc", "summary", "notes"], \.nonBlank) }
+    if link == nil { link = take(["link", "url"], \.nonBlank) }
+    if time == nil { time = take(["time", "timestamp", "date"], Date.init(spelled:)) }
+    if symbol == nil { symbol = take(["symbol", "sym", "marker-symbol"], \.nonBlank) }
+    if folder.isEmpty { folder = take(["folder"]) { $0.split(separator: Self.folderSeparator).map(String.init) } ?? [] }
+    guard shapes.count == 1, case .point(let coordinate, nil) = shapes[0] else { return }
+    shapes[0] = .point(coordinate, elevation: take(["elevation", "ele", "altitude", "alt"], \.numberValue))
+  }
+
+  /// The members that are set and then the properties, under the names that ``adoptProperties()`` knows.
+  public var namedValues: [Property] {
+    let members = [
+      ("name", name), ("description", summary), ("link", link), ("time", time.map(Timestamp.exactText)),
+      ("symbol", symbol), ("folder", folderPath),
+    ]
+    return members.compactMap { name, text in text.map { Property(name, $0) } } + properties
+  }
+
+  var folderPath: String? { folder.isEmpty ? nil : folder.joined(separator: Self.folderSeparator) }
+
+  func index(ofProperty name: String) -> Int? {
+    properties.firstIndex { $0.name.utf8.count == name.utf8.count && $0.name.asciiLowercased == name.asciiLowercased }
+  }
+
+  /// Removes a property, and gives its value.
+  mutating func takeProperty(_ name: String) -> String? {
+    index(ofProperty: name).map { properties.remove(at: $0).text }
+  }
+
+  mutating func addProperty(_ name: String, _ text: String?, isNumber: Bool = false) {
+    guard let text, text.nonBlank != nil else { return }
+    properties.append(Property(name, text, isLiteral: isNumber && JSONValue.Number(spelling: text) != nil))
+  }
+}

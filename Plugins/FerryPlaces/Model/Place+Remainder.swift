@@ -1,0 +1,64 @@
+import FerryKit
+
+extension Place {
+  /// What a file had beyond the place that was made of it.
+  final class Remainder: Hashable, Sendable {
+    /// What the place's writer needs to write it as it was.
+    let original: (any Sendable)?
+    let fields: [RecordField]
+    /// The place as it was read, or `nil` for a header.
+    let unedited: Place?
+
+    init(original: (any Sendable)?, fields: [RecordField], unedited: Place?) {
+      self.original = original
+      self.fields = fields
+      self.unedited = unedited
+    }
+
+    static func == (left: Remainder, right: Remainder) -> Bool { left.fields == right.fields }
+
+    func hash(into hasher: inout Hasher) { hasher.combine(fields.count) }
+  }
+
+  /// Makes a header: a piece of a file that is no place, such as a style or the start of a folder.
+  ///
+  /// - Parameters:
+  ///   - original: What the format's own writer needs.
+  ///   - fields: What any other format loses with it, under facets that only that writer keeps.
+  public static func header(_ original: some Sendable, holding fields: [RecordField] = []) -> Place {
+    var place = Place()
+    place.remainder = Remainder(original: original, fields: fields, unedited: nil)
+    return place
+  }
+
+  /// Remembers what the file had. A reader calls this last, since any later change counts as an edit.
+  ///
+  /// - Parameters:
+  ///   - original: What the format's own writer needs. It may be left out if `mayArrive` denies the format's facets.
+  ///   - fields: What the place itself does not hold, under facets that only that writer keeps.
+  public mutating func remember(_ original: (any Sendable)?, holding fields: [RecordField]) {
+    remainder = nil
+    if original != nil || !fields.isEmpty { remainder = Remainder(original: original, fields: fields, unedited: self) }
+  }
+
+  /// What a reader remembered, if it is of this type and the place has not been edited since.
+  ///
+  /// Otherwise the writer must write the place anew, and this reports what it holds under the writer's own `facets`.
+  public func original<Original>(_: Original.Type, orDropping facets: [Facet], _ context: HandlerContext) -> Original? {
+    guard let remainder else { return nil }
+    var bare = self
+    bare.remainder = nil
+    if isHeader || bare == remainder.unedited, let original = remainder.original as? Original { return original }
+    for field in remainder.fields where facets.contains(field.facet) {
+      context.report(.dropped, field, "the record was written anew")
+    }
+    return nil
+  }
+}
+
+extension [RecordField] {
+  /// Notes that a file has something which a ``Place`` cannot hold, once for each name. Reports call it by `title`.
+  public mutating func note(_ name: String, _ facet: Facet, title: String) {
+    if !contains(where: { $0.name == name }) { append(RecordField(name, facet, .text(title), title: title)) }
+  }
+}

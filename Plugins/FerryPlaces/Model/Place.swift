@@ -1,0 +1,125 @@
+import FerryGist
+
+/// A point, a route, a track or an area, with what is said of it. Map and activity formats meet at this record.
+///
+/// One that was read from a file remembers the rest of what that had, so a rewrite loses nothing. After an edit it is
+/// written anew, and that rest is reported as dropped.
+public struct Place: Hashable, Sendable {
+  /// A piece of a place's geometry.
+  public enum Shape: Hashable, Sendable {
+    /// One position, perhaps with its metres above sea level.
+    case point(Coordinate, elevation: Double? = nil)
+    /// A planned way.
+    case route(Points)
+    /// A recorded way or a drawn line, in segments.
+    case track([Points])
+    /// An area: its outer ring, and then any holes.
+    case polygon([Points])
+
+    /// The runs of points of a route, a track or a polygon.
+    public var runs: [Points] {
+      switch self {
+      case .point: []
+      case .route(let points): [points]
+      case .track(let runs), .polygon(let runs): runs
+      }
+    }
+  }
+
+  /// A value that has no member of its own.
+  public struct Property: Hashable, Sendable {
+    /// What it is called.
+    public var name: String
+    /// The value.
+    public var text: String
+    /// Whether the text is JSON for a number, a truth value, a list or an object, and not a string.
+    public var isLiteral: Bool
+
+    /// Makes a property.
+    public init(_ name: String, _ text: String, isLiteral: Bool = false) {
+      self.name = name
+      self.text = text
+      self.isLiteral = isLiteral
+    }
+  }
+
+  /// A stretch of an activity or a course, with what the device summed up.
+  public struct Lap: Hashable, Sendable {
+    /// When it began. Without this, it follows the one before.
+    public var start: Date?
+    /// Seconds, without pauses.
+    public var duration: Double?
+    /// Metres.
+    public var distance: Double?
+    /// Kilocalories.
+    public var calories: Double?
+    /// The mean of the beats per minute.
+    public var meanHeartRate: Double?
+    /// The most beats per minute.
+    public var topHeartRate: Double?
+    /// The most metres per second.
+    public var topSpeed: Double?
+    /// Whether it is a rest between efforts.
+    public var isResting: Bool = false
+
+    /// Makes a lap.
+    public init(start: Date? = nil) { self.start = start }
+  }
+
+  /// What it is called.
+  public var name: String?
+  /// Plain text about it.
+  public var summary: String?
+  /// A URL that belongs to it, as its file spells that.
+  public var link: String?
+  /// When it was made or visited. The points of a track have times of their own.
+  public var time: Date?
+  /// The name of its symbol.
+  public var symbol: String?
+  /// The folders that it stands in, the outermost first.
+  public var folder: [String] = []
+  /// All else that is said of it, in order.
+  public var properties: [Property] = []
+  /// Its geometry, which is mostly one shape.
+  public var shapes: [Shape]
+  /// The laps of its track or route.
+  public var laps: [Lap] = []
+  /// The points that belong to it, such as a course's turns.
+  public var children: [Place] = []
+
+  var remainder: Remainder?
+
+  /// Makes a place.
+  public init(name: String? = nil, shapes: [Shape] = []) {
+    self.name = name
+    self.shapes = shapes
+  }
+
+  /// Its first position.
+  public var coordinate: Coordinate? {
+    shapes.lazy.compactMap { shape in
+      if case .point(let coordinate, _) = shape { return coordinate }
+      return shape.runs.lazy.compactMap { $0.coordinates.lazy.compactMap(\.self).first }.first
+    }.first
+  }
+
+  /// The place and then its children, in its folder, for a format that has no nesting.
+  public var withChildren: [Place] {
+    guard !children.isEmpty else { return [self] }
+    let moved = children.map { child in
+      var child = child
+      child.folder = folder
+      return child
+    }
+    return [self] + moved
+  }
+
+  /// The value of the first property of this name, in any letter case. Setting it replaces that, or adds one.
+  public subscript(property name: String) -> String? {
+    get { index(ofProperty: name).map { properties[$0].text } }
+    set {
+      let place = index(ofProperty: name).map { $0..<$0 + 1 } ?? properties.endIndex..<properties.endIndex
+      properties.replaceSubrange(place, with: newValue.map { [Property(name, $0)] } ?? [])
+    }
+  }
+}
