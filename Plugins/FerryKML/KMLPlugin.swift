@@ -1,0 +1,107 @@
+import FerryKit
+@_exported import FerryPlaces
+import FerryXMLKit
+import FerryZipKit
+
+extension ContentType {
+  /// Google Earth's markup for places.
+  public static let kml: ContentType = TypeTree.system.type(extension: "kml")
+
+  /// A zip archive of KML with its pictures.
+  public static let kmz: ContentType = TypeTree.system.type(extension: "kmz")
+}
+
+extension Facet {
+  /// Styles, and how descriptions are formatted.
+  public static let kmlStyles: Facet = Facet("kml.styles", title: "styles")
+  /// Overlays, tours, models and links to other files.
+  public static let kmlOverlays: Facet = Facet("kml.overlays", title: "overlays")
+  /// Folders in which no place stands.
+  public static let kmlEmptyFolders: Facet = Facet("kml.empty-folders", title: "empty folders")
+  /// All else that a KML file has and a place does not, such as views and what a document says of itself.
+  public static let kmlOther: Facet = Facet("kml.other", title: "other KML elements")
+  /// The pictures and other files in a KMZ archive.
+  public static let kmzFiles: Facet = Facet("kml.files", title: "pictures and other files")
+}
+
+/// Reads and writes KML and KMZ. It never fetches what a file links to.
+public struct KMLPlugin: Plugin {
+  /// `kml`.
+  public let name: String = "kml"
+
+  /// The plugin of places.
+  public var dependencies: [any Plugin] { [PlacesPlugin()] }
+
+  /// Makes the plugin.
+  public init() {}
+
+  /// Adds the detectors, readers and writers.
+  public func register(in registry: inout Registry) {
+    let kept = Place.mapFacets + KML.ownFacets
+    registry.givesWay = true
+    registry.add(Detector(.kml, root: KML.format))
+    registry.add(Detector([.kmz], detect: KMZ.detect))
+    registry.add(Reader(.kml, keeps: Fidelity(kept)) { try DocumentReader.read($0, $1, emit: $2) })
+    registry.add(Reader(.kmz, keeps: Fidelity(kept + [.kmzFiles]), stream: KMZ.read))
+    registry.add(
+      Writer(.kml, keeps: Fidelity(kept).risking(.gpxPointElevations), stream: DocumentWriter.write).forOutputOnly)
+    registry.add(
+      Writer(.kmz, keeps: Fidelity(kept + [.kmzFiles]).risking(.gpxPointElevations), stream: KMZ.write).forOutputOnly)
+  }
+}
+
+/// What KML's reader and writer share.
+enum KML {
+  /// What a header or a place was in its file.
+  enum Piece: Sendable {
+    /// The root's start tag and namespace, and the name of its entry in an archive.
+    case root(Markup.Element, namespace: String, entry: String?, hasSiblings: Bool)
+    /// The start tag of a document or a folder.
+    case start(Markup.Element)
+    /// The name of the folder that has been started.
+    case folderName(Markup, String)
+    case end
+    case markup(Markup)
+    case file(name: String, Data)
+  }
+
+  static let namespace: String = "http://www.opengis.net/kml/2.2"
+  static let extensionNamespace: String = "http://www.google.com/kml/ext/2.2"
+  static let ownFacets: [Facet] = [.kmlStyles, .kmlOverlays, .kmlEmptyFolders, .kmlOther]
+  /// The property by which a line says that it is a route.
+  static let routeMark: Place.Property = Place.Property("shape", "route")
+  /// The array that marks the points of a track whose times only repeat a neighbour's, since each needs one.
+  static let untimedArray: String = "untimed"
+  /// Where the part of a description starts that only shows the placemark's data.
+  static let listingStart: String = "<div class=\"ferry-listing\">"
+
+  static let format: XMLFormat = XMLFormat(
+    root: "kml", textElements: ["name", "description", "address", "snippet", "Snippet", "displayName"],
+    recordElements: ["Placemark"],
+    containers: ["Document", "Folder", "Placemark", "MultiGeometry", "MultiTrack", "Track"],
+    customaryPrefixes: [
+      "gx": extensionNamespace, "atom": "http://www.w3.org/2005/Atom", "kml": namespace,
+      "xal": "urn:oasis:names:tc:ciq:xsdschema:xAL:2.0",
+    ])
+
+  /// Notes an element that a place has no room for.
+  static func note(_ element: String, in fields: inout [RecordField]) {
+    switch element {
+    case "Style", "StyleMap", "styleUrl", "CascadingStyle":
+      fields.note("styles", .kmlStyles, title: "styles")
+    case "GroundOverlay", "ScreenOverlay", "PhotoOverlay":
+      fields.note("overlays", .kmlOverlays, title: "overlays")
+    case "NetworkLink":
+      fields.note("network-links", .kmlOverlays, title: "links to other files")
+    case "Tour", "Model":
+      fields.note(element, .kmlOverlays, title: "\(element.asciiLowercased)s")
+    case "LookAt", "Camera":
+      fields.note("views", .kmlOther, title: "views")
+    case "open", "tessellate", "Schema", "interpolate":
+      // These only say how to show or to read what a place has anyway.
+      break
+    default:
+      fields.note(element, .kmlOther, title: "<\(element.excerpt)> elements")
+    }
+  }
+}

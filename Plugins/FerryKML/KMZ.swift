@@ -1,0 +1,96 @@
+import FerryKit
+import FerryXMLKit
+import FerryZipKit
+
+/// Zip archives of KML files and of what those link to.
+enum KMZ {
+  private static let usualName: String = "doc.kml"
+
+  /// An archive that also has other files of records, such as GPX, is only a zip archive.
+  @Sendable static func detect(_ sample: Detector.Sample) -> ContentType? {
+    guard let first = ZipReader.firstName(in: sample) else { return nil }
+    guard let zip = try? ZipReader(sample) else { return isKML(first) ? .kmz : nil }
+    let names = zip.entries.filter { !$0.isClutter }.map(\.name)
+    let hasOtherRecords = names.contains { name in
+      let tag = name.asciiLowercased.trimmingSuffix(".gz").split(separator: ".").last ?? ""
+      return !isKML(name) && sample.types.isReadByPlugin(sample.types.type(extension: String(tag)))
+    }
+    return names.contains(where: isKML) && !hasOtherRecords ? .kmz : nil
+  }
+
+  /// Reads the main file, which is the first at the root, and then every other that it may link to.
+  @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Place) throws -> Void) throws {
+    let zip = try ZipReader(source, context)
+    let archive = context.location.file ?? ""
+    let entries = zip.entries.filter { !$0.isClutter }
+    let documents = entries.filter { isKML($0.name) }.sorted { !$0.name.contains("/") && $1.name.contains("/") }
+    guard !documents.isEmpty else { throw TransferError(.malformed, "the archive holds no KML file") }
+    for entry in entries where !isKML(entry.name) {
+      context.location = Location(file: "\(archive)(\(entry.name.excerpt))")
+      if let obstacle = entry.obstacle {
+        context.report(.skipped, .kmzFiles, obstacle.message)
+        continue
+      }
+      let data = context.mayArrive(.kmzFiles) ? try zip.source(of: entry).mapAll() : Data()
+      try emit(
+        .header(KML.Piece.file(name: entry.name, data), holding: [RecordField("file", .kmzFiles, .text(entry.name))]))
+    }
+    for entry in documents {
+      context.location = Location(file: "\(archive)(\(entry.name.excerpt))")
+      try DocumentReader.read(
+        zip.source(of: entry), context, entry: entry.name, hasSiblings: documents.count > 1, emit: emit)
+    }
+  }
+
+  /// One archive's files keep their names, so that the links between them hold. Merged ones become one.
+  @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Place> {
+    let zip = ZipWriter(sink)
+    var current: (entry: ByteSink, writer: DocumentWriter)?
+    var files: [String: Data] = [:]
+
+    func finishDocument() throws {
+      guard let (entry, writer) = current.take() else { return }
+      try writer.finish()
+      try entry.close()
+    }
+
+    func document(named name: String) throws -> DocumentWriter {
+      if let current { return current.writer }
+      let entry = try zip.entry(named: name)
+      let writer = DocumentWriter(entry, context)
+      current = (entry, writer)
+      return writer
+    }
+
+    return RecordSink { place in
+      switch place.original(KML.Piece.self, orDropping: KML.ownFacets, context) {
+      case .file(let name, let data):
+        if files[name, default: data] != data { context.report(.dropped, .kmzFiles, "another file has the same name") }
+        files[name] = files[name] ?? data
+      case .root(let tag, let namespace, let name?, _)
+      where !context.isMerging && zip.checksum(ofEntryNamed: name) == nil:
+        try finishDocument()
+        guard zip.checksum(ofEntryNamed: name) == nil else { return }
+        try document(named: name).write(
+          place, original: .root(tag, namespace: namespace, entry: name, hasSiblings: false))
+      case let original:
+        try document(named: usualName).write(place, original: original)
+      }
+    } finish: {
+      _ = try document(named: usualName)
+      try finishDocument()
+      for (name, data) in files.sorted(by: { $0.key < $1.key }) {
+        let entry = try zip.entry(named: name)
+        try entry.write(data)
+        try entry.close()
+      }
+      try zip.finish()
+    }
+  }
+
+  private static func isKML(_ name: String) -> Bool { name.asciiLowercased.hasSuffix(".kml") }
+}
+
+extension String {
+  fileprivate func trimmingSuffix(_ suffix: String) -> Substring { dropLast(hasSuffix(suffix) ? suffix.count : 0) }
+}

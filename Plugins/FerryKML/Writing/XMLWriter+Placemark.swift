@@ -1,0 +1,235 @@
+import FerryKit
+import FerryXMLKit
+
+extension XMLWriter {
+  private static let schemaID: String = "readings"
+  /// Opaque red, as alpha, blue, green and red. A viewer's own line is thin and white.
+  private static let lineColour: String = "ff2828dc"
+  private static let fillColour: String = "402828dc"
+  private static let flushSize: Int = 1 << 16
+
+  /// Tells a viewer which arrays a track may have, so that it can plot them.
+  mutating func writeSchemaOfReadings() {
+    start("Schema")
+    attribute("id", Self.schemaID)
+    for reading in Points.Reading.allCases where reading != .elevation {
+      start("gx:SimpleArrayField")
+      attribute("name", reading.name)
+      attribute("type", "float")
+      end("gx:SimpleArrayField")
+    }
+    end("Schema")
+  }
+
+  mutating func writePlacemark(_ place: Place, to sink: ByteSink, _ context: HandlerContext) throws {
+    start("Placemark")
+    leaf("name", context.trimming(place.name, of: .name))
+    if let link = place.link {
+      let name = Markup.Name("link", namespace: "http://www.w3.org/2005/Atom", prefix: "atom")
+      try write([.element(Markup.Element(name, attributes: [Markup.Attribute("href", link)]))])
+    }
+    leaf("description", place.balloon(context))
+    if let time = place.time {
+      start("TimeStamp")
+      leaf("when", Timestamp.exactText(of: time))
+      end("TimeStamp")
+    }
+    let parts = place.shapes.flatMap { Part.parts(of: $0, context) }
+    if parts.contains(where: { if case .point = $0 { false } else { true } }) { writeStyle() }
+    try writeData(of: place, parts: parts, to: sink, context)
+    let isAllTracks = parts.allSatisfy { if case .track = $0 { true } else { false } }
+    let group: StaticString = isAllTracks ? "gx:MultiTrack" : "MultiGeometry"
+    if parts.count > 1 { start(group) }
+    for part in parts { try write(part, to: sink, context) }
+    if parts.count > 1 { end(group) }
+    end("Placemark")
+  }
+
+  private mutating func writeStyle() {
+    start("Style")
+    start("LineStyle")
+    leaf("color", Self.lineColour)
+    leaf("width", "4")
+    end("LineStyle")
+    start("PolyStyle")
+    leaf("color", Self.fillColour)
+    end("PolyStyle")
+    end("Style")
+  }
+
+  private mutating func writeData(of place: Place, parts: [Part], to sink: ByteSink, _ context: HandlerContext) throws {
+    var values = place.properties
+    if let symbol = place.symbol { values.insert(Place.Property("symbol", symbol), at: 0) }
+    if place.shapes.contains(where: { if case .route = $0 { true } else { false } }) { values.append(KML.routeMark) }
+    // As an altitude, 0 would mean none.
+    if case .point(_, 0) = place.shapes.first { values.append(Place.Property("elevation", "0")) }
+    let runs = parts.compactMap(\.run)
+    let loose: [[(name: String, text: (Int) -> String?)]] = parts.map { part in
+      if case .line(let run) = part { run.namedColumns } else { [] }
+    }
+    let names = loose.joined().map(\.name).withoutRepeats
+    guard !values.isEmpty || !names.isEmpty else { return }
+    start("ExtendedData")
+    for value in values {
+      start("Data")
+      attribute("name", value.name)
+      leaf("value", value.text)
+      end("Data")
+    }
+    // A line has no data of its own, so its placemark has an array over the points of all its lines and tracks.
+    let columns = zip(parts, loose).filter { $0.0.run != nil }.map(\.1)
+    try writeArrays(names, columns: zip(runs, columns).map { ($0.count, $1) }, to: sink, context)
+    end("ExtendedData")
+  }
+
+  private mutating func writeArrays(
+    _ names: [String], columns: [(count: Int, columns: [(name: String, text: (Int) -> String?)])], to sink: ByteSink,
+    _ context: HandlerContext
+  ) throws {
+    guard !names.isEmpty else { return }
+    start("SchemaData")
+    attribute("schemaUrl", "#" + Self.schemaID)
+    for name in names {
+      start("gx:SimpleArrayData")
+      attribute("name", name)
+      for (count, ofRun) in columns {
+        let text = ofRun.first { $0.name == name }?.text
+        for index in 0..<count {
+          leaf("gx:value", text?(index) ?? "")
+          try flushIfFull(to: sink, context)
+        }
+      }
+      end("gx:SimpleArrayData")
+    }
+    end("SchemaData")
+  }
+
+  private mutating func write(_ part: Part, to sink: ByteSink, _ context: HandlerContext) throws {
+    switch part {
+    case .point(let point): writeCoordinates(of: point, in: "Point")
+    case .line(let run): writeCoordinates(of: run, in: "LineString", followsGround: true)
+    case .track(let run): try writeTrack(run, to: sink, context)
+    case .polygon(let rings):
+      start("Polygon")
+      for (index, ring) in rings.enumerated() {
+        let boundary: StaticString = index == 0 ? "outerBoundaryIs" : "innerBoundaryIs"
+        start(boundary)
+        writeCoordinates(of: ring, in: "LinearRing")
+        end(boundary)
+      }
+      end("Polygon")
+    }
+  }
+
+  private mutating func writeCoordinates(of run: Points, in element: StaticString, followsGround: Bool = false) {
+    start(element)
+    if followsGround { leaf("tessellate", "1") }
+    leaf("coordinates", (0..<run.count).map { run.tuple(at: $0, separator: ",") }.joined(separator: "\n"))
+    end(element)
+  }
+
+  private mutating func writeTrack(_ run: Points, to sink: ByteSink, _ context: HandlerContext) throws {
+    start("gx:Track")
+    let untimedCount = run.count - run.times.count
+    var time = untimedCount > 0 ? run.times.present.first : nil
+    for index in 0..<run.count {
+      time = run.times[index] ?? time
+      leaf("when", time.map(Timestamp.exactText))
+      try flushIfFull(to: sink, context)
+    }
+    for index in 0..<run.count {
+      leaf("gx:coord", run.tuple(at: index, separator: " "))
+      try flushIfFull(to: sink, context)
+    }
+    var columns = run.namedColumns.filter { $0.name != "time" }
+    if untimedCount > 0 {
+      columns.append((KML.untimedArray, { run.times[$0] == nil ? "1" : nil }))
+      context.report(.invented, .gpxPointTimes, "\(untimedCount.counting("point")) had none, and got a neighbour's")
+    }
+    if !columns.isEmpty {
+      start("ExtendedData")
+      try writeArrays(columns.map(\.name), columns: [(run.count, columns)], to: sink, context)
+      end("ExtendedData")
+    }
+    end("gx:Track")
+  }
+
+  private mutating func flushIfFull(to sink: ByteSink, _ context: HandlerContext) throws {
+    if count > Self.flushSize { try flush(to: sink, context) }
+  }
+}
+
+/// One of KML's geometries.
+private enum Part {
+  case point(Points)
+  case line(Points)
+  /// A line with times, which may have samples without a position.
+  case track(Points)
+  case polygon([Points])
+
+  var run: Points? {
+    switch self {
+    case .line(let run), .track(let run): run
+    case .point, .polygon: nil
+    }
+  }
+
+  static func parts(of shape: Place.Shape, _ context: HandlerContext) -> [Part] {
+    let runs = shape.runs.filter { $0.count > 0 }
+    if runs.contains(where: { !$0[.elevation].isEmpty && $0[.elevation].present.allSatisfy { $0 == 0 } }) {
+      context.report(.approximated, .gpxPointElevations, "all are 0, which KML takes for none")
+    }
+    switch shape {
+    case .point(let coordinate, let elevation):
+      var point = Points([coordinate])
+      point[.elevation][0] = elevation
+      return [.point(point)]
+    case .polygon:
+      for (name, _) in runs.flatMap(\.namedColumns) {
+        context.report(.dropped, .gpxPointOthers, "an area has no '\(name.excerpt)' at its corners")
+      }
+      return runs.isEmpty ? [] : [.polygon(runs.placed(reportingTo: context))]
+    case .route, .track:
+      guard !runs.isEmpty else { return [.line(Points())] }
+      return runs.flatMap { $0.times.isEmpty ? [$0].placed(reportingTo: context).map(Part.line) : [.track($0)] }
+    }
+  }
+}
+
+extension Points {
+  fileprivate func tuple(at index: Int, separator: String) -> String {
+    guard let position = coordinates[index] else { return "" }
+    var text = ""
+    text.reserveCapacity(48)
+    text += position.longitude.decimalText
+    text += separator
+    text += position.latitude.decimalText
+    guard let elevation = self[.elevation][index] else { return text }
+    text += separator
+    text += elevation.shortDecimalText
+    return text
+  }
+}
+
+extension Place {
+  /// The description, which viewers take for HTML, with a cache's listing after it.
+  fileprivate func balloon(_ context: HandlerContext) -> String? {
+    let text = context.trimming(summary, of: .summary) ?? ""
+    guard isCache || text.utf8.contains(where: { $0 == .lessThan || $0 == .ampersand }) else { return text.nonBlank }
+    let html = text.asHTML
+    let needsDecoding = html.utf8.contains(.lessThan) || html.utf8.contains(.ampersand)
+    if needsDecoding, html.textOfHTML != text { context.report(.approximated, .summary, "HTML has no runs of blanks") }
+    guard isCache else { return html }
+    let lines = properties.filter { !$0.text.isEmpty }.map { property in
+      let label = property.name.replacing("_", with: " ")
+      return "<p><b>\((label.prefix(1).uppercased() + label.dropFirst()).asHTML):</b> \(property.text.asHTML)</p>"
+    }
+    return html + KML.listingStart + lines.joined() + "</div>"
+  }
+}
+
+extension String {
+  fileprivate var asHTML: String {
+    replacing("&", with: "&amp;").replacing("<", with: "&lt;").lines.joined(separator: "<br/>")
+  }
+}
