@@ -1,0 +1,82 @@
+@_exported import FerryPlaces
+import FerryXMLKit
+
+extension ContentType {
+  /// Garmin's Training Center XML.
+  public static let tcx: ContentType = ContentType(
+    "com.garmin.tcx", conformingTo: [.xml], extensions: ["tcx"], mimeTypes: ["application/vnd.garmin.tcx+xml"],
+    displayName: "TCX file")
+}
+
+extension Facet {
+  /// What a TCX file has and a place does not, such as its device, workouts and further sums of laps.
+  public static let tcxDetails: Facet = Facet("tcx.details", title: "other TCX elements")
+}
+
+/// Reads and writes TCX: activities with their laps, and courses with their course points.
+public struct TCXPlugin: Plugin {
+  /// `tcx`.
+  public let name: String = "tcx"
+
+  /// The plugin of places.
+  public var dependencies: [any Plugin] { [PlacesPlugin()] }
+
+  /// Makes the plugin.
+  public init() {}
+
+  /// Adds the detector, the reader and the writer.
+  public func register(in registry: inout Registry) {
+    let fidelity = Fidelity([
+      .name, .summary, .coordinate, .gpxElevation, .gpxTime, .gpxSymbol, .gpxType, .gpxPoints, .placeLaps, .tcxDetails,
+    ])
+    let written = fidelity.risking(.name, .gpxTime, .gpxSymbol, .gpxType, .gpxPoints)
+      .dropping(.gpxPointTemperatures, .gpxPointNames, .gpxPointOthers)
+    registry.givesWay = true
+    registry.add(Detector(.tcx, root: TCX.format))
+    registry.add(Reader(.tcx, keeps: fidelity, stream: DatabaseReader.read))
+    registry.add(Writer(.tcx, keeps: written, stream: DatabaseWriter.write).forOutputOnly)
+  }
+}
+
+/// What TCX's reader and writer share.
+enum TCX {
+  /// The parts of a file, in the order of the schema.
+  enum Section: Int, CaseIterable {
+    case folders, activities, workouts, courses, ending
+
+    init(ofElement name: String) {
+      switch name {
+      case "Folders", "History": self = .folders
+      case "Activities": self = .activities
+      case "Workouts": self = .workouts
+      case "Courses": self = .courses
+      default: self = .ending
+      }
+    }
+
+    /// The element around the section's records. Those of the others stand in the root.
+    var container: StaticString? {
+      switch self {
+      case .activities: "Activities"
+      case .courses: "Courses"
+      case .folders, .workouts, .ending: nil
+      }
+    }
+  }
+
+  /// What a header or a place was in its file.
+  enum Piece: Sendable {
+    case root(attributes: [Markup.Attribute], namespace: String)
+    case markup(Markup, in: Section)
+  }
+
+  static let namespace: String = "http://www.garmin.com/xmlschemas/TrainingCenterDatabase/v2"
+  static let extensionNamespace: String = "http://www.garmin.com/xmlschemas/ActivityExtension/v2"
+  /// The sports that TCX has a word for, with the `type` of a place.
+  static let sports: KeyValuePairs<String, String> = ["Running": "running", "Biking": "cycling"]
+
+  static let format: XMLFormat = XMLFormat(
+    root: "TrainingCenterDatabase", textElements: ["Name", "Notes"], recordElements: ["Activity", "Course"],
+    containers: ["Activities", "Activity", "Courses", "Course", "Lap", "Track"],
+    customaryPrefixes: ["ns3": extensionNamespace, "ae": extensionNamespace])
+}
