@@ -1,0 +1,82 @@
+import FerryKit
+
+/// What a column holds, by its heading.
+struct Heading {
+  enum Meaning: Hashable {
+    case latitude, longitude, position, wellKnownText
+    /// A letter for the hemisphere of the latitude, or of the longitude.
+    case northSouth, eastWest
+    case name, summary, link, symbol, folder, date, time
+    case reading(Points.Reading)
+    /// `track`, `route` or `polygon` in a row that is a point of one, and the number or the name that its rows share.
+    case shape, shapeID
+    case segment, pointName, shapeTime
+    case other
+  }
+
+  /// What stands before the name of a property that would otherwise be read as something else.
+  static let propertyMark: String = "property:"
+  /// What stands before the name of a property of a line's single points.
+  static let pointMark: String = "point_"
+
+  private static let words: [(Meaning, String)] = [
+    (.latitude, "lat latitude y latitud breite breitengrad latituden/s latitudee7 geolat ycoord pointy"),
+    (
+      .longitude,
+      "lon lng long longitude x longitud länge laenge längengrad laengengrad longitudee/w longitudee7 geolon xcoord pointx"
+    ),
+    (.position, "position coordinates coordinate coords location gps latlon latlng latlong lat/lon lat/long lat/lng"),
+    (.position, "koordinaten standort coordonnées coordonnees coordenadas posición posicion ubicación"),
+    (.wellKnownText, "wkt geometry geom thegeom"), (.northSouth, "n/s ns"), (.eastWest, "e/w ew"),
+    (.name, "name title titel bezeichnung nom titre nombre título titulo waypointname cachename"),
+    (.summary, "description desc notes note beschreibung notiz notizen descripción descripcion notas"),
+    (.link, "link url enlace lien"), (.symbol, "symbol sym icon symbole símbolo simbolo"),
+    (.folder, "folder ordner dossier carpeta"), (.date, "date datum fecha"),
+    (.time, "time timestamp datetime date/time utc zeit uhrzeit zeitstempel heure hora"),
+    (.reading(.elevation), "height höhe hoehe hauteur élévation altitud elevación elevacion altura"),
+    (.reading(.heartRate), "puls herzfrequenz pouls pulso"), (.reading(.speed), "geschwindigkeit vitesse velocidad"),
+    (.shape, "shape"), (.shapeID, "shapeid track trackid trackname trackfid"), (.segment, "segment tracksegid"),
+    (.pointName, "pointname"), (.shapeTime, "shapetime"),
+  ]
+  private static let meanings: [Substring: Meaning] = Dictionary(
+    uniqueKeysWithValues: words.flatMap { meaning, list in list.split(separator: " ").map { ($0, meaning) } })
+  /// Words that only say more of a heading, as in `GPS latitude` or `Latitude decimal`.
+  private static let qualifiers: Set<Substring> = [
+    "gps", "wgs84", "decimal", "dec", "dd", "deg", "degrees", "grad", "geo",
+  ]
+  private static let longestHeading: Int = 48
+
+  let meaning: Meaning
+  /// The unit in brackets, or after the last underscore or blank, in lower case.
+  let unit: String?
+  /// What an angle's cells are multiplied by.
+  let divisor: Double
+  /// Whether it calls an axis X or Y, which may as well be in metres.
+  let isCartesian: Bool
+
+  init(_ text: String) {
+    let lowercased = text.utf8.count > Self.longestHeading ? "" : text.lowercased()
+    var words = lowercased.prefix { $0 != "(" && $0 != "[" }.split { " _-.".contains($0) }
+    var unit = lowercased.split { "([)]".contains($0) }.dropFirst().first.map(\.trimmed)
+    if Points.Reading(named: lowercased) == .speed && lowercased.hasSuffix("mps") { unit = "m/s" }
+    if words.count > 1, let last = words.last, ["m", "ft", "kmh", "km/h", "mph", "mps"].contains(last),
+      words[0] != "distance"
+    {
+      unit = String(words.removeLast())
+    }
+    if words.count > 1 { words.removeAll(where: Self.qualifiers.contains) }
+    let key = words.joined()
+    self.unit = unit
+    meaning = Self.meanings[key[...]] ?? Points.Reading(named: key).map(Meaning.reading) ?? .other
+    divisor = key.hasSuffix("e7") ? 1e7 : 1
+    isCartesian = ["x", "y", "xcoord", "ycoord", "pointx", "pointy"].contains(key)
+  }
+
+  /// How many of a row's cells are known headings, or 0 unless they settle where a row is.
+  @Sendable static func score(_ cells: [String]) -> Int {
+    let meanings = cells.map { Heading($0).meaning }
+    let hasAxes = meanings.contains(.latitude) && meanings.contains(.longitude)
+    guard hasAxes || meanings.contains(.position) || meanings.contains(.wellKnownText) else { return 0 }
+    return meanings.count { $0 != .other }
+  }
+}

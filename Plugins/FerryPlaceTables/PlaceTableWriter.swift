@@ -1,0 +1,173 @@
+import FerryKit
+
+/// Writes a row for each point, with the columns that the places need. One table's own rows go back as they were.
+final class PlaceTableWriter {
+  /// A table that is being rewritten, for as long as nothing but its own rows comes.
+  private struct Mirror {
+    let spool: Spool
+    let sink: ByteSink
+    let table: TableWriter
+    let nameColumn: Int?
+  }
+
+  private static let leadingHeadings: [String] = ["name", "latitude", "longitude", "elevation", "time", "description"]
+
+  private let sink: ByteSink
+  private let context: HandlerContext
+  private let table: TableWriter
+  private let positionColumns: (latitude: Int, longitude: Int)
+  private var mirror: Mirror?
+  private var titles: [RecordField] = []
+  private var isEmpty: Bool = true
+  private var shapeCount: Int = 0
+  private var cells: [String] = []
+  /// The heading of each property's column.
+  private var headings: [String: String] = [:]
+
+  private init(_ sink: ByteSink, _ context: HandlerContext) throws {
+    self.sink = sink
+    self.context = context
+    table = try TableWriter(sink, context)
+    // A table of points without names would read back as a logger's track.
+    _ = table.column("name")
+    positionColumns = (table.column("latitude"), table.column("longitude"))
+  }
+
+  @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) throws -> RecordSink<Place> {
+    let writer = try PlaceTableWriter(sink, context)
+    return RecordSink(write: writer.write, finish: writer.finish)
+  }
+
+  private func write(_ place: Place) throws {
+    switch place.original(TablePiece.self, orDropping: [.placeTableMargins], context) {
+    case .head(let head):
+      titles += place.fields
+      mirror = isEmpty && mirror == nil && !context.isMerging ? try startMirror(head) : nil
+    case .rows(let rows):
+      for row in rows { try mirror?.table.write(Self.guarded(row, nameColumn: mirror?.nameColumn)) }
+    case nil:
+      if !place.isHeader { mirror = nil }
+    }
+    guard !place.isHeader else { return }
+    isEmpty = false
+    for part in place.withChildren { try addRows(of: part) }
+  }
+
+  private func finish() throws {
+    guard let mirror else {
+      for title in titles { context.report(.dropped, title, "the table was written anew") }
+      return try table.finish { Self.leadingHeadings.firstIndex(of: $0) ?? .max }
+    }
+    try mirror.sink.close()
+    try mirror.spool.source().copy(to: sink)
+  }
+
+  private func startMirror(_ head: TableHead) throws -> Mirror {
+    let spool = Spool()
+    let sink = ByteSink(push: spool.write)
+    // Decimal commas need their semicolons.
+    let keepsSeparator =
+      head.separator == .semicolon && table.separator == .comma && context.value(of: .csvSeparator) == nil
+    let copy = try TableWriter(sink, separator: keepsSeparator ? head.separator : nil, marksByteOrder: false, context)
+    for row in head.titleRows + [head.headings] { try copy.write(Self.guarded(row, nameColumn: nil)) }
+    return Mirror(
+      spool: spool, sink: sink, table: copy, nameColumn: head.headings.firstIndex { Heading($0).meaning == .name })
+  }
+
+  private static func guarded(_ row: [String], nameColumn: Int?) -> [String] {
+    row.enumerated().map { column, cell in
+      column == nameColumn || (cell.isFormulaLike && cell.mendedDecimal == nil) ? cell.guarded : cell
+    }
+  }
+
+  private func addRows(of place: Place) throws {
+    if place.shapes.count > 1 && mirror == nil {
+      context.report(.approximated, .placeGeometry, "each shape became a place of its own")
+    }
+    if place.shapes.allSatisfy({ if case .point = $0 { false } else { $0.runs.allSatisfy { $0.count == 0 } } }) {
+      setDetails(of: place, timeHeading: "time")
+      return try addRow()
+    }
+    for shape in place.shapes {
+      switch shape {
+      case .point(let coordinate, let elevation):
+        setDetails(of: place, timeHeading: "time")
+        set(coordinate)
+        set("elevation", elevation?.shortDecimalText)
+        try addRow()
+      case .route(let run): try addRows(of: [run], kind: "route", place)
+      case .track(let runs): try addRows(of: runs, kind: "track", place)
+      case .polygon(let rings): try addRows(of: rings, kind: "polygon", place)
+      }
+    }
+  }
+
+  private func addRows(of runs: [Points], kind: String, _ place: Place) throws {
+    shapeCount += 1
+    setDetails(of: place, timeHeading: "shape_time")
+    for (number, run) in zip(1..., runs) {
+      var shared = [("shape", kind), ("shape_id", String(shapeCount))].map { (column: table.column($0), text: $1) }
+      if runs.count > 1 { shared.append((table.column("segment"), String(number))) }
+      if let name = place.name { shared.append((table.column("name"), name.guarded)) }
+      var columns = run.namedColumns.map { name, text in
+        let isPlain = name == "time" || Points.Reading(named: name) != nil
+        return (
+          column: table.column(isPlain ? name : Heading.pointMark + name.trimmingPrefix(Heading.propertyMark)),
+          isPlain: isPlain, text: text
+        )
+      }
+      if !run[.elevation].isEmpty {
+        columns.append((table.column("elevation"), true, { run[.elevation][$0]?.shortDecimalText }))
+      }
+      for index in 0..<run.count {
+        if let coordinate = run.coordinates[index] { set(coordinate) }
+        for (column, text) in shared { set(column, text) }
+        for (column, isPlain, text) in columns {
+          if let text = text(index) { set(column, isPlain || text.isDecimal ? text : text.guarded) }
+        }
+        try addRow()
+      }
+    }
+  }
+
+  private func setDetails(of place: Place, timeHeading: String) {
+    var members = place
+    members.properties = []
+    for member in members.namedValues {
+      set(member.name == "time" ? timeHeading : member.name, member.name == "time" ? member.text : member.text.guarded)
+    }
+    for property in place.properties {
+      var heading = headings[property.name] ?? Self.heading(ofProperty: property.name)
+      headings[property.name] = heading
+      // A place may have two properties of one name.
+      while cells.dropFirst(table.column(heading)).first?.isEmpty == false { heading += " " }
+      let isNumber = property.text.isDecimal && (property.isLiteral || JSONValue.Number(spelling: property.text) != nil)
+      set(heading, isNumber && property.text.utf8.count <= 15 ? property.text : property.text.guarded)
+    }
+  }
+
+  private static func heading(ofProperty name: String) -> String {
+    let meaning = Heading(name).meaning
+    if case .reading(let reading) = meaning, reading != .elevation, reading.name == name { return name }
+    return meaning == .other && !name.hasPrefix(Heading.pointMark) ? name : Heading.propertyMark + name
+  }
+
+  private func set(_ coordinate: Coordinate) {
+    set(positionColumns.latitude, coordinate.latitude.decimalText)
+    set(positionColumns.longitude, coordinate.longitude.decimalText)
+  }
+
+  private func set(_ heading: String, _ text: String?) {
+    if let text { set(table.column(heading), text) }
+  }
+
+  private func set(_ column: Int, _ text: String) {
+    while cells.count <= column { cells.append("") }
+    cells[column] = text
+  }
+
+  private func addRow() throws {
+    try table.add(cells)
+    cells.removeAll(keepingCapacity: true)
+  }
+}

@@ -1,0 +1,54 @@
+import FerryKit
+@_exported import FerryPlaces
+
+extension ContentType {
+  /// A table whose header names a position, with any separator.
+  public static let placesCSV: ContentType = ContentType(
+    "dev.ferry.places-csv", conformingTo: [.commaSeparatedText], shortName: "places-csv", displayName: "table of places"
+  )
+}
+
+extension Facet {
+  /// What a table has outside its columns: rows above the header, and cells beyond it.
+  public static let placeTableMargins: Facet = Facet("csv.margins", title: "cells outside the columns")
+}
+
+/// Reads and writes CSV and TSV of places, tracks and caches.
+public struct PlaceTablesPlugin: Plugin {
+  /// `place-tables`.
+  public let name: String = "place-tables"
+
+  /// The plugin of places.
+  public var dependencies: [any Plugin] { [PlacesPlugin()] }
+
+  /// Makes the plugin.
+  public init() {}
+
+  /// Adds the detector, the options, the readers and the writers.
+  public func register(in registry: inout Registry) {
+    let fidelity = Fidelity(Place.mapFacets + [.placeTableMargins])
+    registry.givesWay = true
+    registry.add(Detector([.placesCSV], detect: Self.detect))
+    registry.add(FormatOption.csvSeparator)
+    registry.add(FormatOption.csvColumns)
+    registry.add(FormatOption.csvDates)
+    for type in [ContentType.placesCSV, .commaSeparatedText, .tabSeparatedText] {
+      let reader = Reader(type, keeps: fidelity, stream: PlaceTableReader.read)
+      registry.add(type == .placesCSV ? reader : reader.withoutSubtypes)
+      registry.add(Writer(type, keeps: fidelity.risking(.placeGeometry), stream: PlaceTableWriter.write).forOutputOnly)
+    }
+  }
+
+  /// A lone column called `Position` or `Location` may as well hold jobs or towns, so its cells decide.
+  @Sendable private static func detect(_ sample: Detector.Sample) -> ContentType? {
+    guard let head = TableHead(sample.text, score: Heading.score) else { return nil }
+    let meanings = head.headings.map { Heading($0).meaning }
+    guard !meanings.contains(.latitude), !meanings.contains(.wellKnownText),
+      let column = meanings.firstIndex(of: .position)
+    else { return .placesCSV }
+    let cells = head.firstRows.compactMap { $0.dropFirst(column).first?.nonBlank }
+    // In a note, `Position` is a label above one line.
+    let isTable = head.headings.count > 1 || cells.count > 1
+    return isTable && cells.count { (try? Coordinate(parsing: $0)) != nil } * 2 > cells.count ? .placesCSV : nil
+  }
+}
