@@ -9,7 +9,8 @@ func plugin(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 let libraries: [String] = [
   "Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache",
   "FerryGzip", "FerryExternal", "FerryTesting", "FerryDragAndDrop", "FerryGTK", "FerryKit", "FerryXMLKit",
-  "FerryZipKit", "FerrySystemTypes",
+  "FerryZipKit", "FerrySystemTypes", "FerryPlaces", "FerryKML", "FerryGeoJSON", "FerryTCX", "FerryFIT",
+  "FerryPlaceTables", "FerryMapPicture",
 ]
 
 let package: Package = Package(
@@ -31,7 +32,11 @@ let package: Package = Package(
     .target(name: "FerryZipKit", dependencies: ["FerryKit", "FerryZip", "CZlib"]),
 
     .target(
-      name: "FerryStandard", dependencies: ["FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip"]),
+      name: "FerryStandard",
+      dependencies: [
+        "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip", "FerryKML", "FerryGeoJSON", "FerryTCX",
+        "FerryFIT", "FerryPlaceTables", "FerryMapPicture",
+      ]),
     .target(name: "FerryCommandLine", dependencies: ["Ferry"]),
     .executableTarget(
       name: "FerryTool", dependencies: ["FerryCommandLine", "FerryStandard", "FerryExternal", "FerrySystemTypes"]),
@@ -48,6 +53,13 @@ let package: Package = Package(
     plugin("FerryGPX", ["FerryKit", "FerryXMLKit"]),
     plugin("FerryVCard", ["FerryKit", "FerryText"]),
     plugin("FerryGeocache", ["FerryGPX", "FerryText", "FerryKit", "FerryXMLKit", "FerryZipKit"]),
+    plugin("FerryPlaces", ["FerryGPX", "FerryGeocache", "FerryKit", "FerryXMLKit"]),
+    plugin("FerryKML", ["FerryPlaces", "FerryKit", "FerryXMLKit", "FerryZipKit"]),
+    plugin("FerryGeoJSON", ["FerryPlaces", "FerryKit"]),
+    plugin("FerryTCX", ["FerryPlaces", "FerryKit", "FerryXMLKit"]),
+    plugin("FerryFIT", ["FerryPlaces", "FerryKit"]),
+    plugin("FerryPlaceTables", ["FerryPlaces", "FerryKit"]),
+    plugin("FerryMapPicture", ["FerryPlaces", "FerryKit", "FerryXMLKit"]),
     plugin("FerryGzip", ["FerryZipKit"]),
     plugin("FerryExternal", ["FerryKit"]),
     plugin("FerrySystemTypes", ["FerryKit"]),

@@ -1,14 +1,22 @@
 @_exported import Ferry
+// Re-exporting these could make a program's own `Place` or `.geoJSON` ambiguous, so whoever needs them imports them.
+internal import FerryFIT
 @_exported import FerryGPX
+internal import FerryGeoJSON
 @_exported import FerryGeocache
 @_exported import FerryGzip
+internal import FerryKML
+internal import FerryMapPicture
+internal import FerryPlaceTables
+internal import FerryTCX
 @_exported import FerryText
 @_exported import FerryVCard
 
 extension Resolver {
   /// The bundled plugins, to build a resolver from together with your own.
   public static let standardPlugins: [any Plugin] = [
-    GPXPlugin(), TextPlugin(), VCardPlugin(), GeocachePlugin(), GzipPlugin(),
+    GPXPlugin(), TextPlugin(), VCardPlugin(), GeocachePlugin(), GzipPlugin(), KMLPlugin(), GeoJSONPlugin(), TCXPlugin(),
+    FITPlugin(), PlaceTablesPlugin(), MapPicturePlugin(),
   ]
 
   /// A resolver with the bundled plugins.

@@ -1,0 +1,32 @@
+@_exported import FerryPlaces
+
+/// Draws places as an SVG map, with names, a scale bar, and the elevation profile of the lines that have one.
+public struct MapPicturePlugin: Plugin {
+  /// `map-picture`.
+  public let name: String = "map-picture"
+
+  /// The plugin of places.
+  public var dependencies: [any Plugin] { [PlacesPlugin()] }
+
+  /// Makes the plugin.
+  public init() {}
+
+  /// Adds the writer.
+  public func register(in registry: inout Registry) {
+    let fidelity = Fidelity([]).risking(.name).approximating(.coordinate, .gpxPoints, .placeGeometry)
+      .dropping(
+        .gpxPointTimes, .gpxPointNames, .gpxPointHeartRates, .gpxPointCadences, .gpxPointPowers, .gpxPointTemperatures,
+        .gpxPointSpeeds, .gpxPointDistances, .gpxPointOthers)
+    let writer = Writer<Place>(.svg, keeps: fidelity.requiring(.coordinate)) { sink, context in
+      var drawing = Drawing()
+      return RecordSink { place in
+        for part in place.withChildren { drawing.add(part, from: context.location) }
+      } finish: {
+        var picture = Picture(drawing, context)
+        try picture.write(to: sink)
+      }
+    }
+    registry.givesWay = true
+    registry.add(writer.forOutputOnly)
+  }
+}
