@@ -10,7 +10,7 @@ let libraries: [String] = [
   "Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache",
   "FerryGzip", "FerryExternal", "FerryTesting", "FerryDragAndDrop", "FerryGTK", "FerryKit", "FerryXMLKit",
   "FerryZipKit", "FerrySystemTypes", "FerryPlaces", "FerryKML", "FerryGeoJSON", "FerryTCX", "FerryFIT",
-  "FerryPlaceTables", "FerryMapPicture",
+  "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks",
 ]
 
 let package: Package = Package(
@@ -35,7 +35,7 @@ let package: Package = Package(
       name: "FerryStandard",
       dependencies: [
         "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip", "FerryKML", "FerryGeoJSON", "FerryTCX",
-        "FerryFIT", "FerryPlaceTables", "FerryMapPicture",
+        "FerryFIT", "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks",
       ]),
     .target(name: "FerryCommandLine", dependencies: ["Ferry"]),
     .executableTarget(
@@ -60,6 +60,7 @@ let package: Package = Package(
     plugin("FerryFIT", ["FerryPlaces", "FerryKit"]),
     plugin("FerryPlaceTables", ["FerryPlaces", "FerryKit"]),
     plugin("FerryMapPicture", ["FerryPlaces", "FerryKit", "FerryXMLKit"]),
+    plugin("FerryAddressBooks", ["FerryVCard", "FerryKit"]),
     plugin("FerryGzip", ["FerryZipKit"]),
     plugin("FerryExternal", ["FerryKit"]),
     plugin("FerrySystemTypes", ["FerryKit"]),

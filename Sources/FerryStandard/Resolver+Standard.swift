@@ -1,5 +1,7 @@
+// Re-exporting a later plugin could make a program's own `Place` or `.geoJSON` ambiguous, so those are imported by name.
+
 @_exported import Ferry
-// Re-exporting these could make a program's own `Place` or `.geoJSON` ambiguous, so whoever needs them imports them.
+internal import FerryAddressBooks
 internal import FerryFIT
 @_exported import FerryGPX
 internal import FerryGeoJSON
@@ -16,7 +18,7 @@ extension Resolver {
   /// The bundled plugins, to build a resolver from together with your own.
   public static let standardPlugins: [any Plugin] = [
     GPXPlugin(), TextPlugin(), VCardPlugin(), GeocachePlugin(), GzipPlugin(), KMLPlugin(), GeoJSONPlugin(), TCXPlugin(),
-    FITPlugin(), PlaceTablesPlugin(), MapPicturePlugin(),
+    FITPlugin(), PlaceTablesPlugin(), MapPicturePlugin(), AddressBooksPlugin(),
   ]
 
   /// A resolver with the bundled plugins.

@@ -85,7 +85,7 @@ struct CommandLineTests {
     ("convert a --split --to gpx", "--split needs a folder: give one with -o"), ("route gpx", "route takes FROM TO"),
     ("convert a -o b.txt --report a", "the report needs a file of its own"),
     ("convert a -o b.txt --limit dept=1", "unknown limit 'dept'; did you mean 'depth'?"),
-    ("convert a -o b.txt --option x=1", "there is no option 'x'; the options are encoding, gpx.valid"),
+    ("convert a -o b.txt --option x=1", "there is no option 'x'; the options are csv.columns, csv.dates, csv.separator, encoding, gpx.valid"),
     (
       "convert a -o b.txt --option encoding=x",
       "the option 'encoding' cannot be 'x'; it takes the name of a charset, such as windows-1251 or Shift_JIS"
@@ -100,7 +100,7 @@ struct CommandLineTests {
     try Data("BEGIN:VCARD\nVERSION:3.0\nFN:".utf8 + [0xCB, 0xE5, 0xF1] + "\nEND:VCARD".utf8).write(to: scratch["a.vcf"])
     #expect(await ferry("convert @a.vcf -o @a.txt --option encoding=cp1251") == (0, "", ""))
     #expect(try scratch.read("a.txt") == "Лес")
-    #expect(await ferry("convert --help").output.contains("Names for --option:\n  encoding  "))
+    #expect(await ferry("convert --help").output.contains("Names for --option:\n  csv.columns  "))
   }
 
   @Test func raisesALimitThatItNames() async {

@@ -60,7 +60,8 @@ struct CaseTests {
     }
     let data = try Data(contentsOf: fixture("cases/\(test.file)"))
     let item = try resolver.item(data: data, fileName: test.isNameless == true ? nil : test.file)
-    return try await resolver.data(from: item, as: #require(resolver.types.type(named: test.to)), options: options)
+    let type = try #require(resolver.types.type(named: test.to))
+    return try await resolver.data(from: arguments.contains("--unique") ? item.unique() : item, as: type, options: options)
   }
 
   private func text(of data: Data, _ test: Case) throws -> String {

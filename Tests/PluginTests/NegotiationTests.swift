@@ -25,7 +25,7 @@ struct NegotiationTests {
       (nil, "text/vcard"), ("*/*", "text/vcard"), ("TEXT/*", "text/vcard"), ("text/x-vcard", "text/vcard"),
       ("text/vcard;version=4.0", "text/vcard;version=4.0"), ("text/vcard; charset=\"UTF-8\"", "text/vcard"),
       ("text/plain;q=0.9, text/vcard;q=0.8", "text/plain;charset=utf-8"), ("text/plain, text/vcard", "text/vcard"),
-      ("text/*, text/vcard;q=0", "text/plain;charset=utf-8"),
+      ("text/*, text/vcard;q=0", "text/csv"),
       ("text/vcard, text/vcard;version=3.0;q=0", "text/vcard;version=4.0"),
       ("text/plain;note=\"a,b\", application/vcard+json;q=0.1", "application/vcard+json"),
       ("text/html, image/*", nil), ("*/*;q=0", nil), ("text/vcard;q=2", nil), ("text/vcard;version=9", nil),

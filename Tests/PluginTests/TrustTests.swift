@@ -58,7 +58,7 @@ struct TrustTests {
   @Test func offersNothingThatWouldFail() throws {
     let walk = resolver.offers(for: [try item(fixture: "golden/walk.gpx")])
     #expect(walk.contains { $0.type == .plainText })
-    #expect(walk.filter { $0.type.conforms(to: .fileURL) || $0.type.conforms(to: .image) } == [])
+    #expect(walk.map(\.type).filter { $0.conforms(to: .fileURL) || $0.conforms(to: .image) } == [.svg])
     #expect(walk.filter(\.mayFail) == [])
   }
 

@@ -1,9 +1,15 @@
+import FerryAddressBooks
+import FerryFIT
+import FerryGeoJSON
+import FerryKML
+import FerryPlaceTables
+import FerryTCX
 import Testing
 
 /// Over generated records and every pair of formats: a field either comes back or is in the report, and never both.
 struct TruthTests {
-  static let placeFormats: [ContentType] = [.gpx11, .gpx10, .pocketQuery, .ggz, .geocache, .loc, .vCard, .plainText]
-  static let contactFormats: [ContentType] = [.vCard4, .vCard3, .vCard21, .jCard, .gpx, .geocache, .plainText]
+  static let placeFormats: [ContentType] = [.gpx11, .gpx10, .pocketQuery, .ggz, .geocache, .loc, .vCard, .plainText, .kml, .kmz, .geoJSON, .tcx, .fit, .placesCSV]
+  static let contactFormats: [ContentType] = [.vCard4, .vCard3, .vCard21, .jCard, .gpx, .geocache, .plainText, .contactsCSV, .googleCSV, .outlookCSV, .ldif]
 
   @Test(arguments: placeFormats) func waypoints(from source: ContentType) async throws {
     try await check(RecordGenerator.waypoint, from: source, to: Self.placeFormats)

@@ -100,8 +100,8 @@ struct VCardTests {
 
   @Test func saysThatAFileHasNoCard() async {
     #expect(
-      await failure { try await contacts(item("Name,Phone", name: "a.vcf")) }
-        == "a.vcf: the file holds no vCard; it starts with 'Name,Phone', not BEGIN:VCARD")
+      await failure { try await contacts(item("Not found", name: "a.vcf")) }
+        == "a.vcf: the file holds no vCard; it starts with 'Not found', not BEGIN:VCARD")
   }
 
   @Test(arguments: [

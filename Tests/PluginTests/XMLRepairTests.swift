@@ -128,7 +128,7 @@ struct XMLRepairTests {
       "trip.gpx:3: found </wpt> where <name> is still open" + wayOut
     ),
     ("<gpx>\n\n<wpt a='1' a='2'/></gpx>", "trip.gpx:3: the XML is ill-formed: Attribute a redefined" + wayOut),
-    ("<?xml version='1.0'?>\n<kml></kml>", "trip.gpx:2: the file has no <gpx> element; it starts with <kml>"),
+    ("<?xml version='1.0'?>\n<map></map>", "trip.gpx:2: the file has no <gpx> element; it starts with <map>"),
     ("", "trip.gpx: the file is empty"),
   ])
   func saysWhatIsWrongAndWhere(text: String, message: String) async throws {

@@ -1,0 +1,120 @@
+import FerryKit
+
+/// Says what columns hold, by their headings.
+enum Vocabulary {
+  /// The standard properties without a column of their own, whose headings are their names.
+  static let plainProperties: Set<String> = ["ROLE", "TZ", "REV", "IMPP", "SOURCE", "CLASS", "SORT-STRING", "MAILER"]
+
+  private static let longestHeading: Int = 64
+  private static let wholes: [Substring: Column] = index(wholeHeadings)
+  private static let blocks: [Substring: Column] = index(blockHeadings)
+  private static let labelOfWord: [Substring: String] = Dictionary(
+    uniqueKeysWithValues: labelWords.flatMap { label, words in words.split(separator: " ").map { ($0, label) } })
+  private static let plainLetters: [Character: Character] = Dictionary(
+    uniqueKeysWithValues: zip("àáâäçèéêëíîïñóôöùúûü", "aaaaceeeeiiinooouuuu"))
+
+  static func columns(of headings: [String]) -> [Column] {
+    let keys = headings.map { words(of: $0).joined() }
+    var columns = headings.map(column)
+    for (heading, neighbour, absent, part) in exceptions where keys.contains(neighbour) && !keys.contains(absent ?? " ")
+    {
+      if let index = keys.firstIndex(of: heading) { columns[index] = Column(part: part, heading: headings[index]) }
+    }
+    var seen: Set<Column> = []
+    for index in columns.indices {
+      if keys[index].isEmpty { columns[index].heading = headings[index].nonBlank ?? "Column \(index + 1)" }
+      columns[index].takeFreePlace(among: &seen)
+    }
+    return columns
+  }
+
+  static func hasMonthFirst(_ headings: [String]) -> Bool {
+    headings.contains { words(of: $0).joined() == monthFirstHeading }
+  }
+
+  /// How many of a row's cells are known headings, or 0 unless they are those of contacts.
+  @Sendable static func score(_ cells: [String]) -> Int {
+    // An address or a number is a contact's own, and no heading.
+    guard cells.count > 1, !cells.contains(where: { $0.utf8.contains(UInt8(ascii: "@")) }) else { return 0 }
+    let parts = cells.map { column($0).part }.filter { ![.unknown, .possiblePhone, .possibleEmail].contains($0) }
+    let telling: [Column.Part] = [.given, .family, .value(.phone), .value(.email), .birthday]
+    let isPostal = parts.contains(.fullName) && parts.contains(.postalCode)
+    return parts.count > 1 && (isPostal || parts.contains(where: telling.contains)) ? parts.count : 0
+  }
+
+  static func column(_ heading: String) -> Column {
+    let isPropertyName =
+      heading.hasPrefix("X-") && heading.utf8.allSatisfy { $0.isASCIILetter || $0.isASCIIDigit || $0 == .hyphen }
+    if isPropertyName || plainProperties.contains(heading) { return Column(part: .property(heading), heading: heading) }
+    let all = words(of: heading)
+    var column = wholes[all.joined()[...]] ?? blockColumn(all) ?? qualifiedColumn(heading, words: all)
+    column.heading = heading
+    return column
+  }
+
+  /// A heading that has a word for a phone or an e-mail address among unknown ones is the label of such a value.
+  private static func qualifiedColumn(_ heading: String, words: [Substring]) -> Column {
+    let parts = words.compactMap { blocks[$0]?.part }
+    if parts.contains(.value(.phone)) { return Column(part: .possiblePhone, label: heading) }
+    if parts.contains(.value(.email)) { return Column(part: .possibleEmail, label: heading) }
+    return Column(part: .unknown)
+  }
+
+  private static func blockColumn(_ words: [Substring]) -> Column? {
+    let label = words.lazy.compactMap { labelOfWord[$0] }.first
+    let numbers = words.compactMap { Int($0) }
+    let rest = words.filter { labelOfWord[$0] == nil && Int($0) == nil && !ignoredWords.contains($0) }.joined()
+    guard numbers.count <= 1 else { return nil }
+    guard var column = blocks[rest[...]] else {
+      return rest.isEmpty && label != nil ? Column(part: .possiblePhone, label: label) : nil
+    }
+    column.label = [label, column.label].compactMap(\.self).joined(separator: " ").nonBlank
+    column.number = numbers.first ?? 1
+    // In `Home Street 2` and `Address 2` the number is that of a line, and in `Address 2 - Street` that of an address.
+    let isLine = (column.part == .street || column.part == .value(.address)) && words.last.flatMap { Int($0) } != nil
+    if isLine || (column.part == .street && label != nil), column.number > 1 {
+      column.part = column.number == 2 ? .secondStreet : .thirdStreet
+      column.number = 1
+    }
+    return column
+  }
+
+  /// A heading's words in lower case and without accents. A number is a word by itself.
+  private static func words(of heading: String) -> [Substring] {
+    guard heading.utf8.count <= longestHeading else { return [] }
+    var text = ""
+    for character in heading.lowercased() {
+      if let last = text.last, last.isNumber != character.isNumber { text.append(" ") }
+      text.append(character.isASCII ? character : plainLetters[character] ?? character)
+    }
+    return text.split { !$0.isLetter && !$0.isNumber }
+  }
+
+  private static func index(_ table: [(words: String, part: Column.Part, label: String?)]) -> [Substring: Column] {
+    let pairs = table.flatMap { row in
+      row.words.split(separator: " ").map { ($0, Column(part: row.part, label: row.label)) }
+    }
+    return Dictionary(pairs) { first, _ in first }
+  }
+}
+
+extension Column {
+  /// Makes a column that would hold the same as an earlier one the next of its kind, or else an unknown one.
+  mutating func takeFreePlace(among seen: inout Set<Column>) {
+    switch part {
+    case .unknown, .setting, .possiblePhone, .possibleEmail, .property: return
+    default: break
+    }
+    // Far above the numbers that headings have, so that it joins no later block.
+    let step = 1000
+    while !seen.insert(Column(part: part, label: label, number: number)).inserted {
+      guard kind == nil else {
+        number += step + seen.count
+        continue
+      }
+      // Outlook in French calls both the honorific and the job `Titre`.
+      part = part == .prefix ? .jobTitle : .unknown
+      if part == .unknown { return }
+    }
+  }
+}

@@ -1,0 +1,160 @@
+import FerryKit
+
+extension CardBuilder {
+  /// In the order of the components of `ADR`.
+  private static let addressParts: [Column.Part] = [
+    .box, .secondStreet, .street, .city, .region, .postalCode, .country,
+  ]
+
+  mutating func add(_ block: Block) {
+    guard block.columns.values.contains(where: { $0 < cells.count && !cells[$0].isEmpty }) else { return }
+    let stated = cell(block.columns[.label(block.kind)])
+    // Outlook's type of an address says how mail is sent, and is no label.
+    let label = stated == "SMTP" || stated == "EX" ? block.label : stated ?? block.label
+    guard block.kind != .address else { return addAddresses(block, label: label) }
+    let values = Self.values(in: cell(block.columns[.value(block.kind)]))
+    let details = Self.values(in: cell(block.columns[.detail(block.kind)]))
+    for (index, value) in values.enumerated() where !value.isEmpty {
+      switch block.kind {
+      case .phone: addPhones(value, label: label, heading: block.heading, maySplit: block.columns.count == 1)
+      case .email where stated == "EX" && !value.contains("@"): keep(value, under: "Exchange address")
+      case .email: addEmails(value, label: label, shownAs: details.first)
+      case .link, .relation: addLabeled(block.kind, value, label: label)
+      case .event: addEvent(value, label: label)
+      case .messenger: keep(value, under: details.dropFirst(index).first?.nonBlank ?? "IM")
+      case .custom, .address: addCustom(value, under: label ?? "Custom field")
+      }
+    }
+  }
+
+  mutating func addLabeled(_ kind: Column.Kind, label: String?, _ fill: (inout Contact.Property) -> Void) {
+    var (property, customLabel) = prototypes.labeled(kind, label)
+    fill(&property)
+    guard let customLabel else { return properties.append(property) }
+    groupCount += 1
+    property.group = "item\(groupCount)"
+    properties += [property, Contact.Property("X-ABLabel", group: property.group, text: customLabel)]
+  }
+
+  mutating func addLabeled(_ kind: Column.Kind, _ text: String, label: String?) {
+    addLabeled(kind, label: label) { $0.text = text }
+  }
+
+  /// Google joins the values that share a label.
+  private static func values(in cell: String?) -> [String] {
+    guard let cell else { return [] }
+    guard cell.containsBytes(of: ":::") else { return [cell] }
+    return cell.split(separator: ":::", omittingEmptySubsequences: false).map(\.trimmed)
+  }
+
+  private mutating func addPhones(_ text: String, label: String?, heading: String, maySplit: Bool) {
+    let halves = text.utf8.contains(.plus) ? text.asciiUppercased.split(separator: "E+") : []
+    if halves.count == 2, String(halves[0]).mendedDecimal != nil, Int(halves[1]) != nil {
+      let field = RecordField(
+        "phone", .contactPhones, .text(text), title: "phone numbers that a spreadsheet has ruined")
+      context.report(.dropped, field, "'\(text.excerpt)' has lost its last digits")
+      return keep(text, under: heading + " (text)")
+    }
+    let parts =
+      maySplit && text.utf8.contains { $0 == .semicolon || $0 == .lineFeed }
+      ? text.split { $0 == ";" || $0 == "\n" } : []
+    let areSeveral = parts.count > 1 && parts.allSatisfy { $0.count(where: \.isNumber) >= 6 }
+    for number in areSeveral ? parts.map(\.trimmed) : [text] { addLabeled(.phone, number, label: label) }
+  }
+
+  private mutating func addEmails(_ text: String, label: String?, shownAs shown: String?) {
+    let mayBeSeveral = text.utf8.count { $0 == UInt8(ascii: "@") } > 1
+    let parts = mayBeSeveral ? text.split { $0 == ";" || $0 == "," || $0.isWhitespace }.map(String.init) : []
+    let areSeveral = parts.count > 1 && parts.allSatisfy { $0.contains("@") }
+    for address in areSeveral ? parts : [text] { addLabeled(.email, address, label: label) }
+    // Outlook makes up what it shows of the name and the address.
+    guard let shown, !shown.containsBytes(of: text),
+      !properties.contains(where: { $0.name == "FN" && $0.text == shown })
+    else { return }
+    keep(shown, under: "E-mail shown as")
+  }
+
+  private mutating func addEvent(_ text: String, label: String?) {
+    guard let day = day(in: text, under: label ?? "Event") else { return }
+    var card = Contact()
+
+    card.dates = [Contact.Labeled(day)]
+    addLabeled(.event, label: label) { property in
+      property.parameters = card.properties[0].parameters
+      property.escapedValue = card.properties[0].escapedValue
+    }
+  }
+
+  private mutating func addCustom(_ text: String, under label: String) {
+    guard case .property(label) = Vocabulary.column(label).part else { return keep(text, under: label) }
+    var property = prototypes.plain(label)
+    property.escapedValue = text
+    properties.append(property)
+  }
+
+  /// Each cell of the block may hold several values, of which those at one position belong together.
+  private mutating func addAddresses(_ block: Block, label: String?) {
+    let parts = Self.addressParts.map { Self.values(in: cell(block.columns[$0])) }
+    let thirdLine = cell(block.columns[.thirdStreet])
+    let wholes = Self.values(in: cell(block.columns[.value(.address)]))
+    for index in 0..<max(parts.map(\.count).max() ?? 0, wholes.count, thirdLine == nil ? 0 : 1) {
+      var components = parts.map { $0.dropFirst(index).first ?? "" }
+      components[1] = [components[1].nonBlank, thirdLine].compactMap(\.self).joined(separator: "\n")
+      // Beside a column for the street, that for the address only says all the others again.
+      let isRestated = block.columns[.street] != nil && components.contains { !$0.isEmpty }
+      if !isRestated { components[2] = wholes.dropFirst(index).first ?? "" }
+      guard components.contains(where: { !$0.isEmpty }) else { continue }
+      addLabeled(.address, label: label) { $0.components = components.map { [$0] } }
+    }
+  }
+}
+
+/// Properties without a value, which all the cards of a table copy, so that they share their names and parameters.
+struct Prototypes {
+  /// A hostile table may have another label in each row.
+  private static let mostLabels: Int = 1024
+
+  private var plainOnes: [String: Contact.Property] = [:]
+  private var keptOnes: [String: Contact.Property] = [:]
+  private var labeledOnes: [Column: (Contact.Property, customLabel: String?)] = [:]
+
+  mutating func plain(_ name: String) -> Contact.Property {
+    if let known = plainOnes[name] { return known }
+    let property = Contact.Property(name, text: "")
+    if plainOnes.count < Self.mostLabels { plainOnes[name] = property }
+    return property
+  }
+
+  mutating func kept(under heading: String) -> Contact.Property {
+    if let known = keptOnes[heading] { return known }
+    let property = KeptColumn.property(for: heading)
+    if keptOnes.count < Self.mostLabels { keptOnes[heading] = property }
+    return property
+  }
+
+  /// A property with the types that a label stands for, and the label itself if it is none of vCard's.
+  mutating func labeled(_ kind: Column.Kind, _ stated: String?) -> (Contact.Property, customLabel: String?) {
+    let key = Column(part: .value(kind), label: stated)
+    if let known = labeledOnes[key] { return known }
+    let word = stated.flatMap { $0.trimmingPrefix("*").trimmed.nonBlank }
+    let label = word.map { Vocabulary.labels[$0.asciiLowercased] ?? $0 }
+    var card = Contact()
+    card.phones = [Contact.Labeled("0", label: label, preference: stated?.hasPrefix("*") == true ? 1 : nil)]
+    // Address books give each e-mail address this type.
+    if kind == .email { card.properties[0].parameters.insert(Contact.Parameter("TYPE", ["INTERNET"]), at: 0) }
+    let name: String =
+      switch kind {
+      case .phone: "TEL"
+      case .email: "EMAIL"
+      case .link: "URL"
+      case .address: "ADR"
+      case .relation: "X-ABRELATEDNAMES"
+      case .event, .messenger, .custom: "X-ABDATE"
+      }
+    var customLabel = card.properties.count > 1 ? label : nil
+    if let word = customLabel, kind != .phone, Vocabulary.markedLabels.contains(word) { customLabel = "_$!<\(word)>!$_" }
+    let made = (Contact.Property(name, parameters: card.properties[0].parameters, text: ""), customLabel)
+    if labeledOnes.count < Self.mostLabels { labeledOnes[key] = made }
+    return made
+  }
+}

@@ -1,0 +1,211 @@
+import FerryKit
+
+/// Makes a card of each row of cells that stand under one list of columns.
+struct CardBuilder {
+  /// The columns of one phone number, address or the like.
+  struct Block {
+    let kind: Column.Kind
+    let label: String?
+    let heading: String
+    var columns: [Column.Part: Int] = [:]
+  }
+
+  let context: HandlerContext
+  /// What the table's dates have first, once that is settled.
+  var dayOrder: DayOrder?
+  var cells: [String] = []
+  var properties: [Contact.Property] = []
+  var prototypes: Prototypes
+  var groupCount: Int = 0
+
+  private let columns: [Column]
+  private var singles: [Column.Part: Int] = [:]
+  private var blocks: [Block] = []
+  /// The columns that are neither in a block nor have a part of their own.
+  private var others: [Int] = []
+
+  init(_ columns: [Column], prototypes: Prototypes = Prototypes(), _ context: HandlerContext) {
+    self.columns = columns
+    self.prototypes = prototypes
+    self.context = context
+    var places: [Column: Int] = [:]
+    for (index, column) in columns.enumerated() {
+      switch (column.kind, column.part) {
+      case (let kind?, _):
+        let key = Column(part: .value(kind), label: column.label, number: column.number)
+        if places[key] == nil { blocks.append(Block(kind: kind, label: column.label, heading: column.heading)) }
+        let place = places[key] ?? blocks.count - 1
+        places[key] = place
+        blocks[place].columns[column.part] = index
+      case (nil, .unknown), (nil, .setting), (nil, .possiblePhone), (nil, .possibleEmail), (nil, .property): others.append(index)
+      case (nil, let part): singles[part] = index
+      }
+    }
+  }
+
+  /// The columns that hold dates.
+  var dateColumns: [Int] {
+    [singles[.birthday], singles[.anniversary]].compactMap(\.self) + blocks.compactMap { $0.columns[.value(.event)] }
+  }
+
+  mutating func card(of row: [String]) -> Contact {
+    cells = row
+    properties = []
+    groupCount = 0
+    addNames()
+    add("NICKNAME", items: list(cell(singles[.nicknames])))
+    let organization = [cell(singles[.company]) ?? "", cell(singles[.department]) ?? ""]
+    add("ORG", components: organization[1].isEmpty ? [organization[0]] : organization)
+    add("TITLE", cell(singles[.jobTitle]))
+    for block in blocks { add(block) }
+    addDates()
+    addPosition()
+    // Google marks the groups that it has made itself, one of which every contact is in.
+    let groups = list(cell(singles[.categories])).filter { $0 != "* myContacts" && $0 != "* My Contacts" }
+    add("CATEGORIES", items: groups.map { String($0.trimmingPrefix("* ")) })
+    add("NOTE", singles[.note].flatMap { $0 < cells.count ? cells[$0].nonBlank : nil })
+    add("UID", cell(singles[.identifier]))
+    if let photo = cell(singles[.photo]) {
+      let link = Contact.Property("PHOTO", parameters: [Contact.Parameter("VALUE", ["uri"])], text: photo)
+      if photo.containsBytes(of: "://") { properties.append(link) } else { keep(photo, under: "Photo") }
+    }
+    addOthers()
+    return Contact(properties: properties)
+  }
+
+  /// The text of a cell without its outer blanks, unless there is none.
+  func cell(_ column: Int?) -> String? {
+    guard let column, column < cells.count, !cells[column].isEmpty else { return nil }
+    return cells[column].trimmed.nonBlank
+  }
+
+  /// Keeps a value that has no other place under its heading.
+  mutating func keep(_ text: String, under heading: String) {
+    var property = prototypes.kept(under: heading)
+    property.text = text
+    properties.append(property)
+  }
+
+  /// The day that a cell gives. A cell that gives none for sure is kept as text, and reported.
+  mutating func day(in text: String, under heading: String) -> Contact.Day? {
+    guard !Vocabulary.fillers.contains(text) else { return nil }
+    let numbers = text.split(separator: "-").compactMap { Int($0) }
+    if text.hasPrefix("--"), numbers.count == 2, let day = Contact.Day(month: numbers[0], day: numbers[1]) {
+      return day
+    }
+    if numbers.count == 3, numbers[0] > 99, let day = Contact.Day(year: numbers[0], month: numbers[1], day: numbers[2])
+    {
+      return day
+    }
+    // A spreadsheet may have added a time.
+    let typed = TypedDate(text.contains(":") ? String(text.prefix { $0 != " " && $0 != "T" }) : text)
+    let order = typed?.isAmbiguous == false ? typed?.possibleOrders.first ?? dayOrder : dayOrder
+    let date = order.flatMap { typed?.day(in: $0) }
+    if let date, date.year > 99 { return Contact.Day(year: date.year, month: date.month, day: date.day) }
+    var reason =
+      typed?.isAmbiguous == true && dayOrder == nil
+      ? "may have the day or the month first (see the option csv.dates)" : "is no date"
+    if date != nil { reason = "has no century" }
+    context.report(
+      .approximated, RecordField("date", .contactDates, .text(text)), "'\(text.excerpt)' \(reason), so it stays text")
+    keep(text, under: heading + " (text)")
+    return nil
+  }
+
+  private mutating func addNames() {
+    var parts = [.family, .given, .middle, .prefix, .suffix].map { cell(singles[$0]) ?? "" }
+    let composed = [parts[3], parts[1], parts[2], parts[0], parts[4]].filter { !$0.isEmpty }.joined(separator: " ")
+    let shown = cell(singles[.fullName]) ?? composed.nonBlank
+    // Phones look for the name in N, so one that is not in parts stands there undivided.
+    if composed.isEmpty { parts[1] = shown ?? "" }
+    add("N", components: parts)
+    add("FN", shown ?? cell(singles[.company]))
+  }
+
+  private mutating func addDates() {
+    var dates = Contact()
+    if let column = singles[.birthday], let text = cell(column) {
+      dates.birthday = day(in: text, under: columns[column].heading)
+    }
+    let parts = [.birthYear, .birthMonth, .dayOfBirth].map { cell(singles[$0]) }
+    if dates.birthday == nil, let month = parts[1].flatMap({ Int($0) }), let day = parts[2].flatMap({ Int($0) }) {
+      dates.birthday = Contact.Day(year: parts[0].flatMap { Int($0) }, month: month, day: day)
+    }
+    for case (let part, let text?) in zip([Column.Part.birthYear, .birthMonth, .dayOfBirth], parts)
+    where dates.birthday == nil {
+      keep(text, under: singles[part].map { columns[$0].heading } ?? "")
+    }
+    if let column = singles[.anniversary], let text = cell(column) {
+      dates.anniversary = day(in: text, under: columns[column].heading)
+    }
+    properties += dates.properties
+  }
+
+  private mutating func addPosition() {
+    let angles = [cell(singles[.latitude]), cell(singles[.longitude])].compactMap { $0?.mendedDecimal ?? $0 }
+    guard let text = cell(singles[.position]) ?? angles.joined(separator: ", ").nonBlank else { return }
+    var card = Contact()
+    card.coordinate = try? Coordinate(parsing: text)
+    if card.coordinate == nil { keep(text, under: "Coordinates (text)") }
+    properties += card.properties
+  }
+
+  private mutating func addOthers() {
+    for index in others {
+      guard let text = cell(index) else { continue }
+      switch columns[index].part {
+      case .setting where Vocabulary.fillers.contains(text.lowercased()): break
+      case .possiblePhone where text.isPhoneLike: addLabeled(.phone, text, label: columns[index].label)
+      case .possibleEmail where text.isEmailLike: addLabeled(.email, text, label: columns[index].label)
+      case .property(let name):
+        var property = prototypes.plain(name)
+        // A column that is called as a property is holds its value as a card spells that.
+        if columns[index].heading == name { property.escapedValue = text } else { property.text = text }
+        properties.append(property)
+      default: keep(text, under: columns[index].heading)
+      }
+    }
+    for index in cells.indices.dropFirst(columns.count) {
+      if let text = cell(index) { keep(text, under: "Column \(index + 1)") }
+    }
+  }
+
+  private func list(_ text: String?) -> [String] {
+    guard let text else { return [] }
+    let items = text.containsBytes(of: ":::") ? text.split(separator: ":::") : text.split { $0 == ";" }
+    return items.compactMap(\.trimmed.nonBlank)
+  }
+
+  private mutating func add(_ name: String, _ text: String?) {
+    guard let text else { return }
+    var property = prototypes.plain(name)
+    property.text = text
+    properties.append(property)
+  }
+
+  private mutating func add(_ name: String, components: [String]) {
+    guard components.contains(where: { !$0.isEmpty }) else { return }
+    var property = prototypes.plain(name)
+    property.components = components.map { [$0] }
+    properties.append(property)
+  }
+
+  private mutating func add(_ name: String, items: [String]) {
+    guard !items.isEmpty else { return }
+    var property = prototypes.plain(name)
+    property.components = [items]
+    properties.append(property)
+  }
+}
+
+extension String {
+  fileprivate var isEmailLike: Bool {
+    let halves = split(separator: "@", omittingEmptySubsequences: false)
+    return halves.count == 2 && !halves[0].isEmpty && halves[1].contains(".") && !contains(where: \.isWhitespace)
+  }
+
+  /// Whether this has enough digits, and nothing but what people put between them.
+  var isPhoneLike: Bool {
+    utf8.count(where: \.isASCIIDigit) >= 3 && utf8.allSatisfy { $0.isASCIIDigit || " +-()./x#*,;".utf8.contains($0) }
+  }
+}

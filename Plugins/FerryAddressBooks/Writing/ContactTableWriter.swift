@@ -1,0 +1,96 @@
+import FerryKit
+
+/// Writes a row for each contact, under the headings of a layout.
+final class ContactTableWriter {
+  /// A column's place among the others: that of its block in the layout, the block's number, and its own place.
+  private struct Rank: Comparable {
+    var block: Int = .max
+    var number: Int = 0
+    var column: Int = 0
+
+    static func < (left: Rank, right: Rank) -> Bool {
+      (left.block, left.number, left.column) < (right.block, right.number, right.column)
+    }
+  }
+
+  private let layout: Layout
+  private let context: HandlerContext
+  private let table: TableWriter
+  private var builder: RowBuilder
+  private var columns: [RowBuilder.Cell.Place: Int] = [:]
+  private var ranks: [String: Rank] = [:]
+  private var row: [String] = []
+
+  private init(_ layout: Layout, _ sink: ByteSink, _ context: HandlerContext) throws {
+    self.layout = layout
+    self.context = context
+    table = try TableWriter(sink, marksByteOrder: context.type != .googleCSV, context)
+    builder = RowBuilder(layout, context)
+    // An importer wants all its headings. A spreadsheet needs only those by which it reads back as contacts.
+    for (index, column) in layout.columns.enumerated() where !column.heading.contains("#") {
+      if layout.audience == .importer || [.fullName, .given, .family].contains(column.part) {
+        _ = self.column(at: .column(index, number: 0))
+      }
+    }
+  }
+
+  static func write(_ layout: Layout, _ sink: ByteSink, _ context: HandlerContext) throws -> RecordSink<Contact> {
+    let writer = try ContactTableWriter(layout, sink, context)
+    return RecordSink { contact in
+      for card in try contact.version == .vCard3 ? [contact] : contact.converted(to: .vCard3, context) {
+        try writer.write(card)
+      }
+    } finish: {
+      try writer.table.finish { writer.ranks[$0] ?? Rank() }
+    }
+  }
+
+  private func write(_ card: Contact) throws {
+    builder.fill(from: card)
+    if builder.cells.isEmpty {
+      context.report(.invented, .name, "an empty row would be no contact")
+      builder.fill(from: Contact(formattedName: "Unnamed"))
+    }
+    row.removeAll(keepingCapacity: true)
+    for cell in builder.cells {
+      let column = column(at: cell.place)
+      while row.count <= column { row.append("") }
+      row[column] = spelling(of: cell)
+    }
+    try table.add(row)
+  }
+
+  private func spelling(of cell: RowBuilder.Cell) -> String {
+    let text = cell.text
+    let isDate = cell.facet == .contactDates && (layout.audience == .importer || !text.hasPrefix("-"))
+    if cell.facet != .summary, text.utf8.first?.isBlank == true || text.utf8.last?.isBlank == true {
+      context.report(.approximated, cell.facet, "the blanks at its ends will not read back")
+    }
+    if isDate, text.utf8.allSatisfy({ $0.isASCIIDigit || $0 == .hyphen }) { return text }
+    guard layout.audience == .importer else { return text.guarded }
+    // An importer would take the apostrophe for a part of the value, so only what could run as a formula gets one.
+    guard text.isFormulaLike || text.hasPrefix("'"), !(cell.facet == .contactPhones && text.isPhoneLike),
+      text.guarded != text
+    else { return text }
+    context.report(.approximated, cell.facet, "'\(text.excerpt)' got an apostrophe, so that no spreadsheet runs it")
+    return text.guarded
+  }
+
+  private func column(at place: RowBuilder.Cell.Place) -> Int {
+    if let known = columns[place] { return known }
+    switch place {
+    case .extra(let heading):
+      columns[place] = table.column(heading)
+    case .column(let index, let number):
+      // An importer wants all the columns of a block.
+      let kind = number > 0 ? layout.columns[index].kind : nil
+      let block = kind == nil ? [index] : layout.columns.indices.filter { layout.columns[$0].kind == kind }
+      for member in layout.audience == .importer ? block : [index] {
+        let heading = layout.columns[member].heading.replacing("#", with: String(number))
+        ranks[heading] = Rank(block: block[0], number: number, column: member)
+        columns[.column(member, number: number)] = table.column(heading)
+      }
+    }
+    return columns[place] ?? 0
+  }
+}

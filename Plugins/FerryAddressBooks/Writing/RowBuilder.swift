@@ -1,0 +1,286 @@
+import FerryKit
+
+/// Puts a card's values into the columns of a layout, and reports each one that finds no room.
+struct RowBuilder {
+  /// A value with where it goes.
+  struct Cell {
+    enum Place: Hashable {
+      /// A column of the layout, with the number of its block if the layout has as many of those as are needed.
+      case column(Int, number: Int)
+      /// A column that the layout lacks, under this heading.
+      case extra(String)
+    }
+
+    let place: Place
+    let text: String
+    let facet: Facet
+  }
+
+  /// The columns of one phone number, address or the like.
+  private struct Slot {
+    let label: String?
+    /// Whether it is repeated as often as is needed, and has a column for the label.
+    let isNumbered: Bool
+    var columns: [Column.Part: Int] = [:]
+  }
+
+  /// Types and parameters that say no more than the column does.
+  private static let plainTypes: Set<String> = ["pref", "voice", "internet"]
+
+  private let layout: Layout
+  private let context: HandlerContext
+  private var singles: [Column.Part: Int] = [:]
+  private var slots: [Column.Kind: [Slot]] = [:]
+  private(set) var cells: [Cell] = []
+  private var usedSingles: Set<Column.Part> = []
+  private var usedSlots: [Column.Kind: [Int]] = [:]
+
+  init(_ layout: Layout, _ context: HandlerContext) {
+    self.layout = layout
+    self.context = context
+    var places: [Column: Int] = [:]
+    for (index, column) in layout.columns.enumerated() {
+      guard let kind = column.kind else {
+        let isNamed = column.part == .unknown || column.part == .setting
+        singles[isNamed ? .property(KeptColumn.propertyName(for: column.heading)) : column.part] = index
+        continue
+      }
+      let key = Column(part: .value(kind), label: column.label, number: column.number)
+      let place = places[key] ?? slots[kind, default: []].count
+      if places[key] == nil {
+        slots[kind, default: []].append(Slot(label: column.label, isNumbered: column.heading.contains("#")))
+      }
+      places[key] = place
+      slots[kind]?[place].columns[column.part] = index
+    }
+  }
+
+  /// Fills ``cells`` from a card of vCard 3.0, but for the properties that the caller writes itself.
+  mutating func fill(from card: Contact, skipping isWrittenElsewhere: (Contact.Property) -> Bool = { _ in false }) {
+    cells.removeAll(keepingCapacity: true)
+    usedSingles.removeAll(keepingCapacity: true)
+    usedSlots.removeAll(keepingCapacity: true)
+    addNames(of: card)
+    let hasGroups = card.properties.contains { $0.group != nil }
+    var lists: [Column.Part: [String]] = [:]
+    var seenNames: Set<String> = []
+    for property in card.properties where !property.isBlank && !isWrittenElsewhere(property) {
+      let name = property.name.asciiUppercased
+      let label = hasGroups ? card.groupLabel(of: property) : nil
+      if hasGroups, label == nil, card.isTiedToAnother(property) {
+        report(.approximated, property, "a table does not show which values belong together")
+      }
+      var isPlaced = true
+      switch name {
+      case "FN", "N": isPlaced = seenNames.insert(name).inserted
+      case "PRODID", "X-ABLABEL", "X-ABADR": continue
+      case "NICKNAME": lists[.nicknames, default: []] += property.components.joined()
+      case "CATEGORIES": lists[.categories, default: []] += property.components.joined()
+      case "TEL", "EMAIL", "URL", "ADR", "X-ABRELATEDNAMES", "X-ABDATE":
+        if !addLabeled(property, named: name, groupLabel: label) {
+          report(.dropped, property, "the layout has no room for it")
+        }
+        continue
+      default: isPlaced = addSingle(property, named: name)
+      }
+      if !isPlaced {
+        report(.dropped, property, "the layout has no room for it")
+      } else if label != nil || property.hasTellingParameters {
+        report(.approximated, property, "a table has no room for its label or its parameters")
+      }
+    }
+    add(lists[.nicknames], as: .nicknames, .contactNicknames)
+    add(lists[.categories], as: .categories, .contactGroups)
+  }
+
+  private mutating func addNames(of card: Contact) {
+    let shown = card.formattedName
+    var name = card.name ?? Contact.Name()
+    let hasFullName = add(shown, as: .fullName, .name)
+    if name == Contact.Name(), !hasFullName, shown != card.organization.first { name.given = shown ?? "" }
+    let parts: [(Column.Part, String)] = [
+      (.prefix, name.prefix), (.given, name.given), (.middle, name.middle), (.family, name.family),
+      (.suffix, name.suffix),
+    ]
+    for (part, text) in parts where !text.isEmpty && !add(text, as: part, .contactNameParts) {
+      context.report(.dropped, RecordField("name.\(part)", .contactNameParts, .text(text)), "'\(text.excerpt)'")
+    }
+    if let parts = card.properties.first(where: { $0.name == "N" })?.components,
+      parts.count > 5 || parts.contains(where: { $0.count > 1 })
+    {
+      context.report(.approximated, .contactNameParts, "several names in one part were joined")
+    }
+    let composed = parts.map(\.1).filter { !$0.isEmpty }.joined(separator: " ")
+    guard !hasFullName, let shown, shown != composed.nonBlank ?? card.organization.first else { return }
+    context.report(.approximated, .name, "the layout has only the parts, which make '\(composed.excerpt)'")
+  }
+
+  private mutating func addSingle(_ property: Contact.Property, named name: String) -> Bool {
+    let card = Contact(properties: [property])
+    switch name {
+    case "ORG":
+      let units = card.organization
+      if units.count > 2 { report(.approximated, property, "its further units were joined") }
+      let department = units.dropFirst().joined(separator: ", ").nonBlank
+      guard !usedSingles.contains(.company), !usedSingles.contains(.department) else { return false }
+      return add(units.first?.nonBlank, as: .company, .contactOrganization)
+        && add(department, as: .department, .contactOrganization)
+    case "TITLE": return add(property.text, as: .jobTitle, .contactOrganization)
+    case "NOTE": return add(property.text, as: .note, .summary)
+    case "UID": return add(property.text, as: .identifier, .contactOther)
+    case "GEO": return card.coordinate.map { add($0.description, as: .position, .coordinate) } ?? false
+    case "PHOTO": return property.text.prefix(8).contains("://") && add(property.text, as: .photo, .contactOther)
+    case "BDAY": return card.birthday.map { addBirthday($0, of: property) } ?? false
+    case "X-ANNIVERSARY" where card.anniversary != nil:
+      return card.anniversary.map {
+        add($0, as: .anniversary)
+          || addBlock(.event, [(.value(.event), $0.description)], label: "Anniversary", property)
+      } ?? false
+    default: return addOther(property, named: name)
+    }
+  }
+
+  private mutating func addBirthday(_ day: Contact.Day, of property: Contact.Property) -> Bool {
+    if property.text.contains("T") { report(.approximated, property, "a table has only its day") }
+    guard singles[.birthMonth] != nil else { return add(day, as: .birthday) }
+    let parts: [(Column.Part, Int?)] = [(.birthYear, day.year), (.birthMonth, day.month), (.dayOfBirth, day.day)]
+    return parts.allSatisfy { add($1.map(String.init), as: $0, .contactDates) }
+  }
+
+  private mutating func addOther(_ property: Contact.Property, named name: String) -> Bool {
+    guard name.hasPrefix("X-") || Vocabulary.plainProperties.contains(name), property["ENCODING"].isEmpty else {
+      return false
+    }
+    if add(property.text, as: .property(name), .contactOther) { return true }
+    let stated = property[KeptColumn.parameter].first
+    let heading = stated ?? property.name
+    let text = stated == nil ? property.escapedValue : property.text
+    if slots[.custom] != nil { return addBlock(.custom, [(.value(.custom), text)], label: heading, property) }
+    let hasRoom = layout.audience == .spreadsheet || (layout.audience == .directory && stated?.isAttributeName == true)
+    guard hasRoom else { return false }
+    // A heading that Ferry knows would read back as something else, and one that is taken needs another spelling.
+    var free =
+      stated != nil && layout.audience == .spreadsheet && Vocabulary.column(heading).part != .unknown
+      ? heading + " (text)" : heading
+    while layout.audience == .spreadsheet, cells.contains(where: { $0.place == .extra(free) }) { free += " " }
+    cells.append(Cell(place: .extra(free), text: text, facet: .contactOther))
+    return true
+  }
+
+  private mutating func addLabeled(_ property: Contact.Property, named name: String, groupLabel: String?) -> Bool {
+    var types = property["TYPE"].map(\.asciiLowercased).filter { !Self.plainTypes.contains($0) }
+    // Labels have the place before the device, as in `work fax`.
+    types.sort { ["home", "work", "other"].contains($0) && !["home", "work", "other"].contains($1) }
+    let label = groupLabel ?? property.customType ?? types.joined(separator: " ").nonBlank
+    let hasOtherParameters = property.parameters.contains { !["TYPE", "VALUE", "X-APPLE-OMIT-YEAR"].contains($0.name) }
+    let hasLostTypes = types.count > (groupLabel != nil ? 0 : 1) && (groupLabel != nil || property.customType != nil)
+    if hasOtherParameters || hasLostTypes {
+      report(.approximated, property, "a table has room for its label, and no more")
+    } else if property.customType != nil {
+      report(.approximated, property, "its type becomes a label")
+    }
+    switch name {
+    case "TEL": return addBlock(.phone, [(.value(.phone), property.text)], label: label, property)
+    case "EMAIL": return addBlock(.email, [(.value(.email), property.text)], label: label, property)
+    case "URL": return addBlock(.link, [(.value(.link), property.text)], label: label, property)
+    case "X-ABRELATEDNAMES": return addBlock(.relation, [(.value(.relation), property.text)], label: label, property)
+    case "X-ABDATE":
+      guard let day = Contact(properties: [property]).dates.first?.value else { return false }
+      return addBlock(.event, [(.value(.event), day.description)], label: label, property)
+    default:
+      let components = property.components
+      if components.count > 7 || components.contains(where: { $0.count > 1 }) {
+        report(.approximated, property, "its lists were joined")
+      }
+      let parts: [Column.Part] = [.box, .secondStreet, .street, .city, .region, .postalCode, .country]
+      return addBlock(.address, Array(zip(parts, components.map { $0.joined(separator: ",") })), label: label, property)
+    }
+  }
+
+  /// Takes the first free slot with the value's label, or else with a part of that, or else any general one.
+  private mutating func addBlock(
+    _ kind: Column.Kind, _ values: [(Column.Part, String)], label: String?, _ property: Contact.Property
+  ) -> Bool {
+    guard let all = slots[kind], let first = all.first else { return false }
+    let facet = kind.facet
+    let isPreferred = property["TYPE"].contains { $0.asciiLowercased == "pref" }
+    let used = usedSlots[kind] ?? []
+    var values = values
+    var place = 0
+    if first.isNumbered {
+      let spelled = label.map { kind == .custom ? $0 : $0.asLabel }
+      values.append((.label(kind), isPreferred ? "* \(spelled ?? "")".trimmed : spelled ?? ""))
+    } else {
+      guard let free = Self.bestSlot(among: all, besides: used, for: label) else { return false }
+      place = free
+      if all[free].label?.asciiLowercased != label?.asciiLowercased || isPreferred {
+        report(.approximated, property, "the layout has another label for it, or none")
+      }
+    }
+    usedSlots[kind, default: []].append(place)
+    for (part, text) in values where !text.isEmpty {
+      guard let column = all[place].columns[part] else {
+        report(.approximated, property, "the layout has no room for '\(text.excerpt)'")
+        continue
+      }
+      cells.append(
+        Cell(place: .column(column, number: first.isNumbered ? used.count + 1 : 0), text: text, facet: facet))
+    }
+    return true
+  }
+
+  private static func bestSlot(among slots: [Slot], besides used: [Int], for label: String?) -> Int? {
+    let words = (label?.asciiLowercased ?? "").split(separator: " ").map(String.init)
+    let free = slots.indices.filter { !used.contains($0) }
+    // A fax's number is no use under a phone's heading.
+    let general =
+      words.contains("fax")
+      ? ["fax", "other fax", "work fax", "home fax"] : words.reversed() + ["", "other", "main", "home", "work", "cell"]
+    let wanted = [words.joined(separator: " ")] + general
+    return wanted.lazy.compactMap { label in free.first { slots[$0].label?.asciiLowercased ?? "" == label } }.first
+  }
+
+  private mutating func add(_ day: Contact.Day, as part: Column.Part) -> Bool {
+    // Outlook has no day without a year, and no blocks of events.
+    guard day.year != nil || slots[.event] != nil else { return false }
+    return add(day.description, as: part, .contactDates)
+  }
+
+  private mutating func add(_ items: [String]?, as part: Column.Part, _ facet: Facet) {
+    guard let items = items?.filter({ !$0.isEmpty }), !items.isEmpty else { return }
+    guard add(items.joined(separator: layout.listSeparator), as: part, facet) else {
+      return context.report(.dropped, facet, "the layout has no room for them")
+    }
+    if items.contains(where: { $0.contains(";") || $0 != $0.trimmed }) {
+      context.report(.approximated, facet, "one will read back otherwise")
+    }
+  }
+
+  /// Returns whether there was room for the text, if there is one.
+  private mutating func add(_ text: String?, as part: Column.Part, _ facet: Facet) -> Bool {
+    guard let column = singles[part] else { return text == nil && part != .fullName }
+    guard let text else { return true }
+    guard usedSingles.insert(part).inserted else { return false }
+    cells.append(Cell(place: .column(column, number: 0), text: text, facet: facet))
+    return true
+  }
+
+  private func report(_ kind: Loss.Kind, _ property: Contact.Property, _ reason: String) {
+    let field = Contact(properties: [property]).fields.first ?? RecordField(property.name, .contactOther, .text(""))
+    let quoted = property["ENCODING"].isEmpty ? "'\(property.text.excerpt)': " : ""
+    context.report(kind, field, quoted + reason)
+  }
+}
+
+extension Column.Kind {
+  fileprivate var facet: Facet {
+    switch self {
+    case .phone: .contactPhones
+    case .email: .contactEmails
+    case .link: .link
+    case .address: .contactAddresses
+    case .event: .contactDates
+    case .relation, .messenger, .custom: .contactOther
+    }
+  }
+}
