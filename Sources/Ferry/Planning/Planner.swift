@@ -128,9 +128,11 @@ struct Planner: Sendable {
   private func lastEdges(_ writers: Writers) -> [Int] {
     guard writers == .ofSubtypes else { return graph.edges(entering: target) }
     guard let type = target.contentType else { return [] }
-    return graph.writableTypes.filter { $0 != type && $0.conforms(to: type) }.flatMap {
-      graph.edges(entering: .bytes($0))
-    }
+    let subtypes = graph.writableTypes.filter { $0 != type && $0.conforms(to: type) }
+    let edges = subtypes.flatMap { graph.edges(entering: .bytes($0)) }
+    // A program that asks for an image has never got a drawn map, and a later plugin must not change that.
+    let isSettled = graph.edges(entering: target).contains { !graph.edges[$0].handler.givesWay }
+    return edges.filter { !isSettled || !graph.edges[$0].handler.givesWay }
   }
 
   private func plans(for item: ItemProvider, endingWith last: [Int], tail: [Int], direct: Bool, limit: Int) -> [Plan] {
