@@ -13,6 +13,8 @@ extension GPX {
     /// Elements of other schemas at the end of the file.
     public var extensions: Markup = Markup()
     var extras: Extras = Extras()
+    /// Whether it only adds to an earlier header of its document.
+    var isSupplement: Bool = false
     /// The root's prefix declarations.
     var declarations: [Markup.Attribute] = []
     /// The root's `xsi:schemaLocation`, but for GPX's own, as pairs of a namespace and a URL.

@@ -42,6 +42,9 @@ extension GPX.Record: FacetedRecord {
   /// Whether this is a header.
   public var isHeader: Bool { if case .header = self { true } else { false } }
 
+  /// Whether this is the first header of its document.
+  public var startsDocument: Bool { if case .header(let header) = self { !header.isSupplement } else { false } }
+
   var content: Content? {
     switch self {
     case .header: nil

@@ -7,6 +7,7 @@ struct HeaderReader {
   var pending: GPX.Header = GPX.Header()
   /// Whether `pending` must be emitted even if it holds no facet.
   private var isNews: Bool = true
+  private var hasEmitted: Bool = false
   private var version: GPX.Version?
   private var mixesVersions: Bool = false
 
@@ -61,7 +62,9 @@ struct HeaderReader {
     defer {
       pending = GPX.Header()
       isNews = false
+      hasEmitted = true
     }
+    pending.isSupplement = hasEmitted
     pending.version = version
     pending.mixesVersions = mixesVersions
     return pending

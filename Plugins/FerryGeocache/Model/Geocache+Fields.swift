@@ -5,6 +5,13 @@ import FerryXMLKit
 extension Geocache {
   private static let child: Noun = Noun("child", plural: "children")
 
+  /// The fields of a cache and its listing.
+  public static let fieldNames: Set<String> = [
+    "name", "summary", "position", "link", "image", "children", "code", "owner", "placed-by", "type", "container",
+    "difficulty", "terrain", "attribute", "description", "hint", "logs", "trackables", "personal-note",
+    "posted-position", "hidden", "country", "state", "status",
+  ]
+
   /// The members that are set, and what the cache remembers of its waypoint.
   public var fields: [RecordField] {
     var fields = Gist(name: name.nonBlank, summary: summary, coordinate: coordinate, link: link, image: image).fields

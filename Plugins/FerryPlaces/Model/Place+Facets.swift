@@ -30,6 +30,9 @@ extension Place: MergeableRecord {
   /// GPX's facets where they mean the same, those of a listing, and its own.
   public static let possibleFacets: Set<Facet> = Set(mapFacets + [.placeLaps])
 
+  /// The fields of GPX's records, and those that only a place has.
+  public static let fieldNames: Set<String> = GPX.Record.fieldNames.union(["folder", "laps", "points.distance"])
+
   private static let facetsOfProperties: [String: Facet] = Dictionary(
     uniqueKeysWithValues: [
       ("comment", .gpxComment), ("source", .gpxSource), ("type", .gpxType), ("number", .gpxNumber),

@@ -14,6 +14,13 @@ extension Contact {
     "GEO": "further positions", "PRONOUNS": "pronouns",
   ]
 
+  /// The fields that have a typed member.
+  public static let fieldNames: Set<String> = [
+    "name", "name.family", "name.given", "name.middle", "name.prefix", "name.suffix", "nickname", "summary", "position",
+    "image", "link", "phone", "phone.label", "email", "email.label", "address", "address.label", "organization",
+    "job-title", "category", "member", "birthday", "anniversary", "date",
+  ]
+
   /// The card's values, which are the same in every version of vCard.
   ///
   /// A property that has no typed member is a field under its own name, such as `X-SKYPE`.

@@ -1,7 +1,7 @@
 import FerryBasics
 
 /// All that is known of one kind of harm to one facet, from which a ``Loss`` gets its words.
-struct LossSum {
+struct LossSum: Sendable {
   /// How many titles a description gives before it only counts the others.
   private static let mostTitles: Int = 4
   private static let place: Noun = "place"
@@ -48,6 +48,17 @@ struct LossSum {
     guard examples.count < exampleLimit else { return }
     let example = example()
     if example != examples.last, !example.description.isEmpty { examples.append(example) }
+  }
+
+  /// Adds the same harm as another transfer has counted it.
+  mutating func add(_ other: LossSum) {
+    count += other.count
+    examples += other.examples.prefix(max(0, exampleLimit - examples.count))
+    records.add(other.records)
+    amounts.add(other.amounts)
+    fieldNames.formUnion(other.fieldNames)
+    for title in other.titles { note(title: title) }
+    knownTitles.formUnion(other.knownTitles)
   }
 
   private mutating func note(title: String) {

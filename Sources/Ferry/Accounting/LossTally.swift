@@ -1,5 +1,5 @@
 /// Sums losses by kind and facet, so that a million records make a few lines.
-struct LossTally {
+struct LossTally: Sendable {
   private struct Key: Hashable {
     let kind: Loss.Kind
     let facet: Facet
@@ -32,6 +32,13 @@ struct LossTally {
   mutating func add(_ kind: Loss.Kind, _ facet: Facet, count: Int, examples: [Loss.Example]) {
     for index in 0..<count {
       add(kind, facet) { index < examples.count ? examples[index] : Loss.Example(location: Location(), detail: "") }
+    }
+  }
+
+  /// Adds the losses of another transfer.
+  mutating func add(_ other: LossTally) {
+    for (key, sum) in other.sums {
+      sums[key, default: LossSum(key.kind, key.facet, exampleLimit: exampleLimit)].add(sum)
     }
   }
 

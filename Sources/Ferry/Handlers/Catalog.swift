@@ -12,6 +12,9 @@ package struct Catalog: Sendable {
   let recordTypes: Set<RecordType>
   let limits: [Limit]
 
+  /// What stands for a plugin's name where the core has added something.
+  package var coreName: String { Registry.coreName }
+
   init(plugins: [any Plugin], types: [ContentType]) throws {
     var declarations = Declarations(of: [CorePlugin(types: types)] + plugins)
     pluginNames = declarations.checkedNames()

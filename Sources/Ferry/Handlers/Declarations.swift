@@ -119,11 +119,10 @@ struct Declarations {
     var options: [OptionDeclaration] = []
     for (name, registry) in entries.sorted(by: { !$0.registry.givesWay && $1.registry.givesWay }) {
       for option in registry.options {
-        guard let known = options.first(where: { $0.name == option.name }) else {
-          options.append(option)
-          continue
-        }
-        if known.values != option.values && !registry.givesWay {
+        let index = options.firstIndex { $0.name == option.name } ?? options.count
+        if index == options.count { options.append(option) }
+        options[index].plugins.append(name)
+        if options[index].values != option.values && !registry.givesWay {
           problems.append("the option '\(option.name)' is declared differently by '\(name)' and another plugin")
         }
       }

@@ -23,7 +23,7 @@ public struct ItemProvider: Sendable {
   var charset: Charset?
   /// The file that the item was made from, as messages call it.
   var path: String?
-  var label: String? { path ?? suggestedName }
+  package var label: String? { path ?? suggestedName }
 
   /// Makes an item that offers nothing yet.
   public init(suggestedName: String? = nil) { self.suggestedName = suggestedName }

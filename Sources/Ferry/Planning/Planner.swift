@@ -52,7 +52,8 @@ struct Planner: Sendable {
     }
     if let stranded = items.first(where: { plans(for: $0).isEmpty }) { throw noRoute(from: stranded) }
     throw TransferError(
-      .noRoute, "no one writer of \(target) takes records from all of the input", advice: "convert each file by itself")
+      .noRoute, "the inputs cannot be merged into one \(target.contentType?.displayName ?? "result")",
+      advice: "convert each file by itself")
   }
 
   func route(_ plan: Plan, of item: ItemProvider) -> Route {

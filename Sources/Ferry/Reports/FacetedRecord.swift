@@ -6,6 +6,11 @@ public protocol FacetedRecord: Sendable {
   /// Every facet that a record of this type can hold. Routes predict their losses from it.
   static var possibleFacets: Set<Facet> { get }
 
+  /// The names of the ``fields`` that records of this type commonly have. The default is none.
+  ///
+  /// The tool's `--where` takes these even for an input in which no record has one.
+  static var fieldNames: Set<String> { get }
+
   /// The facets that this record holds.
   var facets: Set<Facet> { get }
 
@@ -27,9 +32,15 @@ public protocol FacetedRecord: Sendable {
   ///
   /// A header is not counted, gets no file of its own, and where it cannot go, its facets are reported as dropped.
   var isHeader: Bool { get }
+
+  /// Whether this is a header after which those before it no longer hold, as in joined files. The default is `false`.
+  var startsDocument: Bool { get }
 }
 
 extension FacetedRecord {
+  /// No names.
+  public static var fieldNames: Set<String> { [] }
+
   /// No fields.
   public var fields: [RecordField] { [] }
   /// No kind of its own.
@@ -40,6 +51,9 @@ extension FacetedRecord {
   public var recordName: String? { nil }
   /// Not a header.
   public var isHeader: Bool { false }
+
+  /// Not the start of a document.
+  public var startsDocument: Bool { false }
 }
 
 extension Set<Facet> {

@@ -1,5 +1,14 @@
 /// What a transfer did, and what it lost.
 public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
+  /// What the report was made of. A decoded one lacks that, and is equal all the same.
+  struct Origin: Hashable, Sendable {
+    var totals: Totals?
+
+    static func == (_: Origin, _: Origin) -> Bool { true }
+
+    func hash(into _: inout Hasher) {}
+  }
+
   /// The steps that records took, each once, in the order of first use.
   public internal(set) var steps: [Route.Step] = []
   /// How many records the inputs held.
@@ -16,6 +25,7 @@ public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
   public internal(set) var losses: [Loss] = []
   /// The counts in the records' own words, such as "read 18 caches with 22 children and wrote 18 caches".
   public internal(set) var overview: String = ""
+  var origin: Origin = Origin()
 
   /// Whether nothing was lost, made up or mended.
   public var isLossless: Bool { losses.isEmpty }

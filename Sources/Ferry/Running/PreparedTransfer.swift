@@ -168,7 +168,7 @@ struct PreparedTransfer: Sendable {
     account.tally.add(.unavailable, .representation, count: unavailable.count, examples: unavailable)
     progress.expect(bytes: inputSize)
     return TransferRun(
-      environment: environment, account: account, progress: progress, graphs: graphs, isTrial: isTrial)
+      environment: environment, account: account, progress: progress, graphs: graphs, isTrial: isTrial, splits: splits)
   }
 
   /// Makes an input of each plan. A representation that is unavailable leaves its item, and its error is returned.

@@ -83,7 +83,9 @@ final class RecordRouter {
     for rank in 0..<(stagesAhead > 0 ? 1 : .max) {
       guard let move = position.move(rank) else { break }
       if let reason = move.edge.handler.refusal?.reason(record.value) {
-        if let step = steps[move.number], step.isHolding { return step.waiting.append((record, position)) }
+        // When each record gets a file, a header must be there before any that it describes.
+        let mayWait = !(run.splits && record.isHeader)
+        if mayWait, let step = steps[move.number], step.isHolding { return step.waiting.append((record, position)) }
         firstReason = firstReason ?? reason
       } else if suits(move, record, isFallback: rank > 0), try offer(record, to: move) != .declined {
         return

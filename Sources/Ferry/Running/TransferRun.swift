@@ -12,6 +12,8 @@ struct TransferRun {
   let graphs: GraphCache
   /// Whether the transfer only finds something out, and nobody gets its output.
   let isTrial: Bool
+  /// Whether each record gets a file of its own.
+  let splits: Bool
 
   let input: CurrentInput = CurrentInput()
 

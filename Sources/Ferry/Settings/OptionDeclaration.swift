@@ -7,6 +7,8 @@ package struct OptionDeclaration: Sendable {
   /// What it takes, in words.
   package let values: String
   let accepts: @Sendable (String) -> Bool
+  /// The plugins that have added it.
+  package var plugins: [String] = []
 }
 
 extension [OptionDeclaration] {

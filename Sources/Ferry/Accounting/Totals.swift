@@ -1,0 +1,60 @@
+import FerryBasics
+
+/// The sums from which a report gets its words. Those of several transfers add up, which their words would not.
+struct Totals: Sendable {
+  var recordsRead: Int = 0
+  var recordsWritten: Int = 0
+  var recordsMerged: Int = 0
+  var kindsRead: Census = Census()
+  /// The records inside those that were read.
+  var kindsContained: Census = Census()
+  var kindsFiltered: Census = Census()
+  var kindsWritten: Census = Census()
+  var tally: LossTally
+
+  func report(steps: [Route.Step]) -> TransferReport {
+    TransferReport(
+      steps: steps, recordsRead: recordsRead, recordsWritten: recordsWritten, recordsFiltered: kindsFiltered.total,
+      recordsMerged: recordsMerged, losses: tally.losses, overview: overview,
+      origin: TransferReport.Origin(totals: self))
+  }
+
+  mutating func add(_ other: Totals) {
+    recordsRead += other.recordsRead
+    recordsWritten += other.recordsWritten
+    recordsMerged += other.recordsMerged
+    kindsRead.add(other.kindsRead)
+    kindsContained.add(other.kindsContained)
+    kindsFiltered.add(other.kindsFiltered)
+    kindsWritten.add(other.kindsWritten)
+    tally.add(other.tally)
+  }
+
+  private var overview: String {
+    var read = kindsRead.entries.map { $0.noun.counting($0.count) }
+    if read.isEmpty { read = ["no records"] }
+    // What combines records is counted first.
+    if kindsContained.total > 0 { read[0] += " with \(kindsContained)" }
+    // Records that do not say what they are have not become contacts by being written as such.
+    let knowsKindsRead = kindsRead.entries.contains { $0.noun != .record }
+    let knowsKindsWritten = knowsKindsRead && recordsWritten > 0 && kindsWritten.total == recordsWritten
+    let written = knowsKindsWritten ? kindsWritten.description : recordsWritten.withDigitGroups
+    var deeds = ["read \(read.listed)"]
+    if kindsFiltered.total > 0 { deeds.append("left out \(kindsFiltered)") }
+    if recordsMerged > 0 { deeds.append("merged \(Noun("duplicate").counting(recordsMerged))") }
+    let needsComma = read.count > 1 || deeds.count > 1
+    return "\(deeds.joined(separator: ", "))\(needsComma ? "," : "") and wrote \(written)"
+  }
+}
+
+extension TransferReport {
+  /// One report for several transfers.
+  package init(adding reports: [TransferReport], exampleLimit: Int) {
+    var sum = Totals(tally: LossTally(exampleLimit: exampleLimit))
+    for totals in reports.compactMap(\.origin.totals) { sum.add(totals) }
+    self = sum.report(steps: reports.flatMap(\.steps).withoutRepeats)
+  }
+
+  /// What the inputs held.
+  package var kindsRead: Census { origin.totals?.kindsRead ?? Census() }
+}
