@@ -37,7 +37,7 @@ let package: Package = Package(
         "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip", "FerryKML", "FerryGeoJSON", "FerryTCX",
         "FerryFIT", "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks",
       ]),
-    .target(name: "FerryCommandLine", dependencies: ["Ferry"]),
+    .target(name: "FerryCommandLine", dependencies: ["FerryKit"]),
     .executableTarget(
       name: "FerryTool", dependencies: ["FerryCommandLine", "FerryStandard", "FerryExternal", "FerrySystemTypes"]),
     .target(name: "FerryTesting", dependencies: ["FerryGist"]),

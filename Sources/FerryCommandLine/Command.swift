@@ -24,7 +24,7 @@ struct Command: Sendable {
   let examples: [(arguments: String, meaning: String)]
   let run: @Sendable (Session, Arguments) async throws -> Int32
 
-  static let all: [Command] = [.convert, .identify, .route, .types, .plugins]
+  static let all: [Command] = [.convert, .info, .formats, .identify, .route, .types, .plugins]
 
   static let exitStatuses: String = """
     Exit status: 0 done; 1 bad input, no route, an I/O error, or no record could be written;
@@ -57,8 +57,7 @@ struct Command: Sendable {
   }
 
   private static func table(_ rows: [(String, String)]) -> String {
-    let width = rows.map(\.0.count).max() ?? 0
-    return rows.map { "  \($0)\(String(repeating: " ", count: width - $0.count))  \($1)" }.joined(separator: "\n")
+    rows.map { [$0, $1] }.alignedLines.joined(separator: "\n")
   }
 }
 

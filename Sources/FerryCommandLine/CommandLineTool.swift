@@ -88,7 +88,7 @@ struct Session: Sendable {
     if let type = resolver.types.type(named: name) { return type }
     let names = (resolver.handledTypes + resolver.types.types).flatMap { $0.names + [$0.identifier] + $0.mimeTypes }
     throw UsageError(
-      "unknown type '\(name.excerpt)'; " + (name.suggestion(among: names) ?? "'\(tool) types' lists them"))
+      "unknown type '\(name.excerpt)'; " + (name.suggestion(among: names) ?? "'\(tool) formats' lists them"))
   }
 
   /// The item that a path, or `-`, stands for.

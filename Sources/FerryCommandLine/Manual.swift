@@ -23,6 +23,16 @@ struct Manual {
     resolver.handledTypes.flatMap(\.names).withoutRepeats.sorted().joined(separator: " ")
   }
 
+  /// What may follow each flag that takes a name and a value, up to the value.
+  private var settings: [(flag: String, words: String)] {
+    let fields = resolver.fieldNames.union(FieldTest.ownFields).sorted()
+    return [
+      ("where", fields.joined(separator: " ")),
+      ("option", resolver.catalog.options.map { $0.name + "=" }.joined(separator: " ")),
+      ("limit", resolver.limits.map { $0.name + "=" }.joined(separator: " ")),
+    ]
+  }
+
   private var man: String {
     func roff(_ text: String) -> String {
       text.replacing("\\", with: "\\e").replacing("-", with: "\\-").lines.map { "\\&" + $0 }.joined(separator: "\n")
@@ -39,13 +49,20 @@ struct Manual {
       ".SH SYNOPSIS", ".B \(tool)", ".I COMMAND", "[ARGUMENTS]", ".SH COMMANDS",
     ]
     let options = [".SH NAMES FOR \\-\\-option"] + resolver.catalog.options.map { entry($0.name, $0.meaning) }
-    let tail = [".SH TYPES", roff(typeNames), ".SH EXIT STATUS", roff(Command.exitStatuses), ".SH EXAMPLES"] + examples
+    let tail =
+      [
+        ".SH TYPES", roff(typeNames), ".SH FIELDS FOR \\-\\-where", roff(settings[0].words), ".SH EXIT STATUS",
+        roff(Command.exitStatuses), ".SH EXAMPLES",
+      ] + examples
     return [head, commands, options, tail].joined().joined(separator: "\n")
   }
 
   private var bash: String {
     let options = Command.all.map {
       "      \($0.name)) words='\(($0.options.map { "--\($0.long)" } + ["--help"]).joined(separator: " "))' ;;"
+    }
+    let names = settings.map {
+      "  elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == --\($0.flag) ]]; then\n    words='\($0.words)'\n    compopt -o nospace 2>/dev/null"
     }
     let function = "_" + tool.filter { $0.isLetter || $0.isNumber }
     return """
@@ -59,6 +76,7 @@ struct Manual {
           esac
         elif [[ ${COMP_WORDS[COMP_CWORD - 1]} =~ ^--(to|from)$ || ${COMP_WORDS[1]} =~ ^(route|types)$ ]]; then
           words='\(typeNames)'
+      \(names.joined(separator: "\n"))
         fi
         COMPREPLY=($(compgen -W "$words" -- "$word"))
       }
@@ -70,12 +88,14 @@ struct Manual {
     func quoted(_ text: String) -> String { "'" + text.replacing("'", with: "'\\''") + "'" }
     func action(_ name: String) -> String {
       if name.contains("TYPE") || name.contains("FROM") { return "(\(typeNames))" }
-      return name.contains("=") ? " " : "_files"
+      return "_files"
     }
     let cases = Command.all.map { command in
       let options = command.options.flatMap { option in
         (["--\(option.long)"] + (option.short.map { ["-\($0)"] } ?? [])).map {
-          quoted("\($0)[\(option.help)]" + (option.value.map { ":\($0):\(action($0))" } ?? ""))
+          let words = settings.first { $0.flag == option.long }.map { "{compadd -S '' \($0.words)}" }
+          let value = option.value.map { ":\($0):\(words ?? action($0))" }
+          return quoted("\(option.isRepeatable ? "*" : "")\($0)[\(option.help)]\(value ?? "")")
         }
       }
       let operands = command.operands.isEmpty ? [] : [quoted("*:\(command.operands):\(action(command.operands))")]

@@ -72,7 +72,7 @@ extension Command {
   static let plugins: Command = Command(
     name: "plugins", operands: "", operandCount: 0...0,
     summary: "List each plugin with what it reads, writes and converts",
-    examples: [("plugins", "Which formats are there?")]
+    examples: [("plugins", "Which plugin does what?")]
   ) { session, _ in
     let catalog = session.resolver.catalog
     for plugin in catalog.pluginNames {

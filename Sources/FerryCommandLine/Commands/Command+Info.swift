@@ -1,0 +1,34 @@
+import FerryKit
+
+extension Command {
+  static let info: Command = Command(
+    name: "info", operands: "FILE...", operandCount: 1...Int.max,
+    summary: "Say what is in each file, what is wrong with it, and which fields --where can test",
+    options: [
+      Option(long: "json", help: "Print an array with an object for each file"),
+      Option(long: "from", value: "TYPE", help: "The type of the files, instead of detecting it"), .limit,
+      .formatOption,
+    ],
+    details: "A FILE may be a folder, or - for standard input. The climb is the sum of every rise, unsmoothed.",
+    examples: [("info query.zip", "What is in it?")]
+  ) { session, arguments in
+    let type = try arguments["from"].map { try session.type(named: session.unwrapped($0).name) }
+    var options = try session.options(from: arguments, of: "info")
+    options.salvages = true
+    let isJSON = arguments["json"] != nil
+    var infos: [FileInfo] = []
+    var status: Int32 = 0
+    for file in try InputFile.all(in: arguments.operands) {
+      let info = try await FileInfo(of: file.path, type: type, session, options: options)
+      if let error = info.error {
+        session.console.warn("\(session.tool): \(error)")
+        if file.isNamed { status = 1 }
+      } else if !isJSON {
+        try session.console.print((infos.contains { $0.error == nil } ? "\n" : "") + info.text)
+      }
+      infos.append(info)
+    }
+    if isJSON { try session.console.print(String(decoding: try infos.json(), as: UTF8.self)) }
+    return status
+  }
+}

@@ -1,0 +1,113 @@
+import FerryKit
+
+/// A transfer for each input, on all cores. One that fails stops no other.
+struct Batch: Sendable {
+  /// How one file has fared.
+  private enum Outcome: Sendable {
+    /// There is no output if the tests have left no record.
+    case converted(TransferReport, output: String?)
+    case failed(TransferError)
+  }
+
+  /// Keeps a file without records from appearing.
+  private struct NothingLeft: Error {
+    let report: TransferReport
+  }
+
+  let request: Request
+  let reportFile: OutputFile?
+
+  private var session: Session { request.session }
+
+  func run() async throws -> Int32 {
+    let files = try request.files()
+    var jobs: [(file: InputFile, item: ItemProvider)] = []
+    var unopened: [(file: InputFile, outcome: Outcome)] = []
+    var passedOver = PassedOver()
+    for (file, opening) in zip(files, try await files.mapInParallel(open)) {
+      switch opening {
+      case .success(.item(let item)): jobs.append((file, item))
+      case .success(.passedOver(let type)): passedOver.add(file, of: type)
+      case .failure(let error): unopened.append((file, .failed(error)))
+      }
+    }
+    guard !jobs.isEmpty || !unopened.isEmpty else { throw request.nothingToConvert(besides: passedOver) }
+    try await request.checkFields(in: jobs.map(\.item))
+
+    let names = OutputNames(for: request, besides: files).names(of: jobs.map(\.file))
+    let folders = try OutputFolders(holding: request.isDryRun ? [] : names)
+    defer { folders.removeEmptyOnes() }
+    let bar = request.makeProgressBar()
+    defer { bar?.clear() }
+    let outcomes = try await Array(zip(jobs.map(\.item), names)).mapInParallel(progress: bar?.show, convert)
+    return try conclude(unopened + zip(jobs, outcomes).map { ($0.file, $1) }, besides: passedOver)
+  }
+
+  @Sendable private func open(_ file: InputFile) async throws -> Result<Request.Opening, TransferError> {
+    do {
+      return .success(try await request.open(file, isNeeded: false))
+    } catch let error as TransferError {
+      return .failure(await request.explained(error, about: []))
+    }
+  }
+
+  @Sendable private func convert(_ job: (item: ItemProvider, output: String)) async throws -> Outcome {
+    var options = request.options
+    options.beforeCommit = { if $0.recordsWritten == 0 && $0.recordsFiltered > 0 { throw NothingLeft(report: $0) } }
+    let items = request.staged([job.item])
+    do {
+      guard !request.isDryRun else {
+        return .converted(
+          try await session.resolver.rehearse(items, as: request.target, options: options), output: job.output)
+      }
+      let url = URL(argument: job.output, standard: job.output)
+      return .converted(
+        try await session.resolver.write(items, to: url, as: request.target, options: options), output: job.output)
+    } catch let empty as NothingLeft {
+      return .converted(empty.report, output: nil)
+    } catch let error as TransferError {
+      if let usage = error.underlying as? UsageError { throw usage }
+      return .failed(await request.explained(error, about: [job.item]))
+    }
+  }
+
+  private func conclude(_ results: [(file: InputFile, outcome: Outcome)], besides passedOver: PassedOver) throws
+    -> Int32
+  {
+    var reports: [TransferReport] = []
+    var entries: [RunReport.File] = []
+    var failures: [TransferError] = []
+    for (file, outcome) in results {
+      switch outcome {
+      case .converted(let report, let output):
+        reports.append(report)
+        entries.append(RunReport.File(input: file.path, output: output, report: report))
+      case .failed(let error):
+        failures.append(error)
+        entries.append(
+          RunReport.File(input: file.path, report: error.report, error: error.description(naming: file.path)))
+      }
+    }
+    let total = TransferReport(adding: reports, exampleLimit: request.options.exampleLimit)
+    try reportFile?.write(RunReport(total, passedOver: passedOver, files: entries))
+    try reportFile?.commit()
+
+    let written = Noun("file").counting(entries.count { $0.output != nil })
+    let overview = "\(total.overview(isDryRun: request.isDryRun)) in \(written)"
+    var lines = request.isQuiet ? [] : [total.summary(tool: session.tool, headline: overview)] + passedOver.lines
+    if !failures.isEmpty {
+      lines.append("\(session.tool): \(Noun("file").counting(failures.count)) failed")
+      lines += entries.compactMap(\.error).map { "  " + $0 }
+    }
+    if !lines.isEmpty { session.console.warn(lines.joined(separator: "\n")) }
+    if failures.isEmpty { return 0 }
+    return failures.allSatisfy { $0.code == .lossRefused } ? 3 : 1
+  }
+}
+
+extension TransferError {
+  /// The description, with a file's name before it unless it has that.
+  fileprivate func description(naming path: String) -> String {
+    description.hasPrefix(path) ? description : "\(path): \(description)"
+  }
+}

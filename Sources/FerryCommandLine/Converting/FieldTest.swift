@@ -1,0 +1,143 @@
+import FerryKit
+
+/// One `--where`: a field, a comparison and a value. A record with several such fields passes if any does.
+struct FieldTest: Sendable {
+  /// The longer spellings come first, since they start with the shorter ones.
+  private enum Comparison: String, CaseIterable {
+    case unequal = "!="
+    case atMost = "<="
+    case atLeast = ">="
+    case equal = "="
+    case less = "<"
+    case greater = ">"
+    case contains = "~"
+
+    var isOrdering: Bool { ![.unequal, .equal, .contains].contains(self) }
+
+    /// Whether a value passes that stands to the test's as `left` does to `right`. Inequality is the caller's to negate.
+    func holds<Value: Comparable>(_ left: Value, _ right: Value) -> Bool {
+      switch self {
+      case .equal, .unequal, .contains: left == right
+      case .less: left < right
+      case .atMost: left <= right
+      case .greater: left > right
+      case .atLeast: left >= right
+      }
+    }
+  }
+
+  /// The fields that the tool works out itself.
+  static let ownFields: [String] = ["kind", "near"]
+
+  /// In lower case.
+  let field: String
+  private let spelling: String
+  private let comparison: Comparison
+  /// The value in lower case, and as whatever else it can be read as.
+  private let text: String
+  private let number: Double?
+  private let period: Period?
+  private var circle: Circle?
+
+  init(_ spelling: String) throws {
+    let name = spelling.prefix { !"=!<>~".contains($0) }
+    let rest = spelling.dropFirst(name.count)
+    guard !name.trimmed.isEmpty, let comparison = Comparison.allCases.first(where: { rest.hasPrefix($0.rawValue) })
+    else {
+      throw UsageError(
+        "'\(spelling.excerpt)' is no test; give a field, one of = != < <= > >= ~ and a value, all in quotes",
+        command: "convert")
+    }
+    // Programmers type `==`.
+    let value = rest.dropFirst(rest.hasPrefix("==") ? 2 : comparison.rawValue.count).trimmed
+    self.spelling = spelling
+    self.comparison = comparison
+    field = name.trimmed.asciiLowercased
+    text = value.lowercased()
+    number = (value.mendedDecimal ?? value).decimalValue
+    period = Period(value)
+    if text.isEmpty && comparison.isOrdering { throw refusal("it lacks a value") }
+    guard field == "near" else { return }
+    circle = Circle(value)
+    if circle == nil || ![.equal, .unequal].contains(comparison) {
+      throw refusal("give a position and a distance, as in near=47.6,-122.3,5km")
+    }
+  }
+
+  /// - Throws: ``UsageError`` if the test's value cannot be held against the field's.
+  func holds(for fields: [RecordField], of kind: Noun) throws -> Bool {
+    let values = values(among: fields, of: kind)
+    // To be equal to nothing is to lack the field.
+    let isMet = text.isEmpty && comparison != .contains ? values.isEmpty : try values.contains(where: isMet)
+    return comparison == .unequal ? !isMet : isMet
+  }
+
+  private func values(among fields: [RecordField], of kind: Noun) -> [RecordField.Value] {
+    if field == "kind" { return [.text(kind.singular), .text(kind.plural)] }
+    if circle != nil { return fields.filter(\.isWhereItIs).map(\.value) }
+    let own = fields.filter { $0.name.asciiLowercased == field }
+    guard own.isEmpty, field == "time" else { return own.map(\.value) }
+    // A track's times are those of its points.
+    return fields.filter { $0.name.hasSuffix(".time") }.map(\.value)
+  }
+
+  private func isMet(by value: RecordField.Value) throws -> Bool {
+    switch value {
+    case .text(let own):
+      return isMet(byText: own)
+    case .number(let own):
+      if comparison == .contains { return isMet(byText: own.shortDecimalText) }
+      if number == nil && comparison.isOrdering { throw refusal("'\(field)' is a number") }
+      return number.map { comparison.holds(own, $0) } ?? false
+    case .time(let own):
+      if comparison == .contains { return isMet(byText: Timestamp.text(of: own)) }
+      guard let period else { throw refusal("'\(field)' is a time, such as 2024-05-01 or 2024-05-01T14:30:00Z") }
+      return comparison.holds(period.side(of: own), .within)
+    case .position(let latitude, let longitude):
+      if circle == nil && !text.isEmpty { throw refusal("test a position with near=LATITUDE,LONGITUDE,DISTANCE") }
+      return circle?.contains(latitude: latitude, longitude: longitude) ?? true
+    case .bytes:
+      if !text.isEmpty { throw refusal("'\(field)' can only be there ('\(field)!=') or not ('\(field)=')") }
+      return true
+    case .series(let series):
+      let values = series.runs.joined()
+      // Logs, laps or the points of a line are tested by how many there are.
+      let isCounted = circle == nil && (values.first?.isPosition ?? true)
+      return isCounted ? try isMet(by: .number(Double(series.count))) : try values.contains(where: isMet)
+    }
+  }
+
+  private func isMet(byText own: String) -> Bool {
+    guard circle == nil else { return false }
+    if comparison == .contains { return text.isEmpty || own.lowercased().contains(text) }
+    // A birthday is a day that may lack its year, and so is text.
+    if let period, own.utf8.contains(.hyphen), let day = Period(own) {
+      return comparison.holds(period.side(of: day.start), .within)
+    }
+    guard comparison.isOrdering, number != nil || period != nil else { return comparison.holds(own.lowercased(), text) }
+    guard let number, let ownNumber = own.decimalValue else { return false }
+    return comparison.holds(ownNumber, number)
+  }
+
+  private func refusal(_ reason: String) -> UsageError {
+    UsageError("cannot test '\(spelling.excerpt)': \(reason)", command: "convert")
+  }
+}
+
+extension [FieldTest] {
+  func allHold(for record: any Sendable) throws -> Bool {
+    guard !isEmpty else { return true }
+    let faceted = record as? any FacetedRecord
+    let fields = faceted?.fields ?? []
+    return try allSatisfy { try $0.holds(for: fields, of: faceted?.recordKind ?? .record) }
+  }
+}
+
+extension RecordField {
+  /// Whether this is a record's position or the points of its line.
+  var isWhereItIs: Bool { name == "position" || name == "points" }
+}
+
+extension RecordField.Value {
+  fileprivate var isPosition: Bool { if case .position = self { true } else { false } }
+}

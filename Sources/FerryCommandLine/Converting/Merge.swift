@@ -1,0 +1,66 @@
+import FerryKit
+
+/// One transfer of all the inputs, into one file or a file for each record.
+struct Merge: Sendable {
+  let request: Request
+  let reportFile: OutputFile?
+
+  private var session: Session { request.session }
+
+  func run() async throws -> Int32 {
+    var items: [ItemProvider] = []
+    var passedOver = PassedOver()
+    for file in try request.files() {
+      switch try await request.open(file, isNeeded: file.isNamed) {
+      case .item(let item): items.append(item)
+      case .passedOver(let type): passedOver.add(file, of: type)
+      }
+    }
+    guard !items.isEmpty else { throw request.nothingToConvert(besides: passedOver) }
+    try await request.checkFields(in: items)
+    do {
+      let report = try await transfer(items, besides: passedOver)
+      try reportFile?.commit()
+      let isNews = request.isDryRun || !report.isUneventful || !passedOver.files.isEmpty
+      if isNews && !request.isQuiet {
+        let summary = report.summary(tool: session.tool, isDryRun: request.isDryRun)
+        session.console.warn(([summary] + passedOver.lines).joined(separator: "\n"))
+      }
+      return 0
+    } catch let error as TransferError {
+      return try conclude(after: await request.explained(error, about: items), besides: passedOver)
+    }
+  }
+
+  private func transfer(_ items: [ItemProvider], besides passedOver: PassedOver) async throws -> TransferReport {
+    let bar = request.makeProgressBar()
+    defer { bar?.clear() }
+    var options = request.options
+    if let bar { options.progress = { bar.show($0) } }
+    options.beforeCommit = { try reportFile?.write(RunReport($0, passedOver: passedOver)) }
+    let staged = request.staged(items)
+    let splits = request.mode == .split
+    guard !request.isDryRun else {
+      return try await session.resolver.rehearse(staged, as: request.target, splits: splits, options: options)
+    }
+    let url = URL(argument: request.output, standard: "/dev/stdout")
+    guard splits else { return try await session.resolver.write(staged, to: url, as: request.target, options: options) }
+    return try await session.resolver.split(staged, into: url, as: request.target, options: options).report
+  }
+
+  /// Tells what had been lost when the transfer failed, if that was why.
+  private func conclude(after error: TransferError, besides passedOver: PassedOver) throws -> Int32 {
+    if let usage = error.underlying as? UsageError { throw usage }
+    guard var report = error.report else { throw error }
+    report.recordsWritten = 0
+    try reportFile?.write(RunReport(report, passedOver: passedOver))
+    try reportFile?.commit()
+    guard error.code == .lossRefused else {
+      guard report.losses.contains(where: { $0.kind != .skipped }) else { throw error }
+      session.console.warn(report.summary(tool: session.tool, headline: error.message))
+      return 1
+    }
+    session.console.warn(report.summary(tool: session.tool, headline: "wrote nothing, because --strict allows no loss"))
+    return 3
+  }
+}

@@ -1,0 +1,117 @@
+import FerryKit
+
+/// What the arguments of `convert` ask for.
+struct Request: Sendable {
+  enum Mode {
+    case merge, split, each
+  }
+
+  let session: Session
+  let operands: [String]
+  let output: String
+  let mode: Mode
+  let source: ContentType?
+  let target: ContentType
+  let tests: [FieldTest]
+  let isUnique: Bool
+  let isDryRun: Bool
+  let isQuiet: Bool
+  private(set) var options: TransferOptions
+  /// What the run writes, which a folder among the inputs must not give back.
+  private let products: [String]
+
+  init(_ arguments: Arguments, _ session: Session) throws {
+    self.session = session
+    operands = arguments.operands
+    output = arguments["output"] ?? "-"
+    mode = try Self.mode(of: arguments)
+    isUnique = arguments["unique"] != nil
+    isDryRun = arguments["dry-run"] != nil
+    isQuiet = arguments["quiet"] != nil
+    tests = try (arguments.options["where"] ?? []).map(FieldTest.init)
+    products = [arguments["output"], arguments["report"]].compactMap(\.self)
+    try Self.checkFiles(in: arguments)
+
+    options = try session.options(from: arguments, of: "convert")
+    options.rewrites = true
+    options.failsOnLoss = arguments["strict"] != nil
+    options.salvages = arguments["salvage"] != nil
+    source = try arguments["from"].map { try session.type(named: session.unwrapped($0).name) }
+    let file = session.unwrapped(mode == .merge ? output : "")
+    let stated = arguments["to"].map(session.unwrapped)
+    options.envelope = stated?.envelope ?? file.envelope
+    guard let name = stated?.name ?? FileName(file.name).extension else {
+      let alternative = mode == .merge ? ", or an output with an extension" : ""
+      throw UsageError("say what to write: give --to TYPE\(alternative)", command: "convert")
+    }
+    target = try session.type(named: name)
+  }
+
+  var resolver: Resolver { session.resolver }
+
+  /// The files that the operands stand for.
+  func files() throws -> [InputFile] { try InputFile.all(in: operands, without: products) }
+
+  /// A bar, if somebody is there to see one.
+  func makeProgressBar() -> ProgressBar? {
+    !isQuiet && session.console.isInteractive ? ProgressBar(session.console) : nil
+  }
+
+  /// The items with the stages that the flags ask for. Tests see merged records, so an older listing cannot pass one.
+  func staged(_ items: [ItemProvider]) -> [ItemProvider] {
+    let merged = isUnique ? items.unique() : items
+    // Even without a test, the stage puts together what must stay in one file.
+    guard !tests.isEmpty || mode == .split else { return merged }
+    return merged.filterRecords { [tests] in try tests.allHold(for: $0) }
+  }
+
+  /// Throws unless each test is of a field that a record type declares, or that a record in the items has.
+  func checkFields(in items: [ItemProvider]) async throws {
+    guard !tests.isEmpty else { return }
+    let known = Locked(resolver.fieldNames.union(FieldTest.ownFields))
+    @Sendable func firstUnknown() -> FieldTest? {
+      known.withLock { names in tests.first { !names.contains($0.field) } }
+    }
+    for item in items where firstUnknown() != nil {
+      for reading in resolver.readings(of: item) {
+        // What is wrong with a file is the conversion's to say.
+        _ = try? await resolver.inspect(item, as: reading, options: options) { record in
+          let names = (record as? any FacetedRecord)?.fields.map(\.name.asciiLowercased) ?? []
+          known.withLock { $0.formUnion(names) }
+          if firstUnknown() == nil { throw CancellationError() }
+        }
+      }
+    }
+    try Task.checkCancellation()
+    guard let field = firstUnknown()?.field else { return }
+    let advice =
+      field.suggestion(among: known.withLock { $0.sorted() }) ?? "'\(session.tool) info' lists a file's fields"
+    throw UsageError("no record has a field '\(field.excerpt)'; \(advice)", command: "convert")
+  }
+
+  private static func mode(of arguments: Arguments) throws -> Mode {
+    let flags = ["each", "split"].filter { arguments[$0] != nil }
+    let output = arguments["output"] ?? "-"
+    try require(flags.count < 2, "give --each or --split, not both")
+    guard let flag = flags.first else {
+      try require(!output.hasSuffix("/"), "'\(output.excerpt)' is a folder: name a file, or use --each or --split")
+      return .merge
+    }
+    try require(output != "-" || arguments["dry-run"] != nil, "--\(flag) needs a folder: give one with -o")
+    try require(
+      flag == "split" || !arguments.operands.contains("-"), "--each needs files, and standard input has no name")
+    return flag == "each" ? .each : .split
+  }
+
+  private static func checkFiles(in arguments: Arguments) throws {
+    try require(arguments.operands.count { $0 == "-" } <= 1, "standard input can be read only once")
+    guard let report = arguments["report"], report != "/dev/null" else { return }
+    let leavesStandardOutput = arguments["dry-run"] != nil && arguments["output"] == nil
+    let taken = (leavesStandardOutput ? [] : [arguments["output"] ?? "-"]) + arguments.operands.filter { $0 != "-" }
+    try require(!taken.map(\.realPath).contains(report.realPath), "the report needs a file of its own")
+  }
+
+  private static func require(_ condition: Bool, _ message: String) throws {
+    if !condition { throw UsageError(message, command: "convert") }
+  }
+}

@@ -1,0 +1,51 @@
+import FerryKit
+
+/// What `--report` writes: a transfer's report, with what became of each file if there were folders or `--each`.
+struct RunReport: Encodable {
+  struct File: Encodable {
+    let input: String
+    var output: String?
+    var report: TransferReport?
+    var error: String?
+  }
+
+  private enum CodingKeys: String, CodingKey {
+    case files
+    case passedOver = "passed-over"
+  }
+
+  private let report: TransferReport
+  private let passedOver: [String]
+  private let files: [File]?
+
+  init(_ report: TransferReport, passedOver: PassedOver, files: [File]? = nil) {
+    self.report = report
+    self.passedOver = passedOver.files.map(\.path)
+    self.files = files
+  }
+
+  func encode(to encoder: any Encoder) throws {
+    try report.encode(to: encoder)
+    var values = encoder.container(keyedBy: CodingKeys.self)
+    try values.encodeIfPresent(files, forKey: .files)
+    if !passedOver.isEmpty { try values.encode(passedOver, forKey: .passedOver) }
+  }
+}
+
+extension OutputFile {
+  /// Leaves only the commit to do.
+  func write(_ report: RunReport) throws {
+    let sink = sink()
+    try sink.write(report.json() + [.lineFeed])
+    try sink.close()
+    try prepare()
+  }
+}
+
+extension Encodable {
+  func json() throws -> Data {
+    let encoder = JSONEncoder()
+    encoder.outputFormatting = [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]
+    return try encoder.encode(self)
+  }
+}

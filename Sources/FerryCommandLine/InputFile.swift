@@ -1,0 +1,50 @@
+import FerryKit
+
+/// A file that an operand names, or that stands in a folder which one names.
+struct InputFile: Sendable {
+  let path: String
+  /// Its path below that folder, or else its name.
+  let relativePath: String
+  /// Whether the user named this very file, which must then be of use.
+  let isNamed: Bool
+
+  /// The files of the operands, those of a folder in the order of their names.
+  ///
+  /// Hidden files, links to folders and whatever is at one of the `excluded` paths are no part of a folder.
+  static func all(in operands: [String], without excluded: [String] = []) throws -> [InputFile] {
+    try operands.flatMap { operand in
+      guard operand != "-", kind(at: operand.realPath) == .typeDirectory else {
+        return [InputFile(path: operand, relativePath: String(operand.split(separator: "/").last ?? ""), isNamed: true)]
+      }
+      let folder = operand.hasSuffix("/") ? operand : operand + "/"
+      return try files(in: folder, below: "", without: Set(excluded.map(\.realPath)))
+    }
+  }
+
+  private static func files(in root: String, below folder: String, without excluded: Set<String>) throws -> [InputFile]
+  {
+    let location = (root + folder).realPath
+    guard let names = try? FileManager.default.contentsOfDirectory(atPath: location) else {
+      throw TransferError(.io, "\(root + folder): cannot read the folder")
+    }
+    return try names.filter { !$0.hasPrefix(".") }.sorted().flatMap { name -> [InputFile] in
+      let path = location + "/" + name
+      guard !excluded.contains(path) else { return [] }
+      let own = kind(at: path)
+      if own == .typeDirectory { return try files(in: root, below: folder + name + "/", without: excluded) }
+      // Reading a pipe could wait for ever. A file that cannot be looked at stays, so that its failure is told.
+      let target = own == .typeSymbolicLink ? kind(at: path.realPath) : own
+      guard [.typeRegular, .typeSymbolicLink, nil].contains(target) else { return [] }
+      return [InputFile(path: root + folder + name, relativePath: folder + name, isNamed: false)]
+    }
+  }
+
+  private static func kind(at path: String) -> FileAttributeType? {
+    try? FileManager.default.attributesOfItem(atPath: path)[.type] as? FileAttributeType
+  }
+}
+
+extension String {
+  /// The path that this argument names, from the root and without links.
+  var realPath: String { URL(argument: self, standard: "/dev/stdout").absoluteURL.resolvingSymlinksInPath().path }
+}

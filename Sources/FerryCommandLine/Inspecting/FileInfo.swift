@@ -1,0 +1,140 @@
+import FerryKit
+
+/// What `info` says of one file, which is also its JSON.
+struct FileInfo: Encodable, Sendable {
+  struct Summary: Encodable, Sendable {
+    var format: String?
+    /// The records in words.
+    var contents: String?
+    var start: String?
+    var end: String?
+    /// In metres, like the climb.
+    var distance: Double?
+    var climb: Double?
+    var bounds: [String: Double]?
+    var types: [String: Int]?
+    var duplicates: Int?
+    /// How many records have each field.
+    var fields: [String: Int]?
+  }
+
+  private enum CodingKeys: CodingKey {
+    case file, type, records, summary, losses, error
+  }
+
+  private static let mostTypes: Int = 12
+  private static let mostFields: Int = 60
+  private static let metresPerKilometre: Double = 1000
+
+  let file: String
+  private(set) var type: String = ContentType.data.identifier
+  private(set) var records: [String: Int] = [:]
+  private(set) var summary: Summary = Summary()
+  private(set) var losses: [Loss] = []
+  private(set) var error: String?
+  private var fields: [Survey.Field] = []
+
+  init(of path: String, type stated: ContentType?, _ session: Session, options: TransferOptions) async throws {
+    file = path
+    do {
+      let item = try session.item(at: path, type: stated, options: options)
+      let found = item.types.first ?? .data
+      type = found.identifier
+      summary.format = found.nameForPeople
+      guard !session.resolver.readings(of: item).isEmpty else { throw session.cannotRead(item) }
+      take(try await Survey.best(of: item, in: session.resolver, options: options))
+    } catch let error as TransferError {
+      self.error = error.namingFlags.description
+    }
+  }
+
+  var text: String {
+    let rows = facts.map { "  " + $0.label.padded(to: "duplicates  ".count) + $0.text }
+    return (["\(file): \(summary.format ?? "")"] + rows + fieldTable).joined(separator: "\n")
+  }
+
+  private mutating func take(_ survey: Survey) {
+    for entry in survey.kinds.entries + survey.contained.entries {
+      records[entry.noun.singular, default: 0] += entry.count
+    }
+    losses = survey.losses
+    fields = survey.fields
+    var contents = survey.kinds.entries.map { $0.noun.counting($0.count) }
+    if survey.contained.total > 0 { contents.append(survey.contained.description) }
+    summary.contents = contents.listed.nonBlank ?? "none"
+    summary.start = survey.times.map { Timestamp.text(of: $0.lowerBound) }
+    summary.end = survey.times.map { Timestamp.text(of: $0.upperBound) }
+    summary.distance = survey.distance?.rounded()
+    // Absurd elevations may add up to more than a number holds.
+    summary.climb = survey.climb.flatMap { $0.isFinite ? $0.rounded() : nil }
+    if let latitudes = survey.latitudes, let longitudes = survey.longitudes {
+      summary.bounds = [
+        "south": latitudes.lowerBound, "west": longitudes.lowerBound, "north": latitudes.upperBound,
+        "east": longitudes.upperBound,
+      ]
+    }
+    summary.types = survey.types.isEmpty ? nil : survey.types
+    summary.duplicates = survey.duplicateCount
+    summary.fields = Dictionary(uniqueKeysWithValues: fields.map { ($0.name, $0.count) })
+  }
+
+  private var facts: [(label: String, text: String)] {
+    let all: [(String, String?)] = [
+      ("records", summary.contents), ("types", typesText), ("dates", datesText), ("distance", distanceText),
+      ("climb", summary.climb.map { "\($0.shortDecimalText) m" }), ("bounds", boundsText),
+      ("duplicates", summary.duplicates.flatMap { $0 > 0 ? "\($0.withDigitGroups), which --unique merges" : nil }),
+    ]
+    let problems = zip(losses, losses.lines).map { loss, line in
+      if loss.facet == .damage { return ("damage", "\(line); convert it with --salvage") }
+      return loss.kind == .repaired ? ("flaw", "\(line); convert does that by itself") : ("note", line)
+    }
+    return all.compactMap { label, text in text.map { (label, $0) } } + problems
+  }
+
+  private var typesText: String? {
+    guard let types = summary.types?.sorted(by: { ($1.value, $0.key) < ($0.value, $1.key) }) else { return nil }
+    let shown = types.prefix(Self.mostTypes).map { "\($0.value.withDigitGroups) \($0.key.excerpt)" }
+    return (shown + (types.count > shown.count ? ["others"] : [])).listed
+  }
+
+  private var datesText: String? {
+    guard let start = summary.start, let end = summary.end else { return nil }
+    let days = [start, end].map { String($0.prefix { $0 != "T" }) }
+    guard days[0] == days[1] else { return days.joined(separator: " to ") }
+    let clocks = [start, end].map { String($0.dropFirst(days[0].count + 1).prefix("14:30".count)) }
+    return "\(days[0]), \(clocks.withoutRepeats.joined(separator: " to ")) UTC"
+  }
+
+  private var distanceText: String? {
+    summary.distance.map { metres in
+      guard metres >= Self.metresPerKilometre else { return "\(metres.shortDecimalText) m" }
+      return "\((metres / Self.metresPerKilometre).text(places: 2)) km"
+    }
+  }
+
+  private var boundsText: String? {
+    guard let bounds = summary.bounds else { return nil }
+    let corners = [["south", "west"], ["north", "east"]].map { edges in
+      edges.compactMap { bounds[$0]?.text(places: 5) }.joined(separator: ", ")
+    }
+    return corners.withoutRepeats.joined(separator: " to ")
+  }
+
+  private var fieldTable: [String] {
+    guard !fields.isEmpty else { return [] }
+    let shown = fields.prefix(Self.mostFields)
+    let rows = shown.map { ["  " + $0.name.excerpt, $0.count.withDigitGroups, $0.title] }
+    let hasPositions = summary.bounds != nil
+    let heading =
+      "  fields for --where, besides kind\(hasPositions ? " and near" : ""), and how many records have each:"
+    let rest = fields.count > shown.count ? ["    and \(fields.count - shown.count) more, which --json lists"] : []
+    return [heading] + rows.alignedLines + rest
+  }
+}
+
+extension Double {
+  fileprivate func text(places: Int) -> String {
+    let scale = (0..<places).reduce(1.0) { scale, _ in scale * 10 }
+    return ((self * scale).rounded() / scale).shortDecimalText
+  }
+}

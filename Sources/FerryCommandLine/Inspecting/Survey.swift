@@ -1,0 +1,115 @@
+import FerryKit
+
+/// What the records of one file come to, as far as their fields show.
+struct Survey: Sendable {
+  struct Field: Sendable {
+    let name: String
+    let title: String
+    /// How many records have it.
+    var count: Int = 0
+  }
+
+  private(set) var kinds: Census = Census()
+  private(set) var contained: Census = Census()
+  /// How many records have each value of the field `type`.
+  private(set) var types: [String: Int] = [:]
+  /// In the order in which they first came.
+  private(set) var fields: [Field] = []
+  private(set) var times: ClosedRange<Date>?
+  private(set) var latitudes: ClosedRange<Double>?
+  private(set) var longitudes: ClosedRange<Double>?
+  /// Metres along all lines, without the gaps between segments.
+  private(set) var distance: Double?
+  /// The sum of every rise from one point to the next, in metres.
+  private(set) var climb: Double?
+  private(set) var losses: [Loss] = []
+  private var fieldPlaces: [String: Int] = [:]
+  private var mergeables: [any MergeableRecord] = []
+
+  /// Reads an item in each way that there is, and keeps the one that finds the most.
+  static func best(of item: ItemProvider, in resolver: Resolver, options: TransferOptions) async throws -> Survey {
+    var surveys: [Survey] = []
+    var firstFailure: TransferError?
+    for reading in resolver.readings(of: item) {
+      let survey = Locked(Survey())
+      do {
+        let report = try await resolver.inspect(item, as: reading, options: options) { record in
+          survey.withLock { $0.add(record) }
+        }
+        survey.withLock { $0.losses = report.losses }
+        surveys.append(survey.withLock(\.self))
+      } catch let error as TransferError {
+        firstFailure = firstFailure ?? error
+      }
+    }
+    if surveys.isEmpty, let firstFailure { throw firstFailure }
+    return surveys.max { $0.richness < $1.richness } ?? Survey()
+  }
+
+  var duplicateCount: Int { Resolver.duplicateCount(among: mergeables) }
+
+  /// How many values were found beyond names and notes, which any text has.
+  private var richness: Int {
+    fields.filter { !$0.name.hasPrefix("name") && $0.name != "summary" }.map(\.count).reduce(0, +)
+  }
+
+  private mutating func add(_ value: any Sendable) {
+    let record = value as? any FacetedRecord
+    let kind = record?.recordKind ?? .record
+    kinds.add(kind)
+    for (noun, count) in record?.containedRecords ?? [:] { contained.add(noun, count: count) }
+    if let mergeable = value as? any MergeableRecord { mergeables.append(mergeable) }
+    var seen: Set<String> = []
+    for field in record?.fields ?? [] {
+      let isFirst = seen.insert(field.name).inserted
+      if isFirst { count(field) }
+      switch field.value {
+      case .text(let text) where field.name == "type" && isFirst: types[text, default: 0] += 1
+      case .time(let time): times.include(time)
+      case .position(let latitude, let longitude) where field.isWhereItIs: include(latitude, longitude)
+      // The edge of an area is no way that anybody went.
+      case .series(let series): for run in series.runs { add(run, of: field, isWay: kind != "area") }
+      default: break
+      }
+    }
+  }
+
+  private mutating func count(_ field: RecordField) {
+    let place = fieldPlaces[field.name] ?? fields.count
+    if place == fields.count { fields.append(Field(name: field.name, title: field.title)) }
+    fieldPlaces[field.name] = place
+    fields[place].count += 1
+  }
+
+  private mutating func add(_ run: [RecordField.Value], of field: RecordField, isWay: Bool) {
+    let isClimbed = isWay && field.name.hasSuffix("elevation")
+    var lastPosition: Coordinate?
+    var lastElevation: Double?
+    for value in run {
+      switch value {
+      case .time(let time):
+        times.include(time)
+      case .position(let latitude, let longitude):
+        include(latitude, longitude)
+        guard isWay, let position = Coordinate(latitude: latitude, longitude: longitude) else { continue }
+        distance = (distance ?? 0) + (lastPosition ?? position).distance(to: position)
+        lastPosition = position
+      case .number(let elevation) where isClimbed:
+        climb = (climb ?? 0) + max(0, elevation - (lastElevation ?? elevation))
+        lastElevation = elevation
+      default: break
+      }
+    }
+  }
+
+  private mutating func include(_ latitude: Double, _ longitude: Double) {
+    latitudes.include(latitude)
+    longitudes.include(longitude)
+  }
+}
+
+extension Optional {
+  fileprivate mutating func include<Bound>(_ value: Bound) where Wrapped == ClosedRange<Bound> {
+    self = min(self?.lowerBound ?? value, value)...max(self?.upperBound ?? value, value)
+  }
+}
