@@ -16,15 +16,19 @@ enum GGZ {
   private static let time: String = "1980-01-01T00:00:00Z"
 
   @Sendable static func write(
-    _ records: [GPXArchive.Located], _ version: GPX.Version, _ zip: ZipWriter, _ context: HandlerContext
+    _ held: HeldWaypoints, _ version: GPX.Version, _ zip: ZipWriter, _ context: HandlerContext
   ) throws {
     var index = XMLWriter(namespace: "http://www.opencaching.com/xmlschemas/ggz/1/0")
     try index.startDocument(root: "ggz")
     index.leaf("time", time)
     var hasCache = false
-    for (number, part) in Swift.zip(1..., parts(of: records)) {
+    let indexSoFar = Spool()
+    for (number, positions) in Swift.zip(1..., try parts(of: held.backlog)) {
       let name = "caches\(number).gpx"
-      let ranges = try zip.add(part, as: version, named: "data/\(name)", context)
+      let part = try positions.map(held.backlog.record)
+      let ranges = try zip.add(named: "data/\(name)", as: version, context) { file in
+        for (record, location) in part { try file.write(record, from: location) }
+      }
       let checksum = String(zip.checksum(ofEntryNamed: "data/\(name)") ?? 0, radix: 16, uppercase: true)
       let caches = listedCaches(in: part, at: ranges, context)
       guard !caches.isEmpty else { continue }
@@ -35,6 +39,7 @@ enum GGZ {
       index.leaf("time", time)
       for (point, range) in caches { add(point, at: range, to: &index) }
       index.end("file")
+      try indexSoFar.write(index.take())
     }
     if !hasCache {
       context.report(.approximated, .geocacheIndex, "no cache has a position, so a device will show nothing")
@@ -42,6 +47,7 @@ enum GGZ {
     index.endDocument(root: "ggz")
     let entry = try zip.entry(named: indexName)
     // The index repeats what the GPX files say, so a character that it had to replace has been reported for those.
+    try indexSoFar.source().copy(to: entry)
     try entry.write(index.take())
     try entry.close()
   }
@@ -59,17 +65,18 @@ enum GGZ {
     }
   }
 
-  /// Each part starts with a cache, and the first has every header.
-  private static func parts(of records: [GPXArchive.Located]) -> [[GPXArchive.Located]] {
-    var parts: [[GPXArchive.Located]] = [[]]
+  /// The positions of each part's records. A part starts with a cache, and the first has every header.
+  private static func parts(of backlog: GPX.Backlog) throws -> [[Int]] {
+    var parts: [[Int]] = [[]]
     var size: Int = 0
-    for located in records {
-      let point = located.record.waypoint
+    for position in 0..<backlog.count {
+      let record = try backlog.record(at: position).record
+      let point = record.waypoint
       if size > fileSize && point?.hasListing == true {
-        parts = parts + [[]]
+        parts.append([])
         size = 0
       }
-      parts[located.record.isHeader ? 0 : parts.count - 1].append(located)
+      parts[record.isHeader ? 0 : parts.count - 1].append(position)
       size += bareWaypointSize + (point?.extensions.estimatedSize ?? 0)
     }
     return parts

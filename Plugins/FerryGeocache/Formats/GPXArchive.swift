@@ -9,47 +9,59 @@ enum GPXArchive {
   /// A writer that gathers its records, and hands them to `write` with the version that suits them.
   static func writer(
     _ type: ContentType,
-    _ write: @escaping @Sendable ([Located], GPX.Version, ZipWriter, HandlerContext) throws -> Void
+    _ write: @escaping @Sendable (HeldWaypoints, GPX.Version, ZipWriter, HandlerContext) throws -> Void
   ) -> Writer<GPX.Record> {
     Writer(type, keeps: .everything.risking(.gpxType, .gpxMetadata, .gpxExtensions, .gpxMeasurements)) {
       sink, context in
-      var records: [Located] = []
-      return RecordSink {
-        records.append(($0, context.location))
-      } finish: {
+      let held = HeldWaypoints()
+      var version = GPX.Version.gpx10
+      return RecordSink { record in
         // Devices need GPX 1.0, but not at the price of a waypoint's links.
-        let needsNewer = records.contains {
-          $0.record.waypoint.map { $0.links.count > 1 || $0.links.first?.mimeType != nil } ?? false
-        }
+        if let links = record.waypoint?.links, links.count > 1 || links.first?.mimeType != nil { version = .gpx11 }
+        try held.append(record, from: context.location)
+      } finish: {
         let zip = ZipWriter(sink)
-        try write(records, needsNewer ? .gpx11 : .gpx10, zip, context)
+        try write(held, version, zip, context)
         try zip.finish()
       }
     }
   }
 
   @Sendable static func writePocketQuery(
-    _ records: [Located], _ version: GPX.Version, _ zip: ZipWriter, _ context: HandlerContext
+    _ held: HeldWaypoints, _ version: GPX.Version, _ zip: ZipWriter, _ context: HandlerContext
   ) throws {
-    let links = ChildLinks(records.compactMap(\.record.waypoint))
-    let isChild: (Located) -> Bool = {
-      $0.record.waypoint.map { $0.claimsToBeChild || links.parent(of: $0) != nil } ?? false
+    var children = Set(held.children.values.joined())
+    try zip.add(named: "query.gpx", as: version, context) { file in
+      for position in 0..<held.backlog.count where !children.contains(position) {
+        let (record, location) = try held.backlog.record(at: position)
+        if record.waypoint?.claimsToBeChild == true {
+          children.insert(position)
+        } else {
+          try file.write(record, from: location)
+        }
+      }
     }
-    try zip.add(records.filter { !isChild($0) }, as: version, named: "query.gpx", context)
-    guard records.contains(where: isChild) else { return }
-    try zip.add(records.filter(isChild), as: version, named: "query-wpts.gpx", context)
+    guard !children.isEmpty else { return }
+    try zip.add(named: "query-wpts.gpx", as: version, context) { file in
+      for position in children.sorted() {
+        let (record, location) = try held.backlog.record(at: position)
+        try file.write(record, from: location)
+      }
+    }
   }
 }
 
 extension ZipWriter {
-  /// Adds a GPX file, and returns where each waypoint stands in it.
+  /// Adds a GPX file with what `fill` writes into it, and returns where each waypoint stands.
   @discardableResult
-  func add(_ records: [GPXArchive.Located], as version: GPX.Version, named name: String, _ context: HandlerContext)
+  func add(
+    named name: String, as version: GPX.Version, _ context: HandlerContext, fill: (GPX.FileWriter) throws -> Void
+  )
     throws -> [Range<Int>?]
   {
     let entry = try entry(named: name)
     let file = GPX.FileWriter(version: version, sink: entry, context)
-    for (record, location) in records { try file.write(record, from: location) }
+    try fill(file)
     let ranges = try file.finish()
     try entry.close()
     return ranges

@@ -4,30 +4,37 @@ import FerryKit
 /// Finds the cache that a waypoint belongs to: the one that an extension names, or else the one whose code is the
 /// waypoint's but for the first two characters.
 struct ChildLinks {
+  /// What a waypoint says of its cache.
+  enum Clue {
+    case code(String)
+    case endOfCode(Substring)
+  }
+
   private var byCode: [String: Int] = [:]
   private var bySuffix: [Substring: Int] = [:]
 
-  /// - Parameter caches: The code at each position where a cache stands.
-  init(caches: [String?]) {
-    for (index, code) in caches.enumerated().reversed() {
-      guard let code = code?.trimmed.asciiUppercased else { continue }
-      byCode[code] = index
-      if code.count > 2 { bySuffix[code.dropFirst(2)] = index }
+  /// Notes a cache. Of two with one code, the first gets the children.
+  mutating func add(cache code: String?, at position: Int) {
+    guard let code = code?.trimmed.asciiUppercased, byCode[code] == nil else { return }
+    byCode[code] = position
+    if code.count > 2, bySuffix[code.dropFirst(2)] == nil { bySuffix[code.dropFirst(2)] = position }
+  }
+
+  /// The position of the cache that a clue leads to.
+  func parent(by clue: Clue?) -> Int? {
+    switch clue {
+    case .code(let code): byCode[code]
+    case .endOfCode(let suffix): bySuffix[suffix]
+    case nil: nil
     }
   }
 
-  init(_ points: [GPX.Point]) { self.init(caches: points.map { $0.hasListing ? $0.name : nil }) }
-
-  /// The position of the waypoint's cache.
-  func parent(of point: GPX.Point) -> Int? {
-    guard !byCode.isEmpty, !point.hasListing else { return nil }
-    if let stated = point.statedParent { return byCode[stated.asciiUppercased] }
-    return Self.mayBeChild(point) ? point.name.flatMap { bySuffix[$0.trimmed.asciiUppercased.dropFirst(2)] } : nil
-  }
-
-  /// Whether the waypoint could belong to a cache that has not been read yet.
-  static func mayBeChild(_ point: GPX.Point) -> Bool {
-    point.claimsToBeChild
-      || point.name?.trimmed.utf8.dropFirst(2).allSatisfy { $0.isASCIIDigit || $0.isASCIIUppercase } == true
+  /// What could tie the waypoint to a cache, which may not have been read yet.
+  static func clue(in point: GPX.Point) -> Clue? {
+    guard !point.hasListing else { return nil }
+    if let stated = point.statedParent { return .code(stated.asciiUppercased) }
+    guard let name = point.name?.trimmed else { return nil }
+    let isCoded = name.utf8.dropFirst(2).allSatisfy { $0.isASCIIDigit || $0.isASCIIUppercase }
+    return isCoded || point.claimsToBeChild ? .endOfCode(name.asciiUppercased.dropFirst(2)) : nil
   }
 }

@@ -2,26 +2,28 @@ import FerryGPX
 import FerryKit
 
 extension Converter<GPX.Record, Geocache> {
+  /// So many waypoints with names like codes, and no sign of a cache, are taken for no children.
+  private static var mostMereCodes: Int { 1000 }
+
   /// Holds the waypoints back from the first that could be a cache or a child, since children may come in any file.
   static var fromGPX: Self {
     Converter(keeps: .everything.dropping(.image)) { context, emit in
-      var held: [(point: GPX.Point, location: Location)] = []
+      var held = HeldWaypoints()
+      var waitsForCodes = true
       return RecordSink { record in
         guard case .waypoint(let point) = record else { return }
-        guard held.isEmpty, !point.hasListing, !ChildLinks.mayBeChild(point) else {
-          return held.append((point, context.location))
+        if !held.isOfCaches && held.backlog.count >= mostMereCodes {
+          try held.emitCaches(context, to: emit)
+          held = HeldWaypoints()
+          waitsForCodes = false
         }
-        try emit(Geocache(point))
+        let isOfCache = point.hasListing || point.claimsToBeChild
+        guard held.backlog.count > 0 || isOfCache || (waitsForCodes && ChildLinks.clue(in: point) != nil) else {
+          return try emit(Geocache(point))
+        }
+        try held.append(record, from: context.location)
       } finish: {
-        let links = ChildLinks(held.map(\.point))
-        let parents = held.map { links.parent(of: $0.point) }
-        let children = Dictionary(grouping: held.indices) { parents[$0] }
-        for (index, (point, location)) in held.enumerated() where parents[index] == nil {
-          var cache = Geocache(point)
-          cache.children = (children[index] ?? []).map { Geocache.Child(held[$0].point) }
-          context.location = location
-          try emit(cache)
-        }
+        try held.emitCaches(context, to: emit)
       }
     }
     .combiningRecords

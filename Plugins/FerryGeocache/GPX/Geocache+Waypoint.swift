@@ -114,7 +114,8 @@ extension Geocache {
 }
 
 extension Geocache.Child {
-  init(_ point: GPX.Point) {
+  /// Makes a child of a waypoint, which ``waypoint(parent:)`` gives back whole.
+  public init(_ point: GPX.Point) {
     let kind =
       point.type.flatMap { $0.hasPrefix("Waypoint|") ? $0.trimmingPrefix("Waypoint|").nonBlank : nil }
       ?? point.symbol?.nonBlank
@@ -138,8 +139,10 @@ extension Geocache.Child {
       point.symbol = kind
       point.type = kind.map { "Waypoint|\($0)" }
     }
-    guard let parent,
-      ChildLinks(caches: [parent]).parent(of: point) == nil || point.statedParent.map({ $0 != parent }) == true
+    guard let parent else { return point }
+    var links = ChildLinks()
+    links.add(cache: parent, at: 0)
+    guard links.parent(by: ChildLinks.clue(in: point)) == nil || point.statedParent.map({ $0 != parent }) == true
     else { return point }
     var gsak = point.extensions.elements.first(where: \.name.isGSAK) ?? .emptyGSAK
     gsak.update("Parent", from: nil, to: parent, order: [])

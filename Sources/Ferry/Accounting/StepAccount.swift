@@ -69,14 +69,17 @@ final class StepAccount {
   /// Starts tracking what a converter made. The first record that it makes of an input carries that input's account.
   func track(_ value: any Sendable, at location: Location) -> TrackedRecord {
     let output = TrackedRecord(value, at: location)
-    inHand?.outputCount += 1
-    balance?.noteOutput(count: output.count, isLate: inHand == nil)
+    // A converter that combines records says by the location when it lets go of an earlier one.
+    let isOfEarlier = regrouping != nil && inHand?.record.account.location != location
+    if !isOfEarlier { inHand?.outputCount += 1 }
+    balance?.noteOutput(count: output.count, isLate: inHand == nil || isOfEarlier)
     regrouping?.noteOutput(output)
     if output.isHeader {
       let source = inHand?.record.role ?? .content
       output.role = source == .content ? .stepHeader(step) : source
       return output
     }
+    guard !isOfEarlier else { return output }
     if let input = inHand?.record, input.hasCompanions || input.faceted?.containedRecords.isEmpty == false {
       output.hasCompanions = true
       output.belongsWithPrevious = input.belongsWithPrevious || inHand?.hasMadeContent == true

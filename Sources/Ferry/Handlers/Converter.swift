@@ -48,7 +48,8 @@ public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
 
   /// The same converter, which may put several records into one, so that fewer coming out than went in is no loss.
   ///
-  /// It must then report by itself any record that it leaves out.
+  /// It must then report by itself any record that it leaves out. Before it emits one that it has held back, it sets
+  /// ``HandlerContext/location`` to what that was when the record came.
   public var combiningRecords: Converter {
     var copy = self
     copy.combinesRecords = true

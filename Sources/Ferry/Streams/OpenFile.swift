@@ -55,10 +55,9 @@ package final class OpenFile: Sendable {
   }
 
   /// A chunk from `offset`, or from the current position if that is `nil`.
-  package func read(at offset: Int?) throws -> [UInt8]? {
-    let chunk = try [UInt8](unsafeUninitializedCapacity: ByteSource.chunkSize) { buffer, count in
+  package func read(at offset: Int?, atMost size: Int = ByteSource.chunkSize) throws -> [UInt8]? {
+    let chunk = try [UInt8](unsafeUninitializedCapacity: size) { buffer, count in
       guard let start = buffer.baseAddress else { return }
-      let size = ByteSource.chunkSize
       count = try retrying("read", until: POLLIN) {
         offset.map { pread(descriptor, start, size, off_t($0)) } ?? systemRead(descriptor, start, size)
       }

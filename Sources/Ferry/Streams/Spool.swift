@@ -25,6 +25,19 @@ public final class Spool {
   /// A source of everything that was written, from the start.
   public func source() -> ByteSource { Self.source(file, then: memory) }
 
+  /// Those of the written bytes that stand in a range.
+  public func bytes(in range: Range<Int>) throws -> [UInt8] {
+    let sizeOfFile = count - memory.count
+    var wanted = range.clamped(to: 0..<sizeOfFile)
+    var bytes: [UInt8] = []
+    while !wanted.isEmpty, let chunk = try file?.read(at: wanted.lowerBound, atMost: wanted.count) {
+      bytes += chunk
+      wanted = wanted.dropFirst(chunk.count)
+    }
+    let rest = range.clamped(to: sizeOfFile..<count)
+    return bytes + memory[(rest.lowerBound - sizeOfFile)..<(rest.upperBound - sizeOfFile)]
+  }
+
   /// Everything that was written. The spool must not be used afterwards.
   func mapped() throws -> Data {
     guard let file else { return Data(memory) }
