@@ -79,13 +79,16 @@ struct CommandLineTests {
     ("covnert", "unknown command 'covnert'; did you mean 'convert'?"),
     ("convert a --strcit", "unknown option '--strcit'; did you mean '--strict'?"),
     ("convert a --to gxp", "unknown type 'gxp'; did you mean 'gpx'?"),
-    ("convert a -o b.qqqqq", "unknown type 'qqqqq'; 'ferry types' lists them"),
+    ("convert a -o b.qqqqq", "unknown type 'qqqqq'; 'ferry formats' lists them"),
     ("convert a", "say what to write: give --to TYPE, or an output with an extension"),
     ("convert a --to", "--to needs a value: TYPE"),
     ("convert a --split --to gpx", "--split needs a folder: give one with -o"), ("route gpx", "route takes FROM TO"),
     ("convert a -o b.txt --report a", "the report needs a file of its own"),
     ("convert a -o b.txt --limit dept=1", "unknown limit 'dept'; did you mean 'depth'?"),
-    ("convert a -o b.txt --option x=1", "there is no option 'x'; the options are csv.columns, csv.dates, csv.separator, encoding, gpx.valid"),
+    (
+      "convert a -o b.txt --option x=1",
+      "there is no option 'x'; the options are csv.columns, csv.dates, csv.separator, encoding, gpx.valid"
+    ),
     (
       "convert a -o b.txt --option encoding=x",
       "the option 'encoding' cannot be 'x'; it takes the name of a charset, such as windows-1251 or Shift_JIS"
@@ -138,6 +141,6 @@ struct CommandLineTests {
         "com.topografix.gpx (gpx)\n├── dev.ferry.gpx-1.0 (gpx10)\n└── dev.ferry.gpx-1.1 (gpx11)\n"))
     #expect(await ferry("plugins").output.contains("gpx\n  reads     com.topografix.gpx as GPX.Record\n"))
     #expect(await ferry("--version").output == "ferry 0.1.0\n")
-    #expect(await ferry("convert --help").output.contains("Examples:\n  ferry convert trip.gpx"))
+    #expect(await ferry("convert --help").output.contains("Examples:\n  ferry convert ride.fit"))
   }
 }

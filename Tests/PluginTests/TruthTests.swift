@@ -8,8 +8,13 @@ import Testing
 
 /// Over generated records and every pair of formats: a field either comes back or is in the report, and never both.
 struct TruthTests {
-  static let placeFormats: [ContentType] = [.gpx11, .gpx10, .pocketQuery, .ggz, .geocache, .loc, .vCard, .plainText, .kml, .kmz, .geoJSON, .tcx, .fit, .placesCSV]
-  static let contactFormats: [ContentType] = [.vCard4, .vCard3, .vCard21, .jCard, .gpx, .geocache, .plainText, .contactsCSV, .googleCSV, .outlookCSV, .ldif]
+  static let placeFormats: [ContentType] = [
+    .gpx11, .gpx10, .pocketQuery, .ggz, .geocache, .loc, .vCard, .plainText, .kml, .kmz, .geoJSON, .tcx, .fit,
+    .placesCSV,
+  ]
+  static let contactFormats: [ContentType] = [
+    .vCard4, .vCard3, .vCard21, .jCard, .gpx, .geocache, .plainText, .contactsCSV, .googleCSV, .outlookCSV, .ldif,
+  ]
 
   @Test(arguments: placeFormats) func waypoints(from source: ContentType) async throws {
     try await check(RecordGenerator.waypoint, from: source, to: Self.placeFormats)
@@ -49,6 +54,8 @@ struct TruthTests {
     let records: [Record]
     let lossesOnWriting: [Loss]
     let lossesOnReading: [Loss]
+    /// Whether a cache went as a mere waypoint, of which its listing is an extension.
+    let wentAsWaypoint: Bool
   }
 
   /// Writes an item and reads that back, unless the format has no place for it and says so.
@@ -61,7 +68,8 @@ struct TruthTests {
       let read = try await resolver.loadAll(Record.self, from: file)
       return Trip(
         item: file, records: read.value.filter { !$0.isHeader }, lossesOnWriting: written.report.losses,
-        lossesOnReading: read.report.losses)
+        lossesOnReading: read.report.losses,
+        wentAsWaypoint: Record.self == Geocache.self && !"\(written.report.steps)".contains("Geocache"))
     } catch let error as TransferError where error.code == .noRecords || error.code == .noRoute {
       return nil
     }
@@ -80,7 +88,10 @@ struct TruthTests {
       return !arrived.contains { names.contains($0.name) && $0.value == field.value }
     }
     for field in missing where !isShown(field, inNotesAmong: arrived) {
-      let isNamed = losses.contains { $0.facet == field.facet || $0.facet == field.facet.whole }
+      var facets = [field.facet, field.facet.whole, trip.wentAsWaypoint ? .gpxExtensions : nil]
+      // Without its cache's code, a child comes back as a record of its own.
+      if field.facet == .geocacheChildren, trip.records.count > sent.count { facets.append(.geocacheCode) }
+      let isNamed = losses.contains { facets.contains($0.facet) }
       #expect(isNamed, "\(way): '\(field.name)' of \(field.facet) was lost in silence; the report has \(losses)")
     }
     // What the file had beyond these records cannot be seen to come back.

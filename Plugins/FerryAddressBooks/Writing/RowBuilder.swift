@@ -214,7 +214,7 @@ struct RowBuilder {
       guard let free = Self.bestSlot(among: all, besides: used, for: label) else { return false }
       place = free
       if all[free].label?.asciiLowercased != label?.asciiLowercased || isPreferred {
-        report(.approximated, property, "the layout has another label for it, or none")
+        report(.approximated, property, "the layout has another label for it, or none", isOfLabel: true)
       }
     }
     usedSlots[kind, default: []].append(place)
@@ -265,8 +265,10 @@ struct RowBuilder {
     return true
   }
 
-  private func report(_ kind: Loss.Kind, _ property: Contact.Property, _ reason: String) {
-    let field = Contact(properties: [property]).fields.first ?? RecordField(property.name, .contactOther, .text(""))
+  private func report(_ kind: Loss.Kind, _ property: Contact.Property, _ reason: String, isOfLabel: Bool = false) {
+    let fields = Contact(properties: [property]).fields
+    let label = isOfLabel ? fields.first { $0.name.hasSuffix(".label") } : nil
+    let field = label ?? fields.first ?? RecordField(property.name, .contactOther, .text(""))
     let quoted = property["ENCODING"].isEmpty ? "'\(property.text.excerpt)': " : ""
     context.report(kind, field, quoted + reason)
   }

@@ -2,10 +2,13 @@ import FerryGeocache
 import FerryKit
 import FerryXMLKit
 
-// A cache is a point whose listing is among its properties. Its children are places of their own, under their codes.
+// A cache is a point whose listing is among its properties. Its children follow it as places of their own.
 extension Place {
   /// The property that makes a place a geocache.
   public static let cacheCodeProperty: String = "cache_code"
+
+  /// The property that ties a child to the cache with that code.
+  static let parentCodeProperty: String = "parent_code"
 
   static let facetsOfListing: [String: Facet] = [
     cacheCodeProperty: .geocacheCode, "cache_type": .geocacheKind, "container": .geocacheContainer,
@@ -70,7 +73,9 @@ extension Converter<Geocache, Place> {
         let children = cache.children.map { child in
           var point = child.waypoint(parent: nil)
           point.coordinate = child.coordinate
-          return Place(point, context)
+          var part = Place(point, context)
+          part.addProperty(Place.parentCodeProperty, cache.listing?.code)
+          return part
         }
         for part in [place] + children { try emit(part) }
       }
@@ -79,41 +84,73 @@ extension Converter<Geocache, Place> {
 }
 
 extension Converter<Place, Geocache> {
-  /// It requires a code, so that no route takes a track this way.
+  /// It requires a code, so that no route takes a track this way. A cache waits for the children that follow it.
   static var toCache: Self {
     let fidelity = Fidelity(Place.mapFacets).approximating(.placeFolder).requiring(.geocacheCode)
-    return Converter(keeps: fidelity) { (place: Place) in
-      var rest = place
-      var listing = Geocache.Listing(code: rest.takeProperty(Place.cacheCodeProperty)?.nonBlank)
-      listing.kind = rest.takeProperty("cache_type").map(Geocache.Kind.init)
-      listing.container = rest.takeProperty("container").map(Geocache.Container.init)
-      listing.difficulty = rest.takeProperty("difficulty") { $0.mendedDecimal?.decimalValue }
-      listing.terrain = rest.takeProperty("terrain") { $0.mendedDecimal?.decimalValue }
-      listing.owner = rest.takeProperty("owner")
-      listing.placedBy = rest.takeProperty("placed_by")
-      listing.hint = rest.takeProperty("hint")
-      listing.personalNote = rest.takeProperty("personal_note")
-      listing.postedCoordinate = rest.takeProperty("posted_position") { try? Coordinate(parsing: $0) }
-      let status = rest.takeProperty("status") { $0.contains("archived") || $0.contains("disabled") ? $0 : nil } ?? ""
-      listing.isArchived = status.contains("archived")
-      listing.isAvailable = !status.contains("disabled")
-      listing.country = rest.takeProperty("country")
-      listing.state = rest.takeProperty("state")
-      listing.description = rest.takeProperty("long_description")
-      guard case .point(let coordinate, let elevation) = place.shapes.first else { return nil }
-      var maker = RecordMaker()
-      let point = maker.waypoint(of: rest, at: coordinate, elevation: elevation)
-      var cache = Geocache(point)
-      listing.hidden = point.time
-      cache.listing = listing
-      return cache
+    return Converter(keeps: fidelity) { context, emit in
+      var latest: (cache: Geocache, location: Location)?
+      func emitLatest() throws {
+        guard let (cache, location) = latest.take() else { return }
+        let current = context.location
+        context.location = location
+        try emit(cache)
+        context.location = current
+      }
+      return RecordSink { place in
+        var rest = place
+        let parent = place.isCache ? nil : rest.takeProperty(Place.parentCodeProperty)
+        if parent != nil, parent == latest?.cache.listing?.code {
+          latest?.cache.children.append(Geocache.Child(rest.waypoint))
+          return
+        }
+        try emitLatest()
+        latest = (place.isCache ? Geocache(listedAs: place) : Geocache(place.waypoint), context.location)
+      } finish: {
+        try emitLatest()
+      }
     }
-    .declining("it has no position") { $0.coordinate == nil }
-    .declining("it is no single point") { $0.shapes.count != 1 || !$0.shapes[0].runs.isEmpty }
+    .combiningRecords
+    .declining("it has no position") { $0.coordinate == nil && $0.isCache }
+    .declining("it is no single point") { $0.shapes.count > 1 || $0.shapes.contains { !$0.runs.isEmpty } }
+  }
+}
+
+extension Geocache {
+  fileprivate init(listedAs place: Place) {
+    var rest = place
+    var listing = Geocache.Listing(code: rest.takeProperty(Place.cacheCodeProperty)?.nonBlank)
+    listing.kind = rest.takeProperty("cache_type").map(Geocache.Kind.init)
+    listing.container = rest.takeProperty("container").map(Geocache.Container.init)
+    listing.difficulty = rest.takeProperty("difficulty") { $0.mendedDecimal?.decimalValue }
+    listing.terrain = rest.takeProperty("terrain") { $0.mendedDecimal?.decimalValue }
+    listing.owner = rest.takeProperty("owner")
+    listing.placedBy = rest.takeProperty("placed_by")
+    listing.hint = rest.takeProperty("hint")
+    listing.personalNote = rest.takeProperty("personal_note")
+    listing.postedCoordinate = rest.takeProperty("posted_position") { try? Coordinate(parsing: $0) }
+    let status = rest.takeProperty("status") { $0.contains("archived") || $0.contains("disabled") ? $0 : nil } ?? ""
+    listing.isArchived = status.contains("archived")
+    listing.isAvailable = !status.contains("disabled")
+    listing.country = rest.takeProperty("country")
+    listing.state = rest.takeProperty("state")
+    listing.description = rest.takeProperty("long_description")
+    let point = rest.waypoint
+    self.init(point)
+    listing.hidden = point.time
+    self.listing = listing
   }
 }
 
 extension Place {
+  /// A place of at most one point as a waypoint.
+  fileprivate var waypoint: GPX.Point {
+    var maker = RecordMaker()
+    guard case .point(let coordinate, let elevation) = shapes.first else {
+      return maker.waypoint(of: self, at: nil, elevation: nil)
+    }
+    return maker.waypoint(of: self, at: coordinate, elevation: elevation)
+  }
+
   /// Removes a property if it can be read.
   fileprivate mutating func takeProperty<Value>(_ name: String, _ read: (String) -> Value?) -> Value? {
     guard let value = self[property: name].flatMap(read) else { return nil }

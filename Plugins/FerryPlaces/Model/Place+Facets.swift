@@ -103,6 +103,7 @@ extension Place: MergeableRecord {
   private static func facet(ofProperty name: String, isCache: Bool) -> Facet {
     let key = name.asciiLowercased
     if isCache, let facet = facetsOfListing[key] { return facet }
+    if key == parentCodeProperty { return .geocacheCode }
     return facetsOfProperties[key] ?? (Points.Reading(ofProperty: name) == nil ? .placeProperties : .gpxExtensions)
   }
 
