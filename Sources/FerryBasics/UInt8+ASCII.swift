@@ -16,6 +16,8 @@ extension UInt8 {
   @inlinable public static var quote: UInt8 { UInt8(ascii: "\"") }
   /// `#`
   @inlinable public static var numberSign: UInt8 { UInt8(ascii: "#") }
+  /// `%`
+  @inlinable public static var percent: UInt8 { UInt8(ascii: "%") }
   /// `&`
   @inlinable public static var ampersand: UInt8 { UInt8(ascii: "&") }
   /// `'`

@@ -3,7 +3,7 @@ extension ByteSource {
   ///
   /// - Throws: `TransferError` that names the file, if it cannot be read.
   public convenience init(contentsOf url: URL) throws {
-    self.init(pull: try OpenFile(reading: url.systemPath, label: url.label).source().read)
+    self.init(pull: try OpenFile(reading: url).source().read)
   }
 }
 

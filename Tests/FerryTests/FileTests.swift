@@ -78,3 +78,19 @@ struct FileTests {
         == "the input has more than 8 bytes to hold in memory; if it is sound, raise the limit 'buffer-size'")
   }
 }
+
+struct FileURLTests {
+  @Test(arguments: ["file://elsewhere.invalid/etc/passwd", "file:///etc/passwd%00.txt"])
+  func refusesWhatIsNoFileHere(_ text: String) throws {
+    let url = try #require(URL(string: text))
+    let error = #expect(throws: TransferError.self) { try Resolver().item(contentsOf: url) }
+    #expect(error?.description == "\(text) is no file of this computer")
+  }
+
+  @Test(arguments: ["file://localhost", "file:", "file://\(ProcessInfo.processInfo.hostName)"])
+  func opensALocalFile(_ start: String) async throws {
+    let scratch = try Scratch()
+    let url = try #require(URL(string: start + scratch.write("Oak", to: "a b.txt").path(percentEncoded: true)))
+    #expect(try await Resolver().load(String.self, from: Resolver().item(contentsOf: url)).value == "Oak")
+  }
+}

@@ -22,12 +22,9 @@ struct ByteOrigin: Sendable {
 
   /// A regular file is opened anew for each reading. A pipe or a device is read to its end now.
   init(file url: URL) throws {
-    guard url.isFileURL else { throw TransferError(.io, "\(url.absoluteString.excerpt) is not a file URL") }
-    let path = url.systemPath
-    let label = url.label
-    let file = try OpenFile(reading: path, label: label)
-    if let size = file.regularSize, size > 0, !OpenFile.isDescriptor(path) {
-      self.init(size: size) { try OpenFile(reading: path, label: label).source() }
+    let file = try OpenFile(reading: url)
+    if let size = file.regularSize, size > 0, !OpenFile.isDescriptor(url.systemPath) {
+      self.init(size: size) { try OpenFile(reading: url).source() }
     } else {
       let spool = Spool()
       while let chunk = try file.read(at: nil) { try spool.write(chunk) }

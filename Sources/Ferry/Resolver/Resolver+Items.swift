@@ -18,11 +18,11 @@ extension Resolver {
   ///   - url: The file.
   ///   - type: The type inside any envelope, which overrides detection.
   ///   - options: The limits under which to look at the content.
-  /// - Throws: ``TransferError`` if the file cannot be read.
+  /// - Throws: ``TransferError`` if the file cannot be read, or the URL names another host.
   public func item(
     contentsOf url: URL, type: ContentType? = nil, options: TransferOptions = TransferOptions()
   ) throws -> ItemProvider {
-    let hints = Hints(name: OpenFile.isDescriptor(url.path) ? nil : url.path, label: url.label, type: type)
+    let hints = Hints(name: url.telltaleName, label: url.label, type: type)
     return try item(ByteOrigin(file: url), hints, options: options)
   }
 
@@ -73,7 +73,7 @@ extension Resolver {
   package func storedType(of url: URL) throws -> ContentType {
     let context = HandlerContext(alone: TransferOptions())
     return types.type(
-      of: try ByteOrigin(file: url).sample(context), name: OpenFile.isDescriptor(url.path) ? nil : url.path)
+      of: try ByteOrigin(file: url).sample(context), name: url.telltaleName)
   }
 
   private func item(_ pump: ChunkPump, _ hints: Hints, options: TransferOptions) async throws -> ItemProvider {
@@ -109,6 +109,11 @@ extension Resolver {
     ]
     return item
   }
+}
+
+extension URL {
+  /// The path, unless it only stands for a descriptor and so says nothing of the content.
+  fileprivate var telltaleName: String? { OpenFile.isDescriptor(systemPath) ? nil : systemPath }
 }
 
 extension MediaType {

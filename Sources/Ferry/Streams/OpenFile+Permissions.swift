@@ -27,7 +27,7 @@ extension OpenFile {
 
   #if canImport(Darwin)
     private func copyAttributes(from path: String) -> Bool {
-      guard let original = try? OpenFile(reading: path, label: path) else { return false }
+      guard let original = try? OpenFile(reading: URL(filePath: path)) else { return false }
       return fcopyfile(original.descriptor, descriptor, nil, copyfile_flags_t(COPYFILE_ACL | COPYFILE_XATTR)) == 0
     }
   #else

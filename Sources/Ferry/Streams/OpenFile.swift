@@ -19,8 +19,14 @@ package final class OpenFile: Sendable {
     self.label = label
   }
 
-  package convenience init(reading path: String, label: String) throws {
-    try self.init(Self.inherited(path) ?? open(path, O_RDONLY | O_CLOEXEC), label: label, doing: "read")
+  package convenience init(reading url: URL) throws {
+    guard let path = url.localPath() else {
+      let problem = url.isFileURL ? "is no file of this computer" : "is not a file URL"
+      throw TransferError(.io, "\(url.absoluteString.excerpt) \(problem)")
+    }
+    let name = path.map { CChar(truncatingIfNeeded: $0) } + [0]
+    let label = url.label
+    try self.init(Self.inherited(url.systemPath) ?? open(name, O_RDONLY | O_CLOEXEC), label: label, doing: "read")
   }
 
   /// Opens a device or a pipe.
