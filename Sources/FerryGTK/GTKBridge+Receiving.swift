@@ -3,6 +3,9 @@
   import FerryDragAndDrop
 
   extension GTKBridge {
+    private static let looksAtClipboard: Int = 60
+    private static let timeBetweenLooks: Duration = .milliseconds(50)
+
     /// Lets a widget take drops.
     ///
     /// A drag from this process arrives as its own session, without encoding. One from another app is a single item,
@@ -69,13 +72,21 @@
 
     /// What the clipboard holds: one item, or one for each file. Only the representation that is loaded gets read.
     ///
+    /// Wayland shows the clipboard only to the app that has the keyboard. If this one has no window, it gets an
+    /// invisible one for as long as the items live.
+    ///
     /// - Throws: `TransferError` if the clipboard is empty, or its files cannot be read.
     public func paste() async throws -> [ItemProvider] {
+      let clipboard = try Self.clipboard()
+      let focus = FocusWindow(ifNeededOn: gdk_clipboard_get_display(clipboard))
       // Just after start-up, the formats have yet to arrive.
-      for _ in 0..<40 {
-        let peer = Peer(try Self.clipboard(), isDrop: false, bridge: self)
+      for _ in 0..<Self.looksAtClipboard {
+        let peer = Peer(clipboard, isDrop: false, bridge: self, focus: focus)
         if !peer.isEmpty { return try await peer.items() }
-        try await Task.sleep(for: .milliseconds(50))
+        try await Task.sleep(for: Self.timeBetweenLooks)
+      }
+      guard focus?.hasKeyboard != false else {
+        throw TransferError(.unavailable, "Wayland shows the clipboard only to a window with the focus, and gave none")
       }
       throw TransferError(.unavailable, "the clipboard is empty")
     }

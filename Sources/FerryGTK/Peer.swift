@@ -11,10 +11,13 @@
     private let isDrop: Bool
     private let bridge: GTKBridge
     private let mimeTypes: [String]
+    /// What keeps the offer alive, if the app has no window of its own for that.
+    private let focus: FocusWindow?
     private var isFinished: Bool = false
 
     /// - Parameter object: A `GdkDrop` or a `GdkClipboard`.
-    init(_ object: OpaquePointer, isDrop: Bool, bridge: GTKBridge) {
+    init(_ object: OpaquePointer, isDrop: Bool, bridge: GTKBridge, focus: FocusWindow? = nil) {
+      self.focus = focus
       self.object = object
       self.isDrop = isDrop
       self.bridge = bridge
@@ -45,12 +48,15 @@
     /// An item for each file, if the offer is a list of files, and else the offer itself.
     func items() async throws -> [ItemProvider] {
       guard mayHoldFiles else { return [item] }
-      let lines = String(decoding: try await read(Self.uriList), as: UTF8.self).lines.compactMap(\.trimmed.nonBlank)
-        .filter { !$0.hasPrefix("#") }
+      // Some apps leave a name's bytes as they are, which need not be UTF-8.
+      let list = try await read(Self.uriList).map { byte in
+        Unicode.ASCII.isASCII(byte) ? String(UnicodeScalar(byte)) : "%" + String(byte, radix: 16)
+      }
+      let lines = list.joined().lines.compactMap(\.trimmed.nonBlank).filter { !$0.hasPrefix("#") }
       let files = lines.compactMap { URL(string: $0) }.filter(\.isFileURL)
       guard !files.isEmpty, files.count == lines.count else { return [item] }
       return try await Task.detached { [resolver = bridge.resolver] in
-        try files.map { try resolver.item(contentsOf: URL(filePath: $0.path)) }
+        try files.map { try resolver.item(contentsOf: $0) }
       }.value
     }
 

@@ -25,7 +25,7 @@ package final class App {
 
   /// Warns before the drop.
   package func show(_ proposal: ProposedDrop) {
-    let facets = proposal.mayLose.map(\.name).joined(separator: ", ")
+    let facets = proposal.mayLose.map(\.title).joined(separator: ", ")
     guard proposal.isAccepted else { return say("This cannot be dropped here") }
     say(facets.isEmpty ? "Nothing would be lost" : "May lose \(facets)")
   }

@@ -1,4 +1,4 @@
-// Drag one contact, or all that are ticked, out as vCard or text. Drop vCards or text at a row or at the end.
+// Drag one contact, or all that are ticked, out as vCard or text. Drop any address book or text at a row or at the end.
 import Widgets
 
 let people: [Contact] = [("Ada Alder", "0101"), ("Björn Fjell", "0102"), ("Chloé Garrow", "0103")].map { name, number in
@@ -7,7 +7,7 @@ let people: [Contact] = [("Ada Alder", "0101"), ("Björn Fjell", "0102"), ("Chlo
   return contact
 }
 
-let app: App = App(hint: "Tick several contacts to drag them together. Drop in vCards or text.")
+let app: App = App(hint: "Tick several contacts to drag them together. Drop in vCards, CSV, LDIF or text.")
 let lane: Lane<Contact> = Lane("Contacts", people, in: app, ticks: true) { contact in
   (contact.displayName ?? "No name", (contact.phones + contact.emails).map(\.value).joined(separator: " · "))
 }

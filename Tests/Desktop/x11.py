@@ -1,90 +1,30 @@
-"""Drive the desktop examples with a real mouse on a display of their own, and check the data that arrives.
+"""Drive the desktop examples under X11, and check the data that arrives.
 
-Usage: drags.py PROGRAMS [SCREENSHOTS]
+Usage: x11.py PROGRAMS [SCREENSHOTS]
 """
 
 import os
 import subprocess
-import sys
-import tempfile
 import time
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-ROOT: Path = Path(__file__).resolve().parents[2]
-PROGRAMS: Path = Path(sys.argv[1]).resolve()
-Point = tuple[int, int]
+from driver import PROGRAMS, ROOT, Point, Window, drag, row, run_checks, running, screenshot, wait_until, xdotool
+
 TEXT: str = "text/plain;charset=utf-8"
 PEER: Point = (900, 100)
 
 
-def xdotool(*words: object) -> str:
-    return subprocess.run(["xdotool", *map(str, words)], check=True, capture_output=True, text=True, timeout=60).stdout
-
-
-def wait_until(condition: Callable[[], bool], failure: Callable[[], str]) -> None:
-    deadline: float = time.monotonic() + 45
-    while not condition():
-        assert time.monotonic() < deadline, failure()
-        time.sleep(0.05)
-
-
-class Window:
-    """A program whose standard output says what it shows."""
-
-    def __init__(self, log: Path) -> None:
-        self.log: Path = log
-
-    def expect(self, prefix: str, *parts: str) -> str:
-        """Wait until the latest line with this prefix has these parts in this order."""
-
-        def latest() -> str:
-            return next((line for line in reversed(self.log.read_text().splitlines()) if line.startswith(prefix)), "")
-
-        def matches() -> bool:
-            places: list[int] = [latest().find(part) for part in (prefix, *parts)]
-            return -1 not in places and places == sorted(places)
-
-        wait_until(matches, lambda: f"no '{prefix}' with {parts} in:\n{self.log.read_text()}")
-        return latest()
-
-
 @contextmanager
 def window(title: str, x: int, *command: object) -> Iterator[Window]:
-    with tempfile.NamedTemporaryFile() as log:
-        process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log)
-        try:
-            identifier: str = xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}$").split()[0]
-            time.sleep(0.3)
-            xdotool("windowmove", identifier, x, 0)
-            time.sleep(0.6)
-            yield Window(Path(log.name))
-            assert "CRITICAL" not in Path(log.name).read_text(), Path(log.name).read_text()
-        finally:
-            process.kill()
-            process.wait()
-
-
-def drag(start: Point, end: Point) -> None:
-    xdotool("mousemove", *start, "sleep", 0.2, "mousedown", 1, "sleep", 0.2)
-    for step in range(1, 13):
-        xdotool("mousemove", *(a + (b - a) * step // 12 for a, b in zip(start, end, strict=True)), "sleep", 0.04)
-    for nudge in (1, 0):
-        xdotool("sleep", 0.25, "mousemove", end[0] + nudge, end[1])
-    xdotool("sleep", 0.25, "mouseup", 1, "sleep", 0.3)
-
-
-def row(index: int, x: int = 150) -> Point:
-    """A point in the upper half of a card."""
-    return x, 68 + 60 * index
-
-
-def screenshot(name: str) -> None:
-    if len(sys.argv) > 2:
-        time.sleep(0.5)
-        subprocess.run(["import", "-window", "root", f"{sys.argv[2]}/{name}.png"], check=True)
+    with running(*command) as program:
+        identifier: str = xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}$").split()[0]
+        time.sleep(0.3)
+        xdotool("windowmove", identifier, x, 0)
+        time.sleep(0.6)
+        yield program
 
 
 def peer(mode: str, mime: str, file: Path) -> tuple[object, ...]:
@@ -120,7 +60,7 @@ def check_board_and_editor(scratch: Path) -> None:
             editor.expect("status: Opened Heron Steps; nothing was lost")
             xdotool("mousemove", 1090, 222, "click", 1, "sleep", 0.3, "key", "End", "type", " East")
             screenshot("board")
-            drag((950, 80), row(0, 550))
+            drag((950, 80), row(0, 550), picture="drag")
             board.expect("Completed:", "Heron Steps East [GCZZ01A", "photo", "Old Oak")
             board.expect("status: Dropped; nothing was lost")
         assert take("image/png", row(0, 550), scratch) == image
@@ -141,11 +81,27 @@ def check_files_and_faults(scratch: Path) -> None:
     with window("Cache board", 0, PROGRAMS / "cache-board") as board:
         with giving("text/uri-list", files.encode(), row(0, 550), scratch):
             board.expect("Completed:", "Old Oak", "Salt & Slate", "Down to the water", "Lantern Riddle")
-            board.expect("status: Dropped;", "dropped gpx.points")
+            board.expect("status: Dropped;", "dropped paths")
         for mode, reason in (("give", "sent nothing"), ("die", "other app"), ("hang", "does not answer")):
             with giving(TEXT, b"", row(0), scratch, mode):
                 board.expect("status:", "Failed:", reason)
                 assert board.expect("In progress: Heron Steps").count("[") == 3
+
+
+def check_other_files(scratch: Path) -> None:
+    latin: Path = scratch / os.fsdecode(b"caf\xe9.csv")
+    latin.write_text("Name,Latitude,Longitude\nMill,1.5,2.5\n")
+    kml: Path = ROOT / "Tests/Fixtures/cases/maps/spaces-after-commas.kml"
+    with window("Cache board", 0, PROGRAMS / "cache-board") as board:
+        with giving("text/uri-list", f"{latin.as_uri()}\r\nfile://localhost{kml}".encode(), row(0, 550), scratch):
+            board.expect("Completed:", "Mill [N 01° 30.000", "Old Oak")
+            board.expect("status: Dropped;")
+        with giving("text/uri-list", f"file://elsewhere.invalid{kml}".encode(), row(0, 550), scratch):
+            board.expect("status: Failed:", "is no file of this computer")
+    with window("Address book", 0, PROGRAMS / "address-book") as book:
+        ldif: Path = ROOT / "Tests/Fixtures/cases/tables/book.ldif"
+        with giving("text/uri-list", ldif.as_uri().encode(), row(0), scratch):
+            book.expect("Contacts:", "Ann Abbot", "Ada")
 
 
 def check_place_lists(scratch: Path) -> None:
@@ -197,24 +153,6 @@ def check_clipboard(_scratch: Path) -> None:
     assert b'<wpt lat="1.5" lon="2.5">' in pasted and "<name>Möwe</name>".encode() in pasted
 
 
-def main() -> None:
-    reader, writer = os.pipe()
-    options: list[str] = ["-displayfd", str(writer), "-screen", "0", "1160x380x24", "-nolisten", "tcp", "-noreset"]
-    server = subprocess.Popen(["Xvfb", *options], pass_fds=[writer], stderr=subprocess.DEVNULL)
-    os.close(writer)
-    with os.fdopen(reader) as pipe:
-        os.environ["DISPLAY"] = ":" + pipe.readline().strip()
-    os.environ.update(GDK_BACKEND="x11", GSK_RENDERER="cairo", GTK_A11Y="none", NO_AT_BRIDGE="1", LC_ALL="C.UTF-8")
-    os.environ.update(GSETTINGS_BACKEND="memory", DBUS_SESSION_BUS_ADDRESS="disabled:")
-    checks = (check_clipboard, check_place_lists, check_address_book, check_board_and_editor, check_files_and_faults)
-    try:
-        for check in checks:
-            with tempfile.TemporaryDirectory() as scratch:
-                check(Path(scratch))
-    finally:
-        server.terminate()
-    print(f"desktop: {len(checks)} passed, 0 failed")
-
-
 if __name__ == "__main__":
-    main()
+    checks = (check_clipboard, check_place_lists, check_address_book, check_board_and_editor, check_files_and_faults)
+    run_checks("x11", "1160x380", *checks, check_other_files)
