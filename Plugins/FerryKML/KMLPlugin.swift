@@ -67,6 +67,10 @@ enum KML {
 
   static let namespace: String = "http://www.opengis.net/kml/2.2"
   static let extensionNamespace: String = "http://www.google.com/kml/ext/2.2"
+  /// Opaque red, as alpha, blue, green and red. A viewer's own line is thin and white.
+  static let lineColour: String = "ff2828dc"
+  static let lineWidth: String = "4"
+  static let fillColour: String = "402828dc"
   static let ownFacets: [Facet] = [.kmlStyles, .kmlOverlays, .kmlEmptyFolders, .kmlOther]
   /// The property by which a line says that it is a route.
   static let routeMark: Place.Property = Place.Property("shape", "route")

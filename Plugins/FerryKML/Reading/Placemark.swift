@@ -32,6 +32,10 @@ struct Placemark {
       case "ExtendedData": arrays += try readData(&xml)
       case "snippet", "Snippet":
         if try xml.readText().nonBlank != nil { KML.note("snippet", in: &rest) }
+      case "Style":
+        // The style that Ferry gives every line says nothing of the place.
+        let values = try xml.readElement().elements.flatMap(\.elements).map(\.text)
+        if values != [KML.lineColour, KML.lineWidth, KML.fillColour] { KML.note("Style", in: &rest) }
       default: try readGeometry(&xml)
       }
     }

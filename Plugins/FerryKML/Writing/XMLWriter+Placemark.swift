@@ -3,9 +3,6 @@ import FerryXMLKit
 
 extension XMLWriter {
   private static let schemaID: String = "readings"
-  /// Opaque red, as alpha, blue, green and red. A viewer's own line is thin and white.
-  private static let lineColour: String = "ff2828dc"
-  private static let fillColour: String = "402828dc"
   private static let flushSize: Int = 1 << 16
 
   /// Tells a viewer which arrays a track may have, so that it can plot them.
@@ -48,11 +45,11 @@ extension XMLWriter {
   private mutating func writeStyle() {
     start("Style")
     start("LineStyle")
-    leaf("color", Self.lineColour)
-    leaf("width", "4")
+    leaf("color", KML.lineColour)
+    leaf("width", KML.lineWidth)
     end("LineStyle")
     start("PolyStyle")
-    leaf("color", Self.fillColour)
+    leaf("color", KML.fillColour)
     end("PolyStyle")
     end("Style")
   }
