@@ -76,10 +76,16 @@ extension Inspection {
     // A converter may derive facets of its own type from others, as a name's parts from the name.
     let isDerived = handlers[0].output.contentType == nil
     guard handlers.count == 1 || !isDerived else { return }
+    // A value that was reported may have gone into another place, as a name into the notes.
+    func isMoved(into facet: Facet) -> Bool {
+      let moved = before.fields.filter { reported.contains($0.facet) }.map(\.value)
+      let values = after.fields.filter { $0.facet == facet }.map(\.value)
+      return !values.isEmpty && values.allSatisfy(moved.contains)
+    }
     let shared = type(of: before).possibleFacets.union(Gist.possibleFacets)
     let comparable = isDerived ? after.facets.intersection(shared) : after.facets
     for facet in comparable.subtracting(before.facets).subtracting(reported).sorted()
-    where !isMadeAnew(facet, by: handlers) {
+    where !isMadeAnew(facet, by: handlers) && !isMoved(into: facet) {
       note(.fidelity, handlers, "'\(facet)' appears from nowhere; declare it as invented, or report it")
     }
   }

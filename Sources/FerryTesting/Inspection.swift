@@ -138,7 +138,11 @@ struct Inspection {
     guard isKnownByContent || type.preferredExtension != nil else { return }
     let detected = resolver.types.type(
       of: data, fileName: isKnownByContent ? nil : type.preferredExtension.map { "sample.\($0)" })
-    if !detected.conforms(to: type) { note(.detection, [writer], "what it writes is detected as \(detected)") }
+    // A general type, such as TSV, may be detected as a layout that the plugin reads back.
+    let isOwnLayout = !isKnownByContent && own.contains { $0.input == .bytes(detected) && $0.output == writer.input }
+    if !detected.conforms(to: type) && !isOwnLayout {
+      note(.detection, [writer], "what it writes is detected as \(detected)")
+    }
   }
 
   /// Gives bytes to each of the plugin's handlers that takes them: whole, a byte at a time, and cut short.

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# GPSBabel, GDAL and fitdecode read the maps and activities that Ferry writes.
+# Usage: Tests/Interop/peers_read_places.sh FERRY PYTHON
+ferry=$(realpath "$1") python=$(realpath -s "$2")
+source "$(dirname "$0")/../expect.sh"
+
+has() { # NAME FILE FACT...
+  for fact in "${@:3}"; do expect "$1: $fact" "0" "$(status grep -F -- "$fact" "$2")"; done
+}
+
+for type in kml kmz geojson csv; do
+  "$ferry" convert "$root/Samples/walk.gpx" -qo "walk.$type"
+  ogrinfo -al -oo X_POSSIBLE_NAMES=longitude -oo Y_POSSIBLE_NAMES=latitude "walk.$type" >seen 2>/dev/null
+  has "ogrinfo on $type" seen '(String) = Salt & Slate' '(-122.339318 47.602632' '-122.332051 47.601714'
+done
+
+for pair in kml:kml geojson:geojson csv:unicsv; do
+  gpsbabel -i "${pair#*:}" -f "walk.${pair%:*}" -o gpx -F seen 2>/dev/null
+  has "GPSBabel on ${pair%:*}" seen '<name>Salt &amp; Slate</name>' 'lat="47.601714000" lon="-122.332051000"'
+done
+
+for pair in kml:kml tcx:gtrnctr fit:garmin_fit; do
+  "$ferry" convert "$root/Samples/ride.gpx" -qo "ride.${pair%:*}"
+  gpsbabel -i "${pair#*:}" -f "ride.${pair%:*}" -o gpx,garminextensions -F seen
+  expect "GPSBabel's points of ${pair%:*}" "$(grep -c '<trkpt' "$root/Samples/ride.gpx")" "$(grep -c '<trkpt' seen)"
+  has "GPSBabel on ${pair%:*}" seen '<time>2024-06-08T07:30:00Z</time>'
+  # GPSBabel reads no sensor from KML, not even from its own.
+  [ "$pair" = kml:kml ] || has "GPSBabel on ${pair%:*}" seen '<gpxtpx:hr>118</gpxtpx:hr>'
+done
+
+cat >route.gpx <<'GPX'
+<gpx version="1.1" creator="test" xmlns="http://www.topografix.com/GPX/1/1">
+<rte><name>Loop</name><rtept lat="1.5" lon="2.5"/><rtept lat="1.6" lon="2.5"/></rte></gpx>
+GPX
+"$ferry" convert route.gpx -qo route.fit
+messages() { # FILE
+  "$python" - "$1" <<'PYTHON'
+import sys, fitdecode
+strict = {"check_crc": fitdecode.CrcCheck.RAISE, "error_handling": fitdecode.ErrorHandling.RAISE}
+frames = [f for f in fitdecode.FitReader(sys.argv[1], **strict) if f.frame_type == fitdecode.FIT_FRAME_DATA]
+print(frames[0].get_value("type"), *sorted({frame.name for frame in frames}))
+PYTHON
+}
+expect "an activity" "activity activity event file_id lap record session" "$(messages ride.fit)"
+expect "a course" "course course event file_id lap record" "$(messages route.fit)"
+finish places
