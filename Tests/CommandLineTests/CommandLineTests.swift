@@ -1,9 +1,7 @@
-import FerryCommandLine
-import FerryStandard
 import TestSupport
 import Testing
 
-struct CommandLineTests {
+struct CommandLineTests: ToolSuite {
   let scratch: Scratch
 
   init() throws {
@@ -15,20 +13,6 @@ struct CommandLineTests {
       <wpt lat="3.5" lon="4.5"><name>Elm</name></wpt>
       </gpx>
       """, to: "trip.gpx")
-  }
-
-  /// Runs a command in which `@` stands for the scratch folder, as it does in what comes back.
-  private func ferry(_ line: String) async -> (status: Int32, output: String, error: String) {
-    let output = Locked("")
-    let error = Locked("")
-    let folder = scratch.url.path + "/"
-    var tool = CommandLineTool(plugins: Resolver.standardPlugins)
-    tool.console = Console(
-      output: { text in output.withLock { $0 += text } }, error: { text in error.withLock { $0 += text } })
-    let status = await tool.run(line.split(separator: " ").map { $0.replacing("@", with: folder) }.map(String.init))
-    return (
-      status, output.withLock(\.self).replacing(folder, with: "@"), error.withLock(\.self).replacing(folder, with: "@")
-    )
   }
 
   @Test func convertsAndReports() async throws {

@@ -1,5 +1,7 @@
 """Check that vobject reads the vCard 3.0 that ferry makes of each file.
 
+A folder that is called books is also merged into one address book.
+
 Usage: vobject_reads_vcard3.py FERRY FOLDER...
 """
 
@@ -17,6 +19,7 @@ EXEMPT: set[str] = {"John_Doe_LOTUS_NOTES.vcf", "John_Doe_ANDROID.vcf"}
 
 def problem(ferry: str, source: Path, report: Path) -> str | None:
     command: list[str] = [ferry, "convert", str(source), "--to", "vcf3", "-q", "--report", str(report)]
+    command += ["--unique"] if source.is_dir() else []
     text: str = subprocess.run(command, check=True, capture_output=True).stdout.decode()
     try:
         cards = list(vobject.readComponents(text))
@@ -32,6 +35,7 @@ def problem(ferry: str, source: Path, report: Path) -> str | None:
 def main() -> int:
     ferry, *folders = sys.argv[1:]
     files: list[Path] = sorted(f for folder in folders for f in Path(folder).rglob("*.vcf") if f.name not in EXEMPT)
+    files += [books for folder in folders for books in Path(folder).glob("books")]
     failed: int = 0
     with tempfile.TemporaryDirectory() as scratch:
         for file in files:

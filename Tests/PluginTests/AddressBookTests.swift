@@ -1,0 +1,48 @@
+import FerryAddressBooks
+import FerryTesting
+import Testing
+
+struct AddressBookTests {
+  private func people(_ source: ItemProvider) async throws -> [Contact] {
+    try await resolver.loadAll(Contact.self, from: source).value
+  }
+
+  @Test func keepsItsPromises() async throws {
+    let cards = try await people(item(fixture: "books/google.csv")) + people(item(fixture: "books/phone.vcf"))
+    #expect(AddressBooksPlugin().check(samples: cards) == [])
+  }
+
+  @Test(arguments: [("google.csv", ContentType.googleCSV), ("outlook.csv", .outlookCSV), ("book.ldif", .ldif)])
+  func knowsALayoutByItsContent(file: String, type: ContentType) throws {
+    #expect(resolver.types.type(of: try Data(contentsOf: fixture("books/\(file)"))) == type)
+  }
+
+  @Test func bringsAnUnknownColumnBackToATable() async throws {
+    let cards = try await convert(item("Name,Mobile,Shoe size\nMara Lind,0555 0101,038\n"), to: .vCard)
+    let table = try await convert(item(cards.text), to: .contactsCSV).text
+    #expect(table.contains(",Shoe size\r\n"))
+    #expect(try await people(item(table)) == people(item(cards.text)))
+  }
+
+  @Test func saysWhatOutlookHasNoRoomFor() async throws {
+    var card = Contact(formattedName: "Mara")
+    card.emails = (1...4).map { Contact.Labeled("m\($0)@example.org") }
+    let report = try await resolver.data(from: ItemProvider(card), as: .outlookCSV).report
+    #expect(report[.dropped, .contactEmails]?.examples.first?.detail.contains("m4@example.org") == true)
+  }
+
+  @Test func keepsFormulasFromRunning() async throws {
+    let table = try await convert(ItemProvider(Contact(formattedName: "=1+1")), to: .contactsCSV)
+    #expect(table.text.contains("\r\n'=1+1"))
+    #expect(try await people(item(table.text)).map(\.formattedName) == ["=1+1"])
+  }
+
+  @Test func mapsColumnsByAnOption() async throws {
+    let table = try item("Wer,Wie\nMara,0555 0101\nFemi,0555 0102\n", name: "a.csv")
+    #expect(await failure { try await people(table) }?.contains("Wer") == true)
+    var options = TransferOptions()
+    options.set("csv.columns", to: "Wer:name,Wie:mobile")
+    let cards = try await resolver.loadAll(Contact.self, from: table, options: options).value
+    #expect(cards.map { $0.phones.map(\.value) } == [["0555 0101"], ["0555 0102"]])
+  }
+}
