@@ -6,7 +6,8 @@ let package: Package = Package(
   dependencies: [.package(name: "Ferry", path: "../..")],
   targets: [
     .executableTarget(
-      name: "fuzz", dependencies: ["FerryStandard", "FerryExternal"].map { .product(name: $0, package: "Ferry") },
+      name: "fuzz",
+      dependencies: ["FerryStandard", "FerryExternal", "FerrySystemTypes"].map { .product(name: $0, package: "Ferry") },
       path: "Sources")
   ]
 )

@@ -1,6 +1,16 @@
 import Dispatch
+import FerryAddressBooks
 import FerryExternal
+import FerryFIT
+import FerryGeoJSON
+import FerryKML
+import FerryPlaceTables
 import FerryStandard
+import FerrySystemTypes
+import FerryTCX
+
+private let maps: [ContentType] = [.gpx, .kml, .kmz, .geoJSON, .tcx, .fit, .placesCSV]
+private let books: [ContentType] = [.vCard, .contactsCSV, .googleCSV, .outlookCSV, .ldif]
 
 /// For each parser: the type to read the input as, and those to write it as. Whatever is written must read back.
 private let trips: [String: (source: ContentType, targets: [ContentType])] = [
@@ -8,10 +18,24 @@ private let trips: [String: (source: ContentType, targets: [ContentType])] = [
   "vcard": (.vCard, [.vCard, .vCard21, .vCard3, .vCard4, .jCard, .plainText]),
   "jcard": (.jCard, [.jCard, .vCard, .vCard21]),
   "plist": (.geocache, [.geocache]), "zip": (.pocketQuery, [.gpx]), "coordinates": (.plainText, [.gpx, .vCard]),
+  "kml": (.kml, maps), "geojson": (.geoJSON, maps), "tcx": (.tcx, maps), "fit": (.fit, maps),
+  "places": (.placesCSV, maps), "contacts": (.contactsCSV, books), "ldif": (.ldif, books),
 ]
 private let parser: String = ProcessInfo.processInfo.environment["FERRY_FUZZ"] ?? ""
 
+/// Takes the input for each file of a MIME database, and for a file to identify.
+private func exerciseDatabase(_ data: Data) throws {
+  let home = FileManager.default.temporaryDirectory
+  try FileManager.default.createDirectory(at: home.appending(path: "mime"), withIntermediateDirectories: true)
+  for name in ["magic", "globs2", "subclasses", "aliases", "XMLnamespaces"] {
+    try data.write(to: home.appending(path: "mime/\(name)"))
+  }
+  let plugin = SystemTypesPlugin(environment: ["XDG_DATA_HOME": home.path, "XDG_DATA_DIRS": home.path])
+  _ = try Resolver(plugins: [plugin]).types.type(of: data, fileName: "a.b")
+}
+
 private func exercise(_ data: Data) async {
+  guard parser != "mime" else { return (try? exerciseDatabase(data)) ?? () }
   let resolver = Resolver.standard
   guard let (source, targets) = trips[parser] else {
     let url = FileManager.default.temporaryDirectory.appending(component: "manifest.json")
@@ -22,9 +46,10 @@ private func exercise(_ data: Data) async {
   _ = try? resolver.item(data: data)
   if source == .plainText { _ = try? Coordinate(parsing: String(decoding: data, as: UTF8.self)) }
   let target = targets[data.count % targets.count]
+  var options = TransferOptions(rewrites: true)
+  options.salvages = data.last?.isMultiple(of: 2) ?? false
   guard
-    let output = try? await resolver.data(
-      from: ItemProvider(data: data, type: source), as: target, options: TransferOptions(rewrites: true))
+    let output = try? await resolver.data(from: ItemProvider(data: data, type: source), as: target, options: options)
   else { return }
   do {
     _ = try await resolver.loadAll(Gist.self, from: ItemProvider(data: output.value, type: target))
