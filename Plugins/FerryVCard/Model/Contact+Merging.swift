@@ -32,22 +32,25 @@ extension Contact: MergeableRecord {
     /// The position of the property that says each thing.
     private var known: [String: Int] = [:]
     private var singles: [String: Int] = [:]
+    private var labels: [String: String]
     private var groups: Set<String>
     private var groupCount: Int = 0
 
     init(_ first: Contact) {
       card = first
+      labels = first.groupLabels
       groups = Set(first.properties.compactMap(\.groupKey))
       for index in first.properties.indices { note(index) }
     }
 
     mutating func add(_ other: Contact, _ context: HandlerContext) {
       var newGroups: [String: String] = [:]
+      let otherLabels = other.groupLabels
       for var property in other.properties where !property.isEmpty && !property.isCompanion {
         if property.key == "CATEGORIES" || property.key == "NICKNAME" {
           addItems(of: property)
         } else if let index = property.meanings.lazy.compactMap({ [known] in known[$0] }).first {
-          enrich(index, from: property, of: other, context)
+          enrich(index, from: property, labeled: other.label(of: property, otherLabels), context)
         } else if let index = singles[property.key] {
           settleConflict(at: index, with: property, context)
         } else {
@@ -60,7 +63,7 @@ extension Contact: MergeableRecord {
       }
       for var companion in other.properties where companion.isCompanion {
         companion.group = companion.groupKey.flatMap { newGroups[$0] }
-        if companion.group != nil { card.properties.append(companion) }
+        if companion.group != nil { append(companion: companion) }
       }
     }
 
@@ -73,16 +76,16 @@ extension Contact: MergeableRecord {
     }
 
     /// Takes the label of a value that the card has without one. Another label is a conflict.
-    private mutating func enrich(_ index: Int, from twin: Property, of other: Contact, _ context: HandlerContext) {
+    private mutating func enrich(_ index: Int, from twin: Property, labeled label: String?, _ context: HandlerContext) {
       // A number with its country's code says more than one without.
       if twin.key == "TEL", twin.phoneNumber.hasPrefix("+"), !card.properties[index].phoneNumber.hasPrefix("+") {
         card.properties[index].text = twin.phoneNumber
         card.properties[index].valueType = nil
       }
-      guard ["TEL", "EMAIL", "ADR", "URL"].contains(twin.key), let label = other.label(of: twin, other.groupLabels)
+      guard ["TEL", "EMAIL", "ADR", "URL"].contains(twin.key), let label
       else { return }
       let own = card.properties[index]
-      guard let ownLabel = card.label(of: own, own.group == nil ? [:] : card.groupLabels) else {
+      guard let ownLabel = card.label(of: own, labels) else {
         return setLabel(label, at: index, from: twin)
       }
       guard ownLabel.asciiLowercased != label.asciiLowercased, let facet = card.facet(of: own) else { return }
@@ -95,7 +98,12 @@ extension Contact: MergeableRecord {
       guard card.label(of: card.properties[index], [:]) != label else { return }
       let group = card.properties[index].group ?? unusedGroup()
       card.properties[index].group = group
-      card.properties.append(Property("X-ABLabel", group: group, text: label))
+      append(companion: Property("X-ABLabel", group: group, text: label))
+    }
+
+    private mutating func append(companion: Property) {
+      card.properties.append(companion)
+      labels.merge(Contact(properties: [companion]).groupLabels) { earlier, _ in earlier }
     }
 
     private mutating func settleConflict(at index: Int, with rival: Property, _ context: HandlerContext) {

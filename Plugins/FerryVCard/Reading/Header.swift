@@ -34,13 +34,15 @@ struct Header {
     let dot = head.lastIndex(of: ".")
     property = Contact.Property(
       dot.map { String(head[$0...].dropFirst()) } ?? head, group: dot.flatMap { head[..<$0].nonBlank }, raw: "")
-    for part in parts.dropFirst().compactMap(\.trimmed.nonBlank) { add(part) }
+    let parameters = parts.dropFirst().compactMap(\.trimmed.nonBlank).compactMap { parameter(from: $0) }
+    property.parameters = parameters
   }
 
-  private mutating func add(_ part: String) {
+  /// The parameter that a part of the header is, unless it only says how the value is spelled.
+  private mutating func parameter(from part: String) -> Contact.Parameter? {
     let upper = part.asciiUppercased
     if upper.hasPrefix("X-CUSTOM("), upper.hasSuffix(")") {
-      return addSamsungLabel(part.dropFirst("X-CUSTOM(".count).dropLast())
+      return Self.samsungLabel(part.dropFirst("X-CUSTOM(".count).dropLast())
     }
     var name = upper.prefix { $0 != "=" }.trimmed
     var text = String(part.unicodeScalars.drop { $0 != "=" }.dropFirst())
@@ -59,11 +61,11 @@ struct Header {
     switch (name, word) {
     case ("CHARSET", let label):
       charset = label
-      return
+      return nil
     case ("ENCODING", "QUOTED-PRINTABLE"):
       isQuotedPrintable = true
-      return
-    case ("ENCODING", "8BIT"), ("ENCODING", "7BIT"), ("VALUE", "INLINE"): return
+      return nil
+    case ("ENCODING", "8BIT"), ("ENCODING", "7BIT"), ("VALUE", "INLINE"): return nil
     case ("ENCODING", "B"), ("ENCODING", "BASE64"):
       values = ["b"]
       isBinary = true
@@ -75,7 +77,7 @@ struct Header {
     case ("LABEL", _): values = [unquoted.replacing("\\n", with: "\n").replacing("\\N", with: "\n")]
     default: values = text.split(outsideQuotes: .comma).map { $0.filter { $0 != "\"" } }
     }
-    if !values.isEmpty { property.parameters.append(Contact.Parameter(name, values.map(\.withoutCarets))) }
+    return values.isEmpty ? nil : Contact.Parameter(name, values.map(\.withoutCarets))
   }
 
   private static func encoding(meantBy word: String) -> String? {
@@ -98,7 +100,7 @@ struct Header {
   }
 
   /// Reads `CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,=48…`, where all but the last field may be missing.
-  private mutating func addSamsungLabel(_ fields: Substring) {
+  private static func samsungLabel(_ fields: Substring) -> Contact.Parameter {
     var rest = fields
     var charset = Charset.utf8
     var isEncoded = false
@@ -116,7 +118,7 @@ struct Header {
     var parameter = Contact.Parameter(
       "TYPE", [isEncoded ? charset.decode(bytes) ?? String(decoding: bytes, as: UTF8.self) : String(rest)])
     parameter.isSamsungLabel = true
-    property.parameters.append(parameter)
+    return parameter
   }
 }
 
