@@ -37,7 +37,8 @@ extension Converter<Geocache, String> {
       return cache.gist(adding: children, context).text(inMinutes: true, reportingTo: context)
     }
     .declining("it has no name, summary, position or link") {
-      $0.listing == nil && $0.facets.isDisjoint(with: [.name, .summary, .coordinate, .link, .gpxComment])
+      $0.listing == nil && $0.coordinate == nil
+        && $0.facets.isDisjoint(with: [.name, .summary, .coordinate, .link, .gpxComment])
     }
   }
 }
@@ -52,7 +53,8 @@ extension Geocache {
     reportUnusableValues(context)
     let comment = origin?.comment?.trimmed.nonBlank
     let repeatsName = comment == name.trimmed || comment == origin?.name?.trimmed
-    var lines = [context.trimming(summary, of: .summary), repeatsName ? nil : comment].compactMap(\.self).withoutRepeats
+    var lines = context.trimming(summary, of: .summary).map { [$0] } ?? []
+    if let comment, !repeatsName, !lines.contains(comment) { lines.append(comment) }
     if let listing {
       var status = listing.isAvailable ? nil : "disabled"
       if listing.isArchived { status = "archived" }

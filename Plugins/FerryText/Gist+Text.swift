@@ -17,7 +17,7 @@ extension Gist {
     var gist = Gist(
       name: context.trimming(name, of: .name), summary: context.trimming(summary, of: .summary),
       coordinate: coordinate, link: link)
-    if let name = gist.name, name.printable.lines != [name] {
+    if let name = gist.name, name.printable.lines.first != name {
       context.report(.approximated, .name, "line breaks and control characters became spaces")
       gist.name = name.printable.lines.map(\.trimmed).joined(separator: " ").trimmed.nonBlank
     }
@@ -28,16 +28,26 @@ extension Gist {
     let position = coordinate.map { exact in
       guard inMinutes else { return exact.description }
       let minutes = exact.degreesAndMinutes
-      return (try? Coordinate(parsing: minutes)) == exact ? minutes : "\(minutes) (\(exact))"
+      let isExact = exact.mayBeInWholeThousandthsOfMinutes && (try? Coordinate(parsing: minutes)) == exact
+      return isExact ? minutes : minutes + " (" + exact.description + ")"
     }
     // Marks are added only where the lines would be misread, or taken for another format, without them.
-    let candidates = [(false, false), (false, true), (true, false)].lazy.map {
-      gist.spelled(position, labelling: $0, quoting: $1)
+    for (labelling, quoting) in [(false, false), (false, true), (true, false)] {
+      let text = gist.spelled(position, labelling: labelling, quoting: quoting)
+      let readsBack =
+        (!labelling && !quoting && gist.isPlain(beside: position)) || PlaceParser.places(in: text).map(\.gist) == [gist]
+      if readsBack && context.passesForProse(text) { return text }
     }
-    return candidates.first {
-      PlaceParser.places(in: $0).map(\.gist) == [gist] && context.types.isProse(context.types.type(of: Data($0.utf8)))
-    }
-      ?? gist.spelled(position, labelling: true, quoting: true)
+    return gist.spelled(position, labelling: true, quoting: true)
+  }
+
+  /// Whether no line could be taken for anything but what it is, which spares most gists a trial reading.
+  private func isPlain(beside position: String?) -> Bool {
+    guard let name, link.map(TypedLine.isMereLink) ?? true else { return false }
+    let notes = summary?.lines ?? []
+    guard TypedLine.isMereWords(name), notes.allSatisfy(TypedLine.isMereWords) else { return false }
+    let lines = [name, position, link?.absoluteString].compactMap(\.self) + notes
+    return !zip(lines, lines.dropFirst()).contains(where: PlaceParser.areHalves)
   }
 
   private func spelled(_ position: String?, labelling: Bool, quoting: Bool) -> String {
@@ -49,6 +59,12 @@ extension Gist {
     var body = summary?.lines ?? []
     if quoting { body = body.map { $0.isEmpty ? ">" : "> \($0)" } }
     let lines = head.compactMap(\.self) + body
-    return lines.count == 1 ? lines[0] : lines.map { $0 + "\n" }.joined()
+    return lines.count == 1 ? lines[0] : (lines + [""]).joined(separator: "\n")
+  }
+}
+
+extension Coordinate {
+  fileprivate var mayBeInWholeThousandthsOfMinutes: Bool {
+    [latitude, longitude].allSatisfy { abs($0 * 60_000 - ($0 * 60_000).rounded()) < 0.001 }
   }
 }

@@ -52,7 +52,9 @@ struct PlaceParser {
 
   static func places(in text: String) -> [TypedPlace] {
     var parser = PlaceParser()
-    return text.lines.enumerated().flatMap { parser.add($1, number: $0 + 1) } + parser.finish()
+    var places: [TypedPlace] = []
+    for (index, line) in text.lines.enumerated() { places += parser.add(line, number: index + 1) }
+    return places + parser.finish()
   }
 
   /// Takes a line, and returns the places that it completes.
@@ -75,7 +77,7 @@ struct PlaceParser {
     }
     let bullets = block.count { TypedLine.withoutBullet($0.text.trimmed) != nil }
     let isNumbered: (String) -> Bool = {
-      $0.trimmed.first?.isNumber == true && TypedLine.withoutBullet($0.trimmed) != nil
+      TypedLine.withoutBullet($0.trimmed) != nil && $0.trimmed.first?.isNumber == true
     }
     // One number alone may belong to a name, as in `1. FC Tal`.
     let startsList =
@@ -112,11 +114,13 @@ struct PlaceParser {
   }
 
   /// Whether a latitude stands on one line, and its longitude on the next.
-  private static func areHalves(_ first: String, _ second: String) -> Bool {
-    [first, second].allSatisfy {
-      $0.utf8.count < 40 && $0.contains(where: \.isNumber) && $0.contains { "NSEWLl".contains($0) }
-    }
-      && (try? Coordinate(parsing: first + " " + second)) != nil
+  static func areHalves(_ first: String, _ second: String) -> Bool {
+    mayBeHalf(first) && mayBeHalf(second) && (try? Coordinate(parsing: first + " " + second)) != nil
+  }
+
+  private static func mayBeHalf(_ line: String) -> Bool {
+    line.utf8.count < 40 && line.containsByte { $0.isASCIIDigit } && line.containsByte { $0.isOne(of: "NSEWLl") }
+      && line.utf8.count { $0.isASCIILetter } <= "longitude".utf8.count
   }
 
   /// The first line of each place.

@@ -67,11 +67,12 @@ struct TypedLine {
       return
     }
     position = match
-    guard !rest.utf8.contains(.tab) else {
+    guard !rest.containsByte(where: { $0 == .tab }) else {
       takeCells(of: match.before + "\t" + match.after + "\t" + (match.label ?? ""))
       return
     }
     let sides = [Self.tidy(match.before), Self.tidy(match.after), match.label].compactMap(\.self)
+    guard !sides.isEmpty else { return }
     words = sides.filter { !Self.positionLabels.contains($0.asciiLowercased) }.joined(separator: ", ").nonBlank
   }
 
@@ -84,7 +85,24 @@ struct TypedLine {
     remark = cells.joined(separator: "\n").nonBlank
   }
 
+  /// Whether a line has no mark, label, link or position, and so is read as it stands.
+  static func isMereWords(_ line: String) -> Bool {
+    !line.isEmpty && line.trimmed == line && line.utf8.first != .greaterThan && withoutBullet(line) == nil
+      && !nameLabels.contains(where: line.startsIgnoringCase) && !linkLabels.contains(where: line.startsIgnoringCase)
+      && !line.containsBytes(of: "://") && PositionMention.firstTwo(in: line).isEmpty
+  }
+
+  /// Whether a link on a line of its own is read as that link, and as no position.
+  static func isMereLink(_ link: URL) -> Bool {
+    let text = link.absoluteString
+    return link.baseURL == nil && (text.hasPrefix("https://") || text.hasPrefix("http://"))
+      && !text.containsByte { $0 <= .space || !$0.isASCII } && MapLink(text) == nil
+  }
+
   static func withoutBullet(_ line: String) -> String? {
+    guard line.utf8.first?.isASCIILetter == false, let first = line.unicodeScalars.first,
+      first.isOne(of: "-*•–·") || first.properties.numericType != nil
+    else { return nil }
     let mark = line.prefix { !$0.isWhitespace }
     let isNumber =
       (2...4).contains(mark.count) && mark.dropLast().allSatisfy(\.isNumber) && (mark.last == "." || mark.last == ")")
@@ -92,15 +110,17 @@ struct TypedLine {
   }
 
   private static func value(of labels: [String], in line: String) -> String? {
-    let start = String(decoding: line.utf8.prefix(8), as: UTF8.self).asciiLowercased
-    return labels.first(where: start.hasPrefix).flatMap {
+    labels.first(where: line.startsIgnoringCase(with:)).flatMap {
       String(line.unicodeScalars.dropFirst($0.count)).trimmed.nonBlank
     }
   }
 
   private static func link(in line: String) -> (URL, rest: String)? {
-    guard line.utf8.contains(.colon) else { return nil }
-    let words = line.containsBytes(of: "://") ? line.split(whereSeparator: \.isWhitespace) : []
+    guard line.containsBytes(of: "://") else { return nil }
+    if line.utf8.first?.isASCIILetter == true, !line.containsByte(where: { $0 <= .space || !$0.isASCII }) {
+      return URL(string: line).flatMap { $0.scheme == nil ? nil : ($0, "") }
+    }
+    let words = line.split(whereSeparator: \.isWhitespace)
     guard var word = words.first(where: { $0.contains("://") })?.drop(while: { "<(\"".contains($0) }) else {
       return nil
     }
@@ -114,17 +134,20 @@ struct TypedLine {
 
   /// Words without the punctuation that joined them to a position or a link.
   private static func tidy(_ words: String) -> String? {
-    let isJoint: (Character) -> Bool = { $0.isWhitespace || ",;:-–—|@=<>".contains($0) }
-    var text = words[...]
+    guard !words.isEmpty else { return nil }
+    let isJoint: (Unicode.Scalar) -> Bool = { $0.isSpace || $0.isOne(of: ",;:-–—|@=<>") }
+    var scalars = words.unicodeScalars[...]
     // A dash before a digit is a minus.
-    while let first = text.first, isJoint(first) || ")]".contains(first),
-      !("-–—".contains(first) && text.dropFirst().first?.isNumber == true)
+    while let first = scalars.first, isJoint(first) || first.isOne(of: ")]"),
+      !(first.isOne(of: "-–—") && scalars.dropFirst().first?.properties.numericType != nil)
     {
-      text = text.dropFirst()
+      scalars = scalars.dropFirst()
     }
-    while let last = text.last, isJoint(last) || "([".contains(last) { text = text.dropLast() }
-    if text.count > 2, text.first == "\"", text.last == "\"" { text = text.dropFirst().dropLast() }
+    while let last = scalars.last, isJoint(last) || last.isOne(of: "([") { scalars = scalars.dropLast() }
+    guard !scalars.isEmpty else { return nil }
+    var text = Substring(scalars)
+    if text.first == "\"", text.last == "\"", text.count > 2 { text = text.dropFirst().dropLast() }
     if text.hasSuffix(" at") { text = text.dropLast(3) }
-    return text.allSatisfy { ".\"".contains($0) } ? nil : String(text)
+    return text.utf8.allSatisfy { $0.isOne(of: ".\"") } ? nil : String(text)
   }
 }

@@ -22,10 +22,14 @@ extension Contact {
       context.report(.approximated, facet, "control characters became spaces")
     }
     self.init(named: gist.name?.printable)
-    coordinate = gist.coordinate
+    if let coordinate = gist.coordinate {
+      var position = Property("GEO", raw: "")
+      position.setPosition(coordinate.latitude.decimalText, coordinate.longitude.decimalText, version)
+      properties.append(position)
+    }
     if let link = gist.link { properties.append(Property("URL", text: link.absoluteString)) }
-    note = gist.summary?.printable
-    photo = gist.image
+    if let summary = gist.summary { properties.append(Property("NOTE", text: summary.printable)) }
+    if gist.image != nil { photo = gist.image }
   }
 
   /// All of the gist but its image.
@@ -37,6 +41,7 @@ extension Contact {
         context.report(.approximated, .coordinate, "left out '\(surplus.joined(separator: ";").excerpt)'")
       }
     }
-    return Gist(name: displayName, summary: note, coordinate: coordinate, link: context.link(from: links.first?.value))
+    let link = properties.count { $0.key == "URL" } > 1 ? links.first?.value : first("URL")?.text
+    return Gist(name: displayName, summary: note, coordinate: coordinate, link: context.link(from: link))
   }
 }

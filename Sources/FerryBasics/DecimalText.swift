@@ -14,7 +14,8 @@ extension Int {
   /// The digits, with zeros before them up to `width`.
   public func zeroPadded(to width: Int) -> String {
     let digits = String(self)
-    return String(repeating: "0", count: Swift.max(0, width - digits.utf8.count)) + digits
+    let missing = width - digits.utf8.count
+    return missing > 0 ? String(repeating: "0", count: missing) + digits : digits
   }
 }
 
@@ -76,6 +77,7 @@ extension String {
   ///
   /// A lone comma is a decimal mark, so `1,234` is a little more than one.
   public var mendedDecimal: String? {
+    guard !isDecimal else { return self }
     guard let text = withASCIIDigits.trimmed.withoutDigitGroups?.replacing(",", with: ".") else { return nil }
     return text.isDecimal ? text : text.withoutExponent
   }

@@ -15,7 +15,11 @@ extension String {
     func isHarmful(_ scalar: Unicode.Scalar) -> Bool {
       scalar.isControl && scalar != "\t" && scalar != "\n" && scalar != "\r"
     }
-    guard unicodeScalars.contains(where: isHarmful) else { return self }
+    // The control characters past ASCII all start with this byte.
+    let startOfControls: UInt8 = 0xC2
+    guard containsByte(where: { ($0 < .space && !$0.isBlank) || $0 == .delete || $0 == startOfControls }),
+      unicodeScalars.contains(where: isHarmful)
+    else { return self }
     return String(UnicodeScalarView(unicodeScalars.map { isHarmful($0) ? " " : $0 }))
   }
 }

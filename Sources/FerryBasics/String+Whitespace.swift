@@ -1,53 +1,68 @@
-extension StringProtocol {
-  /// The text without white space at either end.
-  @inlinable public var trimmed: String { String(self).withoutOuterSpace }
-
-  /// The text, unless it is empty or only white space.
-  @inlinable public var nonBlank: String? {
-    let text = String(self)
-    return text.isAllSpace ? nil : text
-  }
-
-  /// The lines, whatever ends them, with the empty ones.
-  @inlinable public var lines: [String] { String(self).splitAtLineEnds }
-}
-
-// The work is done on `String`, because generic code is not specialized across modules.
 extension String {
-  @usableFromInline var splitAtLineEnds: [String] {
-    let scalars = unicodeScalars
-    var lines: [String] = []
-    var start = startIndex
-    var followsReturn = false
-    for index in scalars.indices {
-      let scalar = scalars[index]
-      defer { followsReturn = scalar == "\r" }
-      guard scalar.endsLine else { continue }
-      let completesPair = scalar == "\n" && followsReturn
-      if !completesPair { lines.append(String(scalars[start..<index])) }
-      start = scalars.index(after: index)
-    }
-    return lines + [String(scalars[start...])]
-  }
-
-  @usableFromInline var isAllSpace: Bool { unicodeScalars.allSatisfy { $0.isSpace } }
-
-  @usableFromInline var withoutOuterSpace: String {
+  /// The text without white space at either end.
+  public var trimmed: String {
+    guard unicodeScalars.first?.isSpace == true || unicodeScalars.last?.isSpace == true else { return self }
     guard let first = unicodeScalars.firstIndex(where: { !$0.isSpace }),
       let last = unicodeScalars.lastIndex(where: { !$0.isSpace })
     else { return "" }
     return String(unicodeScalars[first...last])
   }
+
+  /// The text, unless it is empty or only white space.
+  public var nonBlank: String? { unicodeScalars.allSatisfy { $0.isSpace } ? nil : self }
+
+  /// The lines, whatever ends them, with the empty ones.
+  public var lines: [String] {
+    var text = self
+    return text.withUTF8 { bytes in
+      var lines: [String] = []
+      var start = 0
+      while let end = bytes.lineEnd(from: start) {
+        lines.append(bytes.string(in: start..<end.lowerBound))
+        start = end.upperBound
+      }
+      lines.append(start == 0 ? self : bytes.string(in: start..<bytes.count))
+      return lines
+    }
+  }
+}
+
+// The work is done on `String`, because generic code is not specialized across modules.
+extension StringProtocol {
+  /// The text without white space at either end.
+  @inlinable public var trimmed: String { String(self).trimmed }
+
+  /// The text, unless it is empty or only white space.
+  @inlinable public var nonBlank: String? { String(self).nonBlank }
+
+  /// The lines, whatever ends them, with the empty ones.
+  @inlinable public var lines: [String] { String(self).lines }
+}
+
+extension Bytes {
+  private static let longLineEnds: [[UInt8]] = ["\r\n", "\u{85}", "\u{2028}", "\u{2029}"].map { Array($0.utf8) }
+
+  fileprivate func lineEnd(from start: Int) -> Range<Int>? {
+    for index in start..<count {
+      let isShortEnd = self[index] >= .lineFeed && self[index] <= .carriageReturn
+      // The rare ends past ASCII start with one of these.
+      guard isShortEnd || self[index] == 0xC2 || self[index] == 0xE2 else { continue }
+      if self[index] != .lineFeed, let end = Self.longLineEnds.first(where: { self[index...].starts(with: $0) }) {
+        return index..<index + end.count
+      }
+      if isShortEnd { return index..<index + 1 }
+    }
+    return nil
+  }
 }
 
 extension Unicode.Scalar {
-  /// Looking up a property is slow, so ASCII is answered without it.
-  fileprivate var isSpace: Bool { isASCII ? self == " " || ("\t"..."\r").contains(self) : properties.isWhitespace }
-
-  fileprivate var endsLine: Bool {
-    switch self {
-    case "\n"..."\r", "\u{85}", "\u{2028}", "\u{2029}": true
+  /// Whether this is white space. It is the same as `properties.isWhitespace`, without the slow search of a table.
+  @inlinable public var isSpace: Bool {
+    switch value {
+    case 0x09...0x0D, 0x20, 0x85, 0xA0, 0x1680, 0x2000...0x200A, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000: true
     default: false
     }
   }
+
 }

@@ -41,10 +41,10 @@ public struct Coordinate: Hashable, Sendable, CustomStringConvertible {
   public var degreesAndMinutes: String {
     func spell(_ angle: Double, _ positive: String, _ negative: String, width: Int) -> String {
       let steps = Int((abs(angle) * 60_000).rounded())
-      let minutes = "\((steps % 60_000 / 1000).zeroPadded(to: 2)).\((steps % 1000).zeroPadded(to: 3))"
-      return "\(angle < 0 && steps > 0 ? negative : positive) \((steps / 60_000).zeroPadded(to: width))° \(minutes)"
+      let degrees = (angle < 0 && steps > 0 ? negative : positive) + (steps / 60_000).zeroPadded(to: width)
+      return degrees + "° " + (steps % 60_000 / 1000).zeroPadded(to: 2) + "." + (steps % 1000).zeroPadded(to: 3)
     }
-    return "\(spell(latitude, "N", "S", width: 2)) \(spell(longitude, "E", "W", width: 3))"
+    return spell(latitude, "N ", "S ", width: 2) + spell(longitude, " E ", " W ", width: 3)
   }
 
   /// The position as RFC 5870 spells it: `geo:47.60205,-122.324267`.

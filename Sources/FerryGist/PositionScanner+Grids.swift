@@ -32,7 +32,11 @@ extension PositionScanner {
       return string(index - count..<index)
     }
 
-    guard (1...2).contains(digitCount(from: start)), let zone = Int(digits()), (1...60).contains(zone) else {
+    let zoneEnd = start + digitCount(from: start)
+    let band = self[zoneEnd] == " " ? self[zoneEnd + 1] : self[zoneEnd]
+    guard (1...2).contains(zoneEnd - start), ("A"..."Z").contains(band), let zone = Int(digits()),
+      (1...60).contains(zone)
+    else {
       return nil
     }
     var marks = letters()

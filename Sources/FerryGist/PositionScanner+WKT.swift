@@ -1,7 +1,7 @@
 import FerryBasics
 
 extension PositionScanner {
-  private static let shapes: [String] = [
+  private static let shapes: [StaticString] = [
     "multipoint", "multilinestring", "multipolygon", "linestring", "polygon", "geometrycollection",
   ]
   /// WGS 84 in the register of reference systems.

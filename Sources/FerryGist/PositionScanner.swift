@@ -26,32 +26,37 @@ package struct PositionScanner {
     var isNegative: Bool = false
     var letter: Unicode.Scalar?
     var hasMark: Bool = false
-    var decimals: Int { parts.last.map { $0.utf8.drop { $0 != .period }.dropFirst().count } ?? 0 }
+    /// How many decimals its last part has.
+    var decimals: Int = 0
   }
 
-  /// What keyboards, word processors and web pages put for a minus sign.
-  package static let minusSigns: String = "-−–—‐‑‒﹣－"
-  private static let signs: String = "+" + minusSigns
+  /// A plus, and what keyboards, word processors and web pages put for a minus sign.
+  private static var signs: StaticString { "+-−–—‐‑‒﹣－" }
+  private static var degreeMarks: StaticString { "°º˚" }
+  /// What may follow degrees, minutes and seconds.
+  private static let marksOfParts: [StaticString] = [degreeMarks, "'′’‘´`", "\"″”“"]
 
   let text: [Unicode.Scalar]
   /// Whether the text is known to be a position, so that `47, 8` is one.
   private let isLenient: Bool
 
   package init(_ line: String, isLenient: Bool = false) {
-    text = Array(line.unicodeScalars)
+    var scalars: [Unicode.Scalar] = []
+    // A line without a digit has no position, and is left out altogether.
+    if line.containsByte(where: { $0.isASCIIDigit }) {
+      scalars.reserveCapacity(line.utf8.count)
+      for scalar in line.unicodeScalars { scalars.append(scalar) }
+    }
+    text = scalars
     self.isLenient = isLenient
   }
 
   /// The first two positions, which is enough to tell a place from prose about several.
   package func matches() -> [Match] {
-    guard text.contains(where: { ("0"..."9").contains($0) }) else { return [] }
     var matches: [Match] = []
     var index: Int = 0
     while index < text.count, matches.count < 2 {
-      if startsWord(index),
-        let (match, end) = geoURI(at: index) ?? wellKnownText(at: index) ?? gridReference(at: index)
-          ?? Style.allCases.lazy.compactMap({ pair(at: index, $0) }).first
-      {
+      if startsWord(index), let (match, end) = match(at: index) {
         matches.append(match)
         index = end
       } else {
@@ -63,33 +68,59 @@ package struct PositionScanner {
     return [Match(position: .failure(error), before: "", after: "")]
   }
 
+  private func match(at index: Int) -> (Match, Int)? {
+    guard isLetter(index) else {
+      return gridReference(at: index) ?? pair(at: index, .letterLast) ?? pair(at: index, .signed)
+    }
+    return geoURI(at: index) ?? wellKnownText(at: index) ?? gridReference(at: index) ?? pair(at: index, .letterFirst)
+      ?? pair(at: index, .labelled)
+  }
+
   subscript(index: Int) -> Unicode.Scalar { index >= 0 && index < text.count ? text[index] : "\n" }
 
-  func string(_ range: Range<Int>) -> String { String(decoding: text[range].map { $0.value }, as: UTF32.self) }
+  func string(_ range: Range<Int>) -> String {
+    guard text[range].allSatisfy(\.isASCII) else {
+      return String(decoding: text[range].map { $0.value }, as: UTF32.self)
+    }
+    return String(unsafeUninitializedCapacity: range.count) { bytes in
+      for index in range { bytes[index - range.lowerBound] = UInt8(ascii: text[index]) }
+      return range.count
+    }
+  }
 
   func match(_ range: Range<Int>, _ position: Result<Coordinate, TransferError>) -> Match {
     Match(position: position, before: string(0..<range.lowerBound), after: string(range.upperBound..<text.count))
   }
 
   /// Moves past the first of these words that stands at `index`, in any case.
-  func skip(_ words: [String], _ index: inout Int) -> Bool {
+  func skip(_ words: [StaticString], _ index: inout Int) -> Bool {
     let start = index
     let found = words.first { word in
-      zip(start..., word.utf8).allSatisfy { self[$0].isASCII && UInt8(ascii: self[$0]).asciiLowercased == $1 }
+      word.withUTF8Buffer { bytes in bytes.indices.allSatisfy { byte(at: start + $0).asciiLowercased == bytes[$0] } }
     }
-    index += found?.utf8.count ?? 0
+    index += found?.utf8CodeUnitCount ?? 0
     return found != nil
   }
 
-  func isDigit(_ index: Int) -> Bool { ("0"..."9").contains(self[index]) }
-  func isAlphanumeric(_ index: Int) -> Bool { isDigit(index) || self[index].properties.isAlphabetic }
-  func isOne(of set: String, _ index: Int) -> Bool { set.unicodeScalars.contains(self[index]) }
+  /// The scalar at an index if it is ASCII, and otherwise NUL.
+  private func byte(at index: Int) -> UInt8 { self[index].isASCII ? UInt8(ascii: self[index]) : .null }
+
+  func isDigit(_ index: Int) -> Bool { byte(at: index).isASCIIDigit }
+  func isAlphanumeric(_ index: Int) -> Bool { isDigit(index) || isLetter(index) }
+  @inline(__always) func isOne(of set: StaticString, _ index: Int) -> Bool { self[index].isOne(of: set) }
+
+  private func isLetter(_ index: Int) -> Bool {
+    self[index].isASCII ? byte(at: index).isASCIILetter : self[index].properties.isAlphabetic
+  }
 
   /// How many digits stand in a row from `start`.
   func digitCount(from start: Int) -> Int { (start..<max(start, text.count)).prefix(while: isDigit).count }
 
   private func startsWord(_ index: Int) -> Bool {
-    guard isDigit(index) || isOne(of: "NSEWOLGPMCnsewlgpm", index) || isOne(of: Self.signs, index) else { return false }
+    let before = byte(at: index - 1)
+    guard !before.isASCIILetter, !before.isASCIIDigit,
+      isDigit(index) || isOne(of: "NSEWOLGPMCnsewlgpm", index) || isOne(of: Self.signs, index)
+    else { return false }
     return !isAlphanumeric(index - 1) && !isOne(of: "$€£?_", index - 1) && !isOne(of: Self.signs, index - 1)
       && !(isOne(of: ".,", index - 1) && isDigit(index - 2) && !hasDot(from: index))
       && !(self[index - 1] == "." && isDigit(index))
@@ -103,7 +134,7 @@ package struct PositionScanner {
   }
 
   private func skipBlanks(_ index: inout Int) {
-    while index < text.count, text[index].properties.isWhitespace { index += 1 }
+    while index < text.count, text[index].isSpace { index += 1 }
   }
 
   private func pair(at start: Int, _ style: Style) -> (Match, Int)? {
@@ -133,7 +164,7 @@ package struct PositionScanner {
       }
       let isFirst = !(0..<start).contains(where: isAlphanumeric)
       let isLast = !(index..<text.count).contains(where: isAlphanumeric)
-      let isComma = isTabbed || (hasSeparator && !string(gap..<index).contains("/"))
+      let isComma = isTabbed || (hasSeparator && !text[gap..<index].contains("/"))
       let standsOut =
         isPrecise || (isFirst && isLast && (hasSeparator || min(first.decimals, second.decimals) > 0))
         || (isComma && (isFirst || isLast || (min(first.decimals, second.decimals) > 0 && !isPrice)))
@@ -205,7 +236,7 @@ package struct PositionScanner {
     if self[index] == " " && isOne(of: "+*", index + 1) && self[index + 2] == " " { return false }
     if self[index] == "…" || (self[index] == "." && self[index + 1] == ".") { return false }
     // `19 045` is more likely 19.045 minutes than 45 seconds.
-    if angle.parts.dropFirst().contains(where: { $0.prefix { $0 != "." }.count > 2 && $0.hasPrefix("0") }) {
+    if angle.parts.dropFirst().contains(where: { $0.hasPrefix("0") && $0.utf8.prefix { $0 != .period }.count > 2 }) {
       return false
     }
     guard isDigit(index - 1) else { return !isAlphanumeric(index) }
@@ -236,7 +267,7 @@ package struct PositionScanner {
       angle.isNegative = self[index] != "+"
       index += (allowsBlankAfterSign || style == .labelled) && self[index + 1] == " " ? 2 : 1
     }
-    for marks in ["°º˚", "'′’‘´`", "\"″”“"] {
+    for marks in Self.marksOfParts {
       var next = index
       if !angle.parts.isEmpty {
         // A hyphen between parts is no sign, but only where letters give the direction.
@@ -244,7 +275,8 @@ package struct PositionScanner {
         guard angle.decimals == 0, angle.hasMark || style != .signed else { break }
       }
       guard let number = number(&next), angle.parts.isEmpty || !isOne(of: "°º˚", next) else { break }
-      angle.parts.append(number)
+      angle.parts.append(number.text)
+      angle.decimals = number.decimals
       index = next
       if self[next] == " " && isOne(of: marks, next + 1) && angle.parts.count == 1 { next += 1 }
       if angle.parts.count == 3, isOne(of: "'′’", next), isOne(of: "'′’", next + 1) {
@@ -257,7 +289,7 @@ package struct PositionScanner {
     guard !angle.parts.isEmpty else { return nil }
     if style == .letterLast {
       skipBlanks(&index)
-      guard let (letter, end) = letter(at: index), !self[end].properties.isAlphabetic else { return nil }
+      guard let (letter, end) = letter(at: index), !isLetter(end) else { return nil }
       angle.letter = letter
       index = end
     }
@@ -267,33 +299,35 @@ package struct PositionScanner {
 
   /// A direction as its capital letter, and where its spelling ends.
   private func letter(at index: Int) -> (Unicode.Scalar, end: Int)? {
-    guard isOne(of: "NSEWOnsew", index), let letter = String(self[index]).asciiUppercased.unicodeScalars.first else {
-      return nil
-    }
+    guard isOne(of: "NSEWOnsew", index) else { return nil }
+    let letter =
+      self[index] > "Z" ? Unicode.Scalar(byte(at: index) - UInt8(ascii: "a") + UInt8(ascii: "A")) : self[index]
     var end = index
     return (letter, skip(["north", "south", "east", "west"], &end) ? end : index + 1)
   }
 
-  private func number(_ index: inout Int) -> String? {
-    let start = index
-    while isDigit(index) { index += 1 }
-    guard index > start, index - start <= 3 else { return nil }
-    // Three digits or more after a point and a blank can be nothing but decimals.
-    if [". ", " ."].contains(string(index..<min(index + 2, text.count))), digitCount(from: index + 2) >= 3,
-      !hasDot(from: index + 2)
-    {
-      let whole = string(start..<index)
-      let fraction = index + 2..<index + 2 + digitCount(from: index + 2)
-      index = fraction.upperBound
-      return whole + "." + string(fraction)
+  private func number(_ index: inout Int) -> (text: String, decimals: Int)? {
+    let whole = index..<index + digitCount(from: index)
+    guard (1...3).contains(whole.count) else { return nil }
+    guard let fraction = fraction(at: whole.upperBound) else {
+      index = whole.upperBound
+      return (string(whole), 0)
     }
-    guard isOne(of: ".,", index), isDigit(index + 1) else { return string(start..<index) }
-    var end = index + 1
-    while isDigit(end) { end += 1 }
+    index = fraction.upperBound
+    return (string(whole) + "." + string(fraction), fraction.count)
+  }
+
+  /// The decimals that follow a decimal mark at `mark`, if one stands there.
+  private func fraction(at mark: Int) -> Range<Int>? {
+    // Three digits or more after a point and a blank can be nothing but decimals.
+    let hasBlank = (self[mark] == "." && self[mark + 1] == " ") || (self[mark] == " " && self[mark + 1] == ".")
+    if hasBlank, digitCount(from: mark + 2) >= 3, !hasDot(from: mark + 2) {
+      return mark + 2..<mark + 2 + digitCount(from: mark + 2)
+    }
+    guard isOne(of: ".,", mark), isDigit(mark + 1) else { return nil }
+    let end = mark + 1 + digitCount(from: mark + 1)
     // In `47,122.3` the comma parts two numbers.
-    if self[index] == "," && self[end] == "." && isDigit(end + 1) { return string(start..<index) }
-    defer { index = end }
-    return string(start..<index) + "." + string(index + 1..<end)
+    return self[mark] == "," && self[end] == "." && isDigit(end + 1) ? nil : mark + 1..<end
   }
 
   private static func position(_ latitude: Angle, _ longitude: Angle) -> Result<Coordinate, TransferError> {
@@ -303,11 +337,11 @@ package struct PositionScanner {
     }
     var values: [Double] = []
     for (angle, bound) in [(latitude, 90.0), (longitude, 180.0)] {
-      let numbers = angle.parts.compactMap(Double.init)
+      let numbers = angle.parts.compactMap(\.decimalValue)
       if let wrong = zip(angle.parts, numbers).dropFirst().first(where: { $1 >= 60 }) {
         return .failure(TransferError(.malformed, "'\(wrong.0)' minutes or seconds are not below 60"))
       }
-      let sum = zip(numbers, [1.0, 60, 3600]).map(/).reduce(0, +)
+      let sum = zip(numbers, [1.0, 60, 3600]).reduce(0) { $0 + $1.0 / $1.1 }
       guard sum <= bound else {
         return .failure(
           Coordinate.outOfRange(
@@ -323,9 +357,9 @@ package struct PositionScanner {
 
   /// Whether there is a latitude and a longitude in outline: a puzzle, or a slip of the hand.
   private var looksUnsolved: Bool {
-    func has(_ letters: String) -> Bool {
+    func has(_ letters: StaticString) -> Bool {
       text.indices.contains { index in
-        guard isOne(of: letters, index), !self[index - 1].properties.isAlphabetic else { return false }
+        guard isOne(of: letters, index), !isLetter(index - 1) else { return false }
         var end = index + (self[index + 1] == " " ? 2 : 1)
         let start = end
         while isDigit(end) { end += 1 }
@@ -333,6 +367,6 @@ package struct PositionScanner {
         return !isAlphanumeric(index + 1) && (max(0, index - 16)..<index).contains { isOne(of: "°º˚", $0) }
       }
     }
-    return has("NS") && has("EWO") && text.contains { ".°º˚".unicodeScalars.contains($0) }
+    return text.contains { $0.isOne(of: ".°º˚") } && has("NS") && has("EWO")
   }
 }

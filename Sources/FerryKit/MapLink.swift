@@ -11,7 +11,10 @@ public struct MapLink: Sendable {
 
   /// Takes a link apart, unless it is to no map.
   public init?(_ link: String) {
-    guard let parts = URLComponents(string: link), let host = parts.host?.asciiLowercased else { return nil }
+    let lowercased = link.asciiLowercased
+    guard ["goo", "apple", "openstreetmap", "osm"].contains(where: lowercased.containsBytes),
+      let parts = URLComponents(string: link), let host = parts.host?.asciiLowercased
+    else { return nil }
     var query: [String: String] = [:]
     for item in URLComponents(string: "?" + (parts.percentEncodedQuery ?? "").replacing("+", with: "%20"))?.queryItems
       ?? []

@@ -1,17 +1,28 @@
 import FerryKit
 
-extension Contact {
-  /// Whether the property shares a group with another that is more than Apple's note on an address's country.
-  func isTiedToAnother(_ property: Property) -> Bool {
-    guard let group = property.group?.asciiLowercased, !property.name.hasPrefix("X-AB") else { return false }
-    return properties.count { $0.group?.asciiLowercased == group && !$0.name.hasPrefix("X-AB") } > 1
+/// What the groups of a card say of their properties.
+struct PropertyGroups {
+  private var labels: [String: String] = [:]
+  /// How many values each group has, besides Apple's remarks on them.
+  private var sizes: [String: Int] = [:]
+
+  init(in card: Contact) {
+    for property in card.properties {
+      guard let group = property.group?.asciiLowercased else { continue }
+      if !property.name.hasPrefix("X-AB") { sizes[group, default: 0] += 1 }
+      if labels[group] == nil, property.name.asciiUppercased == "X-ABLABEL" { labels[group] = property.text }
+    }
   }
 
-  /// The label that Apple's spelling gives the property's group, without the marks around Apple's own.
-  func groupLabel(of property: Property) -> String? {
-    guard let group = property.group?.asciiLowercased else { return nil }
-    let label = properties.first { $0.group?.asciiLowercased == group && $0.name.asciiUppercased == "X-ABLABEL" }
-    guard let text = label?.text.trimmed.nonBlank else { return nil }
+  /// Whether a property shares its group with another value, as a phone number may with a company.
+  func tiesToAnother(_ property: Contact.Property) -> Bool {
+    guard let group = property.group?.asciiLowercased, !property.name.hasPrefix("X-AB") else { return false }
+    return sizes[group] ?? 0 > 1
+  }
+
+  /// The label that Apple's `X-ABLabel` gives a property, without the marks around its own words.
+  func label(of property: Contact.Property) -> String? {
+    guard let text = property.group.flatMap({ labels[$0.asciiLowercased] })?.trimmed.nonBlank else { return nil }
     return text.hasPrefix("_$!<") && text.hasSuffix(">!$_") ? String(text.dropFirst(4).dropLast(4)) : text
   }
 }
@@ -39,8 +50,11 @@ extension Contact.Property {
 }
 
 extension String {
+  private static let usualLabels: [String: String] = ["home": "Home", "work": "Work", "cell": "Mobile"]
+
   /// One of vCard's labels as Google spells it, such as `Work Fax`, and any other as it is.
   var asLabel: String {
+    if let usual = Self.usualLabels[self] { return usual }
     let words = split(separator: " ")
     let known: [Substring] = ["home", "work", "other", "main", "cell", "fax", "pager", "car"]
     guard words.allSatisfy(known.contains) else { return self }

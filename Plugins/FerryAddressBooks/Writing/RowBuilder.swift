@@ -32,7 +32,7 @@ struct RowBuilder {
   private var singles: [Column.Part: Int] = [:]
   private var slots: [Column.Kind: [Slot]] = [:]
   private(set) var cells: [Cell] = []
-  private var usedSingles: Set<Column.Part> = []
+  private var usedSingles: [Column.Part] = []
   private var usedSlots: [Column.Kind: [Int]] = [:]
 
   init(_ layout: Layout, _ context: HandlerContext) {
@@ -61,13 +61,13 @@ struct RowBuilder {
     usedSingles.removeAll(keepingCapacity: true)
     usedSlots.removeAll(keepingCapacity: true)
     addNames(of: card)
-    let hasGroups = card.properties.contains { $0.group != nil }
+    let groups = PropertyGroups(in: card)
     var lists: [Column.Part: [String]] = [:]
     var seenNames: Set<String> = []
     for property in card.properties where !property.isBlank && !isWrittenElsewhere(property) {
       let name = property.name.asciiUppercased
-      let label = hasGroups ? card.groupLabel(of: property) : nil
-      if hasGroups, label == nil, card.isTiedToAnother(property) {
+      let label = groups.label(of: property)
+      if label == nil, groups.tiesToAnother(property) {
         report(.approximated, property, "a table does not show which values belong together")
       }
       var isPlaced = true
@@ -170,7 +170,9 @@ struct RowBuilder {
   private mutating func addLabeled(_ property: Contact.Property, named name: String, groupLabel: String?) -> Bool {
     var types = property["TYPE"].map(\.asciiLowercased).filter { !Self.plainTypes.contains($0) }
     // Labels have the place before the device, as in `work fax`.
-    types.sort { ["home", "work", "other"].contains($0) && !["home", "work", "other"].contains($1) }
+    if types.count > 1 {
+      types.sort { ["home", "work", "other"].contains($0) && !["home", "work", "other"].contains($1) }
+    }
     let label = groupLabel ?? property.customType ?? types.joined(separator: " ").nonBlank
     let hasOtherParameters = property.parameters.contains { !["TYPE", "VALUE", "X-APPLE-OMIT-YEAR"].contains($0.name) }
     let hasLostTypes = types.count > (groupLabel != nil ? 0 : 1) && (groupLabel != nil || property.customType != nil)
@@ -260,7 +262,8 @@ struct RowBuilder {
   private mutating func add(_ text: String?, as part: Column.Part, _ facet: Facet) -> Bool {
     guard let column = singles[part] else { return text == nil && part != .fullName }
     guard let text else { return true }
-    guard usedSingles.insert(part).inserted else { return false }
+    guard !usedSingles.contains(part) else { return false }
+    usedSingles.append(part)
     cells.append(Cell(place: .column(column, number: 0), text: text, facet: facet))
     return true
   }

@@ -85,12 +85,15 @@ struct Content: Hashable, Sendable {
   }
 
   /// The entries that say something. Receivers repeat the name as the comment.
-  var tellingEntries: [Entry] {
-    entries.filter { $0.value.nonBlank != nil && ($0.field != .cmt || $0.value.trimmed != self[.name]?.trimmed) }
+  var tellingEntries: [Entry] { entries.filter(isTelling) }
+
+  private func isTelling(_ entry: Entry) -> Bool {
+    entry.value.nonBlank != nil && (entry.field != .cmt || entry.value.trimmed != self[.name]?.trimmed)
   }
 
   var facets: Set<Facet> {
-    var facets = Set(tellingEntries.lazy.map(\.field.facet))
+    var facets = Set<Facet>(minimumCapacity: entries.count + 3)
+    for entry in entries where isTelling(entry) { facets.insert(entry.field.facet) }
     if !extensions.isEmpty { facets.insert(.gpxExtensions) }
     guard case .full(let rare) = box else { return facets }
     let hasLinkDetails = rare.links.count > 1 || rare.links.contains { $0.text?.nonBlank != nil || $0.mimeType != nil }

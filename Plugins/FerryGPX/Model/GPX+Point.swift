@@ -136,9 +136,13 @@ extension GPX {
 
     /// The facets that the point holds as a waypoint.
     public var facets: Set<Facet> {
-      let hasPosition = [latitude, longitude].contains { $0?.description.isEmpty == false }
-      return content.facets.union(
-        Set(holding: [.coordinate: hasPosition, .gpxElevation: elevation != nil, .gpxTime: time != nil]))
+      var facets = content.facets
+      if latitude?.description.isEmpty == false || longitude?.description.isEmpty == false {
+        facets.insert(.coordinate)
+      }
+      if elevation != nil { facets.insert(.gpxElevation) }
+      if time != nil { facets.insert(.gpxTime) }
+      return facets
     }
   }
 }

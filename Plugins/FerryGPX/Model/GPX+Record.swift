@@ -4,7 +4,7 @@ extension GPX {
   /// One piece of a GPX file, in the order in which a stream gives them.
   public enum Record: Hashable, Sendable {
     /// Comes first. Another follows if the file says more of itself further on.
-    case header(Header)
+    indirect case header(Header)
     /// A waypoint.
     case waypoint(Point)
     /// A route with its points.

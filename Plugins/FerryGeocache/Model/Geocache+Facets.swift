@@ -55,7 +55,8 @@ extension Geocache: FacetedRecord {
     ])
     if var rest = origin {
       rest.extensions = Markup()
-      facets.formUnion(GPX.Record.waypoint(rest).facets.subtracting(restatedFacets))
+      let restated = restatedFacets
+      for facet in rest.facets where !restated.contains(facet) { facets.insert(facet) }
     }
     guard let listing else { return facets }
     let hasDetails =

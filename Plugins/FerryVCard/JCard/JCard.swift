@@ -2,6 +2,8 @@ import FerryKit
 
 /// RFC 7095. A file is one card, or an array of them.
 enum JCard {
+  private typealias Heads = [JCardHead: Contact.Property.Head]
+
   private static let cardShape: String = "[\"vcard\", [properties]]"
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Contact) throws -> Void) throws {
@@ -10,6 +12,7 @@ enum JCard {
     guard try json.enterArray() else { throw noCard }
     var number = 0
     var hasCard = false
+    var heads = Heads()
     while try json.nextElement() {
       number += 1
       var card = try json.readValue()
@@ -18,10 +21,10 @@ enum JCard {
         var parts = [card]
         while try json.nextElement() { parts.append(try json.readValue()) }
         card = .array(parts)
-        hasCard = try take(card, number: number, context, emit)
+        hasCard = try take(card, number: number, &heads, context, emit)
         break
       }
-      hasCard = try take(card, number: number, context, emit) || hasCard
+      hasCard = try take(card, number: number, &heads, context, emit) || hasCard
     }
     try json.finish()
     guard hasCard else { throw noCard }
@@ -58,10 +61,10 @@ enum JCard {
 
   /// Emits a card, or reports that the value is none and returns `false`.
   private static func take(
-    _ card: JSONValue, number: Int, _ context: HandlerContext, _ emit: (Contact) throws -> Void
+    _ card: JSONValue, number: Int, _ heads: inout Heads, _ context: HandlerContext, _ emit: (Contact) throws -> Void
   ) throws -> Bool {
     let location = Location(file: context.location.file, record: number)
-    guard let contact = contact(from: card, at: location, context) else {
+    guard let contact = contact(from: card, at: location, &heads, context) else {
       context.report(.skipped, .record, "it is not \(cardShape)", at: location)
       return false
     }
@@ -69,19 +72,21 @@ enum JCard {
     return true
   }
 
-  private static func contact(from card: JSONValue, at location: Location, _ context: HandlerContext) -> Contact? {
+  private static func contact(
+    from card: JSONValue, at location: Location, _ heads: inout Heads, _ context: HandlerContext
+  ) -> Contact? {
     guard let parts = card.elements, parts.count > 1, parts[0] == .string("vcard"), let entries = parts[1].elements
     else { return nil }
     let version = entries.first { $0.elements?.first?.string?.asciiLowercased == "version" }
     let stated = version?.elements?.last?.texts.first
     var contact = Contact(version: stated.flatMap(Contact.Version.init) ?? .vCard4)
     for (position, entry) in zip(1..., entries) {
-      guard var property = Contact.Property(jCard: entry, contact.version) else {
+      guard var property = Contact.Property(jCard: entry, contact.version, heads: &heads) else {
         context.report(
           .dropped, .contactOther, "property \(position) is not [name, {parameters}, type, value]", at: location)
         continue
       }
-      if let inner = entry.elements?.last.flatMap({ self.contact(from: $0, at: location, context) }) {
+      if let inner = entry.elements?.last.flatMap({ self.contact(from: $0, at: location, &heads, context) }) {
         property.raw = ""
         property.nested = [inner]
       }
@@ -89,7 +94,7 @@ enum JCard {
     }
     // Libraries that also read calendars give each card a list of those inside it.
     for value in parts.dropFirst(2).flatMap({ $0.elements ?? [$0] }) {
-      guard let inner = self.contact(from: value, at: location, context) else {
+      guard let inner = self.contact(from: value, at: location, &heads, context) else {
         context.report(.dropped, .contactOther, "what follows the properties is not \(cardShape)", at: location)
         continue
       }

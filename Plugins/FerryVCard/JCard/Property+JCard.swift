@@ -3,27 +3,28 @@ import FerryKit
 // A property in jCard is [name, {parameters}, type, value, further values…].
 extension Contact.Property {
   /// Reads a property, unless the entry has another shape.
-  init?(jCard entry: JSONValue, _ version: Contact.Version) {
+  init?(jCard entry: JSONValue, _ version: Contact.Version, heads: inout [JCardHead: Head]) {
     guard let fields = entry.elements, fields.count >= 4, let name = fields[0].string,
       let type = fields[2].string?.asciiLowercased,
       // PHP writes an empty object as an array.
       let parameters = fields[1] == .array([]) ? [] : fields[1].members,
-      let bare = Header(name.asciiUppercased)?.property, !["BEGIN", "END"].contains(bare.key),
       fields[3...].allSatisfy({ $0.members == nil })
     else { return nil }
-    self = bare.key == "X-ABLABEL" ? bare.renamed("X-ABLabel") : bare
-    for parameter in parameters.sorted(by: { $0.key < $1.key }) {
-      guard add(jCardParameter: parameter) else { return nil }
-    }
-    let isImplied = ["unknown", "phone-number", "vcard", "binary", defaultType(in: version)].contains(type)
-    if !isImplied { valueType = type }
-    let texts = fields[3...].flatMap(\.texts)
+    let key = JCardHead(name: name, parameters: parameters, type: type, version: version)
+    let known = heads[key]
+    guard let head = known ?? Self.head(for: key) else { return nil }
+    if known == nil && heads.count < JCardHead.mostKept { heads[key] = head }
+    self.init(head: head, raw: "")
+    let texts = fields.count == 4 ? fields[3].texts : fields[3...].flatMap(\.texts)
     if type == "unknown" {
       raw = texts.joined(separator: ",").lines.joined(separator: "\\n")
     } else if DateSpelling.types.contains(type) {
       components = [texts.map { version == .vCard4 ? DateSpelling.basic($0, type: type) : $0 }]
     } else if type == "uri", texts.count == 1 {
-      raw = texts[0].replacing("\\", with: "\\\\").lines.joined(separator: "\\n")
+      let text = texts[0].containsBytes(of: "\\") ? texts[0].replacing("\\", with: "\\\\") : texts[0]
+      raw = text.lines.joined(separator: "\\n")
+    } else if fields.count == 4, let text = fields[3].string {
+      raw = text.escaped
     } else {
       components = fields[3].elements.map { $0.map(\.texts) } ?? [texts]
     }
@@ -36,28 +37,55 @@ extension Contact.Property {
       context.report(.approximated, .contactVersion, "\(key) '\(odd.excerpt)' is no date, so it became text")
       type = "text"
     }
-    var members = parameters.map(\.name).withoutRepeats.filter { $0 != "VALUE" && $0 != "GROUP" }.map {
-      JSONValue.Member($0.asciiLowercased, JSONValue(texts: self[$0]))
+    var members: [JSONValue.Member] = []
+    // The sort is stable, and brings the values of a repeated parameter together.
+    for parameter in parameters.sorted(by: { $0.name < $1.name })
+    where parameter.name != "VALUE" && parameter.name != "GROUP" {
+      let key = parameter.name.asciiLowercased
+      let earlier = members.last?.key == key ? members.removeLast().value.texts : []
+      members.append(JSONValue.Member(key, JSONValue(texts: earlier + parameter.values)))
     }
     if let group { members.append(JSONValue.Member("group", .string(group.asciiLowercased))) }
-    members.sort { $0.key < $1.key }
-    return .array([.string(name.asciiLowercased), .object(members), .string(type)] + jCardValues(as: type))
+    if members.count > 1 { members.sort { $0.key < $1.key } }
+    let values = jCardValues(as: type)
+    guard values.count > 1 else {
+      return .array([.string(name.asciiLowercased), .object(members), .string(type), values[0]])
+    }
+    return .array([.string(name.asciiLowercased), .object(members), .string(type)] + values)
   }
 
   /// Returns `false` for a parameter whose name vCard cannot spell.
-  private mutating func add(jCardParameter parameter: JSONValue.Member) -> Bool {
-    let name = parameter.key.asciiUppercased
-    let texts = parameter.value.texts
-    let spelled = name == "GROUP" ? texts.joined() : name
-    guard !name.isEmpty, spelled.utf8.allSatisfy({ $0.isNameByte || $0 == .period }) else { return false }
-    switch name {
-    case "GROUP": group = texts.first?.nonBlank
-    case "CHARSET", "VALUE": break
-    case "ENCODING": self[name] = ["b", "base64"].contains(texts.joined().asciiLowercased) ? ["b"] : []
-    case "TYPE": self[name] += texts.flatMap { $0.split(separator: ",").map(String.init) }
-    default: self[name] += texts
+  private static func head(for stated: JCardHead) -> Head? {
+    guard let bare = Header(stated.name.asciiUppercased)?.property, !["BEGIN", "END"].contains(bare.key) else {
+      return nil
     }
-    return true
+    var group = bare.group
+    var parameters = bare.parameters
+    var places: [String: Int] = [:]
+    for member in stated.parameters.sorted(by: { $0.key < $1.key }) {
+      let name = member.key.asciiUppercased
+      var texts = member.value.texts
+      let spelled = name == "GROUP" ? texts.joined() : name
+      guard !name.isEmpty, spelled.utf8.allSatisfy({ $0.isNameByte || $0 == .period }) else { return nil }
+      if name == "GROUP" { group = texts.first?.nonBlank }
+      switch name {
+      case "GROUP", "CHARSET", "VALUE": texts = []
+      case "ENCODING":
+        texts = places[name] == nil && ["b", "base64"].contains(texts.joined().asciiLowercased) ? ["b"] : []
+      case "TYPE": texts = texts.flatMap { $0.split(separator: ",").map(String.init) }
+      default: break
+      }
+      guard !texts.isEmpty else { continue }
+      let place = places[name] ?? parameters.count
+      if place == parameters.count { parameters.append(Contact.Parameter(name, [])) }
+      places[name] = place
+      parameters[place].values += texts
+    }
+    var property = Self(
+      bare.key == "X-ABLABEL" ? "X-ABLabel" : bare.name, parameters: parameters, group: group, raw: "")
+    let implied = ["unknown", "phone-number", "vcard", "binary", property.defaultType(in: stated.version)]
+    if !implied.contains(stated.type) { property.valueType = stated.type }
+    return property.head
   }
 
   private func jCardValues(as type: String) -> [JSONValue] {
@@ -66,7 +94,9 @@ extension Contact.Property {
     case .list:
       return items.map(JSONValue.string)
     case .structured:
-      var parts = components.map { JSONValue(texts: head.hasLists ? $0 : [$0.joined(separator: ",")]) }
+      var parts = raw.split(unescaped: .semicolon).map { part in
+        head.hasLists && part.containsBytes(of: ",") ? JSONValue(texts: part.unescapedItems) : .string(part.unescaped)
+      }
       parts += repeatElement(.string(""), count: max(0, head.componentCount - parts.count))
       return [parts.count == 1 ? parts[0] : .array(parts)]
     case .unknown where !isStandard && type != "uri":
@@ -98,6 +128,18 @@ extension Contact.Property {
   }
 }
 
+/// All of an entry but its value. A file repeats a few of these, so each is worked out once.
+struct JCardHead: Hashable {
+  static let mostKept: Int = 256
+
+  let name: String
+  let parameters: [JSONValue.Member]
+  let type: String
+  let version: Contact.Version
+
+  func hash(into hasher: inout Hasher) { hasher.combine(name) }
+}
+
 extension JSONValue {
   /// A lone string, or an array of several.
   fileprivate init(texts: [String]) {
@@ -111,6 +153,8 @@ extension JSONValue {
       self = (text.isDecimal ? Number(spelling: text) : nil).map(JSONValue.number) ?? .string(text)
     case "boolean":
       self = ["TRUE": .boolean(true), "FALSE": .boolean(false)][text.asciiUppercased] ?? .string(text)
+    case "text", "uri":
+      self = .string(text)
     default:
       self = .string(DateSpelling.types.contains(type) ? DateSpelling.extended(text, type: type) : text)
     }

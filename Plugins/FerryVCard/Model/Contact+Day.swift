@@ -28,7 +28,7 @@ extension Contact {
 
     /// `1985-04-12`, or `--04-12` without a year.
     public var description: String {
-      "\(year?.zeroPadded(to: 4) ?? "-")-\(month.zeroPadded(to: 2))-\(day.zeroPadded(to: 2))"
+      (year?.zeroPadded(to: 4) ?? "-") + "-" + month.zeroPadded(to: 2) + "-" + day.zeroPadded(to: 2)
     }
   }
 }
@@ -46,23 +46,22 @@ struct Moment {
   init(_ day: Contact.Day) { self.day = day }
 
   init?(_ property: Contact.Property) {
-    let halves = property.text.trimmed.split(maxSplits: 1, omittingEmptySubsequences: false) { $0 == "T" }.map {
-      String($0)
-    }
-    let groups: [Substring] = halves[0].split { $0 == "-" }
-    let digits = groups.joined()
-    guard property.valueType != "text", digits.utf8.allSatisfy({ $0.isASCIIDigit }),
-      digits.count == (halves[0].hasPrefix("--") ? 4 : 8),
+    let whole = property.text.trimmed
+    let halves = whole.parted(at: "T")
+    let date = Array((halves?.before ?? whole).utf8)
+    let groups = date.split(separator: .hyphen)
+    let digits = date.filter { $0 != .hyphen }
+    let hasYear = !date.starts(with: [.hyphen, .hyphen])
+    guard property.valueType != "text", digits.allSatisfy(\.isASCIIDigit), digits.count == (hasYear ? 8 : 4),
       groups.dropFirst().allSatisfy({ $0.count == 2 })
     else { return nil }
-    let omitted = [Self.appleYear] + property[Self.omitParameter].compactMap { Int($0) }
-    let year = Int(digits.dropLast(4)).flatMap { omitted.contains($0) ? nil : $0 }
-    guard
-      let day = Contact.Day(year: year, month: Int(digits.suffix(4).prefix(2)) ?? 0, day: Int(digits.suffix(2)) ?? 0)
+    let number = digits.reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) }
+    let year = number / 10_000
+    let isOmitted = !hasYear || year == Self.appleYear || property[Self.omitParameter].contains { Int($0) == year }
+    guard let day = Contact.Day(year: isOmitted ? nil : year, month: number / 100 % 100, day: number % 100)
     else { return nil }
     self.day = day
-    guard halves.count > 1 else { return }
-    let text = halves[1].filter { $0 != ":" }
+    guard let text = halves?.after.filter({ $0 != ":" }) else { return }
     let clock = text.prefix { $0.isASCII && $0.isNumber }
     let zone = String(text.dropFirst(clock.count))
     guard [2, 4, 6].contains(clock.count), zone.isEmpty || zone == "Z" || zone.isUTCOffset else { return nil }
@@ -118,7 +117,9 @@ extension String {
 
   /// A date without the hyphens that vCard 4.0 leaves out: `1985-04` and `---12` keep theirs.
   var inBasicForm: String {
-    let lead = prefix { $0 == "-" }
-    return count == 7 && lead.isEmpty ? self : lead + dropFirst(lead.count).filter { $0 != "-" }
+    let bytes = Array(utf8)
+    let lead = bytes.prefix { $0 == .hyphen }
+    guard bytes.count != "1985-04".utf8.count || !lead.isEmpty else { return self }
+    return String(decoding: lead + bytes[lead.count...].filter { $0 != .hyphen }, as: UTF8.self)
   }
 }

@@ -35,11 +35,11 @@ extension Contact: FacetedRecord {
 
   /// The facets that the card's properties fall under.
   public var facets: Set<Facet> {
-    var facets: Set<Facet> = []
+    var facets = Set<Facet>(minimumCapacity: min(properties.count, Self.possibleFacets.count))
     for property in properties {
       guard let facet = facet(of: property) else { continue }
       let isRepeated = !facets.insert(facet).inserted
-      guard Gist.possibleFacets.contains(facet), isRepeated || property.isQualified else { continue }
+      guard isRepeated || property.isQualified, Gist.possibleFacets.contains(facet) else { continue }
       facets.insert(facet == .link ? .contactLinkDetails : .contactOther)
     }
     if facets.contains(.contactNameParts) { facets.insert(.name) }
@@ -51,9 +51,11 @@ extension Contact: FacetedRecord {
 
   /// The facet that a property falls under, or `nil` if it says nothing of its own.
   func facet(of property: Property) -> Facet? {
-    guard !property.isEmpty, property.key != "PRODID", property.key != "X-ABLABEL" else { return nil }
-    if property.androidRow("nickname") != nil { return .contactNicknames }
-    let facet = Self.facetOfProperty[property.key] ?? .contactOther
+    guard !property.isEmpty else { return nil }
+    guard let facet = Self.facetOfProperty[property.key] else {
+      guard property.key != "PRODID", property.key != "X-ABLABEL" else { return nil }
+      return property.androidRow("nickname") == nil ? .contactOther : .contactNicknames
+    }
     if facet == .image && property.data == nil { return .contactOther }
     guard facet == .contactNameParts, property.parameters.isEmpty else { return facet }
     let parts = property.raw.split(unescaped: .semicolon).filter { !$0.isEmpty }
@@ -63,7 +65,7 @@ extension Contact: FacetedRecord {
   /// The ``displayName``.
   public var recordName: String? { displayName }
 
-  private static let facetOfProperty: [String: Facet] = [
+  static let facetOfProperty: [String: Facet] = [
     "FN": .name, "NOTE": .summary, "GEO": .coordinate, "URL": .link, "PHOTO": .image, "N": .contactNameParts,
     "NICKNAME": .contactNicknames, "ORG": .contactOrganization, "TITLE": .contactOrganization, "TEL": .contactPhones,
     "EMAIL": .contactEmails, "ADR": .contactAddresses, "LABEL": .contactAddresses, "BDAY": .contactDates,

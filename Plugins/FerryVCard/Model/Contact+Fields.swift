@@ -1,7 +1,9 @@
 import FerryKit
 
 extension Contact {
-  private static let namePartNames: [String] = ["family", "given", "middle", "prefix", "suffix"]
+  private static let namePartNames: [String] = [
+    "name.family", "name.given", "name.middle", "name.prefix", "name.suffix",
+  ]
 
   private static let titles: [String: String] = [
     "X-SKYPE": "Skype handles", "X-SKYPE-USERNAME": "Skype handles", "IMPP": "messenger addresses",
@@ -24,13 +26,19 @@ extension Contact {
   /// The card's values, which are the same in every version of vCard.
   ///
   /// A property that has no typed member is a field under its own name, such as `X-SKYPE`.
-  public var fields: [RecordField] {
+  public var fields: [RecordField] { fields(under: Self.possibleFacets) }
+
+  /// The fields of the properties that fall under these facets, or whose details may.
+  public func fields(under facets: Set<Facet>) -> [RecordField] {
     let labels = groupLabels
     var fields: [RecordField] = []
-    var seen: Set<Facet> = []
+    fields.reserveCapacity(properties.count * 2)
+    var seen: [Facet] = []
     for property in properties {
       guard let facet = facet(of: property) else { continue }
-      let isFurther = Gist.possibleFacets.contains(facet) && !seen.insert(facet).inserted
+      let isFurther = seen.contains(facet)
+      if !isFurther && Gist.possibleFacets.contains(facet) { seen.append(facet) }
+      guard facets.contains(facet) || isFurther || (property.isQualified && seen.contains(facet)) else { continue }
       if facet == .contactOther || (isFurther && facet != .link) {
         let label = property.groupKey.flatMap { labels[$0] }
         fields.append(Self.field(ofOther: property.standardForm(label: label) ?? property))
@@ -50,8 +58,8 @@ extension Contact {
     }
     func addLabeled(_ name: String, _ text: String, details: Facet) {
       add(name, text)
-      fields.add("\(name).label", details, text: label(of: property, labels)?.asciiLowercased)
-      fields.add("\(name).preference", details, number: property.preference.map(Double.init))
+      if let label = label(of: property, labels) { fields.add(name + ".label", details, text: label.asciiLowercased) }
+      if let rank = property.preference { fields.add(name + ".preference", details, number: Double(rank)) }
     }
     switch property.key {
     case "FN": add("name", property.text)
@@ -66,7 +74,7 @@ extension Contact {
       addLabeled("address", property.listedComponents.joined(separator: ";"), details: facet)
       add("address.text", property["LABEL"].joined(separator: ","))
     case "N":
-      for (name, text) in zip(Self.namePartNames, property.listedComponents) { add("name.\(name)", text) }
+      for (name, text) in zip(Self.namePartNames, property.listedComponents) { add(name, text) }
     case "ORG": add("organization", property.listedComponents.joined(separator: ";"), title: "organizations")
     case "TITLE": add("job-title", property.text, title: "job titles")
     case "NICKNAME": for item in property.items { add("nickname", item) }
@@ -78,7 +86,7 @@ extension Contact {
       addLabeled("date", property.dateText, details: facet)
     default: add("anniversary", property.dateText, title: "anniversaries")
     }
-    guard Gist.possibleFacets.contains(facet), facet != .link, property.isQualified else { return }
+    guard property.isQualified, facet != .link, Gist.possibleFacets.contains(facet) else { return }
     let names = property.parameters.map(\.name).joined(separator: ";")
     fields.add("\(property.key).parameters", .contactOther, text: names, title: "parameters of \(property.key)")
   }
@@ -87,7 +95,7 @@ extension Contact {
     if property.key == "ANNIVERSARY" {
       return RecordField("anniversary", .contactOther, .text(property.dateText), title: "anniversaries")
     }
-    let isSkype = property.key == "IMPP" && property.raw.asciiLowercased.hasPrefix("skype:")
+    let isSkype = property.key == "IMPP" && property.raw.startsIgnoringCase(with: "skype:")
     let title = titles[isSkype ? "X-SKYPE" : property.key] ?? "\(property.key) properties"
     var text = property.nested.first?.displayName ?? property.text
     if ["REV", "DEATHDATE"].contains(property.key) { text = property.dateText }
@@ -100,7 +108,7 @@ extension Contact {
 
 extension Contact.Property {
   fileprivate var listedComponents: [String] {
-    components.map { $0.joined(separator: ",") }.droppingLast(while: \.isEmpty)
+    joinedComponents.droppingLast(while: \.isEmpty)
   }
 
   /// A date in one spelling, or the text of what is none.

@@ -62,7 +62,7 @@ extension Contact {
 
     /// The parts on one line.
     public var description: String {
-      components.flatMap(\.lines).compactMap(\.trimmed.nonBlank).joined(separator: ", ")
+      components.joined(separator: "\n").lines.compactMap(\.trimmed.nonBlank).joined(separator: ", ")
     }
 
     var components: [String] { [box, extended, street, locality, region, postalCode, country] }
@@ -70,7 +70,7 @@ extension Contact {
 
   /// The phone numbers, the preferred first. An extension follows as ` x102`.
   public var phones: [Labeled<String>] {
-    get { labeled("TEL", \.phoneNumber) }
+    get { labeled("TEL") { $0.phoneNumber } }
     set {
       setLabeled("TEL", newValue, \.phoneNumber) { property, number in
         property.text = number
@@ -82,19 +82,19 @@ extension Contact {
 
   /// The e-mail addresses, the preferred first.
   public var emails: [Labeled<String>] {
-    get { labeled("EMAIL", \.text) }
+    get { labeled("EMAIL") { $0.text } }
     set { setLabeled("EMAIL", newValue, \.text) { $0.text = $1 } }
   }
 
   /// The web links as the card spells them, the preferred first.
   public var links: [Labeled<String>] {
-    get { labeled("URL", \.text) }
+    get { labeled("URL") { $0.text } }
     set { setLabeled("URL", newValue, \.text) { $0.text = $1 } }
   }
 
   /// The postal addresses, the preferred first.
   public var addresses: [Labeled<Address>] {
-    get { labeled("ADR", \.address) }
+    get { labeled("ADR") { $0.address } }
     set { setLabeled("ADR", newValue, \.address) { $0.setComponents($1.components, joinedBy: ",") } }
   }
 
@@ -109,7 +109,7 @@ extension Contact {
     "home", "work", "other", "main", "iphone", "cell", "fax", "pager", "car", "video", "modem", "isdn",
   ]
   /// Types that are no label.
-  private static let plainTypes: Set<String> = [
+  fileprivate static let plainTypes: Set<String> = [
     "pref", "voice", "internet", "msg", "text", "textphone", "bbs", "pcs", "x400", "dom", "intl", "postal", "parcel",
   ]
 
@@ -125,29 +125,42 @@ extension Contact {
     }
   }
 
-  /// A group that no property has yet.
-  func unusedGroup(besides others: [Property] = []) -> String {
-    let used = Set((properties + others).compactMap(\.groupKey))
-    return "item\((1...used.count + 1).first { !used.contains("ITEM\($0)") } ?? 1)"
+  /// Adds a property at the end under a label, as the setters of labeled lists do without looking at all the others.
+  mutating func append(_ property: Property, label: String?) {
+    var property = property
+    let words = label?.asciiLowercased.utf8.split(separator: .space).map { String(Substring($0)) } ?? []
+    guard words.allSatisfy(Self.labelTypes.contains) else {
+      var groups = UnusedGroups(in: self)
+      property.group = groups.next()
+      properties += [property, Property("X-ABLabel", group: property.group, text: label ?? "")]
+      return
+    }
+    for word in words { property.addType(word) }
+    properties.append(property)
   }
 
   func label(of property: Property, _ groupLabels: [String: String]) -> String? {
     if let label = property.groupKey.flatMap({ groupLabels[$0] }) { return label }
-    let standard = Self.labelTypes.filter(property.hasType).joined(separator: " ").nonBlank
-    let custom = property["TYPE"].first {
-      !Self.labelTypes.contains($0.asciiLowercased) && !Self.plainTypes.contains($0.asciiLowercased)
+    guard !property.types.isEmpty else { return nil }
+    if let custom = property.types.firstIndex(where: { !Self.labelTypes.contains($0) && !Self.plainTypes.contains($0) })
+    {
+      let type = property["TYPE"][custom]
+      return type.startsIgnoringCase(with: "x-") ? String(type.dropFirst(2)) : type
     }
-    return custom.map { $0.asciiLowercased.hasPrefix("x-") ? String($0.dropFirst(2)) : $0 } ?? standard
+    let standard = property.types.filter(Self.labelTypes.contains)
+    return standard.count > 1 ? Self.labelTypes.filter(standard.contains).joined(separator: " ") : standard.first
   }
 
   private func labeled<Value>(_ key: String, _ read: (Property) -> Value?) -> [Labeled<Value>] {
-    let labels = groupLabels
-    let all: [Labeled<Value>] = properties.filter { $0.key == key && !$0.isEmpty }.compactMap { property in
+    let own = properties.filter { $0.key == key && !$0.isEmpty }
+    let labels = own.contains { $0.group != nil } ? groupLabels : [:]
+    let all: [Labeled<Value>] = own.compactMap { property in
       guard let value = read(property) else { return nil }
       var entry = Labeled(value, label: label(of: property, labels), preference: property.preference)
       entry.origin = property
       return entry
     }
+    guard all.count > 1 else { return all }
     return all.sorted { $0.preference ?? .max < $1.preference ?? .max }
   }
 
@@ -160,6 +173,7 @@ extension Contact {
     let labels = groupLabels
     let groups = Set(slots.compactMap { properties[$0].groupKey })
     var unclaimed = slots.map { properties[$0] }
+    var unusedGroups = UnusedGroups(in: self)
     var made: [Property] = []
     var newLabels: [Property] = []
     var staleLabels: Set<String> = []
@@ -176,7 +190,7 @@ extension Contact {
         if words.allSatisfy(Self.labelTypes.contains) {
           for word in words { property.addType(word) }
         } else if let label = entry.label {
-          property.group = property.group ?? unusedGroup(besides: made)
+          property.group = property.group ?? unusedGroups.next()
           newLabels.append(Property("X-ABLabel", group: property.group, text: label))
         }
       }
@@ -191,17 +205,22 @@ extension Contact {
 }
 
 extension Contact.Property {
+  /// Whether it has a rank or another parameter that is no part of a label.
+  var hasMoreThanLabel: Bool {
+    parameters.contains { $0.name != "TYPE" } || types.contains(where: Contact.plainTypes.contains)
+  }
+
   var preference: Int? {
-    (self["PREF"] + self[Conversion.keptRank]).first.flatMap { Int($0) } ?? (hasType("pref") ? 1 : nil)
+    (self["PREF"].first ?? self[Conversion.keptRank].first).flatMap { Int($0) } ?? (hasType("pref") ? 1 : nil)
   }
 
   var phoneNumber: String {
     let text = text
-    return text.asciiLowercased.hasPrefix("tel:") ? String(text.dropFirst(4).replacing(";ext=", with: " x")) : text
+    return text.startsIgnoringCase(with: "tel:") ? String(text.dropFirst(4).replacing(";ext=", with: " x")) : text
   }
 
   fileprivate var address: Contact.Address {
-    let parts = components.map { $0.joined(separator: ",") }.padded(to: 7)
+    let parts = joinedComponents.padded(to: 7)
     return Contact.Address(
       street: parts[2], locality: parts[3], region: parts[4], postalCode: parts[5], country: parts[6],
       extended: parts[1], box: parts[0])

@@ -78,21 +78,23 @@ extension Contact {
 
     /// The value as components, which semicolons part, of items, which commas part.
     public var components: [[String]] {
-      get { raw.split(unescaped: .semicolon).map { $0.split(unescaped: .comma).map(\.unescaped) } }
+      get { raw.split(unescaped: .semicolon).map(\.unescapedItems) }
       set { raw = newValue.map { $0.map(\.escaped).joined(separator: ",") }.joined(separator: ";") }
     }
 
     /// The values of all parameters with this name. Setting none removes them.
     public subscript(parameter: String) -> [String] {
       get {
+        guard !parameters.isEmpty else { return [] }
         let name = parameter.asciiUppercased
-        return parameters.reduce(into: []) { if $1.name == name { $0 += $1.values } }
+        return parameters.reduce(into: []) { if $1.name == name { $0 = $0.isEmpty ? $1.values : $0 + $1.values } }
       }
       set {
         let name = parameter.asciiUppercased
+        let index = parameters.firstIndex { $0.name == name } ?? parameters.count
+        guard index < parameters.count || !newValue.isEmpty else { return }
         var parameters = parameters
         defer { self.parameters = parameters }
-        let index = parameters.firstIndex { $0.name == name } ?? parameters.count
         parameters.removeAll { $0.name == name }
         if !newValue.isEmpty { parameters.insert(Parameter(name, newValue), at: index) }
       }
@@ -132,12 +134,15 @@ extension Contact.Property {
 
   var isBinary: Bool { head.syntax == .binary }
   var isEmpty: Bool {
-    nested.isEmpty && raw.utf8.allSatisfy { $0 == .semicolon } && (key != "ADR" || self["LABEL"].isEmpty)
+    !raw.containsByte { $0 != .semicolon } && nested.isEmpty && (key != "ADR" || self["LABEL"].isEmpty)
   }
   var groupKey: String? { group?.asciiUppercased }
   /// Whether it only describes another property of its group.
   var isCompanion: Bool { key == "X-ABLABEL" || key == "X-ABADR" }
-  var items: [String] { raw.split(unescaped: .comma).map(\.unescaped) }
+  var items: [String] { raw.unescapedItems }
+
+  /// The components, each with its items as one text.
+  var joinedComponents: [String] { raw.split(unescaped: .semicolon).map(\.unescaped) }
 
   /// The `VALUE` parameter in lower case, with vCard 2.1's `URL` as `uri`.
   var valueType: String? {
@@ -145,7 +150,7 @@ extension Contact.Property {
     set { self["VALUE"] = newValue.map { [$0] } ?? [] }
   }
 
-  var types: [String] { self["TYPE"].map(\.asciiLowercased) }
+  var types: [String] { head.types }
   func hasType(_ type: String) -> Bool { types.contains(type) }
 
   mutating func addType(_ type: String) {
@@ -153,6 +158,7 @@ extension Contact.Property {
   }
 
   mutating func removeTypes(where condition: (String) -> Bool) {
+    guard types.contains(where: condition) else { return }
     var parameters = parameters
     defer { self.parameters = parameters }
     for index in parameters.indices where parameters[index].name == "TYPE" {
@@ -163,6 +169,10 @@ extension Contact.Property {
 
   /// Sets components, leaving a list of items as it is while it still reads the same, and any further components.
   mutating func setComponents(_ values: [String], joinedBy separator: String) {
+    guard !raw.isEmpty else {
+      raw = values.map(\.escaped).joined(separator: ";")
+      return
+    }
     let old = components
     components =
       values.enumerated().map { $0 < old.count && old[$0].joined(separator: separator) == $1 ? old[$0] : [$1] }

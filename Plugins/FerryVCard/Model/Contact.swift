@@ -87,7 +87,7 @@ public struct Contact: Hashable, Sendable {
   public var name: Name? {
     get {
       guard let parts = first("N")?.components.map({ $0.joined(separator: " ") }).padded(to: 5),
-        parts.joined().contains(where: { !$0.isWhitespace })
+        parts.contains(where: { $0.nonBlank != nil })
       else { return nil }
       return Name(given: parts[1], family: parts[0], middle: parts[2], prefix: parts[3], suffix: parts[4])
     }
@@ -114,7 +114,7 @@ public struct Contact: Hashable, Sendable {
 
   /// The organization's name, and then its units from the largest down.
   public var organization: [String] {
-    get { first("ORG").map { $0.components.map { $0.joined(separator: ",") }.droppingLast(while: \.isEmpty) } ?? [] }
+    get { first("ORG").map { $0.joinedComponents.droppingLast(while: \.isEmpty) } ?? [] }
     set { edit("ORG", newValue.isEmpty ? nil : newValue) { $0.components = $1.map { [$0] } } }
   }
 
@@ -199,8 +199,9 @@ public struct Contact: Hashable, Sendable {
 
   /// Makes a card of a name that is not in parts. Phones look for it in `N`, so it stands there too, undivided.
   init(named name: String?) {
-    self.init(formattedName: name)
-    if let name { self.name = Name(given: name) }
+    self.init()
+    guard let raw = name?.escaped else { return }
+    properties = [Property("FN", raw: raw), Property("N", raw: ";" + raw + ";;;")]
   }
 
   func first(_ key: String) -> Property? { properties.first { $0.key == key && !$0.isEmpty } }
@@ -225,7 +226,10 @@ public struct Contact: Hashable, Sendable {
   /// Changes the first property of a name in place, so that its group and parameters stay. `nil` removes it.
   private mutating func edit<Value>(_ key: String, _ value: Value?, _ change: (inout Property, Value) -> Void) {
     let index = properties.firstIndex { $0.key == key && !$0.isEmpty } ?? properties.firstIndex { $0.key == key }
-    guard let value else { return remove(at: index.map { [$0] } ?? []) }
+    guard let value else {
+      if let index { remove(at: [index]) }
+      return
+    }
     if index == nil { properties.append(Property(key, text: "")) }
     change(&properties[index ?? properties.count - 1], value)
   }

@@ -24,6 +24,8 @@ extension Contact.Property {
     let name: String
     let key: String
     let parameters: [Contact.Parameter]
+    /// The values of `TYPE`, in lower case.
+    let types: [String]
     let syntax: Syntax
     /// How many components the value must have, if that is fixed.
     let componentCount: Int
@@ -34,6 +36,11 @@ extension Contact.Property {
       self.name = key.hasPrefix("X-") ? name : key
       self.parameters = parameters
       self.group = group
+      var types: [String] = []
+      for parameter in parameters where parameter.name == "TYPE" {
+        types += parameter.values.lazy.map(\.asciiLowercased)
+      }
+      self.types = types
       componentCount =
         switch key {
         case "N": 5

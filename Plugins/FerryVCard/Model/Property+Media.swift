@@ -12,13 +12,13 @@ extension Contact.Property {
 
   /// The media type and the base64 of a `data:` URI.
   var dataURI: (mediaType: String, base64: String)? {
-    guard raw.utf8.prefix(5).map({ $0.asciiLowercased }).elementsEqual("data:".utf8) else { return nil }
-    let text = raw.unescaped.utf8.dropFirst(5)
-    let head = String(Substring(text.prefix { $0 != .comma }))
+    guard raw.startsIgnoringCase(with: "data:") else { return nil }
+    let (head, digits) = raw.unescaped.parted(at: ",") ?? (raw.unescaped, "")
     guard head.asciiLowercased.hasSuffix(";base64") else { return nil }
+    let hasBlanks = digits.containsByte { $0 <= .space }
     return (
-      String(head.dropLast(7)),
-      String(decoding: text.dropFirst(head.utf8.count + 1).filter { $0 > .space }, as: UTF8.self)
+      String(head.dropFirst("data:".count).dropLast(";base64".count)),
+      hasBlanks ? String(decoding: digits.utf8.filter { $0 > .space }, as: UTF8.self) : digits
     )
   }
 
@@ -42,6 +42,7 @@ extension Contact.Property {
   ///
   /// - Returns: What became of a media type that would not come back as it was.
   mutating func convertMedia(to version: Contact.Version) -> String? {
+    guard isBinary || raw.startsIgnoringCase(with: "data:") || Self.media.contains(key) else { return nil }
     let stated = [dataURI?.mediaType.nonBlank, self["MEDIATYPE"].first].compactMap { $0?.asciiLowercased }
     let formats = types.filter { !["home", "work", "pref"].contains($0) }
     moveMedia(to: version)
@@ -116,6 +117,7 @@ extension Contact.Property {
   var position: (latitude: String, longitude: String, surplus: [String])? {
     let text = raw.unescaped.trimmed
     // Beside a semicolon, a comma is a decimal mark.
+    if let (north, east) = text.parted(at: ";"), north.isDecimal, east.isDecimal { return (north, east, []) }
     let halves = text.split(separator: ";").compactMap { String($0).mendedDecimal }
     if halves.count == 2 && text.count(where: { $0 == ";" }) == 1 { return (halves[0], halves[1], []) }
     let uri = GeoURI(text)

@@ -10,7 +10,9 @@ extension UInt8 {
 
 extension String {
   var escaped: String {
+    guard containsByte(where: { $0.isOne(of: "\n\r\\,;") }) else { return self }
     var result: [UInt8] = []
+    result.reserveCapacity(utf8.count * 2)
     var wasReturn: Bool = false
     for byte in utf8 {
       switch byte {
@@ -25,8 +27,9 @@ extension String {
   }
 
   var unescaped: String {
-    guard utf8.contains(.backslash) else { return self }
+    guard containsByte(where: { $0 == .backslash }) else { return self }
     var result: [UInt8] = []
+    result.reserveCapacity(utf8.count)
     forEachUnit { byte, isEscaped in
       let isBreak = isEscaped && byte.asciiLowercased == .lineBreakLetter
       result.append(isBreak ? .lineFeed : byte)
@@ -36,13 +39,20 @@ extension String {
 
   /// The pieces between the separators that are not escaped. They keep their escapes.
   func split(unescaped separator: UInt8) -> [String] {
-    guard utf8.contains(separator) else { return [self] }
-    var pieces: [[UInt8]] = [[]]
+    guard containsByte(where: { $0 == separator }) else { return [self] }
+    var pieces: [String] = []
+    var piece: [UInt8] = []
+    piece.reserveCapacity(utf8.count)
     forEachUnit { byte, isEscaped in
-      if byte == separator && !isEscaped { return pieces.append([]) }
-      pieces[pieces.count - 1] += isEscaped || byte == .backslash ? [.backslash, byte] : [byte]
+      guard byte != separator || isEscaped else {
+        pieces.append(String(decoding: piece, as: UTF8.self))
+        return piece.removeAll(keepingCapacity: true)
+      }
+      if isEscaped || byte == .backslash { piece.append(.backslash) }
+      piece.append(byte)
     }
-    return pieces.map { String(decoding: $0, as: UTF8.self) }
+    pieces.append(String(decoding: piece, as: UTF8.self))
+    return pieces
   }
 
   /// Calls `body` with each byte that is not an escape's backslash.
@@ -56,5 +66,12 @@ extension String {
         body(bytes[index - 1], isEscaped)
       }
     }
+  }
+}
+
+extension String {
+  /// The items between the commas of a value or a component.
+  var unescapedItems: [String] {
+    containsByte { $0 == .comma || $0 == .backslash } ? split(unescaped: .comma).map(\.unescaped) : [self]
   }
 }

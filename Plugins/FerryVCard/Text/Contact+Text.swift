@@ -11,18 +11,11 @@ extension Converter<Contact, String> {
       let lines = TypedContact.lines(of: contact)
       gist.summary = (lines + [gist.summary].compactMap(\.self)).joined(separator: "\n").nonBlank
       // Whatever the lines would not bring back is what they have lost.
-      var echo = TypedContact()
-      for line in lines { _ = echo.take(line) }
-      let facets: [(Facet, [String])] = [
-        (.contactPhones, ["TEL"]), (.contactEmails, ["EMAIL"]), (.contactOrganization, ["ORG", "TITLE"]),
-        (.contactLinkDetails, ["URL"]), (.contactAddresses, ["ADR", "LABEL"]),
-      ]
-      let held = contact.facets
-      for (facet, keys) in facets where held.contains(facet) {
-        guard !contact.facts(keys).isSubset(of: echo.contact.facts(keys)) else { continue }
+      let echo = Echo(of: lines)
+      for facet in contact.facets(notWholeIn: echo) {
         context.report(.approximated, facet, "text shows values and labels, but no parts, ranks or other parameters")
       }
-      if held.contains(.contactDates) { contact.reportDates(missingFrom: echo.contact, context) }
+      contact.reportDates(missingFrom: echo, context)
       return gist.text(reportingTo: context)
     }
     .declining("the card is empty") {
@@ -31,9 +24,25 @@ extension Converter<Contact, String> {
   }
 }
 
+/// The card that some lines read back as. They are read only where a look at a property leaves a doubt.
+private final class Echo {
+  private let lines: [String]
+
+  init(of lines: [String]) { self.lines = lines }
+
+  private(set) lazy var card: Contact = {
+    var typed = TypedContact()
+    for line in lines { _ = typed.take(line) }
+    return typed.contact
+  }()
+}
+
 extension Contact {
-  fileprivate func reportDates(missingFrom echo: Contact, _ context: HandlerContext) {
-    let shown = echo.fields
+  fileprivate func reportDates(missingFrom echo: Echo, _ context: HandlerContext) {
+    let dates = properties.filter { Self.facetOfProperty[$0.key] == .contactDates && !$0.isEmpty }
+    // Nearly always there is just a plain birthday.
+    if dates.count <= 1, dates.allSatisfy({ $0.key == "BDAY" && Moment($0).map { $0.time == nil } == true }) { return }
+    let shown = Set(echo.card.fields.filter { $0.facet == .contactDates })
     for field in fields where field.facet == .contactDates && !shown.contains(field) {
       guard case .text(let text) = field.value else { continue }
       let isDayShown = shown.contains { $0.name == field.name && $0.value == .text(String(text.prefix { $0 != "T" })) }
@@ -41,16 +50,45 @@ extension Contact {
     }
   }
 
-  fileprivate func facts(_ keys: [String]) -> Set<[String]> {
-    let groups = Set(properties.filter { keys.contains($0.key) }.compactMap(\.groupKey))
-    return Set(
-      properties.filter { !$0.isEmpty && (keys.contains($0.key) || $0.groupKey.map(groups.contains) == true) }.flatMap {
-        property -> [[String]] in
-        let parts = property.key == "ADR" ? property.raw.split(unescaped: .semicolon) : [property.text]
-        return [[property.key, property.group == nil ? "" : "grouped"] + parts.droppingLast(while: \.isEmpty)]
-          + property.parameters.flatMap { parameter in
-            parameter.values.map { [property.text, parameter.name, $0.asciiLowercased] }
-          }
-      })
+  fileprivate func facets(notWholeIn echo: Echo) -> [Facet] {
+    Self.shownKeys.compactMap { facet, keys in
+      let own = properties.filter { keys.contains($0.key) && !$0.isEmpty }
+      // A lone link without details is the gist's.
+      if facet == .contactLinkDetails && own.count <= 1 { return own.contains(where: \.isQualified) ? facet : nil }
+      guard !own.contains(where: \.hasWhatNoLineShows), own.allSatisfy({ $0.isWhole(among: echo.card.properties) })
+      else { return facet }
+      let groups = Set(own.compactMap(\.groupKey))
+      guard !groups.isEmpty else { return nil }
+      let companions = properties.filter { $0.groupKey.map(groups.contains) == true && !$0.isEmpty }
+      return companions.allSatisfy { $0.isWhole(among: echo.card.properties) } ? nil : facet
+    }
+  }
+
+  private static let shownKeys: KeyValuePairs<Facet, [String]> = [
+    .contactPhones: ["TEL"], .contactEmails: ["EMAIL"], .contactOrganization: ["ORG", "TITLE"],
+    .contactLinkDetails: ["URL"], .contactAddresses: ["ADR", "LABEL"],
+  ]
+}
+
+extension Contact.Property {
+  fileprivate var hasWhatNoLineShows: Bool {
+    hasMoreThanLabel || (syntax == .structured && joinedComponents.count { !$0.isEmpty } > 1)
+  }
+
+  /// Whether others say the same, with each of its parameters.
+  fileprivate func isWhole(among others: [Self]) -> Bool {
+    let twins = others.filter { $0.key == key && ($0.group == nil) == (group == nil) && $0.hasSameValue(as: self) }
+    return !twins.isEmpty
+      && parameters.allSatisfy { parameter in
+        parameter.values.allSatisfy { value in
+          twins.contains { $0[parameter.name].contains { $0.asciiLowercased == value.asciiLowercased } }
+        }
+      }
+  }
+
+  private func hasSameValue(as other: Self) -> Bool {
+    guard key == "ADR" else { return text == other.text }
+    let parts = [self, other].map { $0.raw.split(unescaped: .semicolon).droppingLast(while: \.isEmpty) }
+    return parts[0] == parts[1]
   }
 }

@@ -10,7 +10,7 @@ struct TypedContact {
   ]
   private static let mailWords: Set<String> = ["e", "email", "e-mail", "mail", "w", "web"]
   /// What parts the details on one line of a signature.
-  private static let dividers: String = "|¦•·∙‖\t"
+  private static var dividers: StaticString { "|¦•·∙‖\t" }
 
   private(set) var contact: Contact = Contact()
   /// What stood between details on their line, and is none itself.
@@ -23,37 +23,38 @@ struct TypedContact {
 
   static func lines(of contact: Contact) -> [String] {
     func line(_ word: String, _ label: String?, _ value: String) -> String {
-      "\(word)\(label.map { " (\($0))" } ?? ""): \(value)".lines.joined(separator: " ")
+      let text = word + (label.map { " (" + $0 + "): " } ?? ": ") + value
+      return text.lines.joined(separator: " ")
     }
-    let organizations = contact.properties.filter { $0.key == "ORG" && !$0.isEmpty }.map {
-      $0.components.compactMap { $0.joined(separator: ",").nonBlank }
+    func properties(_ key: String) -> [Contact.Property] { contact.properties.filter { $0.key == key && !$0.isEmpty } }
+    var lines = properties("ORG").map {
+      line("Organization", nil, $0.joinedComponents.compactMap(\.nonBlank).joined(separator: ", "))
     }
-    let labels = contact.properties.filter { $0.key == "LABEL" || $0.key == "ADR" }.flatMap {
-      $0.key == "ADR" ? $0["LABEL"] : [$0.text]
+    lines += properties("TITLE").map { line("Job title", nil, $0.text) }
+    lines += contact.phones.map { line("Phone", $0.label, $0.value) }
+    lines += contact.emails.map { line("Email", $0.label, $0.value) }
+    let addresses = contact.addresses.compactMap { entry in
+      entry.value.description.nonBlank.map { line("Address", entry.label, $0) }
     }
-    let addresses = contact.addresses.filter { !$0.value.description.isEmpty }
-    let dates = [("Birthday", contact.birthday), ("Anniversary", contact.anniversary)].compactMap { word, day in
-      day.map { line(word, nil, "\($0)") }
+    lines += addresses
+    if addresses.isEmpty {
+      let labels = contact.properties.filter { $0.key == "LABEL" || $0.key == "ADR" }.flatMap {
+        $0.key == "ADR" ? $0["LABEL"] : [$0.text]
+      }
+      lines += labels.compactMap(\.nonBlank).map { line("Address", nil, $0.lines.joined(separator: ", ")) }
     }
-    let sections: [[String]] = [
-      organizations.map { line("Organization", nil, $0.joined(separator: ", ")) },
-      contact.properties.filter { $0.key == "TITLE" && !$0.isEmpty }.map { line("Job title", nil, $0.text) },
-      contact.phones.map { line("Phone", $0.label, $0.value) },
-      contact.emails.map { line("Email", $0.label, $0.value) },
-      addresses.map { line("Address", $0.label, $0.value.description) },
-      addresses.isEmpty
-        ? labels.compactMap(\.nonBlank).map { line("Address", nil, $0.lines.joined(separator: ", ")) } : [],
-      contact.links.dropFirst().map { line("Web", $0.label, $0.value) }, dates,
-      contact.dates.filter { $0.value != contact.anniversary }.map { line("Date", $0.label, "\($0.value)") },
-    ]
-    return sections.flatMap(\.self)
+    if properties("URL").count > 1 { lines += contact.links.dropFirst().map { line("Web", $0.label, $0.value) } }
+    let anniversary = contact.anniversary
+    if let birthday = contact.birthday { lines.append(line("Birthday", nil, birthday.description)) }
+    if let anniversary { lines.append(line("Anniversary", nil, anniversary.description)) }
+    return lines + contact.dates.filter { $0.value != anniversary }.map { line("Date", $0.label, $0.value.description) }
   }
 
   /// A card for each entry, if the text is a list in which each has a name and details, like a mail's recipients.
   static func people(in gist: Gist) -> [Contact]? {
     guard gist.coordinate == nil, gist.link == nil else { return nil }
     let entries = [gist.name, gist.summary].compactMap(\.self).flatMap {
-      $0.replacing(">, ", with: ">\n").replacing(">; ", with: ">\n").lines
+      $0.containsBytes(of: ">") ? $0.replacing(">, ", with: ">\n").replacing(">; ", with: ">\n").lines : $0.lines
     }
     guard entries.count > 1 else { return nil }
     var people: [Contact] = []
@@ -74,8 +75,9 @@ struct TypedContact {
   mutating func take(_ line: String) -> Bool {
     guard contact.properties.count < 500 else { return false }
     let pieces = Self.pieces(of: line)
+    guard pieces.count > 1 else { return takeDetail(line) }
     var trial = self
-    if pieces.count > 1, trial.takeDetail(pieces[0]) {
+    if trial.takeDetail(pieces[0]) {
       let rest = pieces.dropFirst().filter { !trial.takeDetail($0) }
       // A divider may also be part of one value, such as a company's name.
       if rest.count < pieces.count - 1 {
@@ -102,8 +104,8 @@ struct TypedContact {
 
   /// The line in pieces, parted at dividers and before each further label, as in `T: 555 0100, M: 555 0101`.
   private static func pieces(of line: String) -> [String] {
-    guard line.utf8.count <= 1000 else { return [line] }
-    return line.split(whereSeparator: dividers.contains).flatMap { part in
+    guard line.utf8.count <= 1000, mayHavePieces(line) else { return [line] }
+    return line.unicodeScalars.split { $0.isOne(of: dividers) }.flatMap { part in
       var pieces: [[Substring]] = [[]]
       for word in plain(String(part)).split(separator: " ") {
         let label = word.dropLast().lowercased()
@@ -117,18 +119,36 @@ struct TypedContact {
     }
   }
 
+  /// Whether the line has a divider, or what could end a label after what could be a value.
+  private static func mayHavePieces(_ line: String) -> Bool {
+    var hasValue = false
+    var endsLabel = false
+    for scalar in line.unicodeScalars {
+      if endsLabel && (scalar == " " || !scalar.isASCII) { return true }
+      guard !("a"..."z").contains(scalar) else {
+        endsLabel = false
+        continue
+      }
+      if scalar.isOne(of: dividers) { return true }
+      endsLabel = hasValue && scalar.isOne(of: ":.")
+      hasValue = hasValue || scalar == "@" || ("0"..."9").contains(scalar)
+    }
+    return endsLabel
+  }
+
   /// Takes text that holds nothing but details, and says whether it did.
   private mutating func takeDetail(_ text: String) -> Bool {
     let line = Self.plain(text)
-    if line.asciiLowercased.hasPrefix("www.") || line.contains("://"), !line.contains(" ") {
-      contact.links.append(Contact.Labeled(line))
+    if line.startsIgnoringCase(with: "www.") || line.containsBytes(of: "://"), !line.containsBytes(of: " ") {
+      add("URL", line)
       return true
     }
-    let end = line.firstRange(of: "): ").map { line.index(after: $0.lowerBound) } ?? line.firstIndex(of: ":")
-    if let end, let value = line[end...].dropFirst().trimmed.nonBlank, take(value, under: line[..<end]) { return true }
+    let halves = line.parted(at: "): ").map { ($0.before + ")", $0.after) } ?? line.parted(at: ":")
+    if let (heading, rest) = halves, let value = rest.trimmed.nonBlank, take(value, under: heading) { return true }
+    guard Self.mayHoldDetails(line) else { return false }
     var trial = self
     let rest = trial.takeDetails(from: line).asciiLowercased.filter(\.isLetter)
-    guard trial.contact != contact,
+    guard trial.contact.properties.count > contact.properties.count,
       rest.isEmpty || Self.phoneWords[rest] != nil || Self.mailWords.contains(rest) || rest == "call"
     else { return false }
     if let label = Self.phoneWords[rest]?.nonBlank, trial.contact.phones.count > contact.phones.count {
@@ -140,7 +160,7 @@ struct TypedContact {
 
   /// Takes the e-mail addresses and phone numbers out of a line, and returns the rest.
   private mutating func takeDetails(from line: String) -> String {
-    guard line.utf8.count <= 1000 else { return line }
+    guard line.utf8.count <= 1000, Self.mayHoldDetails(line) else { return line }
     var words: ArraySlice<Substring> = Self.plain(line).split(separator: " ")[...]
     var rest: [Substring] = []
     var found: Bool = false
@@ -148,11 +168,11 @@ struct TypedContact {
       let run = words.prefix { $0.allSatisfy { "0123456789+-./(),;".contains($0) } && $0.contains(where: \.isNumber) }
       let phone = run.prefix(through: run.firstIndex { $0.last == "," || $0.last == ";" } ?? run.endIndex - 1)
       if Self.isEmail(Self.bare(word)) {
-        contact.emails.append(Contact.Labeled(Self.bare(word)))
+        add("EMAIL", Self.bare(word))
         words = words.dropFirst()
         found = true
       } else if Self.isPhone(Self.bare(phone.joined(separator: " "))) {
-        contact.phones.append(Contact.Labeled(Self.bare(phone.joined(separator: " "))))
+        add("TEL", Self.bare(phone.joined(separator: " ")))
         words = words.dropFirst(phone.count)
         found = true
       } else {
@@ -163,26 +183,35 @@ struct TypedContact {
       ? Self.bare(rest.droppingLast { !$0.contains { $0.isLetter || $0.isNumber } }.joined(separator: " ")) : line
   }
 
-  private mutating func take(_ value: String, under heading: Substring) -> Bool {
-    let word = heading.prefix { $0 != "(" }.trimmed.asciiLowercased
-    let label = heading.last == ")" ? heading.drop { $0 != "(" }.dropFirst().dropLast().nonBlank : nil
-    if let implied = Self.phoneWords[word],
-      !value.containsBytes(of: " / "), Self.isPhone(value) || (word == "phone" && value.contains(where: \.isNumber))
+  private static func mayHoldDetails(_ line: String) -> Bool {
+    line.containsByte { $0.isASCIIDigit || $0 == UInt8(ascii: "@") }
+  }
+
+  private mutating func add(_ key: String, _ text: String, label: String? = nil) {
+    contact.append(Contact.Property(key, text: text), label: label)
+  }
+
+  private mutating func take(_ value: String, under heading: String) -> Bool {
+    let halves = heading.parted(at: "(")
+    let word = (halves?.before ?? heading).trimmed.asciiLowercased
+    let label = heading.utf8.last == UInt8(ascii: ")") ? halves?.after.dropLast().nonBlank : nil
+    if let implied = Self.phoneWords[word], !value.containsBytes(of: " / "),
+      word == "phone" ? value.contains(where: \.isNumber) : Self.isPhone(value)
     {
-      contact.phones.append(Contact.Labeled(value, label: label ?? implied.nonBlank))
+      add("TEL", value, label: label ?? implied.nonBlank)
       return true
     }
     switch word {
     case "email", "e-mail", "mail", "home", "work":
       guard Self.isEmail(value) else { return false }
-      contact.emails.append(Contact.Labeled(value, label: label ?? Self.phoneWords[word]))
-    case "organization", "organisation", "company": contact.properties.append(Contact.Property("ORG", text: value))
-    case "job title": contact.properties.append(Contact.Property("TITLE", text: value))
-    case "address": contact.addresses.append(Contact.Labeled(Contact.Address(street: value), label: label))
-    case "web": contact.links.append(Contact.Labeled(value, label: label))
+      add("EMAIL", value, label: label ?? Self.phoneWords[word])
+    case "organization", "organisation", "company": add("ORG", value)
+    case "job title": add("TITLE", value)
+    case "address": contact.append(Contact.Property("ADR", raw: ";;" + value.escaped + ";;;;"), label: label)
+    case "web": add("URL", value, label: label)
     case "w", "website":
       guard value.contains("."), !value.contains(" ") else { return false }
-      contact.links.append(Contact.Labeled(value, label: label))
+      add("URL", value, label: label)
     case "birthday", "anniversary", "date":
       guard let day = Contact.Day(Contact.Property("BDAY", text: value)) else { return false }
       return take(day, under: word, label: label)
@@ -208,6 +237,12 @@ struct TypedContact {
 
   /// The line without the special spaces, hyphens and direction marks that copying from a web page brings.
   private static func plain(_ line: String) -> String {
+    let isOdd: (Unicode.Scalar) -> Bool = {
+      ($0.isSpace && $0 != " ") || $0 == "\u{61C}" || ("\u{2000}"..."\u{206F}").contains($0)
+    }
+    guard line.containsByte(where: { $0 < .space || !$0.isASCII }), line.unicodeScalars.contains(where: isOdd) else {
+      return line
+    }
     let scalars = line.unicodeScalars.lazy.filter { !$0.properties.isBidiControl }.map { scalar -> Unicode.Scalar in
       if scalar.properties.isWhitespace { return " " }
       return "‐‑‒".unicodeScalars.contains(scalar) ? "-" : scalar
@@ -216,18 +251,17 @@ struct TypedContact {
   }
 
   private static func isEmail(_ text: String) -> Bool {
-    let halves = text.split(separator: "@", omittingEmptySubsequences: false)
-    return halves.count == 2 && !halves[0].isEmpty && halves[1].dropFirst().dropLast().contains(".")
-      && !text.contains { " :/,".contains($0) }
+    guard let (name, domain) = text.parted(at: "@"), !name.isEmpty, !domain.containsBytes(of: "@") else { return false }
+    return domain.utf8.dropFirst().dropLast().contains(.period) && !text.containsByte { $0.isOne(of: " :/,") }
   }
 
   /// Seven to fifteen digits, in groups that are not those of a date or a decimal.
   private static func isPhone(_ text: String) -> Bool {
-    let groups = text.split { !$0.isNumber }.map(\.count)
+    guard !text.containsByte(where: { !$0.isASCIIDigit && !$0.isOne(of: "+-./() ") }) else { return false }
+    let groups = Array(text.utf8).split { !$0.isASCIIDigit }.map(\.count)
     let isDate =
       [[4, 2, 2], [2, 2, 4], [1, 2, 4], [2, 1, 4]].contains(groups) || (groups.count == 2 && text.contains("."))
     let isYears = groups == [4, 4] && ["19", "20"].contains(where: text.hasPrefix)
     return (7...15).contains(groups.reduce(0, +)) && (text.hasPrefix("+") || !(isDate || isYears))
-      && text.allSatisfy { "0123456789+-./() ".contains($0) }
   }
 }

@@ -75,7 +75,11 @@ private struct TypedContactReader {
 
   private static func isClosing(_ line: String) -> Bool {
     guard line.utf8.count < 40, line.trimmed != "--" else { return line.trimmed == "--" }
-    let words = line.lowercased().split { $0.isWhitespace || ",.!&".contains($0) }.joined(separator: " ")
+    guard !line.containsByte(where: { $0 == .colon || $0.isASCIIDigit }) || line.startsIgnoringCase(with: "sent") else {
+      return false
+    }
+    let words = line.lowercased().unicodeScalars.split { $0.isSpace || $0.isOne(of: ",.!&") }.map(String.init).joined(
+      separator: " ")
     return closings.contains(words) || words.hasPrefix("sent from my ")
   }
 
@@ -88,7 +92,9 @@ private struct TypedContactReader {
     let isNameLater = name == nil && gist.name != nil
     gist.name = isNameLater ? rest.first : name
     gist.summary = rest.dropFirst(isNameLater ? 1 : 0).joined(separator: "\n").nonBlank
-    if typed.contact.links.contains(where: { $0.value == gist.link?.absoluteString }) { gist.link = nil }
+    if typed.contact.properties.contains(where: { $0.key == "URL" && $0.text == gist.link?.absoluteString }) {
+      gist.link = nil
+    }
     gist.summary = (typed.remarks + [gist.summary].compactMap(\.self)).joined(separator: "\n").nonBlank
     var contact = Contact(gist, context)
     contact.properties += typed.contact.properties

@@ -17,6 +17,7 @@ extension Conversion {
 
   /// Other importers know nothing of the row in which Android keeps a nickname.
   mutating func addAndroidNicknames() {
+    guard card.properties.contains(where: { $0.key == "X-ANDROID-CUSTOM" }) else { return }
     let listed = card.properties.filter { $0.key == "NICKNAME" }.flatMap(\.items)
     let missing = card.nicknames.filter { $0.nonBlank != nil && !listed.contains($0) }
     card.properties += missing.withoutRepeats.map { Contact.Property("NICKNAME", text: $0) }
@@ -33,13 +34,14 @@ extension Conversion {
     case "ANNIVERSARY" where Moment(property) == nil: convertDate(&property)
     case "GEO": convertPosition(&property)
     case "TZ": convertZone(&property)
-    case "UID": property.valueType = target == .vCard4 && !property.raw.contains(":") ? "text" : nil
+    case "UID": property.valueType = target == .vCard4 && !property.raw.containsBytes(of: ":") ? "text" : nil
     case "N", "ADR": convertComponents(&property)
     default: if property.valueType == "uri" { property.valueType = "uri" }
     }
   }
 
   private func convertComponents(_ property: inout Contact.Property) {
+    guard target != .vCard4 || !property[Self.furtherComponents].isEmpty else { return }
     var components = property.raw.split(unescaped: .semicolon)
     let count = property.head.componentCount
     if target == .vCard4, let further = property[Self.furtherComponents].first {

@@ -43,6 +43,7 @@ struct Conversion {
   private static let keepName: String = "X-VCARD-KEEP"
 
   private static let removedIn4: Set<String> = ["NAME", "MAILER", "CLASS", "PROFILE", "SORT-STRING"]
+  private static let restoredFrom4: Set<String> = removedIn4.union(["REV", "GEO"])
   private static let addedIn4: Set<String> = ["LANG", "XML", "CLIENTPIDMAP"]
   private static let parametersOf4: Set<String> = ["ALTID", "PID", "MEDIATYPE", "CALSCALE", "SORT-AS", "GEO", "TZ"]
 
@@ -114,9 +115,12 @@ struct Conversion {
 
   /// Renames a property that has its version's customary spelling. Any other stays, and the target's is added.
   private mutating func respell() {
+    // With this label, even a date has a standard form.
+    guard card.properties.contains(where: { $0.standardForm(label: "anniversary") != nil }) else { return }
     let labels = card.groupLabels
     var result: [Contact.Property] = []
     var added: [Contact.Property] = []
+    var groups = UnusedGroups(in: card)
     for var property in card.properties {
       let label = property.groupKey.flatMap { labels[$0] }
       guard !property.isEmpty, let standard = property.standardForm(label: label) else {
@@ -132,7 +136,7 @@ struct Conversion {
       {
         property = wanted
         if label == nil, target == .vCard3, let text = wanted.appleLabel {
-          property.group = property.group ?? card.unusedGroup(besides: result)
+          property.group = property.group ?? groups.next()
           added.append(Contact.Property("X-ABLabel", group: property.group, text: text))
         }
       } else if wanted.key == property.key {
@@ -153,6 +157,11 @@ struct Conversion {
   }
 
   private func raise(_ property: inout Contact.Property) {
+    if !property.parameters.isEmpty { raiseParameters(of: &property) }
+    swap(&property, hiding: Self.removedIn4, under: Self.only3, restoring: Self.addedIn4, from: Self.only4)
+  }
+
+  private func raiseParameters(of property: inout Contact.Property) {
     if property[Self.keptValueType] == ["uri"] {
       let number = property.text
       property.text = number.contains(":") ? number : "tel:" + number.replacing(" x", with: ";ext=")
@@ -161,11 +170,11 @@ struct Conversion {
       property["PREF"] = ["1"]
     }
     property.removeTypes { $0 == "pref" }
-    for (index, parameter) in property.parameters.enumerated() where parameter.name.hasPrefix(Self.only4) {
-      property.parameters[index] = Contact.Parameter(
-        String(parameter.name.dropFirst(Self.only4.count)), parameter.values)
+    guard property.parameters.contains(where: { $0.name.hasPrefix(Self.only4) }) else { return }
+    property.parameters = property.parameters.map { parameter in
+      guard parameter.name.hasPrefix(Self.only4) else { return parameter }
+      return Contact.Parameter(String(parameter.name.dropFirst(Self.only4.count)), parameter.values)
     }
-    swap(&property, hiding: Self.removedIn4, under: Self.only3, restoring: Self.addedIn4, from: Self.only4)
   }
 
   private func lower(_ property: inout Contact.Property, bestRank: Int?) {
@@ -182,12 +191,12 @@ struct Conversion {
       property.valueType = nil
       property[Self.keptValueType] = ["uri"]
     }
-    for (index, parameter) in property.parameters.enumerated() where Self.parametersOf4.contains(parameter.name) {
-      property.parameters[index] = Contact.Parameter(Self.only4 + parameter.name, parameter.values)
+    property.parameters = property.parameters.map { parameter in
+      guard Self.parametersOf4.contains(parameter.name) else { return parameter }
       lose(.approximated, "only vCard 4.0 has \(parameter.name), so it became \(Self.only4)\(parameter.name)")
+      return Contact.Parameter(Self.only4 + parameter.name, parameter.values)
     }
-    let restored = Self.removedIn4.union(["REV", "GEO"])
-    swap(&property, hiding: Self.addedIn4, under: Self.only4, restoring: restored, from: Self.only3)
+    swap(&property, hiding: Self.addedIn4, under: Self.only4, restoring: Self.restoredFrom4, from: Self.only3)
   }
 
   private func swap(

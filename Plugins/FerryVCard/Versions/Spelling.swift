@@ -93,7 +93,8 @@ extension Contact {
   }
 
   private func standardForms(_ key: String) -> [(index: Int, form: Property)] {
-    let labels = groupLabels
+    // Only these two get their meaning from a label.
+    let labels = properties.contains { $0.key == "X-ABDATE" || $0.key == "X-ABRELATEDNAMES" } ? groupLabels : [:]
     return properties.enumerated().compactMap { index, property in
       property.standardForm(label: property.groupKey.flatMap { labels[$0] }).flatMap {
         $0.key == key && !$0.isEmpty ? (index, $0) : nil

@@ -43,20 +43,22 @@ struct RecordAccount {
   /// - Parameters:
   ///   - facets: What the record holds.
   ///   - fidelity: What the step declares.
-  ///   - listFields: Gives the record's fields. It is called at most once, and only if something may be lost.
-  mutating func pass(_ facets: Set<Facet>, through fidelity: Fidelity, listFields: () -> [RecordField]) {
+  ///   - record: The record, which is asked for its fields at most once, and only if something may be lost.
+  mutating func pass(_ facets: Set<Facet>, through fidelity: Fidelity, of record: (any FacetedRecord)?) {
     // Losing what was never in the input is no loss.
-    let madeUp = carriers.union(entries.lazy.filter { $0.kind == .invented }.map(\.facet))
-    reviseEntries(for: fidelity)
-    var fields = fidelity.harmsParts ? listFields() : nil
+    var madeUp = carriers
+    for entry in entries where entry.kind == .invented { madeUp.insert(entry.facet) }
+    if !entries.isEmpty { reviseEntries(for: fidelity) }
+    var fields = fidelity.harmsParts ? record?.fields : nil
     let parts = (fields ?? []).map(\.facet).filter { part in
       part.whole.map { fidelity.fate(of: $0) != fidelity.fate(of: part) } ?? false
     }
     for facet in parts.isEmpty ? facets : facets.union(parts) {
       let fate = fidelity.fate(of: facet)
+      guard fate.isLoss else { continue }
       if case .folded(let carrier) = fate, !facets.contains(carrier) { carriers.insert(carrier) }
       guard !madeUp.contains(facet), var entry = Self.entry(for: facet, with: fate) else { continue }
-      fields = fields ?? listFields()
+      fields = fields ?? record?.fields(under: facets.filter { fidelity.fate(of: $0).isLoss })
       entry.fields = (fields ?? []).filter { $0.facet.isWithin(facet) }
       // A facet that goes whole is reported once, as itself.
       if fate == .dropped { entries.removeAll { $0.facet.whole?.isWithin(facet) == true } }

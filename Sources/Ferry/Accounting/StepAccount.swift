@@ -103,7 +103,7 @@ final class StepAccount {
     var present: Set<Facet>?
     if needsAudit {
       let facets = record.faceted?.facets
-      account.pass(facets ?? [], through: fidelity) { record.faceted?.fields ?? [] }
+      account.pass(facets ?? [], through: fidelity, of: record.faceted)
       if facets == nil && !fidelity.isUnverified {
         account.note(RecordAccount.Entry(kind: .dropped, facet: .unknown, detail: "\(step) keeps less than everything"))
       }

@@ -86,7 +86,7 @@ final class TransferAccount {
         record.account.example(reason())
       }
     }
-    record.account.pass(record.faceted?.facets ?? [], through: []) { record.faceted?.fields ?? [] }
+    record.account.pass(record.faceted?.facets ?? [], through: [], of: record.faceted)
     settle(record.account)
   }
 

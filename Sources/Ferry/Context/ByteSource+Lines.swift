@@ -6,6 +6,7 @@ extension ByteSource {
   /// A line may end in LF, CR, CR LF or CR CR LF, which `body` does not get.
   public func forEachLine(_ context: HandlerContext, _ body: (String) throws -> Void) throws {
     var line: [UInt8] = []
+    let mark = [UInt8].utf8ByteOrderMark
     var number = 0
     // Carriage returns that end a line each, unless a line feed follows them.
     var returns = 0
@@ -20,22 +21,27 @@ extension ByteSource {
         hasPadding = false
         hasStrayControl = false
         // Files that were joined each bring their own mark.
-        try body(String(decoding: line.trimmingPrefix([UInt8].utf8ByteOrderMark), as: UTF8.self))
+        if line.starts(with: mark) { line.removeFirst(mark.count) }
+        try body(String(decoding: line, as: UTF8.self))
         line.removeAll(keepingCapacity: true)
       }
       returns = 0
     }
     let text = try decodingText(context)
     while let chunk = try text.read() {
-      for byte in chunk {
-        switch byte {
+      var index = 0
+      while index < chunk.count {
+        var next = index + 1
+        defer { index = next }
+        switch chunk[index] {
         case .carriageReturn: returns += 1
         case .lineFeed: try end(times: 1)
         case .null, .dosEndOfFile: hasPadding = returns == 0 && !line.isEmpty
         default:
           try end(times: returns)
           hasStrayControl = hasStrayControl || hasPadding
-          line.append(byte)
+          next = chunk[next...].firstIndex { $0 < .space } ?? chunk.count
+          line += chunk[index..<next]
         }
       }
       try context.check(line.count, against: .valueSize)

@@ -29,6 +29,9 @@ public final class HandlerContext {
   var entryReader: ((ByteSource, _ name: String) throws -> Bool)?
   /// What the steps after a reader declare, as far as they are planned.
   var laterFidelities: [Fidelity] = []
+  /// Whether what the handler makes ends up in one file, record after record.
+  var feedsOneFile: Bool = false
+  private var textsLookedAt: Int = 0
   private let environment: HandlerEnvironment
 
   init(_ environment: HandlerEnvironment, reportingTo account: TransferAccount, type: ContentType = .item) {
@@ -103,6 +106,15 @@ public final class HandlerContext {
   ///
   /// If it cannot, a reader may spare the memory for its content, as long as its records still say that they hold it.
   public func mayArrive(_ facet: Facet) -> Bool { laterFidelities.allSatisfy { $0.fate(of: facet) != .dropped } }
+
+  /// Whether output with this text in it would still be detected as prose, and not as some format.
+  ///
+  /// Only the start of a file decides its type, so the texts that come long after that are not looked at.
+  public func passesForProse(_ text: String) -> Bool {
+    let mostDecidingTexts = 100
+    textsLookedAt += 1
+    return (feedsOneFile && textsLookedAt > mostDecidingTexts) || types.isProse(types.type(of: Data(text.utf8)))
+  }
 
   /// The value of a limit in this transfer.
   public func value(of limit: Limit) -> Int { environment.options.limits[limit] ?? limit.defaultValue }

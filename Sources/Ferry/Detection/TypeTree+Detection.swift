@@ -12,7 +12,7 @@ extension TypeTree {
   }
 
   /// Whether content that is detected as this type is text as people type it, in no syntax that anything here knows.
-  public func isProse(_ type: ContentType) -> Bool { type.isProse && !isReadByPlugin(type) }
+  package func isProse(_ type: ContentType) -> Bool { type.isProse && !isReadByPlugin(type) }
 
   package func hasDetector(for type: ContentType) -> Bool {
     detectors.contains { $0.types.contains { $0.conforms(to: type) } }

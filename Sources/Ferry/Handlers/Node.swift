@@ -10,7 +10,7 @@ package enum Node: Hashable, Sendable, CustomStringConvertible {
   package var description: String { contentType?.identifier ?? recordType?.name ?? "" }
 
   /// A spelling that is unique and the same in every run.
-  var sortKey: String { contentType?.key ?? recordType.map { "\($0.name) \(_typeName($0.type))" } ?? "" }
+  var sortKey: String { contentType?.key ?? recordType.map { $0.name + " " + _typeName($0.type) } ?? "" }
 }
 
 /// A Swift type that records have.

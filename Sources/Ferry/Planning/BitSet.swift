@@ -29,7 +29,9 @@ struct BitSet: Hashable, Sendable {
 
   mutating func remove(_ member: Int) {
     guard contains(member) else { return }
-    self = combined(with: BitSet([member]), ^)
+    var single = BitSet()
+    single.insert(member)
+    self = combined(with: single, ^)
   }
 
   func isSubset(of other: BitSet) -> Bool {

@@ -49,16 +49,18 @@ final class FacetTable: Sendable {
       keeps: rest, passes: rest, invents: BitSet(fidelity.invented.map(number)),
       requires: BitSet(fidelity.required.map(number)), isUnverified: fidelity.isUnverified)
     // A part's fate depends on its whole's, so the parts come last.
-    let mentioned = fidelity.fates.map { (facet: $0.key, fate: $0.value) }
-    for (facet, fate) in mentioned + parts.map({ ($0, fidelity.fate(of: $0)) }) {
-      let own = number(of: facet)
-      if fate == .kept { effect.keeps.insert(own) } else { effect.keeps.remove(own) }
-      switch fate {
-      case .kept, .atRisk, .approximated: effect.passes.insert(own)
-      case .dropped, .folded: effect.passes.remove(own)
-      }
-      if case .folded(let carrier) = fate { effect.folds[own] = number(of: carrier) }
-    }
+    for (facet, fate) in fidelity.fates { note(fate, of: facet, in: &effect) }
+    for part in parts { note(fidelity.fate(of: part), of: part, in: &effect) }
     return effect
+  }
+
+  private func note(_ fate: Fidelity.Fate, of facet: Facet, in effect: inout Effect) {
+    let own = number(of: facet)
+    if fate == .kept { effect.keeps.insert(own) } else { effect.keeps.remove(own) }
+    switch fate {
+    case .kept, .atRisk, .approximated: effect.passes.insert(own)
+    case .dropped, .folded: effect.passes.remove(own)
+    }
+    if case .folded(let carrier) = fate { effect.folds[own] = number(of: carrier) }
   }
 }

@@ -27,7 +27,7 @@ final class GraphCache: Sendable {
       handler.plugin = handler.ends.compactMap(\.recordType).first?.name ?? handler.plugin
       return handler
     }
-    if own.isEmpty && !extra.isEmpty { return graph(adding: []) }
+    if own.isEmpty { return extra.isEmpty ? Graph(catalog.handlers) : graph(adding: []) }
     // A plugin's handler wins over a type's own between the same two ends.
     var taken: Set<[Node]> = []
     return Graph((catalog.handlers + own).filter { taken.insert($0.ends).inserted })

@@ -3,47 +3,52 @@
 /// Facets are equal when their names are. Give your own a prefix: `recipe.ingredients`.
 public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
   /// What few facets have, kept apart so that a set of facets stays small.
+  /// Every record's facets are gathered in sets, so a facet is one reference, and its name is hashed only once.
   private final class Details: Sendable {
+    let name: String
+    let hashOfName: Int
     let title: String
+    let weight: Int
     let whole: Facet?
 
-    init(title: String, whole: Facet?) {
+    init(name: String, title: String, weight: Int, whole: Facet?) {
+      self.name = name
+      hashOfName = name.hashValue
       self.title = title
+      self.weight = min(max(weight, 1), 1_000_000)
       self.whole = whole
     }
   }
 
   /// The name by which programs know the facet.
-  public let name: String
+  public var name: String { details.name }
   /// How much the facet counts when routes are ranked, from 1 to 1,000,000.
-  public let weight: Int
-  private var details: Details?
+  public var weight: Int { details.weight }
+  private var details: Details
 
   /// Declares a facet, which reports call by its name.
   public init(_ name: String, weight: Int = 1) {
-    self.name = name
-    self.weight = min(max(weight, 1), 1_000_000)
+    self.init(name, title: name, weight: weight)
   }
 
   /// Declares a facet with a title that completes "dropped … from 3 records", such as "phone numbers".
   public init(_ name: String, title: String, weight: Int = 1) {
-    self.init(name, weight: weight)
-    details = Details(title: title, whole: nil)
+    details = Details(name: name, title: title, weight: weight, whole: nil)
   }
 
   /// What people call the facet, or else its name.
-  public var title: String { details?.title ?? name }
+  public var title: String { details.title }
 
   /// The facet that this one is a part of.
-  public var whole: Facet? { details?.whole }
+  public var whole: Facet? { details.whole }
 
   /// Declares a part of this facet, as the times are of a track's points. Its name is this one's, a dot and `name`.
   ///
   /// What a ``Fidelity`` says of a facet holds for the parts that it does not mention. A record shows its parts in its
   /// ``FacetedRecord/fields``, and not among its facets.
   public func part(_ name: String, title: String) -> Facet {
-    var part = Facet("\(self.name).\(name)")
-    part.details = Details(title: title, whole: self)
+    var part = self
+    part.details = Details(name: "\(self.name).\(name)", title: title, weight: 1, whole: self)
     return part
   }
 
@@ -54,11 +59,13 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
   public var description: String { name }
 
   /// Whether the names are equal.
-  public static func == (left: Facet, right: Facet) -> Bool { left.name == right.name }
+  public static func == (left: Facet, right: Facet) -> Bool {
+    left.details === right.details || (left.details.hashOfName == right.details.hashOfName && left.name == right.name)
+  }
   /// Orders facets by name.
   public static func < (left: Facet, right: Facet) -> Bool { left.name < right.name }
   /// Hashes the name.
-  public func hash(into hasher: inout Hasher) { hasher.combine(name) }
+  public func hash(into hasher: inout Hasher) { hasher.combine(details.hashOfName) }
 
   /// What a record is called.
   public static let name: Facet = Facet("name", title: "names")

@@ -19,6 +19,11 @@ public protocol FacetedRecord: Sendable {
   /// With them, a report names what was lost, and `FerryTesting` sees a value that has changed.
   var fields: [RecordField] { get }
 
+  /// At least those of its ``fields`` that fall under these facets, which are about to be lost. The default is all.
+  ///
+  /// A type whose fields are many can spare the work for the others.
+  func fields(under facets: Set<Facet>) -> [RecordField]
+
   /// What kind of thing the record is, such as "contact". With the default, `nil`, it is what it was made of.
   var recordKind: Noun? { get }
 
@@ -43,6 +48,9 @@ extension FacetedRecord {
 
   /// No fields.
   public var fields: [RecordField] { [] }
+
+  /// All fields.
+  public func fields(under facets: Set<Facet>) -> [RecordField] { fields }
   /// No kind of its own.
   public var recordKind: Noun? { nil }
   /// No records.
@@ -59,6 +67,7 @@ extension FacetedRecord {
 extension Set<Facet> {
   /// The facets whose condition holds: `Set(holding: [.name: true, .image: image != nil])`.
   public init(holding conditions: KeyValuePairs<Facet, Bool>) {
-    self.init(conditions.lazy.filter(\.value).map(\.key))
+    self.init(minimumCapacity: conditions.count)
+    for (facet, isHeld) in conditions where isHeld { insert(facet) }
   }
 }

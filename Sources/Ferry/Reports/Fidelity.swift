@@ -11,6 +11,14 @@ public struct Fidelity: Sendable, ExpressibleByArrayLiteral {
   package enum Fate: Hashable, Sendable {
     case kept, atRisk, approximated, dropped
     case folded(into: Facet)
+
+    /// Whether a record that holds the facet surely loses something.
+    var isLoss: Bool {
+      switch self {
+      case .kept, .atRisk: false
+      case .approximated, .dropped, .folded: true
+      }
+    }
   }
 
   package private(set) var fates: [Facet: Fate] = [:]
@@ -83,7 +91,7 @@ public struct Fidelity: Sendable, ExpressibleByArrayLiteral {
   }
 
   /// Whether the resolver must look into a record's fields, to see if it holds a part that is harmed.
-  var harmsParts: Bool { fates.contains { $0.key.whole != nil && $0.value != .kept && $0.value != .atRisk } }
+  private(set) var harmsParts: Bool = false
 
   /// Whether the resolver has nothing to report, whatever a record holds.
   var needsNoAudit: Bool {
@@ -99,6 +107,8 @@ public struct Fidelity: Sendable, ExpressibleByArrayLiteral {
   private func setting(_ facets: [Facet], to fate: Fate) -> Fidelity {
     var copy = self
     for facet in facets { copy.fates[facet] = fate }
+    guard facets.contains(where: { $0.whole != nil }) else { return copy }
+    copy.harmsParts = copy.fates.contains { $0.key.whole != nil && $0.value.isLoss }
     return copy
   }
 }

@@ -162,6 +162,7 @@ final class RecordRouter {
     let step = RunningStep(graph.edges[number].handler, destination: position, in: run)
     steps[number] = step
     if number == finalWriter { step.context.account.position = .finalWriter }
+    if case .bytes(_, _, splits: false) = destination { step.context.feedsOneFile = true }
     try step.start { try worker(for: step, isFinal: number == finalWriter) }
     return step
   }

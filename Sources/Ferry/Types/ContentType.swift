@@ -8,6 +8,7 @@ public struct ContentType: Sendable {
   private final class Declaration: Sendable {
     let identifier: String
     let key: String
+    let hashOfKey: Int
     let parents: [ContentType]
     let extensions: [String]
     let mimeTypes: [String]
@@ -22,13 +23,15 @@ public struct ContentType: Sendable {
     ) {
       self.identifier = identifier
       self.key = identifier.asciiLowercased
+      self.hashOfKey = key.hashValue
       self.parents = parents
       self.extensions = extensions
       self.mimeTypes = mimeTypes
       self.aliases = aliases
       self.shortName = shortName
       self.displayName = displayName
-      self.ancestors = (parents + parents.flatMap(\.ancestors)).withoutRepeats
+      let all = parents + parents.flatMap(\.ancestors)
+      self.ancestors = parents.count > 1 || all.dropFirst().contains(where: parents.contains) ? all.withoutRepeats : all
     }
   }
 
@@ -111,11 +114,12 @@ public struct ContentType: Sendable {
 extension ContentType: Hashable, CustomStringConvertible {
   /// Whether the identifiers are equal, without regard to ASCII case.
   public static func == (left: ContentType, right: ContentType) -> Bool {
-    left.declaration === right.declaration || left.key == right.key
+    left.declaration === right.declaration
+      || (left.declaration.hashOfKey == right.declaration.hashOfKey && left.key == right.key)
   }
 
   /// Hashes the identifier, without regard to ASCII case.
-  public func hash(into hasher: inout Hasher) { hasher.combine(key) }
+  public func hash(into hasher: inout Hasher) { hasher.combine(declaration.hashOfKey) }
 
   /// The identifier.
   public var description: String { identifier }

@@ -115,6 +115,12 @@ public struct JSONWriter {
 
   private mutating func append(_ text: String) {
     bytes.append(.quote)
+    defer { bytes.append(.quote) }
+    guard text.containsByte(where: { $0 < .space || $0 == .quote || $0 == .backslash }) else {
+      var text = text
+      text.withUTF8 { bytes += $0 }
+      return
+    }
     for byte in text.utf8 {
       switch byte {
       case .quote, .backslash: bytes += [.backslash, byte]
@@ -125,7 +131,6 @@ public struct JSONWriter {
       default: bytes.append(byte)
       }
     }
-    bytes.append(.quote)
   }
 }
 

@@ -8,7 +8,7 @@ extension String {
   /// Whether a spreadsheet would run this as a formula.
   public var isFormulaLike: Bool {
     guard let first = utf8.first(where: { $0 != .space && $0 != .apostrophe }) else { return false }
-    return "=+-@\t\r".utf8.contains(first)
+    return first.isOne(of: "=+-@\t\r")
   }
 
   /// The text with an apostrophe before it if a spreadsheet would run it or change it. ``TableReader`` takes that off.
@@ -30,6 +30,6 @@ extension String {
     if bytes.allSatisfy(\.isASCIIDigit) {
       return bytes.count > Self.mostPlainDigits || (bytes.count > 1 && first == UInt8(ascii: "0"))
     }
-    return bytes.allSatisfy { $0.isASCIIDigit || ".,-/:%Ee+".utf8.contains($0) }
+    return bytes.allSatisfy { $0.isASCIIDigit || $0.isOne(of: ".,-/:%Ee+") }
   }
 }

@@ -95,6 +95,8 @@ public final class TableWriter {
   }
 
   private func append(_ cell: String) {
+    guard !cell.isEmpty else { return }
+    let separator = separator
     var cell = cell
     cell.withUTF8 { bytes in
       // A spreadsheet in another locale would part an unquoted cell at a semicolon, and run what follows that.
@@ -106,10 +108,13 @@ public final class TableWriter {
         return
       }
       line.append(.quote)
-      for byte in bytes {
-        if byte == .quote { line.append(.quote) }
-        line.append(byte)
+      var start = 0
+      while let quote = bytes.firstIndex(of: .quote, from: start) {
+        line += bytes[start...quote]
+        line.append(.quote)
+        start = quote + 1
       }
+      line += bytes[start...]
       line.append(.quote)
     }
   }

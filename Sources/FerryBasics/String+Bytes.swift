@@ -1,0 +1,65 @@
+// A string's characters are slow to walk, and even its views are. These look at its bytes where they lie.
+extension String {
+  /// Whether a byte of the UTF-8 meets a condition.
+  @inlinable @inline(__always)
+  public func containsByte(where condition: (UInt8) -> Bool) -> Bool {
+    var text = self
+    return text.withUTF8 { $0.contains(where: condition) }
+  }
+
+  /// Whether these very bytes occur. For a short text it is faster than `contains`, which first builds a table.
+  public func containsBytes(of part: String) -> Bool { offset(ofBytes: part) != nil }
+
+  /// Whether the text starts with these bytes, where the case of A to Z does not matter.
+  public func startsIgnoringCase(with prefix: String) -> Bool {
+    withBytes(beside: prefix) { $0.starts(with: $1) { $0.asciiLowercased == $1.asciiLowercased } }
+  }
+
+  /// What stands before and after the first place where these bytes occur, if they do.
+  public func parted(at separator: String) -> (before: String, after: String)? {
+    guard let offset = offset(ofBytes: separator) else { return nil }
+    return withBytes(beside: separator) { text, separator in
+      (text.string(in: 0..<offset), text.string(in: (offset + separator.count)..<text.count))
+    }
+  }
+
+  private func offset(ofBytes part: String) -> Int? {
+    withBytes(beside: part) { text, part in
+      guard let first = part.first else { return text.indices.first }
+      return text.indices.first { text[$0] == first && text[$0...].starts(with: part) }
+    }
+  }
+
+  @inline(__always)
+  private func withBytes<Output>(beside other: String, _ body: (Bytes, Bytes) -> Output) -> Output {
+    var text = self
+    var other = other
+    return text.withUTF8 { text in other.withUTF8 { body(text, $0) } }
+  }
+}
+
+extension Bytes {
+  func string(in range: Range<Int>) -> String { String(decoding: Bytes(rebasing: self[range]), as: UTF8.self) }
+}
+
+extension UInt8 {
+  /// Whether this is one of some ASCII characters.
+  @inlinable @inline(__always)
+  public func isOne(of set: StaticString) -> Bool { set.withUTF8Buffer { $0.contains { $0 == self } } }
+}
+
+extension Unicode.Scalar {
+  /// Whether this is one of the scalars in a literal.
+  @inlinable @inline(__always)
+  public func isOne(of set: StaticString) -> Bool {
+    isASCII ? UInt8(truncatingIfNeeded: value).isOne(of: set) : isSpelled(in: set)
+  }
+
+  /// No scalar's UTF-8 is a part of another's, so a search for the bytes finds only the scalar itself.
+  @usableFromInline func isSpelled(in set: StaticString) -> Bool {
+    guard let spelling = UTF8.encode(self), let first = spelling.first else { return false }
+    return set.withUTF8Buffer { bytes in
+      bytes.indices.contains { bytes[$0] == first && bytes[$0...].starts(with: spelling) }
+    }
+  }
+}
