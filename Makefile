@@ -38,13 +38,14 @@ fuzz: packages
 	Tests/Fuzz/run $(FUZZ_SECONDS)
 
 bench: release
-	@Scripts/install-packages gpsbabel libebook-contacts1.2-dev gcc python3
+	@Scripts/install-packages gpsbabel gdal-bin libebook-contacts1.2-dev gcc python3
 	mkdir -p .build/bench
 	gcc -O2 Benchmarks/usage.c -o .build/bench/usage
 	gcc -O2 Benchmarks/sax_floor.c $$(pkg-config --cflags --libs libxml-2.0) -o .build/bench/sax_floor
 	gcc -O2 Benchmarks/evcard_roundtrip.c $$(pkg-config --cflags --libs libebook-contacts-1.2) -o .build/bench/evcard_roundtrip
 	swift build -c release --package-path Benchmarks
 	python3 Benchmarks/bench.py $(FERRY) .build/bench $(BENCH_FLAGS)
+	python3 Benchmarks/fidelity.py $(FERRY)
 	Benchmarks/.build/release/planning
 
 api-check: packages
@@ -81,7 +82,6 @@ docs: packages
 	Scripts/build-docs
 
 examples: packages
-	swift test $(EXAMPLE)/GeoJSONPlugin
 	swift test $(EXAMPLE)/XCardPlugin
 	swift build $(EXAMPLE)/Converters
 	Tests/Outside/converters.sh $(EXAMPLES)/debug
@@ -91,10 +91,10 @@ examples: packages
 interop: release $(VENV)
 	@Scripts/install-packages gpsbabel gdal-bin shared-mime-info libglib2.0-bin
 	python3 Tests/Interop/gio_agrees.py $(FERRY)
-	swift build $(EXAMPLE)/GeoJSONPlugin
 	$(VENV)/bin/python Tests/Interop/vobject_reads_vcard3.py $(FERRY) Tests/Fixtures $(CORPUS)
 	$(VENV)/bin/python Tests/Interop/peers_read_geocaches.py $(FERRY)
-	Tests/Interop/gpsbabel_and_gdal.sh $(FERRY) $(EXAMPLES)/debug/geoconvert
+	Tests/Interop/peers_read_places.sh $(FERRY) $(VENV)/bin/python
+	Tests/Interop/manifest_is_true.sh $(FERRY)
 
 # Ferry as others get it: from the tarball, and as a dependency by its git URL.
 outside: dist
@@ -106,8 +106,9 @@ desktop: desktop-programs
 	$(DESKTOP)/cache-editor >/dev/null & $(DESKTOP)/cache-board >/dev/null; kill $$! 2>/dev/null || true
 
 test-desktop: desktop-programs
-	@Scripts/install-packages xvfb xdotool xclip python3-gi gir1.2-gtk-3.0
-	python3 Tests/Desktop/drags.py $(DESKTOP)
+	@Scripts/install-packages xvfb xdotool xclip python3-gi gir1.2-gtk-3.0 weston wl-clipboard
+	python3 Tests/Desktop/x11.py $(DESKTOP)
+	python3 Tests/Desktop/wayland.py $(DESKTOP)
 
 desktop-programs: packages
 	@Scripts/install-packages libgtk-4-dev adwaita-icon-theme fonts-dejavu-core
@@ -133,4 +134,4 @@ packages:
 
 $(VENV):
 	@Scripts/install-packages python3-venv
-	python3 -m venv $@ && $@/bin/pip install -q vobject==0.9.9 ruff==0.14.0 mypy==1.18.2 || { rm -rf $@; exit 1; }
+	python3 -m venv $@ && $@/bin/pip install -q vobject==0.9.9 fitdecode==0.11.0 ruff==0.14.0 mypy==1.18.2 || { rm -rf $@; exit 1; }

@@ -1,14 +1,15 @@
 """Run ferry in turn with its peers, and print medians of CPU time (user and system) and peak memory.
 
-Usage: bench.py FERRY WORK [--runs N] [--scale]
+Usage: bench.py FERRY WORK [--runs N] [--scale] [--only TABLE]
 
-WORK holds the two C drivers, and keeps the generated inputs. --scale also runs each route at ten times a size.
+WORK holds the C drivers, and keeps the generated inputs. --scale also runs each route at ten times a size.
 """
 
 import argparse
 import statistics
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -85,6 +86,61 @@ class Bench:
                 flush=True,
             )
 
+    def made(self, source: Path, target: str) -> Path:
+        """An input as Ferry writes it in another format."""
+        path: Path = self.work / f"{source.name}.{target}"
+        subprocess.run(list(map(str, [self.ferry, "convert", source, "--to", target, "-q", "-o", path])), check=True)
+        return path
+
+    def maps(self) -> None:
+        print("\n| Format | From GPX | Of GPSBabel's | Memory | To GPX | Of the faster peer's | Memory |")
+        print("|---|---|---|---|---|---|---|")
+        count: int = 200_000
+        track: Path = self.input("track", count)
+        for target, name in (("kml",) * 2, ("geojson",) * 2, ("tcx", "gtrnctr"), ("fit", "garmin_fit"), ("csv", "unicsv")):
+            file: Path = self.made(track, target)
+            gpsbabel: list[object] = ["gpsbabel", "-t"]
+            ogr2ogr: list[object] = ["ogr2ogr", "--config", "OGR_GEOJSON_MAX_OBJ_SIZE", "0", "-f", "GPX"]
+            jobs: list[tuple[list[object], bytes, int]] = [
+                (self.convert(track, target), b"", 0),
+                ([*gpsbabel, "-i", "gpx", "-f", track, "-o", name, "-F", self.output], b"", 0),
+                (self.convert(file, "gpx"), MARKS["track"], count),
+                (["gpsbabel", "-r", "-t", "-i", name, "-f", file, "-o", "gpx", "-F", self.output], b"pt lat=", count),
+            ]
+            if target in ("kml", "geojson"):
+                jobs.append(([*ogr2ogr, "-nlt", "MULTILINESTRING", "-dsco", "GPX_USE_EXTENSIONS=YES", self.output, file], b"pt lat=", count))
+            there, peer, back, *peers = self.in_turn(jobs, 3)
+            fastest: float = min(usage.seconds for usage in peers)
+            print(
+                f"| `{target}` | {there.seconds:.2f} s | {there.seconds / peer.seconds:.2f} | {there.mebibytes:.0f} MiB",
+                f"| {back.seconds:.2f} s | {back.seconds / fastest:.2f} | {back.mebibytes:.0f} MiB |",
+                flush=True,
+            )
+
+    def conversions(self) -> None:
+        print("\n| Conversion | CPU | Times a rewrite | Memory |\n|---|---|---|---|")
+        for kind, count, own, mark, targets in (
+            ("contacts", 50_000, "vcf", MARKS["contacts"], ("txt", "jcard", "csv")),
+            ("waypoints", 100_000, "gpx", b"<wpt ", ("txt", "vcf")),
+        ):
+            source: Path = self.input(kind, count)
+            titles: list[str] = []
+            jobs: list[tuple[list[object], bytes, int]] = [(self.convert(source, own), mark, count)]
+            for target in targets:
+                titles += [f"{count:,} {kind} to `{target}`", "and back"]
+                jobs.append((self.convert(source, target), b"", 0))
+                jobs.append((self.convert(self.made(source, target), own), mark, count))
+            rewrite, *usages = self.in_turn(jobs, min(self.runs, 5))
+            for title, usage in zip(titles, usages, strict=True):
+                ratio: float = usage.seconds / rewrite.seconds
+                print(f"| {title} | {usage.seconds:.2f} s | {ratio:.1f} | {usage.mebibytes:.0f} MiB |", flush=True)
+        contacts: Path = self.input("contacts", 25_000)
+        merge: list[object] = [*self.convert(contacts, "vcf"), contacts, "--unique"]
+        (usage,) = self.in_turn([(merge, b"", 0)], 3)
+        if not 24_000 < self.output.read_bytes().count(MARKS["contacts"]) <= 25_000:
+            sys.exit("--unique did not leave each contact once")
+        print(f"| 25,000 contacts twice, with `--unique` | {usage.seconds:.2f} s | | {usage.mebibytes:.0f} MiB |")
+
     def routes(self, scale: bool) -> None:
         print("\n| Route | Records | CPU | Memory |" + " CPU at ten times | Memory then |" * scale)
         print("|---|---|---|---|" + "---|---|" * scale)
@@ -114,10 +170,18 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--scale", action="store_true")
+    parser.add_argument("--only", choices=["peers", "maps", "conversions", "growth"])
     options = parser.parse_args()
     bench = Bench(options.ferry.resolve(), options.work.resolve(), options.runs)
-    bench.compare()
-    bench.routes(options.scale)
+    tables: dict[str, Callable[[], None]] = {
+        "peers": bench.compare,
+        "maps": bench.maps,
+        "conversions": bench.conversions,
+        "growth": lambda: bench.routes(options.scale),
+    }
+    for name, table in tables.items():
+        if options.only in (None, name):
+            table()
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 Usage: make_inputs.py KIND COUNT OUT
 
   track     GPX 1.1, one track of COUNT points with Garmin heart rate and cadence
+  waypoints GPX 1.1, COUNT named waypoints
   caches    GPX 1.0 Pocket Query of COUNT geocaches (Groundspeak 1/0/1), 5 logs each
   contacts  vCard 3.0, COUNT cards; every 50th card carries a 6 KB photo
 
@@ -112,6 +113,14 @@ xmlns:gpxtpx="http://www.garmin.com/xmlschemas/TrackPointExtension/v1">
       </trkpt>
 """
     yield "    </trkseg>\n  </trk>\n</gpx>\n"
+
+
+def waypoints(count: int, dice: Dice) -> Iterator[str]:
+    yield '<gpx version="1.1" creator="make_inputs.py" xmlns="http://www.topografix.com/GPX/1/1">\n'
+    for number in range(count):
+        position = f'lat="{dice.real(45, 55):.6f}" lon="{dice.real(-5, 15):.6f}"'
+        yield f"  <wpt {position}><name>Place {number}</name></wpt>\n"
+    yield "</gpx>\n"
 
 
 def cache_log(log_id: int, dice: Dice) -> str:
@@ -232,6 +241,7 @@ def contacts(count: int, dice: Dice) -> Iterator[str]:
 
 GENERATORS: dict[str, Callable[[int, Dice], Iterator[str]]] = {
     "track": track,
+    "waypoints": waypoints,
     "caches": caches,
     "contacts": contacts,
 }
