@@ -38,13 +38,14 @@ fuzz: packages
 	Tests/Fuzz/run $(FUZZ_SECONDS)
 
 bench: release
-	@Scripts/install-packages gpsbabel gdal-bin libebook-contacts1.2-dev gcc python3
+	@Scripts/install-packages gpsbabel gdal-bin libebook-contacts1.2-dev gcc python3 valgrind
 	mkdir -p .build/bench
 	gcc -O2 Benchmarks/usage.c -o .build/bench/usage
 	gcc -O2 Benchmarks/sax_floor.c $$(pkg-config --cflags --libs libxml-2.0) -o .build/bench/sax_floor
 	gcc -O2 Benchmarks/evcard_roundtrip.c $$(pkg-config --cflags --libs libebook-contacts-1.2) -o .build/bench/evcard_roundtrip
 	swift build -c release --package-path Benchmarks
 	python3 Benchmarks/bench.py $(FERRY) .build/bench $(BENCH_FLAGS)
+	python3 Benchmarks/growth.py $(FERRY)
 	python3 Benchmarks/fidelity.py $(FERRY)
 	Benchmarks/.build/release/planning
 

@@ -97,7 +97,13 @@ class Bench:
         print("|---|---|---|---|---|---|---|")
         count: int = 200_000
         track: Path = self.input("track", count)
-        for target, name in (("kml",) * 2, ("geojson",) * 2, ("tcx", "gtrnctr"), ("fit", "garmin_fit"), ("csv", "unicsv")):
+        for target, name in (
+            ("kml",) * 2,
+            ("geojson",) * 2,
+            ("tcx", "gtrnctr"),
+            ("fit", "garmin_fit"),
+            ("csv", "unicsv"),
+        ):
             file: Path = self.made(track, target)
             gpsbabel: list[object] = ["gpsbabel", "-t"]
             ogr2ogr: list[object] = ["ogr2ogr", "--config", "OGR_GEOJSON_MAX_OBJ_SIZE", "0", "-f", "GPX"]
@@ -108,11 +114,18 @@ class Bench:
                 (["gpsbabel", "-r", "-t", "-i", name, "-f", file, "-o", "gpx", "-F", self.output], b"pt lat=", count),
             ]
             if target in ("kml", "geojson"):
-                jobs.append(([*ogr2ogr, "-nlt", "MULTILINESTRING", "-dsco", "GPX_USE_EXTENSIONS=YES", self.output, file], b"pt lat=", count))
+                jobs.append(
+                    (
+                        [*ogr2ogr, "-nlt", "MULTILINESTRING", "-dsco", "GPX_USE_EXTENSIONS=YES", self.output, file],
+                        b"pt lat=",
+                        count,
+                    )
+                )
             there, peer, back, *peers = self.in_turn(jobs, 3)
             fastest: float = min(usage.seconds for usage in peers)
             print(
-                f"| `{target}` | {there.seconds:.2f} s | {there.seconds / peer.seconds:.2f} | {there.mebibytes:.0f} MiB",
+                f"| `{target}` | {there.seconds:.2f} s | {there.seconds / peer.seconds:.2f}",
+                f"| {there.mebibytes:.0f} MiB",
                 f"| {back.seconds:.2f} s | {back.seconds / fastest:.2f} | {back.mebibytes:.0f} MiB |",
                 flush=True,
             )

@@ -52,9 +52,9 @@ public struct GPXPlugin: Plugin {
     registry.add(GPX.Record.self)
     registry.add(Detector.gpx)
     registry.add(FormatOption.validGPX)
-    registry.addPart("waypoint", wrap: { .waypoint($0) }) { if case .waypoint(let point) = $0 { point } else { nil } }
-    registry.addPart("route", wrap: { .route($0) }) { if case .route(let route) = $0 { route } else { nil } }
-    registry.addPart("track", wrap: { .track($0) }) { if case .track(let track) = $0 { track } else { nil } }
+    registry.addPart("waypoint", wrap: GPX.Record.waypoint) { if case .waypoint(let point) = $0 { point } else { nil } }
+    registry.addPart("route", wrap: GPX.Record.route) { if case .route(let route) = $0 { route } else { nil } }
+    registry.addPart("track", wrap: GPX.Record.track) { if case .track(let track) = $0 { track } else { nil } }
     registry.add(Converter<GPX.Record, Gist>.toGist)
     registry.add(Converter<Gist, GPX.Record>.fromGist)
     registry.add(

@@ -61,7 +61,8 @@ struct CaseTests {
     let data = try Data(contentsOf: fixture("cases/\(test.file)"))
     let item = try resolver.item(data: data, fileName: test.isNameless == true ? nil : test.file)
     let type = try #require(resolver.types.type(named: test.to))
-    return try await resolver.data(from: arguments.contains("--unique") ? item.unique() : item, as: type, options: options)
+    return try await resolver.data(
+      from: arguments.contains("--unique") ? item.unique() : item, as: type, options: options)
   }
 
   private func text(of data: Data, _ test: Case) throws -> String {

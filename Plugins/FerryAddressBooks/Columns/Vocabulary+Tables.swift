@@ -129,7 +129,8 @@ extension Vocabulary {
 
   /// The labels of links, relations and events that Apple's and Google's cards mark, so that they are translated.
   static let markedLabels: Set<String> = [
-    "HomePage", "Anniversary", "Mother", "Father", "Parent", "Brother", "Sister", "Child", "Friend", "Spouse", "Partner",
+    "HomePage", "Anniversary", "Mother", "Father", "Parent", "Brother", "Sister", "Child", "Friend", "Spouse",
+    "Partner",
     "Assistant", "Manager",
   ]
 

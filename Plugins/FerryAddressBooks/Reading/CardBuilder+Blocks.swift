@@ -152,7 +152,9 @@ struct Prototypes {
       case .event, .messenger, .custom: "X-ABDATE"
       }
     var customLabel = card.properties.count > 1 ? label : nil
-    if let word = customLabel, kind != .phone, Vocabulary.markedLabels.contains(word) { customLabel = "_$!<\(word)>!$_" }
+    if let word = customLabel, kind != .phone, Vocabulary.markedLabels.contains(word) {
+      customLabel = "_$!<\(word)>!$_"
+    }
     let made = (Contact.Property(name, parameters: card.properties[0].parameters, text: ""), customLabel)
     if labeledOnes.count < Self.mostLabels { labeledOnes[key] = made }
     return made

@@ -37,7 +37,8 @@ struct CardBuilder {
         let place = places[key] ?? blocks.count - 1
         places[key] = place
         blocks[place].columns[column.part] = index
-      case (nil, .unknown), (nil, .setting), (nil, .possiblePhone), (nil, .possibleEmail), (nil, .property): others.append(index)
+      case (nil, .unknown), (nil, .setting), (nil, .possiblePhone), (nil, .possibleEmail), (nil, .property):
+        others.append(index)
       case (nil, let part): singles[part] = index
       }
     }

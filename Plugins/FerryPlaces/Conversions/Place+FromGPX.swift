@@ -83,7 +83,9 @@ extension Place {
       for field in bare.fields where field.facet == .gpxLinkDetails || field.facet == .gpxExtensions { drop(field) }
     }
     var pendingName: String?
-    point.forEachReading({ _, _ in }) { name, text in
+    point.forEachReading { _, _ in
+      // The readings have columns of their own.
+    } other: { name, text in
       if name == OwnExtension.nameAttribute {
         pendingName = text
       } else if name == OwnExtension.property, let key = pendingName.take() {

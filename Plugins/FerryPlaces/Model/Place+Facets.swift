@@ -121,7 +121,7 @@ extension Place: MergeableRecord {
     add(.gpxPointTimes, count: \.times.count) { $0.times.present.map { .time($0) } }
     add(.gpxPointNames, count: \.names.count) { $0.names.present.map { .text($0) } }
     for reading in Points.Reading.allCases {
-      add(reading.facet, count: { $0[reading].count }) { $0[reading].present.map { .number($0) } }
+      add(reading.facet, count: \.[reading].count) { $0[reading].present.map { .number($0) } }
     }
     for name in Set(runs.flatMap(\.properties.keys)).sorted() {
       let values = runs.flatMap { $0.properties[name]?.present ?? [] }

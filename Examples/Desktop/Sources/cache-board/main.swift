@@ -22,7 +22,8 @@ let others: [Geocache] = try [
   cache("Old Oak", "GCZZ01D", "N 47° 38.400 W 122° 17.700", "Ten steps north of the gate."),
 ]
 
-let app: App = App(hint: "Drag caches between the lanes or out. Drop in text, GPX, KML, GeoJSON, CSV or a Pocket Query.")
+let app: App = App(
+  hint: "Drag caches between the lanes or out. Drop in text, GPX, KML, GeoJSON, CSV or a Pocket Query.")
 let lanes: [Lane<Geocache>] = [("In progress", [heron] + others.prefix(2)), ("Completed", [others[2]])].map {
   title, caches in
   Lane(title, caches, in: app) { cache in
