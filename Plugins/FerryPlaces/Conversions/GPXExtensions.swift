@@ -5,7 +5,7 @@ import FerryXMLKit
 enum OwnExtension {
   static let namespace: String = "urn:ferry:gpx-extensions"
   static let property: Markup.Name = Markup.Name("property", namespace: namespace, prefix: "ferry")
-  static let nameAttribute: Markup.Name = Markup.Name("key", namespace: "")
+  static let nameAttribute: Markup.Name = "key"
 
   static func node(of value: Place.Property) -> Markup.Node {
     .element(Markup.Element(property, attributes: [Markup.Attribute(nameAttribute, value.name)], text: value.text))

@@ -1,0 +1,43 @@
+import FerryPlaces
+import Testing
+
+/// What only Ferry writes must open in every later release. Never write these samples anew.
+struct StoredSampleTests {
+  @Test(arguments: ["gpx", "kml", "geojson", "csv"])
+  func opensPlaces(in format: String) async throws {
+    let places = try await resolver.loadAll(Place.self, from: item(fixture: "stored/places.\(format)")).value
+    let oak = try #require(places.first { $0.name == "=Old Oak" })
+    #expect(oak.folder == ["Trees", "Old"])
+    #expect(oak[property: "girth"] == "007")
+    #expect(places.first { $0.name == "Way" }?.recordKind == "route")
+    let run = try #require(places.first { $0.name == "Run" }?.shapes.first?.runs.first)
+    #expect([run.times[0], run.times[1]] == [Date(timeIntervalSince1970: 1_714_557_600), nil])
+    #expect(run[.heartRate].present == [120, 131])
+    #expect(run.properties["mood"]?.present == ["good", "tired"])
+  }
+
+  @Test(arguments: ["gpx", "kml", "geojson", "csv"])
+  func opensCaches(in format: String) async throws {
+    let caches = try await resolver.loadAll(Geocache.self, from: item(fixture: "stored/places.\(format)")).value
+    let heron = try #require(caches.first { $0.listing?.code == "GCZZ01A" })
+    #expect(heron.summary == "Count the steps down to the water.")
+    #expect(heron.listing?.difficulty == 2.5)
+    #expect(heron.listing?.hint == "under the flat stone")
+    #expect(heron.children.map(\.code) == ["PKZZ01A"])
+  }
+
+  @Test(arguments: ["vcf", "csv"])
+  func opensAnUnknownColumn(in format: String) async throws {
+    let table = try await convert(item(fixture: "stored/contacts.\(format)"), to: resolver.types.type(extension: "tsv"))
+    let rows = table.text.split(whereSeparator: \.isNewline).map { $0.split(separator: "\t") }
+    #expect(rows.first?.suffix(2) == ["Birthday (text)", "Shoe size"])
+    #expect(rows.last?.suffix(4) == ["0555 0101", "Mobile", "around Easter", "'038"])
+    #expect(rows.last?.first == "'=Mara Lind")
+  }
+
+  @Test func opensWhatVersion21HasNoSpellingFor() async throws {
+    let card = try await convert(item(fixture: "stored/contact-2.1.vcf"), to: .vCard4).text
+    #expect(card.contains("\r\nN:Lind;Mara;;;;Berg;III\r\n"))
+    #expect(card.contains("\r\nNOTE;LANGUAGE=de:Hallo\r\n"))
+  }
+}
