@@ -41,7 +41,7 @@ final class FITWriter {
 
   private func writeAnew(_ place: Place) throws {
     guard var outing = Outing(place, possibleTimes: Profile.possibleTimes, context) else {
-      guard place.coordinate != nil else { return context.report(.skipped, .record, "it has no position") }
+      guard place.coordinate != nil else { return context.skip(place, because: "it has no position") }
       if place[property: "type"] != nil { context.report(.dropped, .gpxType, "a point has none") }
       return waypoints.append((place, context.location))
     }
@@ -72,10 +72,7 @@ final class FITWriter {
     if let (course, outing) = firstCourse {
       messages.writeCourse(outing, of: course, waypoints: waypoints, context)
     } else if hasWrittenFile {
-      for (place, location) in waypoints {
-        let name = place.name.map { "'\($0.excerpt)': " } ?? ""
-        context.report(.skipped, .record, name + "an activity has no waypoints", at: location)
-      }
+      for (place, location) in waypoints { context.skip(place, because: "an activity has no waypoints", at: location) }
       return
     } else {
       writeLocations(into: &messages)

@@ -48,7 +48,7 @@ final class DatabaseWriter {
 
   private func writeAnew(_ place: Place) throws {
     guard var outing = Outing(place, possibleTimes: .distantPast ... .distantFuture, context) else {
-      guard place.coordinate != nil else { return context.report(.skipped, .record, "it has no position") }
+      guard place.coordinate != nil else { return context.skip(place, because: "it has no position") }
       if place[property: "type"] != nil { context.report(.dropped, .gpxType, "a course point has none") }
       return waypoints.append((place, context.location))
     }
@@ -100,9 +100,7 @@ final class DatabaseWriter {
     guard waypoints.isEmpty || !spools.isEmpty else {
       throw TransferError(.noRecords, reason + ", and the input has no route or track", advice: "FIT can hold them")
     }
-    for (place, location) in waypoints {
-      context.report(.skipped, .record, (place.name.map { "'\($0.excerpt)': " } ?? "") + reason, at: location)
-    }
+    for (place, location) in waypoints { context.skip(place, because: reason, at: location) }
   }
 
   private func add(to section: TCX.Section, _ body: (inout XMLWriter, ByteSink) throws -> Void) throws {

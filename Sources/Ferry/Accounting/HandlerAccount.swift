@@ -35,14 +35,19 @@ final class HandlerAccount {
     transfer.tally.add(kind, facet, fields: fields) { Loss.Example(location: location, detail: detail()) }
   }
 
-  private func countIfSkipped(_ kind: Loss.Kind, _ facet: Facet) {
+  func noteSkipped(_ recordKind: Noun, _ detail: String, at location: Location) {
+    countIfSkipped(.skipped, .record, of: recordKind)
+    transfer.tally.add(.skipped, .record, from: recordKind) { Loss.Example(location: location, detail: detail) }
+  }
+
+  private func countIfSkipped(_ kind: Loss.Kind, _ facet: Facet, of recordKind: Noun? = nil) {
     guard kind == .skipped else { return }
     reportedSkips += 1
     guard facet == .record else { return }
     switch position {
     case .firstReader: transfer.noteUnreadable()
     case .between: break
-    case .finalWriter: transfer.noteUnwritten(count: 1)
+    case .finalWriter: transfer.noteUnwritten(count: 1, of: recordKind)
     }
   }
 }

@@ -4,10 +4,10 @@
 struct Regrouping {
   private(set) var taken: Census = Census()
   private(set) var made: Census = Census()
-  private(set) var contained: Census = Census()
+  private(set) var contained: Contents = Contents()
 
   /// Whether what came out accounts for each record that went in.
-  var isComplete: Bool { taken.total == made.total + contained.total }
+  var isComplete: Bool { taken.total == made.total + contained.kinds.total }
 
   mutating func noteInput(_ record: TrackedRecord) {
     if record.isAsRead { taken.add(record.kind, count: record.count) }
@@ -20,10 +20,11 @@ struct Regrouping {
   }
 }
 
-extension Census {
+extension Contents {
   /// Adds the records that one has taken in.
   mutating func add(contentsOf record: TrackedRecord) {
     guard let contents = record.faceted?.containedRecords, !contents.isEmpty else { return }
-    for (kind, count) in contents.sorted(by: { $0.key.singular < $1.key.singular }) { add(kind, count: count) }
+    holder = holder ?? record.kind
+    for (kind, count) in contents.sorted(by: { $0.key.singular < $1.key.singular }) { kinds.add(kind, count: count) }
   }
 }

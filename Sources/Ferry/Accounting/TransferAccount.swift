@@ -58,7 +58,10 @@ final class TransferAccount {
   }
 
   /// Counts back records that the final writer, or a program after it, took and then left out.
-  func noteUnwritten(count: Int) { totals.recordsWritten -= count }
+  func noteUnwritten(count: Int, of kind: Noun? = nil) {
+    totals.recordsWritten -= count
+    if let kind { totals.kindsWritten.add(kind, count: -count) }
+  }
 
   /// Calls the records that were read by what a converter made of them.
   func recount(by regrouping: Regrouping) {

@@ -70,6 +70,17 @@ public final class HandlerContext {
     account.note(kind, facet, detail, at: shown(location))
   }
 
+  /// Reports a record that the handler has taken and cannot use after all, by its name and its kind.
+  ///
+  /// - Parameters:
+  ///   - record: The record.
+  ///   - reason: Why, such as "it has no position".
+  ///   - location: The ``location`` that it had, if the handler has held it back.
+  public func skip(_ record: some FacetedRecord, because reason: String, at location: Location? = nil) {
+    let name = record.recordName?.nonBlank.map { "'\($0.excerpt)': " } ?? ""
+    account.noteSkipped(record.recordKind ?? .record, name + reason, at: shown(location ?? self.location))
+  }
+
   /// Reports that something happened to one field, so that the report can name it.
   ///
   /// For a series, give the count of the values that it happened to.

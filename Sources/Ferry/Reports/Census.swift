@@ -34,3 +34,15 @@ package struct Census: Hashable, Sendable, CustomStringConvertible {
     for entry in other.entries { add(entry.noun, count: -entry.count) }
   }
 }
+
+/// The records that others have taken in, such as the children of caches.
+struct Contents: Sendable {
+  /// The kind of the first record that had any.
+  var holder: Noun?
+  var kinds: Census = Census()
+
+  mutating func add(_ other: Contents) {
+    holder = holder ?? other.holder
+    kinds.add(other.kinds)
+  }
+}

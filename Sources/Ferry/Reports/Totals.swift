@@ -7,7 +7,7 @@ struct Totals: Sendable {
   var recordsMerged: Int = 0
   var kindsRead: Census = Census()
   /// The records inside those that were read.
-  var kindsContained: Census = Census()
+  var kindsContained: Contents = Contents()
   var kindsFiltered: Census = Census()
   var kindsWritten: Census = Census()
   var tally: LossTally
@@ -33,8 +33,9 @@ struct Totals: Sendable {
   private var overview: String {
     var read = kindsRead.entries.map { $0.noun.counting($0.count) }
     if read.isEmpty { read = ["no records"] }
-    // What combines records is counted first.
-    if kindsContained.total > 0 { read[0] += " with \(kindsContained)" }
+    if let holder = kindsContained.holder {
+      read[kindsRead.entries.firstIndex { $0.noun == holder } ?? 0] += " with \(kindsContained.kinds)"
+    }
     // Records that do not say what they are have not become contacts by being written as such.
     let knowsKindsRead = kindsRead.entries.contains { $0.noun != .record }
     let knowsKindsWritten = knowsKindsRead && recordsWritten > 0 && kindsWritten.total == recordsWritten
