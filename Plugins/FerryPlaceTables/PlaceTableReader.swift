@@ -84,6 +84,9 @@ struct PlaceTableReader {
     let shapes =
       position.map { [Place.Shape.point($0, elevation: elevation)] }
       ?? layout.take(layout.column(of: .wellKnownText), from: &cells, read: WellKnownText.shapes)
+    if shapes == nil, let text = layout.positionText(in: cells) {
+      note(.approximated, .coordinate, "'\(text.excerpt)' is no position, and was kept as text")
+    }
     var place = details(takenFrom: &cells, ofLine: false)
     place.shapes = shapes ?? []
     place.time = time

@@ -67,6 +67,12 @@ struct RowLayout {
     return position
   }
 
+  /// What stands in the columns of the position, where ``takePosition(from:)`` has found none.
+  func positionText(in cells: [String]) -> String? {
+    let own = columns[.latitude] == nil ? [columns[.position]] : [columns[.latitude], columns[.longitude]]
+    return own.compactMap { $0.flatMap { cells.dropFirst($0).first?.nonBlank } }.joined(separator: ", ").nonBlank
+  }
+
   func takeReading(_ reading: Points.Reading, at column: Int, from cells: inout [String]) -> Double? {
     take(column, from: &cells) { cell in
       if headings[column].unit == nil, reading != .speed, let plain = cell.decimalValue { return plain }

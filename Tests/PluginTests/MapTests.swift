@@ -48,6 +48,31 @@ struct MapTests {
     #expect(try await convert(item(fixture: "maps/\(file)"), to: .gpx).losses == losses)
   }
 
+  @Test(arguments: [ContentType.fit, .tcx])
+  func countsWhatAnActivityHasNoRoomForInItsOwnWords(_ type: ContentType) async throws {
+    let report = try await resolver.data(from: item(fixture: "../../Samples/ride.gpx"), as: type).report
+    #expect(report.overview == "read 4 waypoints and 1 track, and wrote 1 track")
+    #expect(report[.skipped, .record]?.description == "skipped 4 waypoints")
+  }
+
+  @Test func countsChildrenWithTheirCaches() async throws {
+    let report = try await resolver.data(from: item(fixture: "stored/places.gpx"), as: .kml).report
+    #expect(report.overview.hasPrefix("read 1 waypoint, 2 caches with 1 child, 1 route and 1 track,"))
+  }
+
+  @Test func saysWhichCellsAreNoPosition() async throws {
+    let table = try item("Name,Lat,Lon\nOak,about 47.5,8.5\nElm,1.5,2.5\n")
+    let kept = try await resolver.data(from: table, as: .kml).report[.approximated, .coordinate]
+    #expect(kept?.examples.map(\.detail) == ["'about 47.5, 8.5' is no position, and was kept as text"])
+    let skipped = try await resolver.data(from: table, as: .gpx).report[.skipped, .record]
+    #expect(skipped?.examples.map(\.detail) == ["'Oak': it has no position"])
+  }
+
+  @Test func takesABlankAfterEachSeparatorForLayout() async throws {
+    let table = try item("Lat, Lon, Name, Notes\n1.5, 2.5, Oak, Ten steps\n")
+    #expect(try await resolver.load(Gist.self, from: table).value.summary == "Ten steps")
+  }
+
   @Test func rewritesFITByteForByte() async throws {
     #expect(
       try await convert(item(fixture: "maps/laps.fit"), to: .fit).data == Data(contentsOf: fixture("maps/laps.fit")))

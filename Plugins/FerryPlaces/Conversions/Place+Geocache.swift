@@ -110,7 +110,10 @@ extension Converter<Place, Geocache> {
       }
     }
     .combiningRecords
-    .declining("it has no position") { $0.coordinate == nil && $0.isCache }
+    // A child, such as a puzzle's final stage, may have none.
+    .declining("it has no position") {
+      $0.coordinate == nil && ($0.isCache || $0[property: Place.parentCodeProperty] == nil)
+    }
     .declining("it is no single point") { $0.shapes.count > 1 || $0.shapes.contains { !$0.runs.isEmpty } }
   }
 }

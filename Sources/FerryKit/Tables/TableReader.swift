@@ -13,6 +13,8 @@ public struct TableReader {
 
   private let text: ByteSource
   private let context: HandlerContext
+  /// Whether a blank follows each separator, as in a table that someone has typed.
+  private let isSpaced: Bool
   private var scanner: RowScanner
   private var rows: ArraySlice<RowScanner.Row> = []
   private var isAtEnd: Bool = false
@@ -41,6 +43,7 @@ public struct TableReader {
     }
     self.head = head
     headings = mapped(head.headings)
+    isSpaced = head.headings.count > 1 && head.headings.dropFirst().allSatisfy { $0.hasPrefix(" ") }
     scanner = RowScanner(separator: head.separator)
     for _ in 0..<head.rowCount { _ = try nextScannedRow() }
   }
@@ -52,6 +55,7 @@ public struct TableReader {
     while var row = try nextScannedRow() {
       guard !row.cells.isBlankRow, row.cells != head.headings else { continue }
       context.location.line = row.line
+      if isSpaced { row.cells = row.cells.map { String($0.trimmingPrefix(" ")) } }
       for index in row.cells.indices where row.cells[index].mayBeGuarded {
         row.cells[index] = row.cells[index].unguarded
       }
