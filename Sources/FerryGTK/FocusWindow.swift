@@ -4,6 +4,9 @@
   /// An invisible window that takes the keyboard for an app without one, since Wayland shows no other the clipboard.
   @MainActor
   final class FocusWindow {
+    /// GTK draws nothing at all at 0, and a window without a picture gets no focus.
+    private static let leastOpacity: Double = 0.01
+
     private let window: UnsafeMutablePointer<GtkWindow>
 
     init?(ifNeededOn display: OpaquePointer) {
@@ -13,7 +16,7 @@
       window = UnsafeMutablePointer(OpaquePointer(widget))
       gtk_window_set_decorated(window, 0)
       gtk_window_set_default_size(window, 1, 1)
-      gtk_widget_set_opacity(widget, 0)
+      gtk_widget_set_opacity(widget, Self.leastOpacity)
       gtk_window_present(window)
     }
 

@@ -57,15 +57,27 @@ def running(*command: object) -> Iterator[Window]:
             process.wait()
 
 
-def drag(start: Point, end: Point, picture: str = "") -> None:
-    xdotool("mousemove", *start, "sleep", 0.2, "mousedown", 1, "sleep", 0.2)
+def glide(start: Point, end: Point) -> None:
     for step in range(1, 13):
         xdotool("mousemove", *(a + (b - a) * step // 12 for a, b in zip(start, end, strict=True)), "sleep", 0.04)
     for nudge in (1, 0):
         xdotool("sleep", 0.25, "mousemove", end[0] + nudge, end[1])
+
+
+def pick_up(start: Point, end: Point) -> None:
+    xdotool("mousemove", *start, "sleep", 0.2, "mousedown", 1, "sleep", 0.2)
+    glide(start, end)
+
+
+def let_go() -> None:
+    xdotool("sleep", 0.25, "mouseup", 1, "sleep", 0.3)
+
+
+def drag(start: Point, end: Point, picture: str = "") -> None:
+    pick_up(start, end)
     if picture:
         screenshot(picture)
-    xdotool("sleep", 0.25, "mouseup", 1, "sleep", 0.3)
+    let_go()
 
 
 def row(index: int, x: int = 150) -> Point:

@@ -10,50 +10,60 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from driver import PROGRAMS, ROOT, Window, drag, row, run_checks, running, screenshot, wait_until, xdotool
+from driver import (
+    PROGRAMS,
+    ROOT,
+    Window,
+    drag,
+    glide,
+    let_go,
+    pick_up,
+    row,
+    run_checks,
+    running,
+    wait_until,
+    xdotool,
+)
 
 WIDTH: int = 760
 HEIGHT: int = 380
-
-
-def windows() -> list[str]:
-    return xdotool("search", "--sync", "--onlyvisible", "--class", "weston").split()
+SECONDS_TO_APPEAR: int = 4
 
 
 @contextmanager
-def weston(scratch: Path, shell: str, screens: int = 1) -> Iterator[None]:
-    """A compositor whose screens are windows of the X display, side by side."""
+def weston(scratch: Path, shell: str) -> Iterator[None]:
+    """A compositor whose screen is a window that fills the X display."""
     os.environ["XDG_RUNTIME_DIR"] = str(scratch)
     os.environ.pop("WAYLAND_DISPLAY", None)
     options: list[str] = ["--backend=x11-backend.so", "--use-pixman", "--no-config", "--idle-time=0", "--socket=ferry"]
-    sizes: list[str] = [f"--width={WIDTH}", f"--height={HEIGHT}", f"--output-count={screens}"]
-    with running("weston", f"--shell={shell}-shell.so", *options, *sizes):
+    with running("weston", f"--shell={shell}-shell.so", *options, f"--width={WIDTH}", f"--height={HEIGHT}"):
         wait_until((scratch / "ferry").exists, lambda: "weston has no socket")
-        wait_until(lambda: len(windows()) == screens, lambda: "weston has no screens")
-        for number, screen in enumerate(windows()):
-            xdotool("windowmove", screen, number * WIDTH, 0)
+        xdotool("search", "--sync", "--onlyvisible", "--class", "weston", "windowmove", 0, 0)
         os.environ["WAYLAND_DISPLAY"] = "ferry"
         time.sleep(1)
+        # Its pointer follows relative motion, so the corners bring it into step.
+        xdotool("mousemove", WIDTH - 1, HEIGHT - 1, "sleep", 0.2, "mousemove", 0, 0, "sleep", 0.2)
         yield
 
 
 @contextmanager
-def filling_screen(number: int, program: str) -> Iterator[Window]:
-    """The kiosk shell gives a new window the whole screen that the pointer is on."""
-    xdotool("mousemove", number * WIDTH + 5, 5, "sleep", 0.2, "mousemove", number * WIDTH + 9, 9, "sleep", 0.2)
+def filling_screen(program: str) -> Iterator[Window]:
+    """The kiosk shell gives the latest window the whole screen."""
     with running(PROGRAMS / program) as window:
-        time.sleep(3)
+        time.sleep(SECONDS_TO_APPEAR)
         yield window
 
 
 def check_drags(scratch: Path) -> None:
-    with weston(scratch, "kiosk", screens=2), filling_screen(0, "cache-board") as board:
-        drag(row(1), row(0, 550))
-        board.expect("Completed:", "Otter Bend", "Old Oak")
+    with weston(scratch, "kiosk"), filling_screen("cache-board") as board:
+        drag(row(1), (400, 150), picture="drag")
+        board.expect("Completed:", "Old Oak", "Otter Bend")
         assert "Otter" not in board.expect("In progress:", "Heron Steps", "Salt & Slate")
-        with filling_screen(1, "cache-editor") as editor:
-            screenshot("wayland")
-            drag(row(0), (WIDTH + 200, 80))
+        # No shell puts two windows where a test says, so the editor opens under a drag that has begun.
+        pick_up(row(0), (300, 250))
+        with filling_screen("cache-editor") as editor:
+            glide((300, 250), (200, 80))
+            let_go()
             editor.expect("status: Opened Heron Steps; nothing was lost")
             board.expect("In progress:", "Heron Steps")
 
@@ -77,4 +87,4 @@ def check_clipboard(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_checks("wayland", f"{2 * WIDTH}x{HEIGHT}", check_clipboard, check_drags)
+    run_checks("wayland", f"{WIDTH}x{HEIGHT}", check_clipboard, check_drags)

@@ -60,7 +60,7 @@ def check_board_and_editor(scratch: Path) -> None:
             editor.expect("status: Opened Heron Steps; nothing was lost")
             xdotool("mousemove", 1090, 222, "click", 1, "sleep", 0.3, "key", "End", "type", " East")
             screenshot("board")
-            drag((950, 80), row(0, 550), picture="drag")
+            drag((950, 80), row(0, 550))
             board.expect("Completed:", "Heron Steps East [GCZZ01A", "photo", "Old Oak")
             board.expect("status: Dropped; nothing was lost")
         assert take("image/png", row(0, 550), scratch) == image
