@@ -77,6 +77,8 @@ enum TCX {
 
   static let format: XMLFormat = XMLFormat(
     root: "TrainingCenterDatabase", textElements: ["Name", "Notes"], recordElements: ["Activity", "Course"],
-    containers: ["Activities", "Activity", "Courses", "Course", "Lap", "Track"],
+    containers: [
+      "Activities", "Activity", "Courses", "Course", "Lap", "Track", "MultiSportSession", "FirstSport", "NextSport",
+    ],
     customaryPrefixes: ["ns3": extensionNamespace, "ae": extensionNamespace])
 }

@@ -55,6 +55,21 @@ struct MapTests {
     #expect(report[.skipped, .record]?.description == "skipped 4 waypoints")
   }
 
+  @Test(arguments: [
+    "<TrainingCenterDatabase><Folders><Courses><CourseFolder/></Courses></Folders><Courses><Course><Name>A</Name></Course></Courses></TrainingCenterDatabase>",
+    "<kml><Document><Tour><Change><Placemark/></Change></Tour><Placemark><name>A</name></Placemark></Document></kml>",
+    gpx("<wpt lat='1' lon='2'><extensions><extensions><trk/></extensions></extensions></wpt>"),
+  ])
+  func salvagingLeavesASoundFileAsItIs(_ text: String) async throws {
+    let source = try item(text)
+    var options = TransferOptions(rewrites: true)
+    let plain = try await resolver.data(from: source, as: source.types[0], options: options)
+    options.salvages = true
+    let salvaged = try await resolver.data(from: source, as: source.types[0], options: options)
+    #expect(salvaged.value == plain.value)
+    #expect(salvaged.report == plain.report)
+  }
+
   @Test func countsChildrenWithTheirCaches() async throws {
     let report = try await resolver.data(from: item(fixture: "stored/places.gpx"), as: .kml).report
     #expect(report.overview.hasPrefix("read 1 waypoint, 2 caches with 1 child, 1 route and 1 track,"))

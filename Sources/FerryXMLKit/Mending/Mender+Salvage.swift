@@ -8,11 +8,17 @@ extension Mender {
     var child: (level: Int, outputOffset: Int, line: Int)?
     /// Whether the input is being passed over, up to a place from which it can be read again.
     var isSkipping: Bool = false
+    /// Whether the open child has been found to have its end tag.
+    var isChildClosed: Bool = false
+    /// Whether a child has been found to lack it. The file is then damaged for certain, and none is looked for again.
+    var hasUnclosedChild: Bool = false
   }
 
   /// How much input a start tag may need before it counts as damaged.
   private static let longestTag: Int = 1 << 16
   private static let longestName: Int = 200
+  /// How far ahead an end tag is looked for.
+  private static let longestChild: Int = 1 << 24
 
   /// Does what ``content(_:)`` does for one tag or one stretch of text, and gets past any damage there.
   mutating func salvageContent(_ bytes: Bytes) throws -> Bool {
@@ -49,13 +55,40 @@ extension Mender {
       throw damage("the tag <\(bytes.excerpt(name))> has a bad or a repeated name")
     }
     if let child = salvage?.child {
-      guard isLandmark(bytes, name) else { return true }
+      guard salvage?.isChildClosed == false, isLandmark(bytes, name) else { return true }
+      // A sound file may have such a name inside another element, as TCX has <Courses> inside <Folders>.
+      guard let isClosed = hasEndTag(at: child.level, bytes) else { return false }
+      salvage?.isChildClosed = isClosed
+      salvage?.hasUnclosedChild = !isClosed
+      guard !isClosed else { return true }
       throw damage("<\(self.name(at: child.level).string.excerpt)> is not closed")
     }
     guard !format.containers.contains(localName(bytes, name)) else { return true }
     let child = (open.count, outputOffset(of: position), line(at: position))
     salvage?.child = child
+    salvage?.isChildClosed = false
     return true
+  }
+
+  /// Whether an open element is closed further on, or `nil` if it takes more input to tell.
+  private func hasEndTag(at level: Int, _ bytes: Bytes) -> Bool? {
+    guard salvage?.hasUnclosedChild == false else { return false }
+    let wanted = name(at: level)
+    var depth = (level..<open.count).count { name(at: $0).elementsEqual(wanted) }
+    var index = position
+    while let start = bytes.firstIndex(of: .lessThan, from: index),
+      let end = bytes.firstIndex(of: .greaterThan, from: start)
+    {
+      index = end
+      let isClosing = bytes[start + 1] == .slash
+      let nameStart = start + (isClosing ? 2 : 1)
+      guard bytes[end - 1] != .slash, bytes[nameStart..<bytes.nameEnd(from: nameStart)].elementsEqual(wanted) else {
+        continue
+      }
+      depth += isClosing ? -1 : 1
+      if depth == 0 { return true }
+    }
+    return isAtEnd || bytes.count - position > min(Self.longestChild, limits.size / 2) ? false : nil
   }
 
   private mutating func childContent(_ bytes: Bytes) throws -> Bool {
