@@ -52,6 +52,21 @@ struct ZipTests {
         + message)
   }
 
+  @Test func doesNotTakeOneQueryForAMerge() async throws {
+    let children =
+      "<name>Waypoints for Cache Listings Generated from Geocaching.com</name><time>2024-05-01T10:00:01Z</time>"
+    let bytes = try archive(of: [
+      "1.gpx": gpx("<name>North</name><time>2024-05-01T10:00:00Z</time><wpt lat='1' lon='2'/>", version: "1.0"),
+      "1-wpts.gpx": gpx(children + "<wpt lat='3' lon='4'/>", version: "1.0"),
+    ])
+    #expect(try await convert(resolver.item(data: Data(bytes)), to: .gpx).losses == [])
+  }
+
+  @Test func skipsAnIndexAmongActivities() async throws {
+    let bytes = try archive(of: ["index.csv": "Id,Sport\n1,Run\n2,Ride\n", "1.gpx": gpx("<wpt lat='1' lon='2'/>")])
+    #expect(try await convert(resolver.item(data: Data(bytes)), to: .gpx).losses == ["skipped archive.extras 1"])
+  }
+
   @Test func saysThatAQueryIsCutOff() async throws {
     let cut = Data(try archive(of: ["1.gpx": cache]).dropLast(100))
     #expect(

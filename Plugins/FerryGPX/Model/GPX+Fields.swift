@@ -23,7 +23,7 @@ extension GPX.Record {
   public var recordKind: Noun? {
     switch self {
     case .header: "file"
-    case .waypoint: "waypoint"
+    case .waypoint(let point): point.type?.hasPrefix("Geocache") == true ? "cache" : "waypoint"
     case .route: "route"
     case .track: "track"
     }

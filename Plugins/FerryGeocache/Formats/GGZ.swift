@@ -42,7 +42,7 @@ enum GGZ {
       try indexSoFar.write(index.take())
     }
     if !hasCache {
-      context.report(.approximated, .geocacheIndex, "no cache has a position, so a device will show nothing")
+      context.report(.approximated, .geocacheIndex, "it has no cache with a position, so a device will show nothing")
     }
     index.endDocument(root: "ggz")
     let entry = try zip.entry(named: indexName)

@@ -6,6 +6,7 @@ extension GPXArchive {
   /// How many entries the detector looks into, where none is named as GPX.
   private static let mostEntriesToOpen: Int = 100
   private static let peekedSize: Int = 4096
+  private static let titleOfChildren: String = "Waypoints for Cache Listings"
 
   @Sendable static func detect(_ sample: Detector.Sample) -> ContentType? {
     guard let first = ZipReader.firstName(in: sample) else { return nil }
@@ -56,7 +57,7 @@ extension GPXArchive {
       return try context.readEntry(bytes, named: entry.name)
     }
     do {
-      try GPX.Record.readers[0].stream(bytes, context, emit)
+      try GPX.Record.readers[0].stream(bytes, context) { try emit(withoutBoilerplate($0)) }
     } catch let error as TransferError where error.code == .malformed {
       // A failed checksum explains more than the broken XML that it led to.
       context.location.line = nil
@@ -64,6 +65,18 @@ extension GPXArchive {
       try context.salvage(error)
     }
     return true
+  }
+
+  /// The header of a Pocket Query's second file only says what that file is, and when the query ran.
+  private static func withoutBoilerplate(_ record: GPX.Record) -> GPX.Record {
+    guard case .header(var header) = record, header.metadata.name?.hasPrefix(titleOfChildren) == true else {
+      return record
+    }
+    header.metadata.name = nil
+    header.metadata.description = nil
+    header.metadata.time = nil
+    header.metadata.keywords = nil
+    return .header(header)
   }
 
   private static func isNamedGPX(_ name: String) -> Bool {

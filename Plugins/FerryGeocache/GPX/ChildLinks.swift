@@ -13,11 +13,11 @@ struct ChildLinks {
   private var byCode: [String: Int] = [:]
   private var bySuffix: [Substring: Int] = [:]
 
-  /// Notes a cache. Of two with one code, the first gets the children.
+  /// Notes a cache. Of two with one code, the later counts.
   mutating func add(cache code: String?, at position: Int) {
-    guard let code = code?.trimmed.asciiUppercased, byCode[code] == nil else { return }
+    guard let code = code?.trimmed.asciiUppercased else { return }
     byCode[code] = position
-    if code.count > 2, bySuffix[code.dropFirst(2)] == nil { bySuffix[code.dropFirst(2)] = position }
+    if code.count > 2 { bySuffix[code.dropFirst(2)] = position }
   }
 
   /// The position of the cache that a clue leads to.

@@ -7,12 +7,13 @@ final class HeldWaypoints {
   /// Whether one of them is a cache, or says that it belongs to one.
   private(set) var isOfCaches: Bool = false
   private var links: ChildLinks = ChildLinks()
-  private var clues: [(position: Int, clue: ChildLinks.Clue)] = []
+  /// Each with the cache that it led to when it came. Where queries overlap, that is the copy from its own.
+  private var clues: [(position: Int, clue: ChildLinks.Clue, parent: Int?)] = []
 
   func append(_ record: GPX.Record, from location: Location) throws {
     if let point = record.waypoint {
       if point.hasListing { links.add(cache: point.name, at: backlog.count) }
-      if let clue = ChildLinks.clue(in: point) { clues.append((backlog.count, clue)) }
+      if let clue = ChildLinks.clue(in: point) { clues.append((backlog.count, clue, links.parent(by: clue))) }
       isOfCaches = isOfCaches || point.hasListing || point.claimsToBeChild
     }
     try backlog.append(record, from: location)
@@ -21,8 +22,8 @@ final class HeldWaypoints {
   /// For the position of each cache that has children, theirs.
   var children: [Int: [Int]] {
     var children: [Int: [Int]] = [:]
-    for (position, clue) in clues {
-      if let parent = links.parent(by: clue) { children[parent, default: []].append(position) }
+    for (position, clue, earlier) in clues {
+      if let parent = earlier ?? links.parent(by: clue) { children[parent, default: []].append(position) }
     }
     return children
   }

@@ -34,7 +34,10 @@ extension Geocache {
   var restatedFacets: Set<Facet> {
     guard listing != nil else { return Gist.possibleFacets }
     let hasFurtherLinks = origin?.links.count ?? 0 > 1
-    return Gist.possibleFacets.union([.gpxSymbol, .gpxType, .gpxTime] + (hasFurtherLinks ? [] : [.gpxLinkDetails]))
+    // Any other symbol says more, as `Geocache Found` does.
+    let hasOwnSymbol = origin?.symbol?.nonBlank.map { $0.trimmed != "Geocache" } ?? false
+    return Gist.possibleFacets.union([.gpxType, .gpxTime])
+      .union(Set(holding: [.gpxSymbol: !hasOwnSymbol, .gpxLinkDetails: !hasFurtherLinks]))
   }
 }
 

@@ -66,7 +66,7 @@ extension Geocache: MergeableRecord {
     var codes: Set<String> = []
     return children.withoutRepeats.filter { child in
       guard let code = child.code, !codes.insert(code.asciiUppercased).inserted else { return true }
-      context.report(.dropped, .geocacheChildren, "kept the first of two different children \(code.excerpt)")
+      context.report(.dropped, .geocacheChildren, "kept the newer of two different children \(code.excerpt)")
       return false
     }
   }

@@ -57,7 +57,7 @@ struct InputReader {
         try read(bytes, context) { value in
           let record = TrackedRecord(value, at: context.location)
           count += record.count
-          record.account.location.record = count
+          record.account.location.record = count > 0 ? count : nil
           record.account.location = context.shown(record.account.location)
           record.noteInventions(byReaderWith: handler.fidelity)
           if isFirstReading { run.account.noteRead(record) }
@@ -84,7 +84,8 @@ struct InputReader {
     let silent = HandlerContext(alone: run.environment.options)
     let entry = try ByteOrigin(size: 0, open: spool.makeSource).detected(name: name, in: run.graphs.catalog, silent)
     guard !entry.type.conforms(to: .image), let start = archive.restarted(from: entry.type),
-      let first = start.move(0)?.edge.handler, first.readsStructure || !first.isReader
+      let first = start.move(0)?.edge.handler, first.readsStructure || !first.isReader,
+      !first.readsOnlyInputOfItsType
     else { return false }
     let stem = entry.name.map { FileName($0).stem }
     let reader = InputReader(run: run, suggestedName: stem, send: send, archiveDepth: archiveDepth + 1)
