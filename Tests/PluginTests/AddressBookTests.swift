@@ -31,6 +31,19 @@ struct AddressBookTests {
     #expect(report[.dropped, .contactEmails]?.examples.first?.detail.contains("m4@example.org") == true)
   }
 
+  @Test(arguments: [ContentType.contactsCSV, .googleCSV, .outlookCSV, .ldif])
+  func joinsSeveralNotes(in type: ContentType) async throws {
+    let written = try await convert(
+      item("BEGIN:VCARD\nVERSION:3.0\nFN:Mara\nNOTE:Alto\nNOTE:Owes 5\nEND:VCARD"), to: type)
+    #expect(try await people(item(written.text)).map(\.note) == ["Alto\nOwes 5"])
+    #expect(written.losses.map { $0.prefix { $0 != " " } } == ["approximated"])
+  }
+
+  @Test func mergesOnlyCopiesOfACardWithoutAName() async throws {
+    let table = try item("Name,E-mail,Phone\n,a@example.org,\n,a@example.org,\n,a@example.org,0555 0101\n")
+    #expect(try await people(table.unique()).count == 2)
+  }
+
   @Test func keepsFormulasFromRunning() async throws {
     let table = try await convert(ItemProvider(Contact(formattedName: "=1+1")), to: .contactsCSV)
     #expect(table.text.contains("\r\n'=1+1"))

@@ -74,6 +74,7 @@ struct RowBuilder {
       switch name {
       case "FN", "N": isPlaced = seenNames.insert(name).inserted
       case "PRODID", "X-ABLABEL", "X-ABADR": continue
+      case "NOTE": lists[.note, default: []].append(property.text)
       case "NICKNAME": lists[.nicknames, default: []] += property.components.joined()
       case "CATEGORIES": lists[.categories, default: []] += property.components.joined()
       case "TEL", "EMAIL", "URL", "ADR", "X-ABRELATEDNAMES", "X-ABDATE":
@@ -89,15 +90,24 @@ struct RowBuilder {
         report(.approximated, property, "a table has no room for its label or its parameters")
       }
     }
+    add(notes: lists[.note] ?? [])
     add(lists[.nicknames], as: .nicknames, .contactNicknames)
     add(lists[.categories], as: .categories, .contactGroups)
+  }
+
+  /// Every layout has one cell for notes.
+  private mutating func add(notes: [String]) {
+    guard !notes.isEmpty, add(notes.joined(separator: "\n"), as: .note, .summary), notes.count > 1 else { return }
+    report(.approximated, Contact.Property("NOTE", text: notes[1]), "several notes were joined")
   }
 
   private mutating func addNames(of card: Contact) {
     let shown = card.formattedName
     var name = card.name ?? Contact.Name()
     let hasFullName = add(shown, as: .fullName, .name)
-    if name == Contact.Name(), !hasFullName, shown != card.organization.first { name.given = shown ?? "" }
+    // A card without a person's name is shown by what else it has, which is no first name.
+    var standIn: String? { card.organization.first?.nonBlank ?? card.emails.first?.value ?? card.phones.first?.value }
+    if name == Contact.Name(), !hasFullName, shown != standIn { name.given = shown ?? "" }
     let parts: [(Column.Part, String)] = [
       (.prefix, name.prefix), (.given, name.given), (.middle, name.middle), (.family, name.family),
       (.suffix, name.suffix),
@@ -111,7 +121,7 @@ struct RowBuilder {
       context.report(.approximated, .contactNameParts, "several names in one part were joined")
     }
     let composed = parts.map(\.1).filter { !$0.isEmpty }.joined(separator: " ")
-    guard !hasFullName, let shown, shown != composed.nonBlank ?? card.organization.first else { return }
+    guard !hasFullName, let shown, shown != composed.nonBlank ?? standIn else { return }
     context.report(.approximated, .name, "the layout has only the parts, which make '\(composed.excerpt)'")
   }
 
@@ -126,7 +136,6 @@ struct RowBuilder {
       return add(units.first?.nonBlank, as: .company, .contactOrganization)
         && add(department, as: .department, .contactOrganization)
     case "TITLE": return add(property.text, as: .jobTitle, .contactOrganization)
-    case "NOTE": return add(property.text, as: .note, .summary)
     case "UID": return add(property.text, as: .identifier, .contactOther)
     case "GEO": return card.coordinate.map { add($0.description, as: .position, .coordinate) } ?? false
     case "PHOTO": return property.text.prefix(8).contains("://") && add(property.text, as: .photo, .contactOther)
@@ -272,7 +281,9 @@ struct RowBuilder {
     let fields = Contact(properties: [property]).fields
     let label = isOfLabel ? fields.first { $0.name.hasSuffix(".label") } : nil
     let field = label ?? fields.first ?? RecordField(property.name, .contactOther, .text(""))
-    let quoted = property["ENCODING"].isEmpty ? "'\(property.text.excerpt)': " : ""
+    // Apple's spelling of a day without a year has one that the user never gave.
+    let text = Contact(properties: [property]).birthday?.description ?? property.text
+    let quoted = property["ENCODING"].isEmpty ? "'\(text.excerpt)': " : ""
     context.report(kind, field, quoted + reason)
   }
 }

@@ -13,6 +13,10 @@ extension Contact: MergeableRecord {
     let names = Set([formattedName, name.map { "\($0.given) \($0.family)" }].compactMap { $0?.comparableName })
     let details = properties.filter { $0.key == "TEL" || $0.key == "EMAIL" }.compactMap(\.contactKey)
     let identifiers = [identifier?.trimmed.asciiLowercased.trimmingPrefix("urn:uuid:")].compactMap(\.self)
+    guard !names.isEmpty || details.isEmpty else {
+      // Without a name to go by, only a copy is the same.
+      return identifiers.map(String.init) + [properties.map { "\($0.key):\($0.text)" }.joined(separator: "\n")]
+    }
     return identifiers.map(String.init) + names.flatMap { name in details.map { "\(name)\n\($0)" } }
   }
 
