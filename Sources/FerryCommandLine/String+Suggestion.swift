@@ -7,7 +7,7 @@ extension String {
     guard count <= 80 else { return nil }
     let scored = candidates.map { (name: $0, distance: asciiLowercased.distance(to: $0.asciiLowercased)) }
     guard let best = scored.min(by: { $0.distance < $1.distance }), best.distance <= Swift.max(1, (count + 1) / 3)
-    else { return nil }
+    else { return candidates.first { $0.hasPrefix(asciiLowercased + "-") }.map { "did you mean '\($0)'?" } }
     return "did you mean '\(best.name)'?"
   }
 

@@ -41,6 +41,43 @@ struct JobTests: ToolSuite {
     #expect(caches.value.map { $0.children.map(\.code) } == [["PKOAK"], ["PKFIR"]])
   }
 
+  @Test func takesTheChildOfTheNewerListing() async throws {
+    for (name, latitude) in [("old.zip", 47.1), ("new.zip", 47.2)] {
+      let oak = cache("Oak", .traditional, difficulty: 1, latitude: latitude)
+      try await Resolver.standard.write([ItemProvider(oak)], to: scratch[name], as: .pocketQuery)
+    }
+    #expect(await ferry("convert @old.zip @new.zip --unique -o @all.gpx").status == 0)
+    #expect(try scratch.read("all.gpx").ranges(of: "lat=\"47.2\"").count == 2)
+  }
+
+  @Test(arguments: [
+    ("symbol~found", ["Oak"]), ("symbol=", ["Elm"]), ("time>=2020", ["Elm"]),
+  ])
+  func testsWhatOnlyTheWaypointOfACacheSays(test: String, kept: [String]) async throws {
+    let points = [("Oak", "Geocache Found", 2019), ("Elm", "Geocache", 2021)].map { name, symbol, year in
+      """
+      <wpt lat="1" lon="2"><time>\(year)-03-01T08:00:00Z</time><name>GC\(name)</name><sym>\(symbol)</sym>
+      <cache xmlns="http://www.groundspeak.com/cache/1/0/1"><name>\(name)</name></cache></wpt>
+      """
+    }
+    try scratch.write(
+      "<gpx version='1.0' xmlns='http://www.topografix.com/GPX/1/0'>\(points.joined())</gpx>", to: "a.gpx")
+    #expect(await ferry("convert @a.gpx --where \(test) -o @out.gpx").status == 0)
+    #expect(try await names(in: "out.gpx") == kept)
+    #expect(await ferry("convert @a.gpx -o @out.vcf").error.contains("dropped symbols from 1 cache"))
+  }
+
+  @Test func saysWhyNothingPassedAndSparesTheInput() async throws {
+    try await writeQueries()
+    let before = try Data(contentsOf: scratch["south.zip"])
+    let reason = "  no record passed 'type=traditional'; it met 'Traditional Cache' and 'Multi-cache'\n"
+    #expect(await ferry("convert @south.zip --where type=traditional -o @none.gpx").error.hasSuffix(reason))
+    let run = await ferry("convert @south.zip --where type=traditional -o @south.zip")
+    #expect(run.status == 1)
+    #expect(run.error.hasPrefix("ferry: @south.zip would be left empty, so it stays as it is\n"))
+    #expect(try Data(contentsOf: scratch["south.zip"]) == before)
+  }
+
   @Test func mapsTheCachesNearby() async throws {
     try await writeQueries()
     #expect(await ferry("convert @south.zip --where near=47.6,-122.3,5km -o @nearby.kmz").status == 0)
@@ -66,6 +103,7 @@ struct JobTests: ToolSuite {
   @Test func convertsAnExport() async throws {
     try copy("maps/laps.tcx", to: "export/2024/run.tcx")
     try copy("golden/picture.png", to: "export/photo.png")
+    try copy("books/google.csv", to: "export/profile.csv")
     try copy("cases/geo/cut-off.gpx", to: "export/cut.gpx")
     #expect(await ferry("convert @export/2024/run.tcx -qo @export/2024/run.fit.gz").status == 0)
     // The second run must not take the first one's output for input.
@@ -73,8 +111,9 @@ struct JobTests: ToolSuite {
       let run = await ferry("convert @export --each --to gpx -o @export/rides")
       #expect(run.status == 1)
       #expect(run.error.hasPrefix("ferry: read 2 tracks and wrote 2 tracks in 2 files\n"))
-      #expect(
-        run.error.contains("  passed over @export/photo.png (PNG image)\nferry: 1 file failed\n  @export/cut.gpx:8: "))
+      #expect(run.error.contains("  passed over @export/photo.png (PNG image)\n"))
+      #expect(run.error.contains("  numbered @export/rides/2024/run 2.gpx, so that no other file is replaced\n"))
+      #expect(run.error.contains("ferry: 1 file failed\n  @export/cut.gpx:8: "))
       #expect(try scratch.names(in: "export/rides") == ["2024"])
       #expect(try scratch.names(in: "export/rides/2024") == ["run 2.gpx", "run.gpx"])
     }
@@ -113,6 +152,8 @@ struct JobTests: ToolSuite {
   @Test(arguments: [
     ("--where nmae=a", 2, "no record has a field 'nmae'; did you mean 'name'?"),
     ("--where elevation>high", 2, "cannot test 'elevation>high': 'elevation' is a number"),
+    ("--where elevation=<2", 2, "cannot test 'elevation=<2': write '<=', not '=<'"),
+    ("--to google", 2, "unknown type 'google'; did you mean 'google-csv'?"),
     ("--where near=1,2", 2, "cannot test 'near=1,2': give a position and a distance, as in near=47.6,-122.3,5km"),
     ("--to docx", 1, "Ferry cannot write a Word document; 'ferry formats' lists what it can"),
     ("--dry-run", 0, "read 2 waypoints and 1 track, and would write 2 waypoints and 1 track"),

@@ -34,13 +34,14 @@ struct Batch: Sendable {
     guard !jobs.isEmpty || !unopened.isEmpty else { throw request.nothingToConvert(besides: passedOver) }
     try await request.checkFields(in: jobs.map(\.item))
 
-    let names = OutputNames(for: request, besides: files).names(of: jobs.map(\.file))
+    let (names, numbered) = OutputNames(for: request, besides: files).names(of: jobs.map(\.file))
+    let notes = numbered.isEmpty ? [] : ["  numbered \(numbered.abridged), so that no other file is replaced"]
     let folders = try OutputFolders(holding: request.isDryRun ? [] : names)
     defer { folders.removeEmptyOnes() }
     let bar = request.makeProgressBar()
     defer { bar?.clear() }
     let outcomes = try await Array(zip(jobs.map(\.item), names)).mapInParallel(progress: bar?.show, convert)
-    return try conclude(unopened + zip(jobs, outcomes).map { ($0.file, $1) }, besides: passedOver)
+    return try conclude(unopened + zip(jobs, outcomes).map { ($0.file, $1) }, besides: passedOver, notes: notes)
   }
 
   @Sendable private func open(_ file: InputFile) async throws -> Result<Request.Opening, TransferError> {
@@ -71,7 +72,9 @@ struct Batch: Sendable {
     }
   }
 
-  private func conclude(_ results: [(file: InputFile, outcome: Outcome)], besides passedOver: PassedOver) throws
+  private func conclude(
+    _ results: [(file: InputFile, outcome: Outcome)], besides passedOver: PassedOver, notes: [String]
+  ) throws
     -> Int32
   {
     var reports: [TransferReport] = []
@@ -94,7 +97,9 @@ struct Batch: Sendable {
 
     let written = Noun("file").counting(entries.count { $0.output != nil })
     let overview = "\(total.overview(isDryRun: request.isDryRun)) in \(written)"
-    var lines = request.isQuiet ? [] : [total.summary(tool: session.tool, headline: overview)] + passedOver.lines
+    var lines =
+      reports.isEmpty ? [] : [total.summary(tool: session.tool, headline: overview)] + request.sieve.explanation
+    lines = request.isQuiet ? [] : lines + passedOver.lines + notes
     if !failures.isEmpty {
       lines.append("\(session.tool): \(Noun("file").counting(failures.count)) failed")
       lines += entries.compactMap(\.error).map { "  " + $0 }

@@ -31,7 +31,7 @@ struct FieldTest: Sendable {
 
   /// In lower case.
   let field: String
-  private let spelling: String
+  let spelling: String
   private let comparison: Comparison
   /// The value in lower case, and as whatever else it can be read as.
   private let text: String
@@ -57,6 +57,11 @@ struct FieldTest: Sendable {
     number = (value.mendedDecimal ?? value).decimalValue
     period = Period(value)
     if text.isEmpty && comparison.isOrdering { throw refusal("it lacks a value") }
+    if comparison == .equal, let mark = value.first, "<>".contains(mark),
+      value.dropFirst().trimmed.first?.isNumber == true
+    {
+      throw refusal("write '\(mark)=', not '=\(mark)'")
+    }
     guard field == "near" else { return }
     circle = Circle(value)
     if circle == nil || ![.equal, .unequal].contains(comparison) {
@@ -72,13 +77,13 @@ struct FieldTest: Sendable {
     return comparison == .unequal ? !isMet : isMet
   }
 
-  private func values(among fields: [RecordField], of kind: Noun) -> [RecordField.Value] {
+  func values(among fields: [RecordField], of kind: Noun) -> [RecordField.Value] {
     if field == "kind" { return [.text(kind.singular), .text(kind.plural)] }
     if circle != nil { return fields.filter(\.isWhereItIs).map(\.value) }
     let own = fields.filter { $0.name.asciiLowercased == field }
     guard own.isEmpty, field == "time" else { return own.map(\.value) }
-    // A track's times are those of its points.
-    return fields.filter { $0.name.hasSuffix(".time") }.map(\.value)
+    // A track's times are those of its points, and a cache's is when it was hidden.
+    return fields.filter { $0.name.hasSuffix(".time") || $0.value.isTime }.map(\.value)
   }
 
   private func isMet(by value: RecordField.Value) throws -> Bool {
@@ -124,20 +129,12 @@ struct FieldTest: Sendable {
   }
 }
 
-extension [FieldTest] {
-  func allHold(for record: any Sendable) throws -> Bool {
-    guard !isEmpty else { return true }
-    let faceted = record as? any FacetedRecord
-    let fields = faceted?.fields ?? []
-    return try allSatisfy { try $0.holds(for: fields, of: faceted?.recordKind ?? .record) }
-  }
-}
-
 extension RecordField {
   /// Whether this is a record's position or the points of its line.
   var isWhereItIs: Bool { name == "position" || name == "points" }
 }
 
 extension RecordField.Value {
+  fileprivate var isTime: Bool { if case .time = self { true } else { false } }
   fileprivate var isPosition: Bool { if case .position = self { true } else { false } }
 }

@@ -24,7 +24,7 @@ struct Merge: Sendable {
       let isNews = request.isDryRun || !report.isUneventful || !passedOver.files.isEmpty
       if isNews && !request.isQuiet {
         let summary = report.summary(tool: session.tool, isDryRun: request.isDryRun)
-        session.console.warn(([summary] + passedOver.lines).joined(separator: "\n"))
+        session.console.warn(([summary] + request.sieve.explanation + passedOver.lines).joined(separator: "\n"))
       }
       return 0
     } catch let error as TransferError {
@@ -37,7 +37,13 @@ struct Merge: Sendable {
     defer { bar?.clear() }
     var options = request.options
     if let bar { options.progress = { bar.show($0) } }
-    options.beforeCommit = { try reportFile?.write(RunReport($0, passedOver: passedOver)) }
+    options.beforeCommit = { report in
+      if report.recordsWritten == 0 && report.recordsFiltered > 0 && request.replacesInput {
+        let headline = "\(request.output) would be left empty, so it stays as it is"
+        throw TransferError(.noRecords, ([headline] + request.sieve.explanation).joined(separator: "\n"))
+      }
+      try reportFile?.write(RunReport(report, passedOver: passedOver))
+    }
     let staged = request.staged(items)
     let splits = request.mode == .split
     guard !request.isDryRun else {

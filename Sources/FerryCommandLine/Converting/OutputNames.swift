@@ -16,7 +16,7 @@ struct OutputNames {
   }
 
   /// Where several want one name, the first gets it, and the others a number after it.
-  func names(of files: [InputFile]) -> [String] {
+  func names(of files: [InputFile]) -> (all: [String], numbered: [String]) {
     var taken: Set<String> = []
     func claim(_ name: String, for file: InputFile) -> String? {
       let place = (realFolder + name).lowercased()
@@ -27,6 +27,7 @@ struct OutputNames {
       .joined()
     // No number may take the name that a later input has by right.
     var names = files.map { claim(stem(of: $0) + suffix, for: $0) }
+    let clashes = names.indices.filter { names[$0] == nil }
     var numbers: [String: Int] = [:]
     for (index, file) in files.enumerated() {
       let stem = stem(of: file)
@@ -36,7 +37,7 @@ struct OutputNames {
         names[index] = claim("\(stem) \(number)\(suffix)", for: file)
       }
     }
-    return names.compactMap(\.self)
+    return (names.compactMap(\.self), clashes.compactMap { names[$0] })
   }
 
   private func stem(of file: InputFile) -> String {

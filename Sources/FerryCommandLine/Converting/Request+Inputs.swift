@@ -22,13 +22,16 @@ extension Request {
     guard resolver.canLoad(target, from: item), !readings.isEmpty || !type.conforms(to: target) else {
       return .passedOver(type)
     }
-    guard !readings.isEmpty, !readings.contains(where: \.isCertain) else { return .item(item) }
+    let isCertain = readings.contains(where: \.isCertain)
+    guard !readings.isEmpty, !isCertain || type.conforms(to: .commaSeparatedText) else { return .item(item) }
     // Notes, a picture or a table of something else: only reading it tells.
     var lenient = options
     lenient.failsOnLoss = false
     do {
       _ = try await resolver.rehearse([item], as: target, options: lenient)
-    } catch let error as TransferError where [.noRecords, .malformed].contains(error.code) && !error.isSalvageable {
+    } catch let error as TransferError where error.code == .noRecords {
+      return .passedOver(type)
+    } catch let error as TransferError where error.code == .malformed && !error.isSalvageable && !isCertain {
       return .passedOver(type)
     } catch is TransferError {
       // The conversion will meet it again, and tell it.
@@ -39,8 +42,6 @@ extension Request {
 
 /// The files that were passed over, by type.
 struct PassedOver: Sendable {
-  private static let mostShown: Int = 3
-
   private(set) var files: [(path: String, type: ContentType)] = []
 
   mutating func add(_ file: InputFile, of type: ContentType) { files.append((file.path, type)) }
@@ -48,10 +49,16 @@ struct PassedOver: Sendable {
   /// A line for each type, which names its first few files.
   var lines: [String] {
     let paths = Dictionary(grouping: files, by: \.type.nameForPeople).mapValues { $0.map(\.path) }
-    return paths.sorted { $0.key < $1.key }.map { type, paths in
-      let rest = paths.count - Self.mostShown
-      let shown = paths.prefix(Self.mostShown) + (rest > 0 ? ["\(rest.withDigitGroups) more"] : [])
-      return "  passed over \(Array(shown).listed) (\(type))"
-    }
+    return paths.sorted { $0.key < $1.key }.map { type, paths in "  passed over \(paths.abridged) (\(type))" }
+  }
+}
+
+extension [String] {
+  private static let mostShown: Int = 3
+
+  /// The first few in a list, and how many more there are.
+  var abridged: String {
+    let rest = count - Self.mostShown
+    return (Array(prefix(Self.mostShown)) + (rest > 0 ? ["\(rest.withDigitGroups) more"] : [])).listed
   }
 }

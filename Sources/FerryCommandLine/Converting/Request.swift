@@ -12,7 +12,7 @@ struct Request: Sendable {
   let mode: Mode
   let source: ContentType?
   let target: ContentType
-  let tests: [FieldTest]
+  let sieve: Sieve
   let isUnique: Bool
   let isDryRun: Bool
   let isQuiet: Bool
@@ -28,7 +28,7 @@ struct Request: Sendable {
     isUnique = arguments["unique"] != nil
     isDryRun = arguments["dry-run"] != nil
     isQuiet = arguments["quiet"] != nil
-    tests = try (arguments.options["where"] ?? []).map(FieldTest.init)
+    sieve = try Sieve((arguments.options["where"] ?? []).map(FieldTest.init))
     products = [arguments["output"], arguments["report"]].compactMap(\.self)
     try Self.checkFiles(in: arguments)
 
@@ -48,6 +48,10 @@ struct Request: Sendable {
   }
 
   var resolver: Resolver { session.resolver }
+  private var tests: [FieldTest] { sieve.tests }
+
+  /// Whether the output is one of the inputs.
+  var replacesInput: Bool { output != "-" && operands.map(\.realPath).contains(output.realPath) }
 
   /// The files that the operands stand for.
   func files() throws -> [InputFile] { try InputFile.all(in: operands, without: products) }
@@ -62,7 +66,7 @@ struct Request: Sendable {
     let merged = isUnique ? items.unique() : items
     // Even without a test, the stage puts together what must stay in one file.
     guard !tests.isEmpty || mode == .split else { return merged }
-    return merged.filterRecords { [tests] in try tests.allHold(for: $0) }
+    return merged.filterRecords { [sieve] in try sieve.passes($0) }
   }
 
   /// Throws unless each test is of a field that a record type declares, or that a record in the items has.

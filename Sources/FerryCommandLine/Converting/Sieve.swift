@@ -1,0 +1,46 @@
+import FerryKit
+
+/// Holds records against all the tests, and remembers enough to say why none has passed.
+struct Sieve: Sendable {
+  /// What has come as far as one test.
+  private struct Seen {
+    var hasPassed: Bool = false
+    var texts: [String] = []
+  }
+
+  private static let mostTexts: Int = 4
+
+  let tests: [FieldTest]
+  private let seen: Locked<[Seen]>
+
+  init(_ tests: [FieldTest]) {
+    self.tests = tests
+    seen = Locked(tests.map { _ in Seen() })
+  }
+
+  func passes(_ record: any Sendable) throws -> Bool {
+    guard !tests.isEmpty else { return true }
+    let faceted = record as? any FacetedRecord
+    let fields = faceted?.fields ?? []
+    let kind = faceted?.recordKind ?? .record
+    for (index, test) in tests.enumerated() {
+      let holds = try test.holds(for: fields, of: kind)
+      seen.withLock { seen in
+        seen[index].hasPassed = seen[index].hasPassed || holds
+        guard !seen[index].hasPassed, seen[index].texts.count < Self.mostTexts,
+          case .text(let text) = test.values(among: fields, of: kind).first, !seen[index].texts.contains(text)
+        else { return }
+        seen[index].texts.append(text)
+      }
+      guard holds else { return false }
+    }
+    return true
+  }
+
+  /// A line about the test that has stopped the last of the records, if one has.
+  var explanation: [String] {
+    guard let (test, seen) = zip(tests, seen.withLock { $0 }).first(where: { !$1.hasPassed }) else { return [] }
+    let values = seen.texts.isEmpty ? "" : "; it met \(seen.texts.map { "'\($0.excerpt)'" }.listed)"
+    return ["  no record passed '\(test.spelling.excerpt)'\(values)"]
+  }
+}
