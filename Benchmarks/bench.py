@@ -44,7 +44,9 @@ class Bench:
         self.output.unlink(missing_ok=True)
         words: list[str] = list(map(str, [self.work / "usage", *command]))
         seconds, kibibytes = subprocess.run(words, check=True, stdout=subprocess.PIPE).stdout.split()
-        if mark and (found := self.output.read_bytes().count(mark)) != count:
+        # A peer may add a point of its own, such as a lap's start.
+        allowed: tuple[int, ...] = (count,) if command[0] == self.ferry else (count, count + 1)
+        if mark and (found := self.output.read_bytes().count(mark)) not in allowed:
             sys.exit(f"{words[1:]} wrote {mark!r} {found} times, not {count}")
         return Usage(float(seconds), int(kibibytes) / 1024)
 
@@ -147,12 +149,16 @@ class Bench:
             for title, usage in zip(titles, usages, strict=True):
                 ratio: float = usage.seconds / rewrite.seconds
                 print(f"| {title} | {usage.seconds:.2f} s | {ratio:.1f} | {usage.mebibytes:.0f} MiB |", flush=True)
-        contacts: Path = self.input("contacts", 25_000)
-        merge: list[object] = [*self.convert(contacts, "vcf"), contacts, "--unique"]
-        (usage,) = self.in_turn([(merge, b"", 0)], 3)
-        if not 24_000 < self.output.read_bytes().count(MARKS["contacts"]) <= 25_000:
-            sys.exit("--unique did not leave each contact once")
-        print(f"| 25,000 contacts twice, with `--unique` | {usage.seconds:.2f} s | | {usage.mebibytes:.0f} MiB |")
+        half: Path = self.input("contacts", 25_000)
+        for title, inputs, people in (
+            ("50,000 contacts", [self.input("contacts", 50_000)], 50_000),
+            ("25,000 contacts twice", [half, half], 25_000),
+        ):
+            (usage,) = self.in_turn([([*self.convert(inputs[0], "vcf"), *inputs[1:], "--unique"], b"", 0)], 3)
+            # Among so many invented people, a few are the same by chance.
+            if not people * 0.96 < self.output.read_bytes().count(MARKS["contacts"]) <= people:
+                sys.exit("--unique did not leave each contact once")
+            print(f"| {title}, with `--unique` | {usage.seconds:.2f} s | | {usage.mebibytes:.0f} MiB |")
 
     def routes(self, scale: bool) -> None:
         print("\n| Route | Records | CPU | Memory |" + " CPU at ten times | Memory then |" * scale)

@@ -19,7 +19,9 @@ enum CollectionReader {
       try send(&members, emit)
       while try json.nextElement() {
         context.location.line = json.line
-        try emit(place(of: json.readValue(), isRoot: false, context))
+        // In a statement of its own, the JSON is let go of before the place goes on.
+        let place = try place(of: json.readValue(), isRoot: false, context)
+        try emit(place)
       }
     }
     try json.finish()

@@ -108,7 +108,7 @@ struct Feature {
     guard !values.isEmpty, values.count <= place.shapes.flatMap(\.runs).map(\.count).reduce(0, +) else { return false }
     func filled(_ run: Points) -> Points {
       var run = run
-      run.fill(array.key, with: values.lazy.map { $0 == .null ? nil : $0.text })
+      run.fill(array.key) { [values] index in values.dropFirst(index).first?.textUnlessNull }
       values = values.dropFirst(run.count)
       return run
     }
@@ -143,6 +143,8 @@ extension JSONValue {
     default: description
     }
   }
+
+  fileprivate var textUnlessNull: String? { if case .null = self { nil } else { text } }
 
   /// Some programs put a position's numbers into strings.
   fileprivate var numberValue: Double? {

@@ -46,9 +46,10 @@ extension Markup {
   /// Markup of the same structure with other texts, attribute values and comments, in order. Missing ones are empty.
   ///
   /// It is much faster to make and to write than markup of a new tree, as for the extensions of each point of a track.
-  public func replacingValues(with texts: some Sequence<String>) -> Markup {
+  public func replacingValues(with texts: [String]) -> Markup {
     guard let shape else { return self }
     var bytes: [UInt8] = []
+    bytes.reserveCapacity(texts.reduce(texts.count) { $0 + $1.utf8.count })
     var rest = texts.makeIterator()
     for token in shape.tokens where token.hasValue {
       // NUL ends a value. U+0001 is as impossible in XML, and the writer replaces and reports it.

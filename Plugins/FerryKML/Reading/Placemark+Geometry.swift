@@ -86,7 +86,7 @@ extension Placemark {
         for (index, value) in values.enumerated() where !value.isEmpty { points.times[index] = nil }
         continue
       }
-      points.fill(name, with: values.lazy.map(Optional.some))
+      points.fill(name) { $0 < values.count ? values[$0] : nil }
       if values.count > points.count { noteSurplus(of: name) }
     }
     return points

@@ -45,7 +45,7 @@ struct Placemark {
     for (name, values) in arrays {
       var remaining = values[...]
       for run in lines.indices {
-        lines[run].fill(name, with: remaining.lazy.map(Optional.some))
+        lines[run].fill(name) { [remaining] index in remaining.dropFirst(index).first }
         remaining = remaining.dropFirst(lines[run].count)
       }
       if !remaining.isEmpty { noteSurplus(of: name) }

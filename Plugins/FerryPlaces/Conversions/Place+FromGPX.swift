@@ -10,11 +10,15 @@ extension Converter<GPX.Record, Place> {
       case .header: return nil
       case .waypoint(let point): return Place(point, context)
       case .route(let route):
-        var place = Place(route, context)
+        var bare = route
+        bare.points = []
+        var place = Place(bare, context)
         place.shapes = [.route(Points(route.points, context))]
         return place
       case .track(let track):
-        var place = Place(track, context)
+        var bare = track
+        bare.segments = []
+        var place = Place(bare, context)
         place.shapes = [.track(track.segments.map { Points($0.points, context) })]
         if track.segments.contains(where: { !$0.extensions.isEmpty }) {
           context.report(.dropped, .gpxExtensions, "those of a segment")
@@ -45,6 +49,7 @@ extension Place {
     takeDetails(of: point) { context.report(.dropped, $0, "") }
   }
 
+  /// Takes what a route or a track says of itself. It comes without its points, which would all be looked at for nothing.
   fileprivate init<Part>(_ path: GPX.Path<Part>, _ context: HandlerContext) {
     var details = GPX.Point()
     details.description = path.description

@@ -58,12 +58,17 @@ extension Points {
   }
 
   /// Fills a column from an array that a file calls `name`. What is no reading, time or name becomes a property.
-  public mutating func fill(_ name: String, with texts: some Sequence<String?>) {
+  ///
+  /// - Parameters:
+  ///   - name: The array's name.
+  ///   - text: The value for the point with an index, if there is one.
+  public mutating func fill(_ name: String, with text: (Int) -> String?) {
     let reading = Reading(named: name)
     let isTime = Self.timeNames.contains(name.asciiLowercased)
     let isName = Self.nameNames.contains(name.asciiLowercased)
     let key = String(name.trimmingPrefix(Self.propertyMark))
-    for case (let index, let text?) in zip(0..<count, texts) where !text.isEmpty {
+    for index in 0..<count {
+      guard let text = text(index), !text.isEmpty else { continue }
       if let reading, self[reading][index] == nil, let number = text.numberValue {
         self[reading][index] = number
       } else if isTime, times[index] == nil, let date = Date(spelled: text) {

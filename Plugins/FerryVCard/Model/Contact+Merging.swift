@@ -22,8 +22,10 @@ extension Contact: MergeableRecord {
 
   /// Unites the cards' lists. Where a card has room for one value the first stays, and any other is reported.
   public func merged(with later: [Contact], _ context: HandlerContext) -> Contact {
+    let others = later.filter { $0 != self }
+    guard !others.isEmpty else { return self }
     var union = Union(self)
-    for contact in later {
+    for contact in others {
       let cards = (try? contact.version == version ? [contact] : contact.converted(to: version, context)) ?? [contact]
       for card in cards.prefix(1) { union.add(card, context) }
     }

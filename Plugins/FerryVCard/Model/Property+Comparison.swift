@@ -6,12 +6,17 @@ extension Contact.Property {
 
   /// A phone number or an e-mail address in one spelling, unless it is too short to tell people apart.
   var contactKey: String? {
-    guard key == "TEL" else { return String(text.trimmed.lowercased().trimmingPrefix("mailto:")).nonBlank }
+    guard key == "TEL" else {
+      let address = text.trimmed.folded
+      return (address.hasPrefix("mailto:") ? String(address.dropFirst("mailto:".count)) : address).nonBlank
+    }
     // An extension follows an x, and the trunk's 0 may stand in brackets after the country's code.
-    let parts = phoneNumber.asciiLowercased.replacing("(0)", with: "").split(separator: "x")
+    var number = phoneNumber.asciiLowercased
+    if number.containsBytes(of: "(0)") { number.replace("(0)", with: "") }
+    let parts = number.containsBytes(of: "x") ? number.split(separator: "x").map(String.init) : [number]
     guard let first = parts.first else { return nil }
-    var digits = first.filter(\.isNumber)[...]
-    if first.contains("+") || digits.hasPrefix("00") {
+    var digits = first.digits[...]
+    if first.containsBytes(of: "+") || digits.hasPrefix("00") {
       digits = digits.drop { $0 == "0" }
       digits = digits.dropFirst(Self.lengthOfCountryCode(startOf: digits))
     } else if digits.count == "12065550100".count && digits.first == "1" {
@@ -20,7 +25,7 @@ extension Contact.Property {
     }
     digits = digits.drop { $0 == "0" }
     guard digits.count >= Self.fewestDigits else { return nil }
-    return ([String(digits)] + parts.dropFirst().map { $0.filter(\.isNumber) }).joined(separator: "x")
+    return ([String(digits)] + parts.dropFirst().map(\.digits)).joined(separator: "x")
   }
 
   /// In E.164, a code's first two digits say how long it is.
@@ -63,13 +68,23 @@ extension Contact.Property {
   }
 
   private var comparableComponents: [String] {
-    components.map { $0.joined(separator: " ").trimmed.lowercased() }.droppingLast(while: \.isEmpty)
+    components.map { $0.joined(separator: " ").trimmed.folded }.droppingLast(while: \.isEmpty)
   }
 }
 
 extension String {
   /// A name's words in lower case and in order, so that `LIND, Mara` is `Mara Lind`.
   var comparableName: String? {
-    lowercased().split { $0.isWhitespace || $0 == "," || $0 == "." }.sorted().joined(separator: " ").nonBlank
+    let words = folded.unicodeScalars.split { $0.isSpace || $0 == "," || $0 == "." }
+    return words.map(String.init).sorted().joined(separator: " ").nonBlank
+  }
+
+  // These two spare ASCII the look into Unicode's tables.
+
+  /// The text in lower case.
+  fileprivate var folded: String { containsByte { !$0.isASCII } ? lowercased() : asciiLowercased }
+
+  fileprivate var digits: String {
+    containsByte { !$0.isASCII } ? filter(\.isNumber) : String(decoding: utf8.filter(\.isASCIIDigit), as: UTF8.self)
   }
 }

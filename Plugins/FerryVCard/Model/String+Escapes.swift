@@ -18,7 +18,9 @@ extension String {
       switch byte {
       case .lineFeed where wasReturn: break
       case .lineFeed, .carriageReturn: result += "\\n".utf8
-      case .backslash, .comma, .semicolon: result += [.backslash, byte]
+      case .backslash, .comma, .semicolon:
+        result.append(.backslash)
+        result.append(byte)
       default: result.append(byte)
       }
       wasReturn = byte == .carriageReturn

@@ -88,7 +88,14 @@ package struct JSONScanner {
 extension String {
   /// Whether this is a number by JSON's grammar, which has no `+1`, `01`, `.5` or `1.`.
   package var isJSONNumber: Bool {
-    var rest = utf8[...]
+    var text = self
+    return text.withUTF8(\.isJSONNumber)
+  }
+}
+
+extension UnsafeBufferPointer<UInt8> {
+  fileprivate var isJSONNumber: Bool {
+    var rest = self[...]
     func take(_ matches: (UInt8) -> Bool) -> Bool {
       guard let byte = rest.first, matches(byte) else { return false }
       rest.removeFirst()

@@ -64,6 +64,13 @@ struct JSONText {
       let end = chunk.withUnsafeBufferPointer { bytes in
         bytes.firstIndex(from: position) { $0.equal(.quote) | $0.equal(.backslash) | $0.below(.space) }
       }
+      // Most strings have no escapes and lie within one chunk, and so need not be gathered.
+      if gathered.isEmpty, end < chunk.count, chunk[end] == .quote, end - position <= sizeLimit {
+        defer { position = end + 1 }
+        return chunk.withUnsafeBufferPointer {
+          String(decoding: UnsafeBufferPointer(rebasing: $0[position..<end]), as: UTF8.self)
+        }
+      }
       gathered += chunk[position..<end]
       position = end
       try checkSize()

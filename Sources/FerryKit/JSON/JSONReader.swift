@@ -9,6 +9,9 @@
 /// try json.finish()
 /// ```
 public struct JSONReader {
+  /// Most arrays are short, as positions are, and would otherwise grow twice on the way there.
+  private static let usualArraySize: Int = 3
+
   private var scanner: JSONScanner
   /// The token that was looked at, and not used yet.
   private var peeked: JSONScanner.Token?
@@ -57,7 +60,10 @@ public struct JSONReader {
     case .string(let text): return .string(text)
     case .startArray:
       var elements: [JSONValue] = []
-      while try nextElement() { elements.append(try readValue()) }
+      while try nextElement() {
+        if elements.isEmpty { elements.reserveCapacity(Self.usualArraySize) }
+        elements.append(try readValue())
+      }
       return .array(elements)
     case .startObject:
       var members: [JSONValue.Member] = []
