@@ -130,7 +130,8 @@ extension MessageWriter {
   }
 
   private mutating func writeLaps(of outing: Outing) {
-    let positions = outing.laps.count == 1 ? outing.segments.flatMap(\.coordinates).compactMap(\.self) : []
+    let runs = outing.laps.count == 1 ? outing.segments : []
+    let positions = runs.lazy.flatMap(\.coordinates).compactMap { $0 }
     for (index, lap) in outing.laps.enumerated() {
       let start = lap.start ?? outing.start
       let end = outing.laps.dropFirst(index + 1).first?.start ?? outing.end
@@ -154,8 +155,10 @@ extension MessageWriter {
   private mutating func writeRecords(_ run: Points) {
     // Older devices know only a reading's first field, so the wider one is used only where that is too narrow.
     let readings = Points.Reading.allCases.filter { !run[$0].isEmpty }.compactMap { reading in
-      let values = run[reading].present
-      return Field.Record.readings.first { $0.reading == reading && values.allSatisfy($0.field.range.contains) }
+      Field.Record.readings.first { candidate, field in
+        let range = field.range
+        return candidate == reading && (0..<run.count).allSatisfy { run[reading][$0].map(range.contains) ?? true }
+      }
     }
     for index in 0..<run.count {
       start(.record)

@@ -14,10 +14,10 @@ public struct Points: Hashable, Sendable {
     @inlinable public var isEmpty: Bool { values.isEmpty }
 
     /// How many points have a value.
-    public var count: Int { values.count { $0 != nil } }
+    @inlinable public var count: Int { values.count { $0 != nil } }
 
     /// The values that there are, in order.
-    public var present: [Value] { values.compactMap(\.self) }
+    @inlinable public var present: [Value] { values.compactMap { $0 } }
 
     /// The value of a point.
     @inlinable public subscript(index: Int) -> Value? {

@@ -67,7 +67,10 @@ extension Points {
     let isTime = Self.timeNames.contains(name.asciiLowercased)
     let isName = Self.nameNames.contains(name.asciiLowercased)
     let key = String(name.trimmingPrefix(Self.propertyMark))
-    for index in 0..<count {
+    let pointCount = count
+    if let reading { self[reading].values.reserveCapacity(pointCount) }
+    if isTime { times.values.reserveCapacity(pointCount) }
+    for index in 0..<pointCount {
       guard let text = text(index), !text.isEmpty else { continue }
       if let reading, self[reading][index] == nil, let number = text.numberValue {
         self[reading][index] = number

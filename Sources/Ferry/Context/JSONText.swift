@@ -48,13 +48,25 @@ struct JSONText {
 
   /// What stands up to the next blank or punctuation, which should be a number or a literal.
   mutating func word() throws -> String {
+    func isInWord(_ byte: UInt8) -> Bool {
+      byte > .space && byte != .comma && byte != .rightBracket && byte != .rightBrace
+    }
+    let end = chunk.withUnsafeBufferPointer { $0[position...].firstIndex { !isInWord($0) } }
+    if let end, end - position <= sizeLimit { return takeText(upTo: end) }
     gathered.removeAll(keepingCapacity: true)
-    while let byte = try currentByte(), byte > .space, byte != .comma, byte != .rightBracket, byte != .rightBrace {
+    while let byte = try currentByte(), isInWord(byte) {
       gathered.append(byte)
       position += 1
       try checkSize()
     }
     return String(decoding: gathered, as: UTF8.self)
+  }
+
+  /// Takes text straight from the chunk. Most words and strings lie within one and have no escapes.
+  private mutating func takeText(upTo end: Int) -> String {
+    let range = position..<end
+    position = end
+    return chunk.withUnsafeBufferPointer { String(decoding: UnsafeBufferPointer(rebasing: $0[range]), as: UTF8.self) }
   }
 
   mutating func string() throws -> String {
@@ -64,12 +76,9 @@ struct JSONText {
       let end = chunk.withUnsafeBufferPointer { bytes in
         bytes.firstIndex(from: position) { $0.equal(.quote) | $0.equal(.backslash) | $0.below(.space) }
       }
-      // Most strings have no escapes and lie within one chunk, and so need not be gathered.
       if gathered.isEmpty, end < chunk.count, chunk[end] == .quote, end - position <= sizeLimit {
-        defer { position = end + 1 }
-        return chunk.withUnsafeBufferPointer {
-          String(decoding: UnsafeBufferPointer(rebasing: $0[position..<end]), as: UTF8.self)
-        }
+        defer { skipByte() }
+        return takeText(upTo: end)
       }
       gathered += chunk[position..<end]
       position = end
