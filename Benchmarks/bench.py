@@ -123,7 +123,7 @@ class Bench:
                         count,
                     )
                 )
-            there, peer, back, *peers = self.in_turn(jobs, 3)
+            there, peer, back, *peers = self.in_turn(jobs, min(self.runs, 7))
             fastest: float = min(usage.seconds for usage in peers)
             print(
                 f"| `{target}` | {there.seconds:.2f} s | {there.seconds / peer.seconds:.2f}",
@@ -145,7 +145,7 @@ class Bench:
                 titles += [f"{count:,} {kind} to `{target}`", "and back"]
                 jobs.append((self.convert(source, target), b"", 0))
                 jobs.append((self.convert(self.made(source, target), own), mark, count))
-            rewrite, *usages = self.in_turn(jobs, min(self.runs, 5))
+            rewrite, *usages = self.in_turn(jobs, self.runs)
             for title, usage in zip(titles, usages, strict=True):
                 ratio: float = usage.seconds / rewrite.seconds
                 print(f"| {title} | {usage.seconds:.2f} s | {ratio:.1f} | {usage.mebibytes:.0f} MiB |", flush=True)
