@@ -32,11 +32,12 @@ extension GPXArchive {
     var firstObstacle: TransferError?
     for entry in entries.filter({ !isLater($0) }) + entries.filter(isLater) {
       context.location = Location(file: "\(archive.file ?? "")(\(entry.name.excerpt))")
+      let isSecondFile = hasContent && isLater(entry)
       if var obstacle = entry.obstacle {
         context.report(.skipped, .archiveExtras, obstacle.message)
         obstacle.location = context.location
         firstObstacle = firstObstacle ?? obstacle
-      } else if try read(entry, of: zip, context, emit) {
+      } else if try read(entry, of: zip, context, { try emit(isSecondFile ? withoutBoilerplate($0) : $0) }) {
         hasContent = true
       } else {
         context.report(.skipped, .archiveExtras, "it holds no records that Ferry can use here")
@@ -57,7 +58,7 @@ extension GPXArchive {
       return try context.readEntry(bytes, named: entry.name)
     }
     do {
-      try GPX.Record.readers[0].stream(bytes, context) { try emit(withoutBoilerplate($0)) }
+      try GPX.Record.readers[0].stream(bytes, context, emit)
     } catch let error as TransferError where error.code == .malformed {
       // A failed checksum explains more than the broken XML that it led to.
       context.location.line = nil
