@@ -44,6 +44,11 @@ struct AddressBookTests {
     #expect(try await people(table.unique()).count == 2)
   }
 
+  @Test func saysThatATableHasNoGroups() async throws {
+    let card = try item("BEGIN:VCARD\nVERSION:3.0\nFN:Mara\nwork.TEL:0555 0101\nEND:VCARD")
+    #expect(try await convert(card, to: .contactsCSV).losses == ["approximated contact.phones 1"])
+  }
+
   @Test func keepsFormulasFromRunning() async throws {
     let table = try await convert(ItemProvider(Contact(formattedName: "=1+1")), to: .contactsCSV)
     #expect(table.text.contains("\r\n'=1+1"))

@@ -5,19 +5,21 @@ struct PropertyGroups {
   private var labels: [String: String] = [:]
   /// How many values each group has, besides Apple's remarks on them.
   private var sizes: [String: Int] = [:]
+  private var groupsWithRemarks: Set<String> = []
 
   init(in card: Contact) {
     for property in card.properties {
       guard let group = property.group?.asciiLowercased else { continue }
-      if !property.name.hasPrefix("X-AB") { sizes[group, default: 0] += 1 }
+      if property.name.hasPrefix("X-AB") { groupsWithRemarks.insert(group) } else { sizes[group, default: 0] += 1 }
       if labels[group] == nil, property.name.asciiUppercased == "X-ABLABEL" { labels[group] = property.text }
     }
   }
 
-  /// Whether a property shares its group with another value, as a phone number may with a company.
-  func tiesToAnother(_ property: Contact.Property) -> Bool {
+  /// Whether a property's group does more than tie it to Apple's remarks. It may join a phone number to a company, or
+  /// say something by its name, as in `work.TEL`.
+  func hasTellingGroup(_ property: Contact.Property) -> Bool {
     guard let group = property.group?.asciiLowercased, !property.name.hasPrefix("X-AB") else { return false }
-    return sizes[group] ?? 0 > 1
+    return sizes[group] ?? 0 > 1 || !groupsWithRemarks.contains(group)
   }
 
   /// The label that Apple's `X-ABLabel` gives a property, without the marks around its own words.

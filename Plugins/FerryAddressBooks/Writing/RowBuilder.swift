@@ -67,8 +67,8 @@ struct RowBuilder {
     for property in card.properties where !property.isBlank && !isWrittenElsewhere(property) {
       let name = property.name.asciiUppercased
       let label = groups.label(of: property)
-      if label == nil, groups.tiesToAnother(property) {
-        report(.approximated, property, "a table does not show which values belong together")
+      if label == nil, groups.hasTellingGroup(property) {
+        report(.approximated, property, "a table has no room for its group '\(property.group?.excerpt ?? "")'")
       }
       var isPlaced = true
       switch name {
