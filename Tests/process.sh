@@ -54,17 +54,15 @@ before=$(guards)
 "$ferry" convert oak.txt -o guarded.txt
 expect "a replaced file's owner, mode and attributes" "$before Oak 1.5, 2.5" "$(guards) $(cat guarded.txt)"
 
-# With job control on, a background job does not ignore SIGINT.
-set -m
+# A background job inherits an ignored SIGINT, and one under nohup an ignored SIGHUP.
 ulimit -c 0
 for signal in INT:130 TERM:143 HUP:129 QUIT:131 USR1:138; do
-  "$ferry" convert long.gpx long.gpx long.gpx -o out/old.txt 2>/dev/null &
+  env --default-signal "$ferry" convert long.gpx long.gpx long.gpx -o out/old.txt 2>/dev/null &
   while [ "$(ls -A out)" = old.txt ] && kill -0 $! 2>/dev/null; do sleep 0.01; done
   kill -s "${signal%:*}" $!
   wait $! 2>/dev/null && result=0 || result=$?
   expect "SIG${signal%:*}" "${signal#*:} old.txt old" "$result $(ls -A out) $(cat out/old.txt)"
 done
-set +m
 
 # util-linux's script lends a terminal.
 if script --version >/dev/null 2>&1; then
