@@ -51,6 +51,7 @@ bench: release
 
 api-check: packages
 	@Scripts/install-packages python3
+	swift build $(SWIFT_FLAGS)
 	python3 Scripts/api_check.py $(BASE)
 
 compat: packages
@@ -80,7 +81,8 @@ dist:
 	@echo "The tarball is .build/$(DIST).tar.gz"
 
 docs: packages
-	Scripts/build-docs
+	swift build $(SWIFT_FLAGS)
+	Scripts/build-docs .build/debug/Modules
 
 examples: packages
 	swift test $(EXAMPLE)/XCardPlugin

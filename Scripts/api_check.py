@@ -1,4 +1,4 @@
-"""Fail if a public declaration of a commit is gone or has changed. Usage: api_check.py COMMIT
+"""Fail if a public declaration of a commit is gone or has changed. Usage: api_check.py COMMIT, after `swift build`
 
 `swift package diagnose-api-breaking-changes` also lists `package` declarations, which no program sees, and passes
 over the modules that are only re-exported. So this runs the same digester itself.
@@ -28,10 +28,9 @@ def public_part(node: dict[str, Any]) -> dict[str, Any]:
 
 
 def dump(package: Path, modules: list[str], folder: Path) -> None:
-    """Build a package, and write the public API of each module into `folder`."""
-    build: Path = folder / "build"
-    run("swift", "build", "--package-path", package, "--scratch-path", build)
-    flags: list[object] = ["-I", build / "debug/Modules"]
+    """Write the public API of each module of a package that has been built into `folder`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    flags: list[object] = ["-I", package / ".build/debug/Modules"]
     for include in run("pkg-config", "--cflags-only-I", "libxml-2.0").split():
         flags += ["-Xcc", include]
     for library in package.glob("Sources/C*/module.modulemap"):
@@ -52,6 +51,7 @@ def main() -> None:
         run("git", "-C", ROOT, "archive", "-o", old / "source.tar", commit)
         shutil.unpack_archive(old / "source.tar", source)
     modules: list[str] = sorted({path.name for path in source.glob("[SP]*/Ferry*")} - SKIPPED)
+    run("swift", "build", "--package-path", source)
     dump(source, modules, old)
     dump(ROOT, modules, new)
     breaks: list[str] = []
