@@ -17,6 +17,15 @@ struct AddressBookTests {
     #expect(resolver.types.type(of: try Data(contentsOf: fixture("books/\(file)"))) == type)
   }
 
+  @Test(arguments: ["Name,E-mail\nMara,m@example.org\n", "lat,lon\n47.6,-122.3\n"])
+  func takesNoBinaryDataForATable(table: String) async throws {
+    let binary = Data(("\u{7F}\0\0\u{1}\n" + table).utf8)
+    #expect(resolver.types.type(of: Data(table.utf8)).conforms(to: .commaSeparatedText))
+    #expect(resolver.types.type(of: binary) == .data)
+    let stated = ItemProvider(data: binary, type: .contactsCSV)
+    #expect(await failure { try await people(stated) }?.contains("this is binary data, not a table") == true)
+  }
+
   @Test func bringsAnUnknownColumnBackToATable() async throws {
     let cards = try await convert(item("Name,Mobile,Shoe size\nMara Lind,0555 0101,038\n"), to: .vCard)
     let table = try await convert(item(cards.text), to: .contactsCSV).text

@@ -37,6 +37,8 @@ public struct TableHead: Hashable, Sendable {
       guard let index = rows.firstIndex(where: { score($0) > 0 }), case let points = score(rows[index]),
         points > best?.score ?? 0
       else { continue }
+      // A program or a picture may have words between commas by chance.
+      guard !rows[...index].joined().contains(where: { $0.utf8.contains(where: \.isNeverInText) }) else { continue }
       let titles = rows[..<index].filter { !$0.isBlankRow }
       best = (TableHead(separator: separator, titleRows: titles, rows: rows[index...]), points)
     }
@@ -68,4 +70,9 @@ public struct TableHead: Hashable, Sendable {
 
 extension [String] {
   var isBlankRow: Bool { allSatisfy { $0.isEmpty || $0.nonBlank == nil } }
+}
+
+extension UInt8 {
+  /// Whether this is a control character that nobody types. NUL is not among them, as loggers pad their cells with it.
+  var isNeverInText: Bool { self > .null && self < .tab }
 }

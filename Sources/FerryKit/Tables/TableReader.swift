@@ -88,7 +88,8 @@ public struct TableReader {
   private static func noHeader(in start: [UInt8], separator: UInt8?, wanted: String) -> TransferError {
     let widest = TableHead(start, separator: separator) { $0.count > 1 ? $0.count : 0 }
     guard let cells = (widest ?? TableHead(start, separator: separator) { $0.isBlankRow ? 0 : 1 })?.headings else {
-      return TransferError(.malformed, "the table is empty")
+      let isBinary = start.contains(where: \.isNeverInText)
+      return TransferError(.malformed, isBinary ? "this is binary data, not a table" : "the table is empty")
     }
     let mostShown = 12
     let shown = cells.prefix(mostShown).map { "'\($0.trimmed.excerpt)'" } + (cells.count > mostShown ? ["more"] : [])
