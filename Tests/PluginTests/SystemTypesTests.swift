@@ -3,16 +3,18 @@ import Testing
 
 struct SystemTypesTests {
   let scratch: Scratch
-  let types: TypeTree
+  let withDatabase: Resolver
+  var types: TypeTree { withDatabase.types }
 
   init() throws {
     scratch = try Scratch()
     let files = [
       "shared/mime/globs2": "50:text/rust:*.rs\n50:image/x-raw:*.raw\n50:text/x-old:*.old\n50:text/x-cpp:*.C:cs\n"
-        + "50:text/x-c:*.c:cs\n50:text/x-c:*.c\n50:text/x-make:makefile\n50:application/x-fits:*.gpx\nbroken\n",
+        + "50:text/x-c:*.c:cs\n50:text/x-c:*.c\n50:text/x-make:makefile\n50:application/x-fits:*.gpx\nbroken\n"
+        + "50:application/json:*.json\n",
       "shared/mime/magic": "MIME-Magic\0\n[60:image/x-deep]\n>0=\0\u{2}DP\n1>4=\0\u{1}A&\u{5F}+3\n[50:cut",
       "shared/mime/subclasses": "image/x-raw image/tiff\nimage/x-deep image/x-deep\n",
-      "shared/mime/aliases": "text/x-rust text/rust\n", "shared/mime/types": "text/rust\n",
+      "shared/mime/aliases": "text/x-rust text/rust\n", "shared/mime/types": "text/rust\ntext/plain\n",
       "shared/mime/text/rust.xml": "<mime-type><comment>Rust source code</comment></mime-type>",
       "own/mime/globs2": "0:text/x-old:__NOGLOBS__\n", "own/mime/XMLnamespaces": "urn:plan plan application/x-plan\n",
       "own/mime/magic": "MIME-Magic\0\n[40:application/xml]\n>0=\0\u{5}<?xml\n",
@@ -23,7 +25,7 @@ struct SystemTypesTests {
       try scratch.write(text, to: name)
     }
     let environment = ["XDG_DATA_HOME": scratch["own"].path, "XDG_DATA_DIRS": "/missing:" + scratch["shared"].path]
-    types = try Resolver(plugins: Resolver.standardPlugins + [SystemTypesPlugin(environment: environment)]).types
+    withDatabase = try Resolver(plugins: Resolver.standardPlugins + [SystemTypesPlugin(environment: environment)])
   }
 
   @Test(
@@ -40,6 +42,20 @@ struct SystemTypesTests {
     let type = types.type(of: Data(content.utf8), fileName: name)
     #expect(type.preferredMIMEType == mimeType)
     #expect(type.conforms(to: ancestor))
+  }
+
+  @Test(
+    arguments: [
+      ("{\"a\": 1}", "Pipfile.lock", "text/plain", "application/json"),
+      ("{\"a\": 1}", "download", "application/json", "application/json"),
+      ("{\"a\": 1}", "a.json", "application/json", "application/json"),
+      ("<?xml version='1.0'?><rules/>", "a.loc", "application/xml", "application/xml-loc"),
+      (gpx(""), "a.lock", "application/gpx+xml", "application/gpx+xml"),
+    ] as [(String, String, String, String)])
+  func namesAFileAsTheDesktopDoes(content: String, name: String, customary: String, withoutDatabase: String) throws {
+    try scratch.write(content, to: name)
+    #expect(try withDatabase.customaryMIMEType(of: scratch[name]) == customary)
+    #expect(try resolver.customaryMIMEType(of: scratch[name]) == withoutDatabase)
   }
 
   @Test func looksUpTagsAndTakesNoCodeForNotes() {

@@ -24,8 +24,27 @@ extension TypeTree {
     return copy
   }
 
-  /// The media type by which other programs on this machine know a type, without parameters.
-  package func customaryMIMEType(of type: ContentType) -> String {
+  /// The media type by which other programs on this machine know some content, without parameters.
+  func customaryMIMEType(of sample: Detector.Sample, name: String?) -> String {
+    let found = type(of: sample, name: name)
+    let customary = name.flatMap { customaryType(of: sample, name: $0, found: found) }
+    return customaryName(of: customary ?? found)
+  }
+
+  /// What the databases call a file with an extension, whose text only looks like XML, JSON or a table.
+  ///
+  /// The desktop leaves such a file to its name, and calls it plain text if that is unknown: `Pipfile.lock` is no JSON
+  /// document to it. Its answer counts unless the content contradicts it.
+  private func customaryType(of sample: Detector.Sample, name: String, found: ContentType) -> ContentType? {
+    let syntaxes: [ContentType] = [.xml, .json, .commaSeparatedText, .tabSeparatedText]
+    let syntax = declared.type(of: sample, name: nil)
+    guard syntaxes.contains(syntax), FileName(name).extension != nil, !isKnownOnlyByName(found) else { return nil }
+    let named = databases.lazy.compactMap { $0.type(of: sample, fileName: name, declared: declared) }.first
+    let answer = named ?? databases.lazy.compactMap { $0.type(mimeType: "text/plain", declared: declared) }.first
+    return answer.flatMap { $0.conforms(to: syntax) || $0.isProse ? $0 : nil }
+  }
+
+  private func customaryName(of type: ContentType) -> String {
     let name = MediaType(type.preferredMIMEType)?.essence ?? type.preferredMIMEType
     let names = [name] + type.mimeTypes
     return names.lazy.flatMap { name in databases.compactMap { $0.canonicalName(ofMIMEType: name) } }.first ?? name

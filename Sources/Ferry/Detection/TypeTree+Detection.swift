@@ -19,7 +19,7 @@ extension TypeTree {
   }
 
   /// Whether this is a plugin's type that no detector finds, nor any of its ancestors.
-  private func isKnownOnlyByName(_ type: ContentType) -> Bool {
+  func isKnownOnlyByName(_ type: ContentType) -> Bool {
     !type.isDynamic && Self.system.type(identifier: type.identifier) == nil && !hasDetector(for: type)
       && !detectors.contains { $0.types.contains(where: type.ancestors.contains) }
   }

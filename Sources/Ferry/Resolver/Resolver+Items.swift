@@ -69,11 +69,10 @@ extension Resolver {
     return try await item(pump, Hints(name: fileName, label: fileName, mediaType: mimeType), options: options)
   }
 
-  /// The type of a file as it is stored, with any envelope.
-  package func storedType(of url: URL) throws -> ContentType {
+  /// The media type by which the desktop knows a file as it is stored, with any envelope.
+  package func customaryMIMEType(of url: URL) throws -> String {
     let context = HandlerContext(alone: TransferOptions())
-    return types.type(
-      of: try ByteOrigin(file: url).sample(context), name: url.telltaleName)
+    return types.customaryMIMEType(of: try ByteOrigin(file: url).sample(context), name: url.telltaleName)
   }
 
   private func item(_ pump: ChunkPump, _ hints: Hints, options: TransferOptions) async throws -> ItemProvider {

@@ -4,7 +4,7 @@ extension Command {
   static let identify: Command = Command(
     name: "identify", operands: "FILE...", operandCount: 1...Int.max,
     summary: "Print each file's type, found from its content, and then that type's ancestors",
-    options: [Option(long: "mime", help: "Print the media type of each file as it is stored, and nothing else")],
+    options: [Option(long: "mime", help: "Print only the media type by which the desktop knows each file")],
     examples: [("identify download", "What is this?")]
   ) { session, arguments in
     var status: Int32 = 0
@@ -98,6 +98,6 @@ extension Session {
   }
 
   fileprivate func mediaType(ofFileAt path: String) throws -> String {
-    resolver.types.customaryMIMEType(of: try resolver.storedType(of: URL(argument: path, standard: "/dev/stdin")))
+    try resolver.customaryMIMEType(of: URL(argument: path, standard: "/dev/stdin"))
   }
 }
