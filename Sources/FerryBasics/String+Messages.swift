@@ -3,6 +3,10 @@ private let excerptLength: Int = 60
 extension StringProtocol {
   /// The start of the text on one line, to quote in a message.
   public var excerpt: String {
+    // Most texts are short and plain, and a report may quote one for every record.
+    if utf8.count <= excerptLength, case let text = String(self), !text.containsByte(where: \.mayStartControl) {
+      return text
+    }
     let scalars = unicodeScalars.prefix(excerptLength + 1).map { $0.isControl ? " " : $0 }
     let start = String(String.UnicodeScalarView(scalars.prefix(excerptLength)))
     return scalars.count > excerptLength ? start + "…" : start
@@ -15,9 +19,7 @@ extension String {
     func isHarmful(_ scalar: Unicode.Scalar) -> Bool {
       scalar.isControl && scalar != "\t" && scalar != "\n" && scalar != "\r"
     }
-    // The control characters past ASCII all start with this byte.
-    let startOfControls: UInt8 = 0xC2
-    guard containsByte(where: { ($0 < .space && !$0.isBlank) || $0 == .delete || $0 == startOfControls }),
+    guard containsByte(where: { $0.mayStartControl && !$0.isBlank }),
       unicodeScalars.contains(where: isHarmful)
     else { return self }
     return String(UnicodeScalarView(unicodeScalars.map { isHarmful($0) ? " " : $0 }))
@@ -59,4 +61,11 @@ extension String {
 
 extension Unicode.Scalar {
   fileprivate var isControl: Bool { self < " " || ("\u{7F}"..."\u{9F}").contains(self) }
+}
+
+extension UInt8 {
+  /// The control characters past ASCII all start with this byte.
+  private static var startOfControls: UInt8 { 0xC2 }
+
+  fileprivate var mayStartControl: Bool { self < .space || self == .delete || self == .startOfControls }
 }

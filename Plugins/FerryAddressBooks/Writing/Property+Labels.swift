@@ -39,6 +39,15 @@ extension Contact.Property {
     escapedValue.utf8.allSatisfy { $0 == .semicolon } && parameters.allSatisfy { $0.name != "LABEL" } && name != "AGENT"
   }
 
+  /// Whether a part of the value is a list, or there are more parts than a table has columns for.
+  func hasLists(orMorePartsThan count: Int) -> Bool {
+    // Nearly every value shows by its punctuation that it has neither.
+    let marks = escapedValue.utf8
+    guard marks.contains(.comma) || marks.count(where: { $0 == .semicolon }) >= count else { return false }
+    let parts = components
+    return parts.count > count || parts.contains { $0.count > 1 }
+  }
+
   /// A type that is a label of the user's own, or one that a label cannot say together with others.
   var customType: String? {
     let type = self["TYPE"].first { !Self.standardTypes.contains($0.asciiLowercased) }

@@ -62,8 +62,10 @@ struct RowBuilder {
     usedSlots.removeAll(keepingCapacity: true)
     addNames(of: card)
     let groups = PropertyGroups(in: card)
-    var lists: [Column.Part: [String]] = [:]
-    var seenNames: Set<String> = []
+    var notes: [String] = []
+    var nicknames: [String] = []
+    var categories: [String] = []
+    var seenNames: [String] = []
     for property in card.properties where !property.isBlank && !isWrittenElsewhere(property) {
       let name = property.name.asciiUppercased
       let label = groups.label(of: property)
@@ -72,11 +74,13 @@ struct RowBuilder {
       }
       var isPlaced = true
       switch name {
-      case "FN", "N": isPlaced = seenNames.insert(name).inserted
+      case "FN", "N":
+        isPlaced = !seenNames.contains(name)
+        if isPlaced { seenNames.append(name) }
       case "PRODID", "X-ABLABEL", "X-ABADR": continue
-      case "NOTE": lists[.note, default: []].append(property.text)
-      case "NICKNAME": lists[.nicknames, default: []] += property.components.joined()
-      case "CATEGORIES": lists[.categories, default: []] += property.components.joined()
+      case "NOTE": notes.append(property.text)
+      case "NICKNAME": nicknames += property.components.joined()
+      case "CATEGORIES": categories += property.components.joined()
       case "TEL", "EMAIL", "URL", "ADR", "X-ABRELATEDNAMES", "X-ABDATE":
         if !addLabeled(property, named: name, groupLabel: label) {
           report(.dropped, property, "the layout has no room for it")
@@ -90,9 +94,9 @@ struct RowBuilder {
         report(.approximated, property, "a table has no room for its label or its parameters")
       }
     }
-    add(notes: lists[.note] ?? [])
-    add(lists[.nicknames], as: .nicknames, .contactNicknames)
-    add(lists[.categories], as: .categories, .contactGroups)
+    add(notes: notes)
+    add(nicknames, as: .nicknames, .contactNicknames)
+    add(categories, as: .categories, .contactGroups)
   }
 
   /// Every layout has one cell for notes.
@@ -115,13 +119,12 @@ struct RowBuilder {
     for (part, text) in parts where !text.isEmpty && !add(text, as: part, .contactNameParts) {
       context.report(.dropped, RecordField("name.\(part)", .contactNameParts, .text(text)), "'\(text.excerpt)'")
     }
-    if let parts = card.properties.first(where: { $0.name == "N" })?.components,
-      parts.count > 5 || parts.contains(where: { $0.count > 1 })
-    {
+    if card.properties.first(where: { $0.name == "N" })?.hasLists(orMorePartsThan: parts.count) == true {
       context.report(.approximated, .contactNameParts, "several names in one part were joined")
     }
+    guard !hasFullName, let shown else { return }
     let composed = parts.map(\.1).filter { !$0.isEmpty }.joined(separator: " ")
-    guard !hasFullName, let shown, shown != composed.nonBlank ?? standIn else { return }
+    guard shown != composed.nonBlank ?? standIn else { return }
     context.report(.approximated, .name, "the layout has only the parts, which make '\(composed.excerpt)'")
   }
 
@@ -177,17 +180,18 @@ struct RowBuilder {
   }
 
   private mutating func addLabeled(_ property: Contact.Property, named name: String, groupLabel: String?) -> Bool {
+    let customType = property.customType
     var types = property["TYPE"].map(\.asciiLowercased).filter { !Self.plainTypes.contains($0) }
     // Labels have the place before the device, as in `work fax`.
     if types.count > 1 {
       types.sort { ["home", "work", "other"].contains($0) && !["home", "work", "other"].contains($1) }
     }
-    let label = groupLabel ?? property.customType ?? types.joined(separator: " ").nonBlank
+    let label = groupLabel ?? customType ?? types.joined(separator: " ").nonBlank
     let hasOtherParameters = property.parameters.contains { !["TYPE", "VALUE", "X-APPLE-OMIT-YEAR"].contains($0.name) }
-    let hasLostTypes = types.count > (groupLabel != nil ? 0 : 1) && (groupLabel != nil || property.customType != nil)
+    let hasLostTypes = types.count > (groupLabel != nil ? 0 : 1) && (groupLabel != nil || customType != nil)
     if hasOtherParameters || hasLostTypes {
       report(.approximated, property, "a table has room for its label, and no more")
-    } else if property.customType != nil {
+    } else if customType != nil {
       report(.approximated, property, "its type becomes a label")
     }
     switch name {
@@ -257,8 +261,9 @@ struct RowBuilder {
     return add(day.description, as: part, .contactDates)
   }
 
-  private mutating func add(_ items: [String]?, as part: Column.Part, _ facet: Facet) {
-    guard let items = items?.filter({ !$0.isEmpty }), !items.isEmpty else { return }
+  private mutating func add(_ items: [String], as part: Column.Part, _ facet: Facet) {
+    let items = items.filter { !$0.isEmpty }
+    guard !items.isEmpty else { return }
     guard add(items.joined(separator: layout.listSeparator), as: part, facet) else {
       return context.report(.dropped, facet, "the layout has no room for them")
     }
@@ -278,11 +283,12 @@ struct RowBuilder {
   }
 
   private func report(_ kind: Loss.Kind, _ property: Contact.Property, _ reason: String, isOfLabel: Bool = false) {
-    let fields = Contact(properties: [property]).fields
+    let card = Contact(properties: [property])
+    let fields = card.fields
     let label = isOfLabel ? fields.first { $0.name.hasSuffix(".label") } : nil
     let field = label ?? fields.first ?? RecordField(property.name, .contactOther, .text(""))
     // Apple's spelling of a day without a year has one that the user never gave.
-    let text = Contact(properties: [property]).birthday?.description ?? property.text
+    let text = card.birthday?.description ?? property.text
     let quoted = property["ENCODING"].isEmpty ? "'\(text.excerpt)': " : ""
     context.report(kind, field, quoted + reason)
   }

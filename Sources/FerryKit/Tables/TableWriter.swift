@@ -100,10 +100,11 @@ public final class TableWriter {
     var cell = cell
     cell.withUTF8 { bytes in
       // A spreadsheet in another locale would part an unquoted cell at a semicolon, and run what follows that.
-      let needsQuotes = bytes.contains {
-        $0 == separator || $0 == .quote || $0 == .semicolon || $0 == .tab || $0.isLineEnd
+      let firstMark = bytes.firstIndex(from: 0) {
+        $0.equal(separator) | $0.equal(.quote) | $0.equal(.semicolon) | $0.equal(.tab) | $0.equal(.lineFeed)
+          | $0.equal(.carriageReturn)
       }
-      guard needsQuotes || bytes.first == .space || bytes.last == .space else {
+      guard firstMark < bytes.count || bytes.first == .space || bytes.last == .space else {
         line += bytes
         return
       }
