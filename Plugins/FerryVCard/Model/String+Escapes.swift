@@ -32,9 +32,17 @@ extension String {
     guard containsByte(where: { $0 == .backslash }) else { return self }
     var result: [UInt8] = []
     result.reserveCapacity(utf8.count)
-    forEachUnit { byte, isEscaped in
-      let isBreak = isEscaped && byte.asciiLowercased == .lineBreakLetter
-      result.append(isBreak ? .lineFeed : byte)
+    var text = self
+    text.withUTF8 { bytes in
+      var start = 0
+      while let backslash = bytes.firstIndex(of: .backslash, from: start), backslash + 1 < bytes.count {
+        let next = bytes[backslash + 1]
+        result += bytes[start..<backslash]
+        if !next.isEscapable { result.append(.backslash) }
+        result.append(next.asciiLowercased == .lineBreakLetter ? .lineFeed : next)
+        start = backslash + 2
+      }
+      result += bytes[start...]
     }
     return String(decoding: result, as: UTF8.self)
   }
@@ -42,6 +50,7 @@ extension String {
   /// The pieces between the separators that are not escaped. They keep their escapes.
   func split(unescaped separator: UInt8) -> [String] {
     guard containsByte(where: { $0 == separator }) else { return [self] }
+    guard containsByte(where: { $0 == .backslash }) else { return split(atEvery: separator) }
     var pieces: [String] = []
     var piece: [UInt8] = []
     piece.reserveCapacity(utf8.count)
@@ -55,6 +64,21 @@ extension String {
     }
     pieces.append(String(decoding: piece, as: UTF8.self))
     return pieces
+  }
+
+  private func split(atEvery separator: UInt8) -> [String] {
+    var text = self
+    return text.withUTF8 { bytes in
+      var pieces: [String] = []
+      pieces.reserveCapacity(bytes.count { $0 == separator } + 1)
+      var start = 0
+      while start <= bytes.count {
+        let end = bytes.firstIndex(of: separator, from: start) ?? bytes.count
+        pieces.append(end == start ? "" : String(decoding: bytes[start..<end], as: UTF8.self))
+        start = end + 1
+      }
+      return pieces
+    }
   }
 
   /// Calls `body` with each byte that is not an escape's backslash.

@@ -116,20 +116,26 @@ public struct JSONWriter {
   private mutating func append(_ text: String) {
     bytes.append(.quote)
     defer { bytes.append(.quote) }
-    guard text.containsByte(where: { $0 < .space || $0 == .quote || $0 == .backslash }) else {
-      var text = text
-      text.withUTF8 { bytes += $0 }
-      return
-    }
-    for byte in text.utf8 {
-      switch byte {
-      case .quote, .backslash: bytes += [.backslash, byte]
-      case .lineFeed: bytes += "\\n".utf8
-      case .carriageReturn: bytes += "\\r".utf8
-      case .tab: bytes += "\\t".utf8
-      case ..<UInt8.space: bytes += "\\u00\(String(byte >> 4, radix: 16))\(String(byte & 0xF, radix: 16))".utf8
-      default: bytes.append(byte)
+    var text = text
+    text.withUTF8 { text in
+      var start = 0
+      while start < text.count {
+        let end = text.firstIndex(from: start) { $0.below(.space) | $0.equal(.quote) | $0.equal(.backslash) }
+        bytes += text[start..<end]
+        if end < text.count { append(escapeOf: text[end]) }
+        start = end + 1
       }
+    }
+  }
+
+  private mutating func append(escapeOf byte: UInt8) {
+    bytes.append(.backslash)
+    switch byte {
+    case .quote, .backslash: bytes.append(byte)
+    case .lineFeed: bytes += "n".utf8
+    case .carriageReturn: bytes += "r".utf8
+    case .tab: bytes += "t".utf8
+    default: bytes += "u00\(String(byte >> 4, radix: 16))\(String(byte & 0xF, radix: 16))".utf8
     }
   }
 }
