@@ -106,9 +106,10 @@ extension Place {
 extension Points {
   fileprivate init(_ points: [GPX.Point], _ context: HandlerContext) {
     self.init()
-    coordinates.reserveCapacity(points.count)
     var dropped: [String: RecordField] = [:]
     for point in points {
+      // The first point has shown which columns are likely to fill.
+      if count == 1 { reserveCapacity(points.count) }
       let index = append(point.coordinate)
       self[.elevation][index] = point.elevation?.value
       times[index] = point.time?.date

@@ -82,6 +82,13 @@ public struct Points: Hashable, Sendable {
     return coordinates.count - 1
   }
 
+  /// Makes room for so many points in the columns that are in use.
+  mutating func reserveCapacity(_ count: Int) {
+    coordinates.reserveCapacity(count)
+    if !times.isEmpty { times.values.reserveCapacity(count) }
+    for index in readings.indices where !readings[index].isEmpty { readings[index].values.reserveCapacity(count) }
+  }
+
   /// The points at these positions, with all that they have.
   public func selecting(_ indices: some Sequence<Int>) -> Points {
     var result = Points()
