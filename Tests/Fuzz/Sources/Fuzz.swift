@@ -43,18 +43,19 @@ private func exercise(_ data: Data) async {
     _ = try? Resolver(plugins: [ExternalPlugin(manifest: url)])
     return
   }
-  _ = try? resolver.item(data: data)
+  let detected = try? resolver.item(data: data)
+  // Zip is the container of several formats, so there detection chooses the reader.
+  let item = (parser == "zip" ? detected : nil) ?? ItemProvider(data: data, type: source)
   if source == .plainText { _ = try? Coordinate(parsing: String(decoding: data, as: UTF8.self)) }
   let target = targets[data.count % targets.count]
   var options = TransferOptions(rewrites: true)
   options.salvages = data.last?.isMultiple(of: 2) ?? false
-  guard
-    let output = try? await resolver.data(from: ItemProvider(data: data, type: source), as: target, options: options)
-  else { return }
+  guard let output = try? await resolver.data(from: item, as: target, options: options) else { return }
   do {
     _ = try await resolver.loadAll(Gist.self, from: ItemProvider(data: output.value, type: target))
   } catch {
-    preconditionFailure("what was written as \(target) does not read back: \(error)")
+    // Unlike a failed precondition, this prints its message in a release build.
+    fatalError("what was written as \(target) does not read back: \(error)")
   }
 }
 
