@@ -12,6 +12,7 @@ public final class TableWriter {
   /// What parts the cells.
   public let separator: UInt8
   private let sink: ByteSink
+  private let context: HandlerContext
   private let spool: Spool = Spool()
   private var headings: [String] = []
   private var columns: [String: Int] = [:]
@@ -21,6 +22,7 @@ public final class TableWriter {
   public init(_ sink: ByteSink, separator: UInt8? = nil, marksByteOrder: Bool = true, _ context: HandlerContext) throws
   {
     self.sink = sink
+    self.context = context
     let usual = context.type.conforms(to: .tabSeparatedText) ? UInt8.tab : .comma
     self.separator = separator ?? context.value(of: .csvSeparator) ?? usual
     if marksByteOrder { try sink.write([UInt8].utf8ByteOrderMark) }
@@ -60,7 +62,7 @@ public final class TableWriter {
   public func finish<Rank: Comparable>(orderingColumnsBy rank: (_ heading: String) -> Rank) throws {
     let ranks = headings.map(rank)
     let order = headings.indices.sorted { ranks[$0] < ranks[$1] }
-    try write(order.map { headings[$0].guarded })
+    try write(order.map { spelling(ofHeading: headings[$0]) })
     let source = spool.source()
     var pending: [UInt8] = []
     var cells: [Range<Int>] = []
@@ -83,6 +85,13 @@ public final class TableWriter {
       pending.removeFirst(rowStart)
       try sink.write(line)
     }
+  }
+
+  /// A header with control characters would make the table read back as binary data.
+  private func spelling(ofHeading heading: String) -> String {
+    guard heading.utf8.contains(where: \.isNeverInText) else { return heading.guarded }
+    context.report(.approximated, .encoding, "control characters in the heading '\(heading.excerpt)' became spaces")
+    return heading.printable.guarded
   }
 
   private func appendRow(of cells: [Range<Int>], in bytes: [UInt8], order: [Int]) {
