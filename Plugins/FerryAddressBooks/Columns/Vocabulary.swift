@@ -34,12 +34,18 @@ enum Vocabulary {
 
   /// How many of a row's cells are known headings, or 0 unless they are those of contacts.
   @Sendable static func score(_ cells: [String]) -> Int {
-    // An address or a number is a contact's own, and no heading.
-    guard cells.count > 1, !cells.contains(where: { $0.utf8.contains(UInt8(ascii: "@")) }) else { return 0 }
+    guard cells.count > 1 else { return 0 }
     let parts = cells.map { column($0).part }.filter { ![.unknown, .possiblePhone, .possibleEmail].contains($0) }
+    // A row with an e-mail address is a contact, whose labels may look like headings. No label says `First name`.
+    let headsNames = parts.contains(.given) && parts.contains(.family)
+    guard headsNames || !cells.contains(where: hasEmailAddress) else { return 0 }
     let telling: [Column.Part] = [.given, .family, .value(.phone), .value(.email), .birthday]
     let isPostal = parts.contains(.fullName) && parts.contains(.postalCode)
     return parts.count > 1 && (isPostal || parts.contains(where: telling.contains)) ? parts.count : 0
+  }
+
+  private static func hasEmailAddress(_ cell: String) -> Bool {
+    cell.utf8.contains(UInt8(ascii: "@")) && cell.split(separator: " ").contains { String($0).isEmailLike }
   }
 
   static func column(_ heading: String) -> Column {

@@ -200,7 +200,7 @@ struct CardBuilder {
 }
 
 extension String {
-  fileprivate var isEmailLike: Bool {
+  var isEmailLike: Bool {
     let halves = split(separator: "@", omittingEmptySubsequences: false)
     return halves.count == 2 && !halves[0].isEmpty && halves[1].contains(".") && !contains(where: \.isWhitespace)
   }
