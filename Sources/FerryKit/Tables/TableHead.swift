@@ -7,7 +7,7 @@ public struct TableHead: Hashable, Sendable {
   /// The rows above the header that are not empty, such as a title.
   public let titleRows: [[String]]
   /// The header's cells as they stand.
-  public let headings: [String]
+  public internal(set) var headings: [String]
 
   /// The first few rows below it.
   public let firstRows: [[String]]
@@ -63,7 +63,11 @@ public struct TableHead: Hashable, Sendable {
       scanner.scan(Array(text[offset...].prefix(pieceSize)), into: &rows)
       if rows.count(where: { !$0.cells.isBlankRow }) > mostTitleRows { return rows.map(\.cells) }
     }
-    if text.count < sampleSize, let last = scanner.finish() { rows.append(last) }
+    if let last = scanner.finish() {
+      // The sample may end inside a row. One that is wider than all before it can only be a long header.
+      let isWidest = rows.allSatisfy { $0.cells.count < last.cells.count }
+      if text.count < sampleSize || isWidest { rows.append(last) }
+    }
     return rows.map(\.cells)
   }
 }

@@ -7,9 +7,9 @@ public struct TableReader {
   private static let mostCells: Int = 16_384
 
   /// The start of the table.
-  public let head: TableHead
+  public private(set) var head: TableHead
   /// The headings without their outer blanks, or what `csv.columns` says in their place.
-  public let headings: [String]
+  public private(set) var headings: [String] = []
 
   private let text: ByteSource
   private let context: HandlerContext
@@ -42,10 +42,12 @@ public struct TableReader {
       throw Self.noHeader(in: start, separator: separator, wanted: wanted)
     }
     self.head = head
-    headings = mapped(head.headings)
     isSpaced = head.headings.count > 1 && head.headings.dropFirst().allSatisfy { $0.hasPrefix(" ") }
     scanner = RowScanner(separator: head.separator)
-    for _ in 0..<head.rowCount { _ = try nextScannedRow() }
+    for _ in 1..<head.rowCount { _ = try nextScannedRow() }
+    // The sample has only the start of a long header.
+    if let header = try nextScannedRow() { self.head.headings = header.cells }
+    headings = mapped(self.head.headings)
   }
 
   /// The cells of the next row that is not empty, without the marks that keep a spreadsheet from changing them.
