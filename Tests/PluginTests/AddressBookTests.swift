@@ -33,6 +33,37 @@ struct AddressBookTests {
     #expect(try await people(item(table)) == people(item(cards.text)))
   }
 
+  @Test(arguments: [("Name,Mobile", "Met @ work"), ("First name,Last name", "Sent to desk@example.org")])
+  func readsAHeadingWithAnAtSign(known: String, heading: String) async throws {
+    let cards = try await people(item("\(known),\(heading)\nMara,0555 0101,yes\n"))
+    #expect(cards.count == 1)
+    let table = try await convert(ItemProvider(#require(cards.first)), to: .contactsCSV).text
+    #expect(table.contains(",\(heading)\r\n"))
+    #expect(try await people(item(table)).map(\.formattedName) == cards.map(\.formattedName))
+  }
+
+  @Test(arguments: ["m@example.org", "Mara <m@example.org>"])
+  func takesNoContactForAHeader(address: String) async throws {
+    let rows = Data("Mara,\(address),Mobile,0555 0101,Fax,0555 0102\n".utf8)
+    let message = await failure { try await people(ItemProvider(data: rows, type: .contactsCSV)) }
+    #expect(message?.contains("the table has no header") == true)
+  }
+
+  @Test func keepsControlCharactersOutOfAHeader() async throws {
+    let entry = ItemProvider(data: Data("dn: cn=Mara\ncn: Mara\nshoe\u{1}size: 38\n".utf8), type: .ldif)
+    let table = try await convert(entry, to: .contactsCSV)
+    #expect(table.text.contains(",shoe size\r\n"))
+    #expect(table.losses == ["approximated encoding 1"])
+    #expect(try await people(item(table.text)).map(\.formattedName) == ["Mara"])
+  }
+
+  @Test func readsBackAVeryWideTable() async throws {
+    var card = Contact(formattedName: "Mara")
+    card.emails = (1...2000).map { Contact.Labeled("m\($0)@example.org") }
+    let table = try await convert(ItemProvider(card), to: .contactsCSV).text
+    #expect(try await people(item(table)).map { $0.emails.map(\.value) } == [card.emails.map(\.value)])
+  }
+
   @Test func saysWhatOutlookHasNoRoomFor() async throws {
     var card = Contact(formattedName: "Mara")
     card.emails = (1...4).map { Contact.Labeled("m\($0)@example.org") }

@@ -24,6 +24,14 @@ struct MapTests {
     #expect(plugin.check(samples: samples) == [])
   }
 
+  @Test func readsAVeryWideTable() async throws {
+    let names = (1...3000).map { "tag:number\($0)" }
+    let header = "name,lat,lon," + names.joined(separator: ",")
+    let row = "Mill,47.6,-122.3" + String(repeating: ",yes", count: names.count)
+    let read = try await resolver.loadAll(Place.self, from: item("\(header)\n\(row)\n")).value
+    #expect(read.filter { !$0.isHeader }.map { $0.properties.map(\.name) } == [names])
+  }
+
   @Test(
     arguments: [
       ("styled.kml", .kml, ["<color>ff0000ff</color>", "<name>Day 1</name>", "<href>map.png</href>", ">131<"]),
