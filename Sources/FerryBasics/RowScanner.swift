@@ -6,6 +6,9 @@ package struct RowScanner {
     package var cells: [String] = []
     /// The line on which it starts.
     package var line: Int = 1
+
+    /// Whether it starts with `> `, as a line does that a note quotes. Such a line is no sign of a table.
+    package var isQuotedLine: Bool { cells.first?.hasPrefix("> ") ?? false }
   }
 
   private enum State {

@@ -64,6 +64,19 @@ struct AddressBookTests {
     #expect(try await people(item(table)).map { $0.emails.map(\.value) } == [card.emails.map(\.value)])
   }
 
+  @Test(arguments: [
+    ("Mara", "name,phone\nAnn,555 0101\nBo,555 0102"), ("Mara", "lat,lon\n47.6,-122.3\n47.7,-122.4"),
+    ("a;b;c", "d;e;f"),
+  ])
+  func aTableInANoteStaysANoteInText(name: String, note: String) async throws {
+    var card = Contact(formattedName: name)
+    card.note = note
+    let text = try await convert(ItemProvider(card), to: .plainText).text
+    let read = try await people(item(text))
+    #expect(read.map(\.formattedName) == [name])
+    #expect(read.map(\.note) == [note])
+  }
+
   @Test func saysWhatOutlookHasNoRoomFor() async throws {
     var card = Contact(formattedName: "Mara")
     card.emails = (1...4).map { Contact.Labeled("m\($0)@example.org") }

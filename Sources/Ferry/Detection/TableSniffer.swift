@@ -16,7 +16,7 @@ struct TableSniffer {
   ]
 
   private let separator: UInt8
-  /// The rows that are not empty.
+  /// The rows that are neither empty nor quoted.
   private let rows: [[String]]
   /// Whether empty lines part the rows, as they do notes.
   private let hasGaps: Bool
@@ -36,7 +36,7 @@ struct TableSniffer {
     scanner.scan(text, into: &rows)
     if text.count < Self.sampleSize, let last = scanner.finish() { rows.append(last) }
     self.separator = separator
-    self.rows = rows.map(\.cells).filter { $0.contains { $0.nonBlank != nil } }
+    self.rows = rows.filter { !$0.isQuotedLine }.map(\.cells).filter { $0.contains { $0.nonBlank != nil } }
     hasGaps = rows.count { $0.cells == [""] } * 2 >= self.rows.count
   }
 

@@ -33,10 +33,13 @@ public struct TableHead: Hashable, Sendable {
     let known = stated ?? (isDeclared ? start.dropFirst("sep=".utf8.count).first : nil)
     var best: (head: TableHead, score: Int)?
     for separator in known.map({ [$0] }) ?? Self.separators where best == nil || start.contains(separator) {
-      let rows = Self.firstRows(of: start, separator: separator).dropFirst(isDeclared ? 1 : 0)
-      guard let index = rows.firstIndex(where: { score($0) > 0 }), case let points = score(rows[index]),
-        points > best?.score ?? 0
-      else { continue }
+      let scanned = Self.firstRows(of: start, separator: separator)
+      let rows = scanned.map(\.cells).dropFirst(isDeclared ? 1 : 0)
+      guard let index = rows.indices.first(where: { !scanned[$0].isQuotedLine && score(rows[$0]) > 0 }) else {
+        continue
+      }
+      let points = score(rows[index])
+      guard points > best?.score ?? 0 else { continue }
       // A program or a picture may have words between commas by chance.
       guard !rows[...index].joined().contains(where: { $0.utf8.contains(where: \.isNeverInText) }) else { continue }
       let titles = rows[..<index].filter { !$0.isBlankRow }
@@ -55,20 +58,20 @@ public struct TableHead: Hashable, Sendable {
     rowCount = rows.startIndex + 1
   }
 
-  private static func firstRows(of text: [UInt8], separator: UInt8) -> [[String]] {
+  private static func firstRows(of text: [UInt8], separator: UInt8) -> [RowScanner.Row] {
     let pieceSize = 256
     var scanner = RowScanner(separator: separator)
     var rows: [RowScanner.Row] = []
     for offset in stride(from: 0, to: text.count, by: pieceSize) {
       scanner.scan(Array(text[offset...].prefix(pieceSize)), into: &rows)
-      if rows.count(where: { !$0.cells.isBlankRow }) > mostTitleRows { return rows.map(\.cells) }
+      if rows.count(where: { !$0.cells.isBlankRow }) > mostTitleRows { return rows }
     }
     if let last = scanner.finish() {
       // The sample may end inside a row. One that is wider than all before it can only be a long header.
       let isWidest = rows.allSatisfy { $0.cells.count < last.cells.count }
       if text.count < sampleSize || isWidest { rows.append(last) }
     }
-    return rows.map(\.cells)
+    return rows
   }
 }
 
