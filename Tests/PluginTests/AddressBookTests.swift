@@ -77,6 +77,23 @@ struct AddressBookTests {
     #expect(read.map(\.note) == [note])
   }
 
+  @Test(arguments: [
+    ["a;b", "c;d", "e;f"].map { ($0, "g;h") },
+    [("Mara", "Call first, then mail")] + ["Ann", "Bo"].map { ($0, "tall, with glasses") },
+    [("Voss,Mara", "tall, with glasses")] + ["Lee, Ann", "Ek, Bo"].map { ($0, "short, with a hat") },
+  ])
+  func notesThatTogetherLookLikeATableReadBack(namesAndNotes: [(name: String, note: String)]) async throws {
+    let cards = namesAndNotes.map { name, note in
+      var card = Contact(formattedName: name)
+      card.note = note
+      return card
+    }
+    let text = try await convert(ItemProvider(cards), to: .plainText).text
+    let read = try await people(item(text))
+    #expect(read.map(\.formattedName) == namesAndNotes.map(\.name))
+    #expect(read.map(\.note) == namesAndNotes.map(\.note))
+  }
+
   @Test func saysWhatOutlookHasNoRoomFor() async throws {
     var card = Contact(formattedName: "Mara")
     card.emails = (1...4).map { Contact.Labeled("m\($0)@example.org") }

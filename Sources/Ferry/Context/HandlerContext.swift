@@ -124,7 +124,12 @@ public final class HandlerContext {
   public func passesForProse(_ text: String) -> Bool {
     let mostDecidingTexts = 100
     textsLookedAt += 1
-    return (feedsOneFile && textsLookedAt > mostDecidingTexts) || types.isProse(types.type(of: Data(text.utf8)))
+    if feedsOneFile {
+      if textsLookedAt > mostDecidingTexts { return true }
+      // The texts that follow in the file are not known yet, and might pass for the rows under a header.
+      if TableSniffer.hasPossibleHeader(in: Array(text.utf8)) { return false }
+    }
+    return types.isProse(types.type(of: Data(text.utf8)))
   }
 
   /// The value of a limit in this transfer.

@@ -30,6 +30,12 @@ struct TableSniffer {
     return separator.map { $0 == .tab ? .tabSeparatedText : .commaSeparatedText }
   }
 
+  /// Whether a line of `text` would be taken for a header, if the lines after it happened to fit.
+  static func hasPossibleHeader(in text: [UInt8]) -> Bool {
+    let start = Array(text.prefix(sampleSize))
+    return separators.contains { start.contains($0) && TableSniffer(start, separator: $0).hasPossibleHeader }
+  }
+
   private init(_ text: [UInt8], separator: UInt8) {
     var scanner = RowScanner(separator: separator)
     var rows: [RowScanner.Row] = []
@@ -44,10 +50,16 @@ struct TableSniffer {
     rows.indices.prefix(Self.mostTitleRows + 1).contains(where: isHeader) || isTableWithoutHeader
   }
 
+  private var hasPossibleHeader: Bool {
+    rows.prefix(Self.mostTitleRows + 1).contains { row in
+      guard let headings = Self.headings(in: row) else { return false }
+      return isTight(row) || headings.count(where: Self.isFamiliar) > 1
+    }
+  }
+
   private func isHeader(_ index: Int) -> Bool {
-    let headings = rows[index].compactMap(\.trimmed.nonBlank)
+    guard let headings = Self.headings(in: rows[index]) else { return false }
     let body = rows[(index + 1)...]
-    guard headings.count > 1, headings.allSatisfy(Self.isHeading) else { return false }
     let familiar = headings.count(where: Self.isFamiliar)
     // Programs leave out the empty cells at the end of a row.
     let fitting = body.count { $0.count > 1 && $0.count <= rows[index].count + 1 }
@@ -71,6 +83,12 @@ struct TableSniffer {
 
   private static func isAngle(_ cell: String) -> Bool {
     cell.contains { $0 == "." || $0 == "," } && cell.mendedDecimal != nil
+  }
+
+  /// The cells of a row that are not blank, if there are several and each could be a heading.
+  private static func headings(in row: [String]) -> [String]? {
+    let cells = row.compactMap(\.trimmed.nonBlank)
+    return cells.count > 1 && cells.allSatisfy(isHeading) ? cells : nil
   }
 
   /// A heading is a few words, perhaps with a small number, and no address, position or phone number.
