@@ -70,7 +70,9 @@ def check_drags(scratch: Path) -> None:
 
 def check_clipboard(scratch: Path) -> None:
     def run(*command: object) -> subprocess.CompletedProcess[str]:
-        return subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=60, check=False)
+        # Until a new owner has the clipboard, weston offers its copy of the last owner's first type, which is no text.
+        words: list[str] = list(map(str, command))
+        return subprocess.run(words, capture_output=True, encoding="utf-8", errors="replace", timeout=60, check=False)
 
     clip: Path = PROGRAMS / "ferry-clip"
     with weston(scratch, "desktop"):
