@@ -7,6 +7,7 @@ Usage: follow_docs.py [FOLDER]
 FOLDER holds the README.md and docs/ of a release, to follow instead of today's.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -16,6 +17,9 @@ from pathlib import Path
 ROOT: Path = Path(__file__).resolve().parents[2]
 PAGES: Path = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT
 GUIDE: Path = PAGES / "docs/writing-a-plugin.md"
+# The clone and its build are kept, so that today's pages and a release's share one compilation of Ferry.
+CLONE: Path = ROOT / ".build/follow-docs/ferry"
+BUILD: Path = ROOT / ".build/follow-docs/build"
 
 
 def blocks(page: Path) -> list[tuple[str, str]]:
@@ -36,11 +40,11 @@ def save(path: Path, text: str) -> None:
     path.write_text(text)
 
 
-def follow_guide(folder: Path, clone: Path) -> None:
+def follow_guide(folder: Path) -> None:
     output: str = ""
     for language, text in blocks(GUIDE):
         if name := re.search(r"^// File: (\S+)", text, re.M):
-            save(folder / name[1], text.replace("/path/to/ferry", str(clone)))
+            save(folder / name[1], text.replace("/path/to/ferry", str(CLONE)))
         elif name := re.search(r"^// Add to: (\S+)", text, re.M):
             save(folder / name[1], (folder / name[1]).read_text() + text)
         elif language == "sh":
@@ -58,28 +62,43 @@ def add_program(folder: Path, name: str, source: str) -> None:
         manifest.write(f'package.targets.append(.executableTarget(name: "{name}", dependencies: [{products}]))\n')
 
 
+def update_clone() -> None:
+    CLONE.mkdir(parents=True, exist_ok=True)
+    run(f"git init -q && git fetch -q --update-shallow '{ROOT}' HEAD && git checkout -q -B main FETCH_HEAD", CLONE)
+
+
+def check_pages(folder: Path) -> None:
+    for page in [PAGES / "README.md", *sorted((PAGES / "docs").glob("*.md"))]:
+        source: str = "\n".join(text for language, text in blocks(page) if language == "swift")
+        if source and page != GUIDE:
+            add_program(folder, "page-" + page.stem.lower(), source)
+    run("swift build", folder)
+    assert "Old Oak" in run(f"'{BUILD}/debug/page-readme'", ROOT)
+
+
+def check_core(folder: Path, programs: Path) -> None:
+    source: str = 'import Ferry\nprint(try await Resolver().data(from: ItemProvider("é"), as: .text).value)'
+    add_program(folder, "core", source)
+    run("swift build --product core", folder)
+    assert run(f"'{programs}/core'", folder) == "2 bytes\n"
+    libraries: str = run(f"readelf -d '{programs}/core'", folder)
+    assert not re.search(r"libxml2|libz\.", libraries), "the core links a C library"
+
+
 def main() -> None:
+    update_clone()
     with tempfile.TemporaryDirectory() as scratch:
-        clone, folder = Path(scratch) / "ferry", Path(scratch) / "trees"
-        run(f"git clone -q '{ROOT}' ferry && git -C ferry checkout -q -B main", Path(scratch))
-        follow_guide(folder, clone)
+        folder: Path = Path(scratch) / "trees"
+        os.environ["SWIFTPM_BUILD_DIR"] = str(BUILD)
+        follow_guide(folder)
+        check_pages(folder)
         if PAGES == ROOT:
+            del os.environ["SWIFTPM_BUILD_DIR"]
             with (folder / "Package.swift").open("a") as manifest:
-                manifest.write(f'package.dependencies = [.package(url: "{clone.as_uri()}", branch: "main")]\n')
-        for page in [PAGES / "README.md", *sorted((PAGES / "docs").glob("*.md"))]:
-            source: str = "\n".join(text for language, text in blocks(page) if language == "swift")
-            if source and page != GUIDE:
-                add_program(folder, "page-" + page.stem.lower(), source)
-        add_program(
-            folder, "core", 'import Ferry\nprint(try await Resolver().data(from: ItemProvider("é"), as: .text).value)'
-        )
-        run("swift build", folder)
-        programs: Path = folder / ".build/debug"
-        assert "Old Oak" in run(f"'{programs}/page-readme'", ROOT)
-        assert run(f"'{programs}/core'", folder) == "2 bytes\n"
-        assert not re.search(r"libxml2|libz\.", run(f"readelf -d '{programs}/core'", folder)), (
-            "the core links a C library"
-        )
+                manifest.write(f'package.dependencies = [.package(url: "{CLONE.as_uri()}", branch: "main")]\n')
+            check_core(folder, folder / ".build/debug")
+        else:
+            check_core(folder, BUILD / "debug")
     print("docs: 4 passed, 0 failed")
 
 
