@@ -11,10 +11,12 @@ BENCH_FLAGS ?= --scale
 FILES = git ls-files --cached --others --exclude-standard
 FERRY = .build/release/ferry
 DIST = ferry-$(shell uname -s | tr A-Z a-z)-$(shell uname -m)
-DESKTOP = Examples/Desktop/.build/debug
-# The examples share one build folder, so that Ferry is compiled once.
+# The packages that use Ferry share two build folders, so that it is compiled once with GTK and once without.
 EXAMPLES = .build/examples
-EXAMPLE = $(SWIFT_FLAGS) --scratch-path $(EXAMPLES) --package-path Examples
+GTK_EXAMPLES = .build/gtk-examples
+EXAMPLE_FLAGS = $(SWIFT_FLAGS) -debug-info-format none
+EXAMPLE = $(EXAMPLE_FLAGS) --scratch-path $(EXAMPLES) --package-path Examples
+DESKTOP = $(GTK_EXAMPLES)/debug
 VENV = .build/venv
 export PYTHONDONTWRITEBYTECODE = 1
 
@@ -56,7 +58,7 @@ api-check: packages
 
 compat: packages
 	@Scripts/install-packages libgtk-4-dev python3
-	Tests/Compat/run $(BASE)
+	Tests/Compat/run $(BASE) $(EXAMPLES) $(GTK_EXAMPLES) $(EXAMPLE_FLAGS)
 
 golden: packages
 	FERRY_RECORD_GOLDEN=1 swift test $(SWIFT_FLAGS) --filter GoldenTests
@@ -115,7 +117,7 @@ test-desktop: desktop-programs
 
 desktop-programs: packages
 	@Scripts/install-packages libgtk-4-dev adwaita-icon-theme fonts-dejavu-core
-	swift build $(SWIFT_FLAGS) --package-path Examples/Desktop
+	swift build $(EXAMPLE_FLAGS) --scratch-path $(GTK_EXAMPLES) --package-path Examples/Desktop
 
 lint:
 	@swift format lint --strict --parallel $$($(FILES) '*.swift')
