@@ -40,13 +40,22 @@ extension XMLFormat {
         return !sawJunk || Self.isMereJunk(text[..<index], before: tag) ? tag : nil
       }
       if name.isEmpty {
-        // A comment, a declaration or a DOCTYPE.
-        let ending = rest.starts(with: "<!--".utf8) ? "-->" : ">"
-        index = rest.firstRange(of: Array(ending.utf8))?.upperBound ?? index + 1
+        index = Self.endOfRemark(in: rest) ?? index + 1
       } else {
         sawJunk = true
         index += 1
       }
+    }
+    return nil
+  }
+
+  /// The index after the comment, the declaration or the DOCTYPE with which `text` starts.
+  private static func endOfRemark(in text: ArraySlice<UInt8>) -> Int? {
+    let isComment = text.starts(with: "<!--".utf8)
+    var end = text.startIndex
+    while let bracket = text.firstIndex(of: .greaterThan, from: end) {
+      end = bracket + 1
+      if !isComment || text[..<end].suffix("-->".utf8.count).elementsEqual("-->".utf8) { return end }
     }
     return nil
   }

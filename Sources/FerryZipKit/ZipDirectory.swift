@@ -46,10 +46,16 @@ struct ZipDirectory {
   }
 
   private func firstHeaderOffset(from start: Int) -> Int? {
-    (start..<max(start, archive.count - 4)).first { offset in
-      var reader = try? archive.at(offset)
-      return (try? reader?.take(.localHeader)) == true
+    guard var reader = try? archive.at(start), let rest = try? reader.readBytes(reader.remainingCount) else {
+      return nil
     }
+    let signature = ZipFormat.Signature.localHeader.bytes
+    var next = rest.startIndex
+    while let index = rest.firstIndex(of: signature[0], from: next) {
+      if rest[index...].starts(with: signature) { return start + index - rest.startIndex }
+      next = index + 1
+    }
+    return nil
   }
 
   /// An entry, and the earliest place at which the next can start.

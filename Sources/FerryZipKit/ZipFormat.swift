@@ -7,6 +7,8 @@ enum ZipFormat {
     case end = 0x0605_4B50
     case wideEnd = 0x0606_4B50
     case wideEndLocator = 0x0706_4B50
+
+    var bytes: [UInt8] { withUnsafeBytes(of: rawValue.littleEndian) { Array($0) } }
   }
 
   enum Method: UInt16 {

@@ -35,13 +35,13 @@ public struct TableHead: Hashable, Sendable {
     for separator in known.map({ [$0] }) ?? Self.separators where best == nil || start.contains(separator) {
       let scanned = Self.firstRows(of: start, separator: separator)
       let rows = scanned.map(\.cells).dropFirst(isDeclared ? 1 : 0)
-      guard let index = rows.indices.first(where: { !scanned[$0].isQuotedLine && score(rows[$0]) > 0 }) else {
+      // A program or a picture may have words between commas by chance.
+      let textRows = rows.prefix { row in !row.contains { $0.containsByte(where: \.isNeverInText) } }
+      guard let index = textRows.indices.first(where: { !scanned[$0].isQuotedLine && score(rows[$0]) > 0 }) else {
         continue
       }
       let points = score(rows[index])
       guard points > best?.score ?? 0 else { continue }
-      // A program or a picture may have words between commas by chance.
-      guard !rows[...index].joined().contains(where: { $0.utf8.contains(where: \.isNeverInText) }) else { continue }
       let titles = rows[..<index].filter { !$0.isBlankRow }
       best = (TableHead(separator: separator, titleRows: titles, rows: rows[index...]), points)
     }
