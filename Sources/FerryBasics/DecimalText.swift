@@ -1,6 +1,7 @@
 extension Double {
   /// The shortest digits that read back as this number, never with an exponent.
   public var decimalText: String {
+    if let text = textWithFewDecimals { return text }
     let text = description
     // Only very small and very large numbers are given an exponent.
     return (0.001..<1e15).contains(magnitude) ? text : text.withoutExponent ?? text
@@ -8,6 +9,39 @@ extension Double {
 
   /// The same without the `.0` of a whole number.
   public var shortDecimalText: String { magnitude < 1e15 && self == rounded() ? String(Int(self)) : decimalText }
+
+  /// The text of a number with at most seven decimals, as positions and readings are, without a search for its digits.
+  ///
+  /// No two decimals of up to 15 digits are the same `Double`, so one that reads back as this number is the shortest.
+  private var textWithFewDecimals: String? {
+    let stepsPerUnit = 1e7
+    guard (0.001..<1e6).contains(magnitude) else { return nil }
+    var digits = Int(magnitude * stepsPerUnit + 0.5)
+    guard Double(digits) / stepsPerUnit == magnitude else { return nil }
+    var decimals = 7
+    while decimals > 1 && digits.isMultiple(of: 10) {
+      digits /= 10
+      decimals -= 1
+    }
+    return String(unsafeUninitializedCapacity: "-999999.9999999".utf8.count) { text in
+      var count = 0
+      func put(_ byte: UInt8) {
+        text[count] = byte
+        count += 1
+      }
+
+      // From the last digit to the first.
+      while digits > 0 || count <= decimals {
+        if count == decimals { put(.period) }
+        put(UInt8(ascii: "0") + UInt8(digits % 10))
+        digits /= 10
+      }
+      if self < 0 { put(.hyphen) }
+      var written = text[..<count]
+      written.reverse()
+      return count
+    }
+  }
 }
 
 extension Int {

@@ -43,14 +43,16 @@ extension Bytes {
   private static let longLineEnds: [[UInt8]] = ["\r\n", "\u{85}", "\u{2028}", "\u{2029}"].map { Array($0.utf8) }
 
   fileprivate func lineEnd(from start: Int) -> Range<Int>? {
-    for index in start..<count {
-      let isShortEnd = self[index] >= .lineFeed && self[index] <= .carriageReturn
-      // The rare ends past ASCII start with one of these.
-      guard isShortEnd || self[index] == 0xC2 || self[index] == 0xE2 else { continue }
+    var next = start
+    while next < count {
+      // The rare ends past ASCII start with one of the last two.
+      let index = firstIndex(from: next) { $0.within("\n", through: "\r") | $0.equal(0xC2) | $0.equal(0xE2) }
+      guard index < count else { break }
       if self[index] != .lineFeed, let end = Self.longLineEnds.first(where: { self[index...].starts(with: $0) }) {
         return index..<index + end.count
       }
-      if isShortEnd { return index..<index + 1 }
+      if self[index].isASCII { return index..<index + 1 }
+      next = index + 1
     }
     return nil
   }

@@ -35,6 +35,24 @@ struct BytesAndTextTests {
   func mendsDecimals(text: String, expected: String?) { #expect(text.mendedDecimal == expected) }
 
   @Test(arguments: [
+    (47.25, "47.25"), (-0.05, "-0.05"), (3, "3.0"), (0.001, "0.001"), (-999_999.999_999_9, "-999999.9999999"),
+    (0.1 + 0.2, "0.30000000000000004"), (1.000_000_01, "1.00000001"), (1e6, "1000000.0"), (0.000_05, "0.00005"),
+  ])
+  func writesTheShortestDecimal(number: Double, expected: String) { #expect(number.decimalText == expected) }
+
+  @Test(arguments: [1e2, 1e5, 1e7, 1e8])
+  func writesDecimalsAsTheStandardLibraryDoes(divisor: Double) {
+    let numbers = stride(from: -1_800_000_000, through: 1_800_000_000, by: 700_001).map { Double($0) / divisor }
+    #expect(numbers.filter { $0.decimalText != $0.description } == [])
+  }
+
+  @Test(arguments: [
+    ("a\r\nb\rc\n", ["a", "b", "c", ""]), ("a\u{85}b\u{2028}c\u{C}d", ["a", "b", "c", "d"]), ("", [""]),
+    ("£5 – and more than a block of bytes\u{2029}…", ["£5 – and more than a block of bytes", "…"]),
+  ])
+  func partsLines(text: String, expected: [String]) { #expect(text.lines == expected) }
+
+  @Test(arguments: [
     ("geo:1.50,2;u=35;crs=WGS84", "1.50 2 [\"u=35\"] -"), ("1.5;2.5", "1.5 2.5 [] -"),
     ("geo:0,0?q=1,2(Old+Oak)", "1 2 [] Old Oak"), ("geo:0,0?q=caf%C3%A9", "- - [] café"),
   ])
