@@ -17,28 +17,19 @@ extension Markup {
     guard let shape else { return }
     values.withUnsafeBytes { raw in
       let bytes = raw.assumingMemoryBound(to: UInt8.self)
-      var open: [InternedName] = []
-      var isEmpty = false
       var offset = 0
-      for token in shape.tokens {
-        let end = token.hasValue ? bytes.firstIndex(from: offset) { $0.equal(.null) } : offset
-        var text: String { Bytes(rebasing: bytes[offset..<end]).string }
-        switch token {
-        case .start(let name, _):
-          open.append(name)
-          isEmpty = true
-        case .attribute(let name) where !name.name.isDeclaration:
-          body(name.name, text)
-          isEmpty = false
-        case .text:
-          body(open.last?.name ?? "", text)
-          isEmpty = false
-        case .end:
-          if let name = open.popLast(), isEmpty { body(name.name, "") }
-          isEmpty = false
-        case .attribute, .comment, .instruction: break
+      func nextValue() -> Bytes {
+        let end = bytes.firstIndex(from: offset) { $0.equal(.null) }
+        defer { offset = end + 1 }
+        return Bytes(rebasing: bytes[offset..<end])
+      }
+
+      for leaf in shape.leaves {
+        switch leaf {
+        case .value(let name): body(name.name, nextValue().string)
+        case .remark: _ = nextValue()
+        case .emptyElement(let name): body(name.name, "")
         }
-        if token.hasValue { offset = end + 1 }
       }
     }
   }
@@ -48,15 +39,19 @@ extension Markup {
   /// It is much faster to make and to write than markup of a new tree, as for the extensions of each point of a track.
   public func replacingValues(with texts: [String]) -> Markup {
     guard let shape else { return self }
-    var bytes: [UInt8] = []
-    bytes.reserveCapacity(texts.reduce(texts.count) { $0 + $1.utf8.count })
-    var rest = texts.makeIterator()
-    for token in shape.tokens where token.hasValue {
-      // NUL ends a value. U+0001 is as impossible in XML, and the writer replaces and reports it.
-      for byte in (rest.next() ?? "").utf8 { bytes.append(max(byte, 1)) }
-      bytes.append(.null)
+    let size = texts.prefix(shape.valueCount).reduce(shape.valueCount) { $0 + $1.utf8.count }
+    var values = Data(count: size)
+    values.withUnsafeMutableBytes { (bytes: UnsafeMutableRawBufferPointer) in
+      var offset = 0
+      for var text in texts.prefix(shape.valueCount) {
+        text.withUTF8 { text in
+          // NUL ends a value. U+0001 is as impossible in XML, and the writer replaces and reports it.
+          for index in text.indices { bytes[offset + index] = max(text[index], 1) }
+          offset += text.count + 1
+        }
+      }
     }
-    return Markup(shape: shape, values: Data(bytes))
+    return Markup(shape: shape, values: values)
   }
 
   /// A field for each value, under its local name.
@@ -80,7 +75,7 @@ extension Markup.Name {
   }
 
   /// Whether this is the name of an attribute that declares a prefix.
-  public var isDeclaration: Bool { prefix == "xmlns" }
+  public var isDeclaration: Bool { declaresPrefix }
 }
 
 extension Markup.Element {

@@ -63,4 +63,28 @@ struct XMLTests {
       ])
     #expect(loaded.report.brief == ["approximated xml.text 1"])
   }
+
+  private static let mixedMarkup: Markup = Markup([
+    .text("top"), .comment("remark"),
+    .element(
+      Markup.Element(
+        "outer", attributes: [Markup.Attribute(Markup.Name(declaring: "o"), "urn:o"), Markup.Attribute("id", "7")],
+        children: [.element(Markup.Element("flag")), .element(Markup.Element("hr", text: "90")), .text("tail")])),
+  ])
+
+  @Test func listsTheValuesOfMarkup() {
+    var values: [String] = []
+    Self.mixedMarkup.forEachValue { values.append("\($0.local)=\($1)") }
+    #expect(values == ["=top", "id=7", "flag=", "hr=90", "outer=tail"])
+  }
+
+  @Test(arguments: [
+    (["a", "b", "c", "d", "e", "f", "too many"], ["a", "d", "", "e", "f"]),
+    (["a\0 and more than fits in place", "b"], ["a\u{1} and more than fits in place", "", "", "", ""]),
+  ])
+  func replacesTheValuesOfMarkup(texts: [String], expected: [String]) {
+    var values: [String] = []
+    Self.mixedMarkup.replacingValues(with: texts).forEachValue { values.append($1) }
+    #expect(values == expected)
+  }
 }

@@ -59,12 +59,20 @@ extension GPX.Point {
     }
     extensions.forEachValue { name, text in
       guard let sensor = GPX.Sensor(elementNamed: name.local), seen & sensor.bit == 0,
-        text.isDecimal || text.trimmed.isDecimal
+        let number = text.plainDecimal
       else {
         return text.isEmpty ? () : other(name, text)
       }
       seen |= sensor.bit
-      reading(sensor, text.isDecimal ? text : text.trimmed)
+      reading(sensor, number)
     }
+  }
+}
+
+extension String {
+  /// The text without blanks around it, if that is a decimal.
+  fileprivate var plainDecimal: String? {
+    if isDecimal { return self }
+    return trimmed.isDecimal ? trimmed : nil
   }
 }
