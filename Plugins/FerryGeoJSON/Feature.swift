@@ -108,7 +108,9 @@ struct Feature {
     guard !values.isEmpty, values.count <= place.shapes.flatMap(\.runs).map(\.count).reduce(0, +) else { return false }
     func filled(_ run: Points) -> Points {
       var run = run
-      run.fill(array.key) { [values] index in values.dropFirst(index).first?.textUnlessNull }
+      run.fill(array.key) { [values] index in
+        index < values.count ? values[values.startIndex + index].textUnlessNull : nil
+      }
       values = values.dropFirst(run.count)
       return run
     }

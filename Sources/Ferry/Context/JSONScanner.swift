@@ -68,10 +68,10 @@ package struct JSONScanner {
     default: break
     }
     switch try text.word() {
+    case let word where word.isJSONNumber: return .number(word)
     case "true": return .boolean(true)
     case "false": return .boolean(false)
     case "null": return .null
-    case let word where word.isJSONNumber: return .number(word)
     case let word: throw text.unexpected(word)
     }
   }
@@ -95,16 +95,16 @@ extension String {
 
 extension UnsafeBufferPointer<UInt8> {
   fileprivate var isJSONNumber: Bool {
-    var rest = self[...]
+    var index = 0
     func take(_ matches: (UInt8) -> Bool) -> Bool {
-      guard let byte = rest.first, matches(byte) else { return false }
-      rest.removeFirst()
+      guard index < count, matches(self[index]) else { return false }
+      index += 1
       return true
     }
     func takeDigits() -> Bool {
-      guard take(\.isASCIIDigit) else { return false }
-      while take(\.isASCIIDigit) {}
-      return true
+      let start = index
+      while index < count, self[index].isASCIIDigit { index += 1 }
+      return index > start
     }
     _ = take { $0 == .hyphen }
     guard take({ $0 == UInt8(ascii: "0") }) || takeDigits() else { return false }
@@ -113,6 +113,6 @@ extension UnsafeBufferPointer<UInt8> {
       _ = take { $0 == .hyphen || $0 == .plus }
       guard takeDigits() else { return false }
     }
-    return rest.isEmpty
+    return index == count
   }
 }

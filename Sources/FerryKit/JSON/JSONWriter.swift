@@ -88,7 +88,9 @@ public struct JSONWriter {
     switch value {
     case .null: bytes += "null".utf8
     case .boolean(let flag): bytes += flag.description.utf8
-    case .number(let number): bytes += number.description.utf8
+    case .number(let number):
+      var spelling = number.description
+      spelling.withUTF8 { bytes += $0 }
     case .string(let text): append(text)
     case .array(let elements):
       bytes.append(.leftBracket)
