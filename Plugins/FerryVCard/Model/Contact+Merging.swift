@@ -12,12 +12,17 @@ extension Contact: MergeableRecord {
   public var mergeKeys: [String] {
     let names = Set([formattedName, name.map { "\($0.given) \($0.family)" }].compactMap { $0?.comparableName })
     let details = properties.filter { $0.key == "TEL" || $0.key == "EMAIL" }.compactMap(\.contactKey)
-    let identifiers = [identifier?.trimmed.asciiLowercased.trimmingPrefix("urn:uuid:")].compactMap(\.self)
+    let identifiers = identifier.map { [Self.withoutScheme($0.trimmed.asciiLowercased)] } ?? []
     guard !names.isEmpty || details.isEmpty else {
       // Without a name to go by, only a copy is the same.
-      return identifiers.map(String.init) + [properties.map { "\($0.key):\($0.text)" }.joined(separator: "\n")]
+      return identifiers + [properties.map { "\($0.key):\($0.text)" }.joined(separator: "\n")]
     }
-    return identifiers.map(String.init) + names.flatMap { name in details.map { "\(name)\n\($0)" } }
+    return identifiers + names.flatMap { name in details.map { "\(name)\n\($0)" } }
+  }
+
+  private static func withoutScheme(_ identifier: String) -> String {
+    let scheme = "urn:uuid:"
+    return identifier.hasPrefix(scheme) ? String(identifier.dropFirst(scheme.count)) : identifier
   }
 
   /// Unites the cards' lists. Where a card has room for one value the first stays, and any other is reported.
