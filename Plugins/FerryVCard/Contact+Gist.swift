@@ -23,7 +23,7 @@ extension Contact {
     }
     self.init(named: gist.name?.printable)
     if let coordinate = gist.coordinate {
-      var position = Property("GEO", raw: "")
+      var position = Property(head: .position, raw: "")
       position.setPosition(coordinate.latitude.decimalText, coordinate.longitude.decimalText, version)
       properties.append(position)
     }

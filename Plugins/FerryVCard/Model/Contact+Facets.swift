@@ -52,14 +52,14 @@ extension Contact: FacetedRecord {
   /// The facet that a property falls under, or `nil` if it says nothing of its own.
   func facet(of property: Property) -> Facet? {
     guard !property.isEmpty else { return nil }
-    guard let facet = Self.facetOfProperty[property.key] else {
+    guard let facet = property.head.facet else {
       guard property.key != "PRODID", property.key != "X-ABLABEL" else { return nil }
       return property.androidRow("nickname") == nil ? .contactOther : .contactNicknames
     }
     if facet == .image && property.data == nil { return .contactOther }
     guard facet == .contactNameParts, property.parameters.isEmpty else { return facet }
-    let parts = property.raw.split(unescaped: .semicolon).filter { !$0.isEmpty }
-    return parts.count == 1 && parts[0].unescaped == formattedName ? nil : facet
+    guard let part = property.raw.onlyComponent else { return facet }
+    return part.unescaped == formattedName ? nil : facet
   }
 
   /// The ``displayName``.

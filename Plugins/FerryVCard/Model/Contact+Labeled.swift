@@ -62,7 +62,7 @@ extension Contact {
 
     /// The parts on one line.
     public var description: String {
-      components.joined(separator: "\n").lines.compactMap(\.trimmed.nonBlank).joined(separator: ", ")
+      components.filter { !$0.isEmpty }.flatMap(\.lines).compactMap(\.trimmed.nonBlank).joined(separator: ", ")
     }
 
     var components: [String] { [box, extended, street, locality, region, postalCode, country] }

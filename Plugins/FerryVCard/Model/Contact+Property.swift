@@ -126,7 +126,7 @@ extension Contact.Property {
   static let media: Set<String> = ["PHOTO", "LOGO", "SOUND", "KEY"]
 
   var syntax: Syntax {
-    head.syntax == .unknown && key == "GEO" && raw.asciiLowercased.hasPrefix("geo:") ? .uri : head.syntax
+    head.syntax == .unknown && key == "GEO" && raw.startsIgnoringCase(with: "geo:") ? .uri : head.syntax
   }
 
   /// Whether some version defines the name.

@@ -86,7 +86,7 @@ public struct Contact: Hashable, Sendable {
   /// The name in its parts. Setting it leaves ``formattedName`` as it is.
   public var name: Name? {
     get {
-      guard let parts = first("N")?.components.map({ $0.joined(separator: " ") }).padded(to: 5),
+      guard let parts = first("N")?.raw.split(unescaped: .semicolon).map(\.spacedItems).padded(to: 5),
         parts.contains(where: { $0.nonBlank != nil })
       else { return nil }
       return Name(given: parts[1], family: parts[0], middle: parts[2], prefix: parts[3], suffix: parts[4])
@@ -201,7 +201,7 @@ public struct Contact: Hashable, Sendable {
   init(named name: String?) {
     self.init()
     guard let raw = name?.escaped else { return }
-    properties = [Property("FN", raw: raw), Property("N", raw: ";" + raw + ";;;")]
+    properties = [Property(head: .formattedName, raw: raw), Property(head: .nameParts, raw: ";" + raw + ";;;")]
   }
 
   func first(_ key: String) -> Property? { properties.first { $0.key == key && !$0.isEmpty } }

@@ -20,6 +20,11 @@ extension Contact.Property {
         uniqueKeysWithValues: names.flatMap { syntax, list in list.split(separator: " ").map { (String($0), syntax) } })
     }()
 
+    /// The heads of the properties that a card of a gist has.
+    static let formattedName: Head = Head("FN", parameters: [], group: nil)
+    static let nameParts: Head = Head("N", parameters: [], group: nil)
+    static let position: Head = Head("GEO", parameters: [], group: nil)
+
     let group: String?
     let name: String
     let key: String
@@ -27,6 +32,8 @@ extension Contact.Property {
     /// The values of `TYPE`, in lower case.
     let types: [String]
     let syntax: Syntax
+    /// The facet of the properties of this name, if they have one of their own.
+    let facet: Facet?
     /// How many components the value must have, if that is fixed.
     let componentCount: Int
 
@@ -41,6 +48,7 @@ extension Contact.Property {
         types += parameter.values.lazy.map(\.asciiLowercased)
       }
       self.types = types
+      facet = Contact.facetOfProperty[key]
       componentCount =
         switch key {
         case "N": 5

@@ -39,7 +39,7 @@ private final class Echo {
 
 extension Contact {
   fileprivate func reportDates(missingFrom echo: Echo, _ context: HandlerContext) {
-    let dates = properties.filter { Self.facetOfProperty[$0.key] == .contactDates && !$0.isEmpty }
+    let dates = properties.filter { $0.head.facet == .contactDates && !$0.isEmpty }
     // Nearly always there is just a plain birthday.
     if dates.count <= 1, dates.allSatisfy({ $0.key == "BDAY" && Moment($0).map { $0.time == nil } == true }) { return }
     let shown = Set(echo.card.fields.filter { $0.facet == .contactDates })
@@ -72,7 +72,7 @@ extension Contact {
 
 extension Contact.Property {
   fileprivate var hasWhatNoLineShows: Bool {
-    hasMoreThanLabel || (syntax == .structured && joinedComponents.count { !$0.isEmpty } > 1)
+    hasMoreThanLabel || (syntax == .structured && raw.filledComponentCount > 1)
   }
 
   /// Whether others say the same, with each of its parameters.

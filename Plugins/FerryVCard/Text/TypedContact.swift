@@ -24,7 +24,8 @@ struct TypedContact {
   static func lines(of contact: Contact) -> [String] {
     func line(_ word: String, _ label: String?, _ value: String) -> String {
       let text = word + (label.map { " (" + $0 + "): " } ?? ": ") + value
-      return text.lines.joined(separator: " ")
+      let lines = text.lines
+      return lines.count == 1 ? text : lines.joined(separator: " ")
     }
     func properties(_ key: String) -> [Contact.Property] { contact.properties.filter { $0.key == key && !$0.isEmpty } }
     var lines = properties("ORG").map {
