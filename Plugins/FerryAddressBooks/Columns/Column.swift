@@ -3,7 +3,7 @@ import FerryKit
 /// What a column of a table, or an attribute of LDIF, holds.
 struct Column: Hashable {
   /// The things of which a contact may have several, each with a label.
-  enum Kind: CaseIterable {
+  enum Kind: Int, CaseIterable {
     case phone, email, link, address, relation, event, messenger, custom
   }
 

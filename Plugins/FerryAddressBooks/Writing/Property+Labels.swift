@@ -2,31 +2,45 @@ import FerryKit
 
 /// What the groups of a card say of their properties.
 struct PropertyGroups {
-  private var labels: [String: String] = [:]
-  /// How many values each group has, besides Apple's remarks on them.
-  private var sizes: [String: Int] = [:]
-  private var groupsWithRemarks: Set<String> = []
+  private struct Group {
+    /// What Apple's `X-ABLabel` says.
+    var label: String?
+    /// How many values it has, besides Apple's remarks on them.
+    var size: Int = 0
+    var hasRemarks: Bool = false
+
+    mutating func add(_ property: Contact.Property) {
+      if property.isAppleRemark { hasRemarks = true } else { size += 1 }
+      if label == nil, property.name.asciiUppercased == "X-ABLABEL" { label = property.text }
+    }
+  }
+
+  /// What stands around the labels that are Apple's own words.
+  private static let marks: (opening: String, closing: String) = ("_$!<", ">!$_")
+
+  private var groups: [String: Group] = [:]
 
   init(in card: Contact) {
     for property in card.properties {
-      guard let group = property.group?.asciiLowercased else { continue }
-      if property.name.hasPrefix("X-AB") { groupsWithRemarks.insert(group) } else { sizes[group, default: 0] += 1 }
-      if labels[group] == nil, property.name.asciiUppercased == "X-ABLABEL" { labels[group] = property.text }
+      if let name = property.group?.asciiLowercased { groups[name, default: Group()].add(property) }
     }
   }
 
   /// Whether a property's group does more than tie it to Apple's remarks. It may join a phone number to a company, or
   /// say something by its name, as in `work.TEL`.
   func hasTellingGroup(_ property: Contact.Property) -> Bool {
-    guard let group = property.group?.asciiLowercased, !property.name.hasPrefix("X-AB") else { return false }
-    return sizes[group] ?? 0 > 1 || !groupsWithRemarks.contains(group)
+    guard let group = group(of: property), !property.isAppleRemark else { return false }
+    return group.size > 1 || !group.hasRemarks
   }
 
   /// The label that Apple's `X-ABLabel` gives a property, without the marks around its own words.
   func label(of property: Contact.Property) -> String? {
-    guard let text = property.group.flatMap({ labels[$0.asciiLowercased] })?.trimmed.nonBlank else { return nil }
-    return text.hasPrefix("_$!<") && text.hasSuffix(">!$_") ? String(text.dropFirst(4).dropLast(4)) : text
+    guard let text = group(of: property)?.label?.trimmed.nonBlank else { return nil }
+    guard text.hasPrefix(Self.marks.opening), text.hasSuffix(Self.marks.closing) else { return text }
+    return String(text.utf8.dropFirst(Self.marks.opening.utf8.count).dropLast(Self.marks.closing.utf8.count))
   }
+
+  private func group(of property: Contact.Property) -> Group? { property.group.flatMap { groups[$0.asciiLowercased] } }
 }
 
 extension Contact.Property {
@@ -35,8 +49,10 @@ extension Contact.Property {
     "modem", "isdn",
   ]
 
+  fileprivate var isAppleRemark: Bool { name.hasPrefix("X-AB") }
+
   var isBlank: Bool {
-    escapedValue.utf8.allSatisfy { $0 == .semicolon } && parameters.allSatisfy { $0.name != "LABEL" } && name != "AGENT"
+    !escapedValue.containsByte { $0 != .semicolon } && parameters.allSatisfy { $0.name != "LABEL" } && name != "AGENT"
   }
 
   /// Whether a part of the value is a list, or there are more parts than a table has columns for.
@@ -65,6 +81,8 @@ extension String {
 
   /// One of vCard's labels as Google spells it, such as `Work Fax`, and any other as it is.
   var asLabel: String {
+    // None of vCard's has a capital letter.
+    if containsByte(where: { $0 != $0.asciiLowercased }) { return self }
     if let usual = Self.usualLabels[self] { return usual }
     let words = split(separator: " ")
     let known: [Substring] = ["home", "work", "other", "main", "cell", "fax", "pager", "car"]

@@ -21,19 +21,28 @@ struct RowBuilder {
     let label: String?
     /// Whether it is repeated as often as is needed, and has a column for the label.
     let isNumbered: Bool
-    var columns: [Column.Part: Int] = [:]
+    var columns: [(part: Column.Part, index: Int)] = []
+
+    func column(for part: Column.Part) -> Int? { columns.last { $0.part == part }?.index }
+  }
+
+  /// The slots for one kind of value.
+  private struct Shelf {
+    var slots: [Slot] = []
+    /// The positions of the slots that the row has taken. A numbered one is here once for each value.
+    var taken: [Int] = []
   }
 
   /// Types and parameters that say no more than the column does.
-  private static let plainTypes: Set<String> = ["pref", "voice", "internet"]
+  private static let plainTypes: [String] = ["pref", "voice", "internet"]
 
   private let layout: Layout
   private let context: HandlerContext
   private var singles: [Column.Part: Int] = [:]
-  private var slots: [Column.Kind: [Slot]] = [:]
+  /// By the raw values of the kinds.
+  private var shelves: [Shelf] = Array(repeating: Shelf(), count: Column.Kind.allCases.count)
   private(set) var cells: [Cell] = []
   private var usedSingles: [Column.Part] = []
-  private var usedSlots: [Column.Kind: [Int]] = [:]
 
   init(_ layout: Layout, _ context: HandlerContext) {
     self.layout = layout
@@ -46,20 +55,24 @@ struct RowBuilder {
         continue
       }
       let key = Column(part: .value(kind), label: column.label, number: column.number)
-      let place = places[key] ?? slots[kind, default: []].count
+      let place = places[key] ?? shelves[kind.rawValue].slots.count
       if places[key] == nil {
-        slots[kind, default: []].append(Slot(label: column.label, isNumbered: column.heading.contains("#")))
+        shelves[kind.rawValue].slots.append(Slot(label: column.label, isNumbered: column.heading.contains("#")))
       }
       places[key] = place
-      slots[kind]?[place].columns[column.part] = index
+      shelves[kind.rawValue].slots[place].columns.append((column.part, index))
     }
   }
+
+  private func hasSlots(for kind: Column.Kind) -> Bool { !shelves[kind.rawValue].slots.isEmpty }
 
   /// Fills ``cells`` from a card of vCard 3.0, but for the properties that the caller writes itself.
   mutating func fill(from card: Contact, skipping isWrittenElsewhere: (Contact.Property) -> Bool = { _ in false }) {
     cells.removeAll(keepingCapacity: true)
     usedSingles.removeAll(keepingCapacity: true)
-    usedSlots.removeAll(keepingCapacity: true)
+    for index in shelves.indices where !shelves[index].taken.isEmpty {
+      shelves[index].taken.removeAll(keepingCapacity: true)
+    }
     addNames(of: card)
     let groups = PropertyGroups(in: card)
     var notes: [String] = []
@@ -167,7 +180,7 @@ struct RowBuilder {
     let stated = property[KeptColumn.parameter].first
     let heading = stated ?? property.name
     let text = stated == nil ? property.escapedValue : property.text
-    if slots[.custom] != nil { return addBlock(.custom, [(.value(.custom), text)], label: heading, property) }
+    if hasSlots(for: .custom) { return addBlock(.custom, [(.value(.custom), text)], label: heading, property) }
     let hasRoom = layout.audience == .spreadsheet || (layout.audience == .directory && stated?.isAttributeName == true)
     guard hasRoom else { return false }
     // A heading that Ferry knows would read back as something else, and one that is taken needs another spelling.
@@ -181,7 +194,10 @@ struct RowBuilder {
 
   private mutating func addLabeled(_ property: Contact.Property, named name: String, groupLabel: String?) -> Bool {
     let customType = property.customType
-    var types = property["TYPE"].map(\.asciiLowercased).filter { !Self.plainTypes.contains($0) }
+    var types: [String] = []
+    for type in property["TYPE"].lazy.map(\.asciiLowercased) where !Self.plainTypes.contains(type) {
+      types.append(type)
+    }
     // Labels have the place before the device, as in `work fax`.
     if types.count > 1 {
       types.sort { ["home", "work", "other"].contains($0) && !["home", "work", "other"].contains($1) }
@@ -208,7 +224,10 @@ struct RowBuilder {
         report(.approximated, property, "its lists were joined")
       }
       let parts: [Column.Part] = [.box, .secondStreet, .street, .city, .region, .postalCode, .country]
-      return addBlock(.address, Array(zip(parts, components.map { $0.joined(separator: ",") })), label: label, property)
+      let values = zip(parts, components).map { part, items in
+        (part, items.count == 1 ? items[0] : items.joined(separator: ","))
+      }
+      return addBlock(.address, values, label: label, property)
     }
   }
 
@@ -216,31 +235,36 @@ struct RowBuilder {
   private mutating func addBlock(
     _ kind: Column.Kind, _ values: [(Column.Part, String)], label: String?, _ property: Contact.Property
   ) -> Bool {
-    guard let all = slots[kind], let first = all.first else { return false }
+    let all = shelves[kind.rawValue].slots
+    guard let first = all.first else { return false }
     let facet = kind.facet
     let isPreferred = property["TYPE"].contains { $0.asciiLowercased == "pref" }
-    let used = usedSlots[kind] ?? []
-    var values = values
+    var labelText = ""
     var place = 0
     if first.isNumbered {
       let spelled = label.map { kind == .custom ? $0 : $0.asLabel }
-      values.append((.label(kind), isPreferred ? "* \(spelled ?? "")".trimmed : spelled ?? ""))
+      labelText = isPreferred ? ("* " + (spelled ?? "")).trimmed : spelled ?? ""
     } else {
-      guard let free = Self.bestSlot(among: all, besides: used, for: label) else { return false }
+      guard let free = Self.bestSlot(among: all, besides: shelves[kind.rawValue].taken, for: label) else {
+        return false
+      }
       place = free
       if all[free].label?.asciiLowercased != label?.asciiLowercased || isPreferred {
         report(.approximated, property, "the layout has another label for it, or none", isOfLabel: true)
       }
     }
-    usedSlots[kind, default: []].append(place)
-    for (part, text) in values where !text.isEmpty {
-      guard let column = all[place].columns[part] else {
-        report(.approximated, property, "the layout has no room for '\(text.excerpt)'")
-        continue
+    shelves[kind.rawValue].taken.append(place)
+    let number = first.isNumbered ? shelves[kind.rawValue].taken.count : 0
+    func add(_ text: String, as part: Column.Part) {
+      guard !text.isEmpty else { return }
+      guard let column = all[place].column(for: part) else {
+        return report(.approximated, property, "the layout has no room for '\(text.excerpt)'")
       }
-      cells.append(
-        Cell(place: .column(column, number: first.isNumbered ? used.count + 1 : 0), text: text, facet: facet))
+      cells.append(Cell(place: .column(column, number: number), text: text, facet: facet))
     }
+
+    for (part, text) in values { add(text, as: part) }
+    add(labelText, as: .label(kind))
     return true
   }
 
@@ -257,7 +281,7 @@ struct RowBuilder {
 
   private mutating func add(_ day: Contact.Day, as part: Column.Part) -> Bool {
     // Outlook has no day without a year, and no blocks of events.
-    guard day.year != nil || slots[.event] != nil else { return false }
+    guard day.year != nil || hasSlots(for: .event) else { return false }
     return add(day.description, as: part, .contactDates)
   }
 

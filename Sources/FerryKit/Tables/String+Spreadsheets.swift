@@ -25,11 +25,14 @@ extension String {
 
   /// Whether it would become a number or a date that is spelled otherwise, as `007`, `3-4` and `1E5` would.
   private var isNumberLike: Bool {
-    let bytes = utf8.drop { $0 == .apostrophe }
-    guard let first = bytes.first, first.isASCIIDigit || first == .period else { return false }
-    if bytes.allSatisfy(\.isASCIIDigit) {
-      return bytes.count > Self.mostPlainDigits || (bytes.count > 1 && first == UInt8(ascii: "0"))
+    var text = self
+    return text.withUTF8 { bytes in
+      let bytes = bytes.drop { $0 == .apostrophe }
+      guard let first = bytes.first, first.isASCIIDigit || first == .period else { return false }
+      if bytes.allSatisfy(\.isASCIIDigit) {
+        return bytes.count > Self.mostPlainDigits || (bytes.count > 1 && first == UInt8(ascii: "0"))
+      }
+      return bytes.allSatisfy { $0.isASCIIDigit || $0.isOne(of: ".,-/:%Ee+") }
     }
-    return bytes.allSatisfy { $0.isASCIIDigit || $0.isOne(of: ".,-/:%Ee+") }
   }
 }
