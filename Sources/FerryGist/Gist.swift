@@ -33,10 +33,13 @@ public struct Gist: Hashable, Sendable, FacetedRecord {
 
   /// The facets of the properties that are set.
   public var facets: Set<Facet> {
-    Set(holding: [
-      .name: name != nil, .summary: summary != nil, .coordinate: coordinate != nil, .link: link != nil,
-      .image: image != nil,
-    ])
+    var facets = Set<Facet>(minimumCapacity: Self.possibleFacets.count)
+    if name != nil { facets.insert(.name) }
+    if summary != nil { facets.insert(.summary) }
+    if coordinate != nil { facets.insert(.coordinate) }
+    if link != nil { facets.insert(.link) }
+    if image != nil { facets.insert(.image) }
+    return facets
   }
 
   /// `name`, `summary`, `position`, `link` and `image`, which other records call the same.

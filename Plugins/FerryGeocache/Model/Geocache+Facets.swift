@@ -48,11 +48,14 @@ extension Geocache: FacetedRecord {
 
   /// The facets of the members that are set, and of what the cache remembers of its waypoint.
   public var facets: Set<Facet> {
-    var facets = Set<Facet>(holding: [
-      .name: name.nonBlank != nil, .summary: summary != nil, .coordinate: coordinate != nil, .image: image != nil,
-      .link: link != nil,
-      .geocacheChildren: !children.isEmpty, .gpxExtensions: !extensions.isEmpty,
-    ])
+    var facets = Set<Facet>(minimumCapacity: Gist.possibleFacets.count)
+    if name.nonBlank != nil { facets.insert(.name) }
+    if summary != nil { facets.insert(.summary) }
+    if coordinate != nil { facets.insert(.coordinate) }
+    if image != nil { facets.insert(.image) }
+    if link != nil { facets.insert(.link) }
+    if !children.isEmpty { facets.insert(.geocacheChildren) }
+    if !extensions.isEmpty { facets.insert(.gpxExtensions) }
     if var rest = origin {
       rest.extensions = Markup()
       let restated = restatedFacets

@@ -66,7 +66,21 @@ public struct Geocache: Hashable, Sendable {
 /// What a value was read from. It takes no part in equality, which is about what the value says.
 @propertyWrapper
 struct Origin<Value: Sendable>: Hashable, Sendable {
-  var wrappedValue: Value?
+  /// A box, so that copying a cache does not copy its waypoint.
+  private final class Box: Sendable {
+    let value: Value
+
+    init(_ value: Value) { self.value = value }
+  }
+
+  private var box: Box?
+
+  init(wrappedValue: Value? = nil) { box = wrappedValue.map(Box.init) }
+
+  var wrappedValue: Value? {
+    get { box?.value }
+    set { box = newValue.map(Box.init) }
+  }
 
   static func == (_: Self, _: Self) -> Bool { true }
   func hash(into _: inout Hasher) {}

@@ -24,13 +24,17 @@ final class TrackedRecord {
   var belongsWithPrevious: Bool = false
 
   init(_ value: any Sendable, at location: Location) {
+    var account = RecordAccount(location: location)
+    let faceted = value as? any FacetedRecord
+    if let faceted {
+      account.recordName = faceted.recordName
+      account.recordKind = faceted.recordKind
+      account.isOfHeader = faceted.isHeader
+    }
     self.value = value
-    faceted = value as? any FacetedRecord
-    role = faceted?.isHeader == true ? .inputHeader : .content
-    account = RecordAccount(location: location)
-    account.recordName = faceted?.recordName
-    account.recordKind = faceted?.recordKind
-    account.isOfHeader = role != .content
+    self.faceted = faceted
+    role = account.isOfHeader ? .inputHeader : .content
+    self.account = account
   }
 
   /// Whether a value is more than a header.
