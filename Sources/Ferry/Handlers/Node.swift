@@ -48,9 +48,9 @@ package struct RecordType: Hashable, Sendable {
 }
 
 extension ItemReading {
-  fileprivate static var erasedReaders: [Handler] { readers.map(\.erased) }
+  fileprivate static var erasedReaders: [Handler] { readers.map { $0.erased } }
 }
 
 extension ItemWriting {
-  fileprivate static var erasedWriters: [Handler] { writers.map(\.erased) }
+  fileprivate static var erasedWriters: [Handler] { writers.map { $0.erased } }
 }

@@ -6,9 +6,20 @@ final class GraphCache: Sendable {
   init(_ catalog: Catalog) { self.catalog = catalog }
 
   func planner(for items: [ItemProvider], to target: Node, passesThrough: Bool = true) -> Planner {
-    var recordTypes = Set(items.lazy.flatMap(\.representations).compactMap(\.node.recordType))
-    if let type = target.recordType { recordTypes.insert(type) }
-    recordTypes.formUnion(items.lazy.flatMap(\.stages).flatMap { [$0.input, $0.output] }.compactMap(\.self))
+    // Loops, because the generic types of a lazy chain take a twentieth of the tool's start-up to make.
+    var recordTypes: Set<RecordType> = []
+    func add(_ type: RecordType?) {
+      if let type { recordTypes.insert(type) }
+    }
+
+    add(target.recordType)
+    for item in items {
+      for representation in item.representations { add(representation.node.recordType) }
+      for stage in item.stages {
+        add(stage.input)
+        add(stage.output)
+      }
+    }
     let graph = graph(adding: recordTypes.subtracting(catalog.recordTypes))
     let target = target.contentType.map { .bytes(catalog.tree.canonical($0)) } ?? target
     return Planner(graph: graph, tree: catalog.tree, target: target, passesThrough: passesThrough)
