@@ -51,10 +51,11 @@ extension Geocache {
 
   fileprivate func gist(adding lastLines: [String], _ context: HandlerContext) -> Gist {
     reportUnusableValues(context)
-    let comment = origin?.comment?.trimmed.nonBlank
-    let repeatsName = comment == name.trimmed || comment == origin?.name?.trimmed
     var lines = context.trimming(summary, of: .summary).map { [$0] } ?? []
-    if let comment, !repeatsName, !lines.contains(comment) { lines.append(comment) }
+    if let origin, let comment = origin.comment?.trimmed.nonBlank {
+      let repeatsName = comment == name.trimmed || comment == origin.name?.trimmed
+      if !repeatsName, !lines.contains(comment) { lines.append(comment) }
+    }
     if let listing {
       var status = listing.isAvailable ? nil : "disabled"
       if listing.isArchived { status = "archived" }

@@ -63,7 +63,7 @@ extension Geocache: FacetedRecord {
     }
     guard let listing else { return facets }
     let hasDetails =
-      origin != nil || listing.hidden != nil || listing.country != nil || listing.state != nil || listing.isArchived
+      hasOrigin || listing.hidden != nil || listing.country != nil || listing.state != nil || listing.isArchived
       || !listing.isAvailable
     return facets.union(
       Set(holding: [

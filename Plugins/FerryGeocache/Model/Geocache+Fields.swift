@@ -25,14 +25,14 @@ extension Geocache {
   }
 
   /// "cache", or "waypoint" for one that came from GPX without a listing.
-  public var recordKind: Noun? { listing == nil && origin != nil ? "waypoint" : "cache" }
+  public var recordKind: Noun? { !isListed && hasOrigin ? "waypoint" : "cache" }
 
   /// Its children.
   public var containedRecords: [Noun: Int] { children.isEmpty ? [:] : [Self.child: children.count] }
 
   /// The facets of its waypoint that the cache's own members say again.
   var restatedFacets: Set<Facet> {
-    guard listing != nil else { return Gist.possibleFacets }
+    guard isListed else { return Gist.possibleFacets }
     let hasFurtherLinks = origin?.links.count ?? 0 > 1
     // Any other symbol says more, as `Geocache Found` does.
     let hasOwnSymbol = origin?.symbol?.nonBlank.map { $0.trimmed != "Geocache" } ?? false

@@ -48,6 +48,12 @@ public struct Geocache: Hashable, Sendable {
   public var extensions: Markup = Markup()
   @Origin var origin: GPX.Point?
 
+  /// Whether it has a listing. Comparing that with `nil` would copy all of it.
+  var isListed: Bool { if case .some = listing { true } else { false } }
+
+  /// Whether it was read from a waypoint.
+  var hasOrigin: Bool { _origin.hasValue }
+
   /// Makes a geocache.
   public init(
     name: String, summary: String? = nil, coordinate: Coordinate? = nil, image: Data? = nil, link: URL? = nil,
@@ -81,6 +87,8 @@ struct Origin<Value: Sendable>: Hashable, Sendable {
     get { box?.value }
     set { box = newValue.map(Box.init) }
   }
+
+  var hasValue: Bool { box != nil }
 
   static func == (_: Self, _: Self) -> Bool { true }
   func hash(into _: inout Hasher) {}

@@ -18,14 +18,19 @@ struct RecordAccount {
   var recordName: String?
   /// What the record is or, if it does not say, what it was made of.
   var recordKind: Noun?
-  var isOfHeader: Bool = false
+  var isOfHeader: Bool
   /// What it was in the input, which is what to call it if it goes no further.
   var kindAsRead: Noun?
   private(set) var entries: [Entry] = []
   /// Facets that the record has only because others were folded into them.
   private var carriers: Set<Facet> = []
 
-  init(location: Location) { self.location = location }
+  init(location: Location, name: String? = nil, kind: Noun? = nil, isOfHeader: Bool = false) {
+    self.location = location
+    recordName = name
+    recordKind = kind
+    self.isOfHeader = isOfHeader
+  }
 
   /// Notes a loss, once for each kind and facet.
   mutating func note(_ entry: Entry) {

@@ -13,8 +13,9 @@ struct Regrouping {
     if record.isAsRead { taken.add(record.kind, count: record.count) }
   }
 
+  /// Call it before the record inherits an account, while its kind is what it says itself.
   mutating func noteOutput(_ record: TrackedRecord) {
-    guard let kind = record.faceted?.recordKind else { return }
+    guard let kind = record.account.recordKind else { return }
     made.add(kind, count: record.count)
     contained.add(contentsOf: record)
   }

@@ -100,19 +100,21 @@ final class StepAccount {
 
   private func open(_ record: TrackedRecord) {
     var account = record.account
-    var present: Set<Facet>?
-    if needsAudit {
-      let facets = record.faceted?.facets
-      account.pass(facets ?? [], through: fidelity, of: record.faceted)
-      if facets == nil && !fidelity.isUnverified {
-        account.note(RecordAccount.Entry(kind: .dropped, facet: .unknown, detail: "\(step) keeps less than everything"))
-      }
-      // A record that does not say is taken to hold whatever the step would otherwise have kept.
-      present = facets ?? fidelity.invented.filter { fidelity.fate(of: $0) != .dropped }
-      if balance == nil, let present { noteInventions(beyond: present, in: nil, on: &account) }
+    inHand = RecordInHand(record: record, facets: needsAudit ? audit(record, on: &account) : nil)
+    handler.openRecord = consume account
+  }
+
+  /// Notes what the step does to a record by its declaration, and returns the facets that the record holds.
+  private func audit(_ record: TrackedRecord, on account: inout RecordAccount) -> Set<Facet> {
+    let facets = record.faceted?.facets
+    account.pass(facets ?? [], through: fidelity, of: record.faceted)
+    if facets == nil && !fidelity.isUnverified {
+      account.note(RecordAccount.Entry(kind: .dropped, facet: .unknown, detail: "\(step) keeps less than everything"))
     }
-    inHand = RecordInHand(record: record, facets: present)
-    handler.openRecord = account
+    // A record that does not say is taken to hold whatever the step would otherwise have kept.
+    let present = facets ?? fidelity.invented.filter { fidelity.fate(of: $0) != .dropped }
+    if balance == nil { noteInventions(beyond: present, in: nil, on: &account) }
+    return present
   }
 
   /// Notes what the step may make up and the input lacked, if the output holds it or does not say.

@@ -24,17 +24,18 @@ final class TrackedRecord {
   var belongsWithPrevious: Bool = false
 
   init(_ value: any Sendable, at location: Location) {
-    var account = RecordAccount(location: location)
-    let faceted = value as? any FacetedRecord
-    if let faceted {
-      account.recordName = faceted.recordName
-      account.recordKind = faceted.recordKind
-      account.isOfHeader = faceted.isHeader
-    }
     self.value = value
+    guard let faceted = value as? any FacetedRecord else {
+      self.faceted = nil
+      role = .content
+      account = RecordAccount(location: location)
+      return
+    }
+    let isHeader = faceted.isHeader
+    role = isHeader ? .inputHeader : .content
+    account = RecordAccount(
+      location: location, name: faceted.recordName, kind: faceted.recordKind, isOfHeader: isHeader)
     self.faceted = faceted
-    role = account.isOfHeader ? .inputHeader : .content
-    self.account = account
   }
 
   /// Whether a value is more than a header.
@@ -60,6 +61,6 @@ final class TrackedRecord {
   func inherit(_ earlier: consuming RecordAccount) {
     earlier.recordName = account.recordName ?? earlier.recordName
     earlier.recordKind = account.recordKind ?? earlier.recordKind
-    account = earlier
+    account = consume earlier
   }
 }
