@@ -16,23 +16,6 @@ struct RowBuilder {
     let facet: Facet
   }
 
-  /// The columns of one phone number, address or the like.
-  private struct Slot {
-    let label: String?
-    /// Whether it is repeated as often as is needed, and has a column for the label.
-    let isNumbered: Bool
-    var columns: [(part: Column.Part, index: Int)] = []
-
-    func column(for part: Column.Part) -> Int? { columns.last { $0.part == part }?.index }
-  }
-
-  /// The slots for one kind of value.
-  private struct Shelf {
-    var slots: [Slot] = []
-    /// The positions of the slots that the row has taken. A numbered one is here once for each value.
-    var taken: [Int] = []
-  }
-
   /// Types and parameters that say no more than the column does.
   private static let plainTypes: [String] = ["pref", "voice", "internet"]
 
@@ -57,7 +40,7 @@ struct RowBuilder {
       let key = Column(part: .value(kind), label: column.label, number: column.number)
       let place = places[key] ?? shelves[kind.rawValue].slots.count
       if places[key] == nil {
-        shelves[kind.rawValue].slots.append(Slot(label: column.label, isNumbered: column.heading.contains("#")))
+        shelves[kind.rawValue].slots.append(Shelf.Slot(label: column.label, isNumbered: column.heading.contains("#")))
       }
       places[key] = place
       shelves[kind.rawValue].slots[place].columns.append((column.part, index))
@@ -231,7 +214,7 @@ struct RowBuilder {
     }
   }
 
-  /// Takes the first free slot with the value's label, or else with a part of that, or else any general one.
+  /// Puts a value and its label into a slot of its kind, and returns whether there was one.
   private mutating func addBlock(
     _ kind: Column.Kind, _ values: [(Column.Part, String)], label: String?, _ property: Contact.Property
   ) -> Bool {
@@ -245,7 +228,7 @@ struct RowBuilder {
       let spelled = label.map { kind == .custom ? $0 : $0.asLabel }
       labelText = isPreferred ? ("* " + (spelled ?? "")).trimmed : spelled ?? ""
     } else {
-      guard let free = Self.bestSlot(among: all, besides: shelves[kind.rawValue].taken, for: label) else {
+      guard let free = shelves[kind.rawValue].bestFreeSlot(for: label) else {
         return false
       }
       place = free
@@ -266,17 +249,6 @@ struct RowBuilder {
     for (part, text) in values { add(text, as: part) }
     add(labelText, as: .label(kind))
     return true
-  }
-
-  private static func bestSlot(among slots: [Slot], besides used: [Int], for label: String?) -> Int? {
-    let words = (label?.asciiLowercased ?? "").split(separator: " ").map(String.init)
-    let free = slots.indices.filter { !used.contains($0) }
-    // A fax's number is no use under a phone's heading.
-    let general =
-      words.contains("fax")
-      ? ["fax", "other fax", "work fax", "home fax"] : words.reversed() + ["", "other", "main", "home", "work", "cell"]
-    let wanted = [words.joined(separator: " ")] + general
-    return wanted.lazy.compactMap { label in free.first { slots[$0].label?.asciiLowercased ?? "" == label } }.first
   }
 
   private mutating func add(_ day: Contact.Day, as part: Column.Part) -> Bool {

@@ -1,0 +1,30 @@
+import FerryKit
+
+/// The room that a layout has for one kind of value, such as phone numbers, and how much of it a row has taken.
+struct Shelf {
+  /// The columns of one value.
+  struct Slot {
+    let label: String?
+    /// Whether it is repeated as often as is needed, and has a column for the label.
+    let isNumbered: Bool
+    var columns: [(part: Column.Part, index: Int)] = []
+
+    func column(for part: Column.Part) -> Int? { columns.last { $0.part == part }?.index }
+  }
+
+  var slots: [Slot] = []
+  /// The positions of the slots that the row has taken. A numbered one is here once for each value.
+  var taken: [Int] = []
+
+  /// The first free slot with a value's label, or else with a part of that, or else any general one.
+  func bestFreeSlot(for label: String?) -> Int? {
+    let words = (label?.asciiLowercased ?? "").split(separator: " ").map(String.init)
+    let free = slots.indices.filter { !taken.contains($0) }
+    // A fax's number is no use under a phone's heading.
+    let general =
+      words.contains("fax")
+      ? ["fax", "other fax", "work fax", "home fax"] : words.reversed() + ["", "other", "main", "home", "work", "cell"]
+    let wanted = [words.joined(separator: " ")] + general
+    return wanted.lazy.compactMap { label in free.first { slots[$0].label?.asciiLowercased ?? "" == label } }.first
+  }
+}
