@@ -115,7 +115,7 @@ private struct TimestampScanner {
 
   var isAtEnd: Bool { position == bytes.count }
 
-  mutating func take(_ mark: Unicode.Scalar) -> Bool {
+  @inline(__always) mutating func take(_ mark: Unicode.Scalar) -> Bool {
     guard !isAtEnd, bytes[position] == UInt8(ascii: mark) else { return false }
     position += 1
     return true
@@ -126,7 +126,9 @@ private struct TimestampScanner {
       return nil
     }
     let first = Self.days(toFirstOf: month, year)
-    guard let day = number(in: 1...Self.days(toFirstOf: month + 1, year) - first) else { return nil }
+    let daysInEveryMonth = 28
+    guard let day = number(in: 1...31), day <= daysInEveryMonth || first + day <= Self.days(toFirstOf: month + 1, year)
+    else { return nil }
     return first + day - 1
   }
 
@@ -164,16 +166,16 @@ private struct TimestampScanner {
     return hour * 60 + minute
   }
 
-  private mutating func number(digits: Int = 2, in range: ClosedRange<Int>) -> Int? {
+  @inline(__always) private mutating func number(digits: Int = 2, in range: ClosedRange<Int>) -> Int? {
     var value = 0
     for _ in 0..<digits {
       guard let digit = digit() else { return nil }
-      value = value * 10 + digit
+      value = value &* 10 &+ digit
     }
     return range.contains(value) ? value : nil
   }
 
-  private mutating func digit() -> Int? {
+  @inline(__always) private mutating func digit() -> Int? {
     guard !isAtEnd, bytes[position].isASCIIDigit else { return nil }
     position += 1
     return Int(bytes[position - 1] - UInt8(ascii: "0"))

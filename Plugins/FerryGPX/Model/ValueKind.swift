@@ -43,9 +43,14 @@ enum ValueKind {
   private static func isAngle(_ text: String, upTo bound: Int) -> Bool {
     guard text.isDecimal else { return false }
     // The whole degrees settle it for nearly every point, at a fraction of what parsing the number costs.
-    var degrees = 0
-    for byte in text.utf8.prefix(while: { $0 != .period }) where byte.isASCIIDigit && degrees <= bound {
-      degrees = degrees * 10 + Int(byte - UInt8(ascii: "0"))
+    var text = text
+    let degrees = text.withUTF8 { bytes in
+      var degrees = 0
+      for byte in bytes {
+        guard byte != .period, degrees <= bound else { break }
+        if byte.isASCIIDigit { degrees = degrees * 10 + Int(byte - UInt8(ascii: "0")) }
+      }
+      return degrees
     }
     return degrees < bound || text.decimalValue.map(abs) == Double(bound)
   }
