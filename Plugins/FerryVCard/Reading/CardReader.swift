@@ -111,8 +111,8 @@ struct CardReader {
   /// The lines of a card whose line breaks have become blanks or `\n`, if `line` is such a card.
   private static func lines(runTogetherIn line: [UInt8]) -> [String]? {
     let begin = "BEGIN:VCARD"
-    guard line.count > begin.count + endSize, line[0].asciiLowercased == UInt8(ascii: "b"),
-      Array(line.prefix(begin.count)).spells("BEGIN:VCARD")
+    guard line.count > begin.utf8.count + endSize, line[0].asciiLowercased == UInt8(ascii: "b"),
+      Array(line.prefix(begin.utf8.count)).spells("BEGIN:VCARD")
     else { return nil }
     let text = String(decoding: line, as: UTF8.self)
     if text.dropFirst(begin.count).hasPrefix("\\") {
