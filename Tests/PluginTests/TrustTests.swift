@@ -78,6 +78,19 @@ struct TrustTests {
     #expect(written.losses.isEmpty == false)
   }
 
+  @Test func checksATrackThatCodeHasEdited() async throws {
+    let text = #"""
+      <gpx version="1.1" creator="t" xmlns="http://www.topografix.com/GPX/1/1">
+      <trk><trkseg><trkpt lat="1" lon="2"/></trkseg></trk></gpx>
+      """#
+    var track = try await resolver.load(GPX.Track.self, from: resolver.item(data: Data(text.utf8))).value
+    #expect(track.segments == [GPX.Segment(points: track.segments[0].points)])
+    track.segments[0].points[0].time = GPX.Time(spelling: "yesterday")
+    let written = try await convert(ItemProvider(GPX.Record.track(track)), to: .gpx)
+    #expect(!written.text.contains("yesterday"))
+    #expect(written.losses.isEmpty == false)
+  }
+
   @Test(arguments: ["golden/walk.gpx", "vcard/apple-labels.vcf", "golden/cards.jcard", "golden/query.zip"])
   func salvagesACutFileOrSaysWhyNot(_ path: String) async throws {
     let whole = try Data(contentsOf: fixture(path))

@@ -56,11 +56,21 @@ extension GPX {
   /// A stretch of a track without a gap in reception.
   public struct Segment: Hashable, Sendable {
     /// The points in order.
-    public var points: [Point]
+    public var points: [Point] { didSet { hasPointsAsRead = false } }
     var content: Content = Content()
+    /// Whether the points are just as a file had them, so that a writer need not look for values that code has made up.
+    var hasPointsAsRead: Bool = false
 
     /// Makes a segment.
     public init(points: [Point] = []) { self.points = points }
+
+    /// Whether the two say the same, wherever they came from.
+    public static func == (left: Segment, right: Segment) -> Bool {
+      left.points == right.points && left.content == right.content
+    }
+
+    /// Hashes the points.
+    public func hash(into hasher: inout Hasher) { hasher.combine(points) }
 
     /// Elements of other schemas. GPX 1.0 has no place for these.
     public var extensions: Markup {
