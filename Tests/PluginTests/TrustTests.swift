@@ -78,6 +78,16 @@ struct TrustTests {
     #expect(written.losses.isEmpty == false)
   }
 
+  @Test(arguments: [
+    #"\and no line break"#, String(repeating: #"\"#, count: 20_000) + String(repeating: "r", count: 20_000),
+  ])
+  func partsNoLineThatOnlyStartsLikeACard(rest: String) async throws {
+    let text = "BEGIN:VCARD\nVERSION:3.0\nFN:Mara\nEND:VCARD\nBEGIN:VCARD\(rest)\n"
+    let cards = try await resolver.loadAll(Contact.self, from: ItemProvider(data: Data(text.utf8), type: .vCard))
+    #expect(cards.value.map(\.formattedName) == ["Mara"])
+    #expect(!cards.report.isLossless)
+  }
+
   @Test func checksATrackThatCodeHasEdited() async throws {
     let text = #"""
       <gpx version="1.1" creator="t" xmlns="http://www.topografix.com/GPX/1/1">

@@ -73,16 +73,17 @@ struct CardReader {
     }
   }
 
-  private mutating func take(_ line: [UInt8], number: Int) throws {
+  /// A line that `isParted` from a longer one is not parted again, since that might never end.
+  private mutating func take(_ line: [UInt8], number: Int, isParted: Bool = false) throws {
     if line.first?.isASCII == false, line.starts(with: [UInt8].utf8ByteOrderMark) {
       let rest = line.drop { !$0.isASCII || $0 <= .space }
-      return rest.isEmpty ? () : try take(Array(rest), number: number)
+      return rest.isEmpty ? () : try take(Array(rest), number: number, isParted: isParted)
     }
     if line.spells("BEGIN:VCARD") { return try begin(number) }
     if line.spells("END:VCARD") { return open.isEmpty ? stray(line, number) : try close() }
-    if let parts = Self.lines(runTogetherIn: line) {
+    if !isParted, let parts = Self.lines(runTogetherIn: line) {
       repaired("parted a card that stands on one line into its properties", number)
-      for part in parts { try take(Array(part.utf8), number: number) }
+      for part in parts { try take(Array(part.utf8), number: number, isParted: true) }
       return
     }
     if Self.startsWithEnd(line), !open.isEmpty {
@@ -116,7 +117,8 @@ struct CardReader {
     else { return nil }
     let text = String(decoding: line, as: UTF8.self)
     if text.dropFirst(begin.count).hasPrefix("\\") {
-      return text.replacing("\\r", with: "").split(separator: "\\n").map(String.init)
+      let lines = text.replacing("\\r", with: "").split(separator: "\\n").map(String.init)
+      return lines.count > 1 ? lines : nil
     }
     var lines: [String] = []
     for word in text.split(separator: " ", omittingEmptySubsequences: false) {
