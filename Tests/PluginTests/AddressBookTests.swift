@@ -57,6 +57,16 @@ struct AddressBookTests {
     #expect(try await people(item(table.text)).map(\.formattedName) == ["Mara"])
   }
 
+  @Test(arguments: [ContentType.contactsCSV, .googleCSV, .outlookCSV])
+  func keepsNULsOutOfATable(type: ContentType) async throws {
+    var card = Contact()
+    card.name = Contact.Name(given: "Mara")
+    card.note = String(repeating: "a\0", count: 200)
+    let table = try await convert(ItemProvider(card), to: type)
+    #expect(table.losses.contains("approximated encoding 1"))
+    #expect(try await people(item(table.text)).map(\.note) == [String(repeating: "a\u{FFFD}", count: 200)])
+  }
+
   @Test func readsBackAVeryWideTable() async throws {
     var card = Contact(formattedName: "Mara")
     card.emails = (1...2000).map { Contact.Labeled("m\($0)@example.org") }

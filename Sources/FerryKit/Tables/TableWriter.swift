@@ -2,8 +2,8 @@ import FerryBasics
 
 /// Writes CSV or TSV in UTF-8, with the byte-order mark and the line ends that spreadsheets expect.
 ///
-/// It writes cells as they are, so give text its `guarded` spelling. A table whose columns are known only after its
-/// last row gets them from ``column(_:)``, and its rows wait on disk until ``finish(orderingColumnsBy:)``.
+/// It writes cells as they are but for NULs, so give text its `guarded` spelling. A table whose columns are known only
+/// after its last row gets them from ``column(_:)``, and its rows wait on disk until ``finish(orderingColumnsBy:)``.
 public final class TableWriter {
   /// UTF-8 never has this byte, so it can end a cell in the spool.
   private static let cellEnd: UInt8 = 0xFF
@@ -103,10 +103,17 @@ public final class TableWriter {
     line.append(.lineFeed)
   }
 
+  /// NULs would make the table read back as UTF-16.
+  private func withoutNULs(_ cell: String) -> String {
+    guard cell.containsByte(where: { $0 == .null }) else { return cell }
+    context.report(.approximated, .encoding, "replaced the NUL characters in '\(cell.excerpt)'")
+    return String(String.UnicodeScalarView(cell.unicodeScalars.map { $0 == "\0" ? "\u{FFFD}" : $0 }))
+  }
+
   private func append(_ cell: String) {
     guard !cell.isEmpty else { return }
     let separator = separator
-    var cell = cell
+    var cell = withoutNULs(cell)
     cell.withUTF8 { bytes in
       // A spreadsheet in another locale would part an unquoted cell at a semicolon, and run what follows that.
       let firstMark = bytes.firstIndex(from: 0) {
