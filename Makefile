@@ -4,8 +4,8 @@
 PREFIX ?= /usr/local
 SWIFT_FLAGS ?=
 CORPUS ?=
-# The latest release, against which programs must keep working.
-BASE ?= b30a741
+# The releases, against each of which programs must keep working.
+BASE ?= b30a741 95311a8
 FUZZ_SECONDS ?= 300
 BENCH_FLAGS ?= --scale
 FILES = git ls-files --cached --others --exclude-standard
@@ -58,7 +58,7 @@ api-check: packages
 
 compat: packages
 	@Scripts/install-packages libgtk-4-dev python3
-	Tests/Compat/run $(BASE) $(EXAMPLES) $(GTK_EXAMPLES) $(EXAMPLE_FLAGS)
+	Tests/Compat/run "$(BASE)" $(EXAMPLES) $(GTK_EXAMPLES) $(EXAMPLE_FLAGS)
 
 golden: packages
 	FERRY_RECORD_GOLDEN=1 swift test $(SWIFT_FLAGS) --filter GoldenTests
