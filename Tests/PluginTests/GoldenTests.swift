@@ -1,16 +1,17 @@
+import FerryPlaces
 import Testing
 
 /// The best route and the report for each pair of types, against the files in Fixtures/golden.
 ///
 /// `make golden` writes those files anew. Read their diff before you commit it: each changed line is a changed result.
 struct GoldenTests {
-  private static let types: [ContentType] = [
-    .gpx, .gpx10, .gpx11, .vCard, .vCard21, .vCard3, .vCard4, .jCard, .geocache, .pocketQuery, .zip, .ggz, .loc,
-    .plainText, .utf8PlainText, .utf16PlainText, .url, .fileURL, .uriList, .png, .jpeg, .gif, .image,
-  ]
+  /// Every type that a plugin reads or writes, so that a new format is here from its first day.
+  private static let types: [ContentType] = Set(
+    resolver.catalog.handlers.flatMap { [$0.input.contentType, $0.output.contentType] }.compactMap(\.self)
+  ).sorted { $0.identifier < $1.identifier }
 
   private static let recordTypes: [any Sendable.Type] = [
-    GPX.Record.self, GPX.Document.self, Geocache.self, Contact.self, Gist.self, String.self, URL.self,
+    GPX.Record.self, GPX.Document.self, Geocache.self, Contact.self, Gist.self, String.self, URL.self, Place.self,
   ]
 
   /// Each entry is one transfer's inputs. There is a file of every type that can be read.
@@ -21,6 +22,8 @@ struct GoldenTests {
     ["vcard/geo-semicolon.vcf"], ["vcard/photo-data-uri.vcf"], ["vcard/pref-ranks.vcf"], ["golden/cards.jcard"],
     ["geo/typed-coordinates.txt"], ["golden/wide.txt"], ["golden/links.uris"], ["golden/picture.png"],
     ["golden/walk.gpx", "stored/version-1.geocache", "vcard/geo-semicolon.vcf"],
+    ["maps/styled.kml"], ["maps/foreign.geojson"], ["maps/laps.tcx"], ["maps/laps.fit"], ["stored/places.csv"],
+    ["books/google.csv"], ["books/outlook.csv"], ["books/book.ldif"],
   ]
 
   @Test func routes() throws {
