@@ -46,6 +46,15 @@ extension [String] {
     guard let last, count > 1 else { return last ?? "" }
     return dropLast().joined(separator: ", ") + " and " + last
   }
+
+  /// How many phrases ``abridged`` shows.
+  package static let mostShown: Int = 3
+
+  /// The first few in a list, and how many more there are.
+  package var abridged: String {
+    let rest = count - Self.mostShown
+    return (Array(prefix(Self.mostShown)) + (rest > 0 ? ["\(rest.withDigitGroups) more"] : [])).listed
+  }
 }
 
 extension String {

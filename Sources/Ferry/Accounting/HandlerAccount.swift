@@ -32,6 +32,9 @@ final class HandlerAccount {
     _ kind: Loss.Kind, _ facet: Facet, fields: [RecordField] = [], _ detail: () -> String, at location: Location
   ) {
     countIfSkipped(kind, facet)
+    if facet == .unknown, position == .firstReader {
+      transfer.doubtsAboutInput.append(Loss.Example(location: location, detail: detail()))
+    }
     transfer.tally.add(kind, facet, fields: fields) { Loss.Example(location: location, detail: detail()) }
   }
 

@@ -63,6 +63,7 @@ struct RecordAccount {
       guard fate.isLoss else { continue }
       if case .folded(let carrier) = fate, !facets.contains(carrier) { carriers.insert(carrier) }
       guard !madeUp.contains(facet), var entry = Self.entry(for: facet, with: fate) else { continue }
+      if !fidelity.reasons.isEmpty { entry.detail = fidelity.reasons[facet] ?? entry.detail }
       fields = fields ?? record?.fields(under: facets.filter { fidelity.fate(of: $0).isLoss })
       entry.fields = (fields ?? []).filter { $0.facet.isWithin(facet) }
       // A facet that goes whole is reported once, as itself.
@@ -82,7 +83,8 @@ struct RecordAccount {
     case .kept, .atRisk: nil
     case .dropped: Entry(kind: .dropped, facet: facet)
     case .approximated: Entry(kind: .approximated, facet: facet)
-    case .folded(let carrier): Entry(kind: .approximated, facet: facet, detail: "put into \(carrier)", carrier: carrier)
+    case .folded(let carrier):
+      Entry(kind: .approximated, facet: facet, detail: "put into the \(carrier.title)", carrier: carrier)
     }
   }
 

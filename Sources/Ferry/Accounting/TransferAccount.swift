@@ -8,6 +8,14 @@ final class TransferAccount {
   /// Each step that was taken, with its position on the route that first took it.
   private var steps: [(position: Int, step: Route.Step)] = []
 
+  /// What those steps declare.
+  private(set) var fidelities: [Fidelity] = []
+  private var unreadableCount: Int = 0
+  /// Where something may have been dropped before the input's records could be seen, which verifying cannot settle.
+  var doubtsAboutInput: [Loss.Example] = []
+  /// The names of the options that the final writer has asked for.
+  var optionsOfOutput: Set<String> = []
+
   init(exampleLimit: Int) {
     tally = LossTally(exampleLimit: exampleLimit)
     totals = Totals(tally: tally)
@@ -16,6 +24,11 @@ final class TransferAccount {
   var recordsRead: Int { totals.recordsRead }
 
   var recordsWritten: Int { totals.recordsWritten }
+
+  /// How many records that were read whole have been reported as skipped.
+  var skippedCount: Int {
+    max(0, (tally.sorted.first { $0.kind == .skipped && $0.facet == .record }?.count ?? 0) - unreadableCount)
+  }
 
   var report: TransferReport {
     var totals = totals
@@ -48,6 +61,7 @@ final class TransferAccount {
 
   /// Counts a record of the input that its reader had to skip.
   func noteUnreadable() {
+    unreadableCount += 1
     totals.recordsRead += 1
     totals.kindsRead.add(.record)
   }
@@ -93,13 +107,30 @@ final class TransferAccount {
     settle(record.account)
   }
 
+  /// Notes that the output was read back, and puts what that has found in the place of what may have been dropped.
+  func noteVerified(_ verification: TransferReport.Verification, finding findings: [RecordAccount]) {
+    totals.verified = verification
+    tally.remove(.dropped, .unknown)
+    tally.add(.dropped, .unknown, count: doubtsAboutInput.count, examples: doubtsAboutInput)
+    for account in findings {
+      settle(account)
+      if account.entries.contains(where: { $0.kind == .skipped }) { noteUnwritten(count: 1, of: account.recordKind) }
+    }
+  }
+
   /// Notes that a step was used. One whose losses nobody can see is reported now.
-  func noteUse(of step: Route.Step, with fidelity: Fidelity, position: Int, file: String?) {
-    guard !steps.contains(where: { $0.step == step }) else { return }
+  ///
+  /// - Returns: What it has reported.
+  @discardableResult
+  func noteUse(of step: Route.Step, with fidelity: Fidelity, position: Int, file: String?) -> Loss.Example? {
+    guard !steps.contains(where: { $0.step == step }) else { return nil }
     steps.append((position, step))
-    guard fidelity.isUnverified else { return }
+    fidelities.append(fidelity)
+    guard fidelity.isUnverified else { return nil }
     let detail = "\(step) (\(step.plugin)) promises to keep \(fidelity.claim)"
-    tally.add(.dropped, .unknown) { Loss.Example(location: Location(file: file), detail: detail) }
+    let doubt = Loss.Example(location: Location(file: file), detail: detail)
+    tally.add(.dropped, .unknown) { doubt }
+    return doubt
   }
 }
 

@@ -27,6 +27,8 @@ public final class HandlerContext {
   var readsOriginalInput: Bool = true
   /// Sends an archive's entry on by a route of its own, and says whether it has one.
   var entryReader: ((ByteSource, _ name: String) throws -> Bool)?
+  /// What the handler itself declares.
+  var fidelity: Fidelity = .everything
   /// What the steps after a reader declare, as far as they are planned.
   var laterFidelities: [Fidelity] = []
   /// Whether what the handler makes ends up in one file, record after record.
@@ -136,7 +138,12 @@ public final class HandlerContext {
   public func value(of limit: Limit) -> Int { environment.options.limits[limit] ?? limit.defaultValue }
 
   /// The value of an option in this transfer.
-  public func value<Value>(of option: FormatOption<Value>) -> Value { environment.options.value(of: option) }
+  public func value<Value>(of option: FormatOption<Value>) -> Value {
+    if environment.options.verifies, account.position == .finalWriter {
+      account.transfer.optionsOfOutput.insert(option.name)
+    }
+    return environment.options.value(of: option)
+  }
 
   /// Throws a ``TransferError`` that names `limit` if `count` passes it.
   public func check(_ count: Int, against limit: Limit) throws {

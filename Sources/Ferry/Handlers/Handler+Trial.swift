@@ -28,6 +28,7 @@ extension Handler {
     -> Trial?
   {
     let context = HandlerContext(type: self.input.contentType ?? output.contentType ?? .item)
+    context.fidelity = fidelity
     // An archive's other entries are none of this handler's making.
     context.entryReader = { _, _ in true }
     var result = Trial()

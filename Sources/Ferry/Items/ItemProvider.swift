@@ -53,6 +53,16 @@ public struct ItemProvider: Sendable {
     representations[0].file = url
   }
 
+  /// Makes an item of bytes that Ferry has at hand, which messages call by `label`.
+  init(_ origin: ByteOrigin, as type: ContentType, label: String? = nil) {
+    representations = [Representation(node: .bytes(type), content: .ready(.bytes(origin)))]
+    path = label
+  }
+
+  init(_ spool: Spool, as type: ContentType, label: String? = nil) {
+    self.init(ByteOrigin(size: spool.count, open: spool.makeSource), as: type, label: label)
+  }
+
   /// A name for a file or a download of the item as `type`, which is safe in a path and inside a header's quotes.
   public func fileName(for type: ContentType) -> String {
     let stem = FileName.safeStem(suggestedName, fallback: "item")

@@ -10,13 +10,15 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
     let title: String
     let weight: Int
     let whole: Facet?
+    let unit: String?
 
-    init(name: String, title: String, weight: Int, whole: Facet?) {
+    init(name: String, title: String, weight: Int, whole: Facet?, unit: String? = nil) {
       self.name = name
       hashOfName = name.hashValue
       self.title = title
       self.weight = min(max(weight, 1), 1_000_000)
       self.whole = whole
+      self.unit = unit
     }
   }
 
@@ -51,6 +53,15 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
     part.details = Details(name: "\(self.name).\(name)", title: title, weight: 1, whole: self)
     return part
   }
+
+  /// The same facet, whose numbers are in a unit such as "m". Differences are then given in that.
+  public func measured(in unit: String) -> Facet {
+    var copy = self
+    copy.details = Details(name: name, title: title, weight: weight, whole: whole, unit: unit)
+    return copy
+  }
+
+  var unit: String? { details.unit }
 
   /// Whether this is `other`, or a part of it.
   package func isWithin(_ other: Facet) -> Bool { self == other || whole?.isWithin(other) == true }

@@ -16,7 +16,7 @@ public protocol FacetedRecord: Sendable {
 
   /// The values that this record holds, which are asked for only when they are needed. The default is none.
   ///
-  /// With them, a report names what was lost, and `FerryTesting` sees a value that has changed.
+  /// With them, a report names what was lost, and a ``RecordComparison`` sees a value that has changed.
   var fields: [RecordField] { get }
 
   /// At least those of its ``fields`` that fall under these facets, which are about to be lost. The default is all.
@@ -40,6 +40,16 @@ public protocol FacetedRecord: Sendable {
 
   /// Whether this is a header after which those before it no longer hold, as in joined files. The default is `false`.
   var startsDocument: Bool { get }
+
+  /// Whether two records that are `==` always have the same ``fields``. The default is `false`.
+  ///
+  /// A ``RecordComparison`` then need not look into equal records, which is much faster.
+  static var equalityCoversFields: Bool { get }
+
+  /// A field's text without what is only spelling, such as a phone number's brackets. The default is `nil`.
+  ///
+  /// Texts of the same meaning are no difference.
+  static func meaning(of field: RecordField) -> String?
 }
 
 extension FacetedRecord {
@@ -62,6 +72,12 @@ extension FacetedRecord {
 
   /// Not the start of a document.
   public var startsDocument: Bool { false }
+
+  /// Equal records are looked into.
+  public static var equalityCoversFields: Bool { false }
+
+  /// No meaning but the text itself.
+  public static func meaning(of field: RecordField) -> String? { nil }
 }
 
 extension Set<Facet> {

@@ -26,6 +26,8 @@ public struct Fidelity: Sendable, ExpressibleByArrayLiteral {
   package private(set) var required: Set<Facet> = []
   package private(set) var keepsTheRest: Bool = false
   package private(set) var isUnverified: Bool = false
+  /// What reports give as the reason for a facet's loss.
+  private(set) var reasons: [Facet: String] = [:]
 
   /// Keeps these facets intact, and drops all others.
   public init(_ facets: some Sequence<Facet>) {
@@ -47,6 +49,13 @@ public struct Fidelity: Sendable, ExpressibleByArrayLiteral {
 
   /// Passes these facets on inexactly. The resolver reports each record that held one.
   public func approximating(_ facets: Facet...) -> Fidelity { setting(facets, to: .approximated) }
+
+  /// Passes these facets on inexactly, and has reports say why: "GPX has no areas, so it became a track".
+  public func approximating(_ facets: Facet..., because reason: String) -> Fidelity {
+    var copy = setting(facets, to: .approximated)
+    for facet in facets { copy.reasons[facet] = reason }
+    return copy
+  }
 
   /// Keeps these facets for most values. The handler reports the exceptions, which only it can see.
   ///

@@ -36,7 +36,7 @@ public struct Loss: Hashable, Sendable, CustomStringConvertible {
   public let kind: Kind
   /// What it happened to.
   public let facet: Facet
-  /// How many records it happened to or, for a repair, in how many places.
+  /// How many records it happened to or, for a repair, how often.
   public internal(set) var count: Int
   /// The first few places, as many as ``TransferOptions/exampleLimit`` allows.
   public internal(set) var examples: [Example]
@@ -44,4 +44,9 @@ public struct Loss: Hashable, Sendable, CustomStringConvertible {
   public let fields: [String]
   /// A phrase such as "dropped Skype handles from 3 contacts".
   public let description: String
+  /// The titles that the description only counts. A decoded loss lacks them, and is equal all the same.
+  var fullPhrase: Uncompared<String?> = Uncompared(nil)
+
+  /// The description with every title.
+  package var unabridged: String { fullPhrase.value ?? description }
 }

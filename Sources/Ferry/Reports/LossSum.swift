@@ -1,25 +1,37 @@
 import FerryBasics
 
-/// All that is known of one kind of harm to one facet, from which a ``Loss`` gets its words.
+/// All that is known of one kind of harm to one facet, from which a ``Loss`` and its lines get their words.
 struct LossSum: Sendable {
-  /// How many titles a description gives before it only counts the others.
-  private static let mostTitles: Int = 4
-  private static let place: Noun = "place"
+  /// The harm to the fields that share a line.
+  private struct Part {
+    var share: LossShare = LossShare()
+    var example: Loss.Example?
 
-  private let kind: Loss.Kind
-  private let facet: Facet
+    mutating func add(_ other: Part) {
+      share.add(other.share)
+      example = example ?? other.example
+    }
+  }
+
+  /// How many titles of content a line gives before it only counts the others.
+  private static let mostTitles: Int = 4
+
+  let kind: Loss.Kind
+  let facet: Facet
   private let exampleLimit: Int
-  private var count: Int = 0
+  private var whole: LossShare = LossShare()
   private var examples: [Loss.Example] = []
-  private var records: Census = Census()
-  /// The latest file whose header was counted.
-  private var latestFile: Location?
-  /// The points, or whatever else the lost series are made of.
-  private var amounts: Census = Census()
-  private var fieldNames: Set<String> = []
-  /// In the order in which they came. Those past `mostTitles` are only counted.
-  private var titles: [String] = []
+  private(set) var fieldNames: Set<String> = []
+  /// Whether it was ever reported without a field, and so may be about any of the facet's.
+  private(set) var coversFacet: Bool = false
+  /// Whether any of its fields is of a part of the facet, as when that goes whole.
+  private(set) var isOfParts: Bool = false
+  private var hasTopics: Bool = false
+  private var titles: [RecordField.Topic.Role: [String]] = [:]
   private var knownTitles: Set<String> = []
+  private var content: Part = Part()
+  /// By their titles.
+  private var measurements: [String: Part] = [:]
 
   init(_ kind: Loss.Kind, _ facet: Facet, exampleLimit: Int) {
     self.kind = kind
@@ -27,24 +39,49 @@ struct LossSum: Sendable {
     self.exampleLimit = exampleLimit
   }
 
+  var count: Int { whole.count }
+
   var loss: Loss {
-    Loss(kind: kind, facet: facet, count: count, examples: examples, fields: fieldNames.sorted(), description: phrase)
+    let measured = titles[.measurement] ?? []
+    let others = titles[.content, default: []] + fileDetails
+    return Loss(
+      kind: kind, facet: facet, count: count, examples: examples, fields: fieldNames.sorted(),
+      description: phrase(of: whole, titles: measured + Self.abridged(others)),
+      fullPhrase: Uncompared(phrase(of: whole, titles: measured + others)))
   }
+
+  /// A line for each measurement, and one for the content. The file's own details have none.
+  var lines: [ReportLine] {
+    var lines = titles[.measurement, default: []].compactMap { title in
+      measurements[title].map { line(of: $0, titles: [title], isMeasurement: true) }
+    }
+    if content.share.count > 0 {
+      // A part is what a record has measured, as the heart rates are of a track, unless its topic says otherwise.
+      var line = line(of: content, titles: titles[.content] ?? [], isMeasurement: facet.whole != nil && !hasTopics)
+      line.whole = hasTopics ? facet.whole : nil
+      lines.append(line)
+    }
+    return lines
+  }
+
+  /// The titles of what a file has said of itself.
+  var fileDetails: [String] { titles[.fileDetail] ?? [] }
 
   mutating func add(_ fields: [RecordField], from record: Noun?, headerOf file: Location?, example: () -> Loss.Example)
   {
-    if file == nil || file != latestFile {
-      count += 1
-      if let record { records.add(record) }
-    }
-    latestFile = file ?? latestFile
-    var longest: RecordField.Series?
+    whole.add(fields, from: record, headerOf: file)
+    coversFacet = coversFacet || fields.isEmpty
+    var isAllContent = true
     for field in fields {
-      // A facet that goes whole is called by its own title, and not by those of its parts.
-      if fieldNames.insert(field.name).inserted, field.facet == facet { note(title: field.title) }
-      if case .series(let series) = field.value, series.count > longest?.count ?? 0 { longest = series }
+      if fieldNames.insert(field.name).inserted { noteFirst(field) }
+      if field.topic != nil, role(of: field) != .content { isAllContent = false }
     }
-    if let longest { amounts.add(longest.unit, count: longest.count) }
+    let contentFields = isAllContent ? fields : fields.filter { role(of: $0) == .content }
+    if isAllContent || !contentFields.isEmpty {
+      content.share.add(contentFields, from: record, headerOf: file)
+      content.example = content.example ?? example()
+    }
+    if !isAllContent { addMeasurements(among: fields, from: record, headerOf: file, example: example) }
     guard examples.count < exampleLimit else { return }
     let example = example()
     if example != examples.last, !example.description.isEmpty { examples.append(example) }
@@ -52,51 +89,67 @@ struct LossSum: Sendable {
 
   /// Adds the same harm as another transfer has counted it.
   mutating func add(_ other: LossSum) {
-    count += other.count
+    whole.add(other.whole)
     examples += other.examples.prefix(max(0, exampleLimit - examples.count))
-    records.add(other.records)
-    amounts.add(other.amounts)
     fieldNames.formUnion(other.fieldNames)
-    for title in other.titles { note(title: title) }
-    knownTitles.formUnion(other.knownTitles)
+    coversFacet = coversFacet || other.coversFacet
+    for (role, titles) in other.titles {
+      for title in titles { note(title: title, as: role) }
+    }
+    content.add(other.content)
+    for (title, part) in other.measurements { measurements[title, default: Part()].add(part) }
   }
 
-  private mutating func note(title: String) {
-    if knownTitles.insert(title).inserted, titles.count < Self.mostTitles { titles.append(title) }
+  /// A facet that goes whole is called by its own title, and not by those of its parts.
+  private func role(of field: RecordField) -> RecordField.Topic.Role {
+    guard field.facet == facet else { return .content }
+    return field.role == .fileDetail && kind != .dropped ? .content : field.role
   }
 
-  private var phrase: String {
+  private mutating func noteFirst(_ field: RecordField) {
+    if let topic = field.topic { fieldNames.insert(topic.name) }
+    hasTopics = hasTopics || field.topic != nil
+    if field.facet == facet { note(title: field.title, as: role(of: field)) } else { isOfParts = true }
+  }
+
+  private mutating func note(title: String, as role: RecordField.Topic.Role) {
+    if knownTitles.insert(title).inserted { titles[role, default: []].append(title) }
+  }
+
+  private mutating func addMeasurements(
+    among fields: [RecordField], from record: Noun?, headerOf file: Location?, example: () -> Loss.Example
+  ) {
+    for (title, fields) in Dictionary(grouping: fields.filter { role(of: $0) == .measurement }, by: \.title) {
+      var part = measurements[title] ?? Part(example: example())
+      part.share.add(fields, from: record, headerOf: file)
+      measurements[title] = part
+    }
+  }
+
+  private func line(of part: Part, titles: [String], isMeasurement: Bool) -> ReportLine {
+    ReportLine(
+      kind: kind, isMeasurement: isMeasurement, titles: titles.isEmpty ? [facet.title] : titles,
+      text: phrase(of: part.share, titles: Self.abridged(titles)), share: part.share,
+      example: part.example.flatMap { $0.description.isEmpty ? nil : $0 })
+  }
+
+  private func phrase(of share: LossShare, titles: [String]) -> String {
     switch kind {
     case .dropped where facet == .unknown:
       return "may have dropped details that Ferry cannot see"
     case .unavailable:
-      return "did without \(count.counting("unavailable representation"))"
+      return "did without \(share.count.counting("unavailable representation"))"
     case .skipped where facet == .record:
-      var skipped = records
-      skipped.add(.record, count: count - records.total)
+      var skipped = share.records
+      skipped.add(.record, count: share.count - skipped.total)
       return "skipped \(skipped)"
-    case .repaired:
-      return "repaired \(subject) in \(Self.place.counting(count))"
     default:
-      let amount = amounts.total > 0 ? " (\(amounts))" : ""
-      return "\(kind) \(subject) \(scope)\(amount)"
+      return share.phrase(kind, titles.isEmpty ? facet.title : titles.listed)
     }
   }
 
-  /// What was harmed, such as "birthdays and anniversaries".
-  private var subject: String {
-    guard !titles.isEmpty else { return facet.title }
-    let unlisted = knownTitles.count - titles.count
-    return (titles + (unlisted > 0 ? [unlisted.counting("other field")] : [])).listed
-  }
-
-  /// Where, such as "from 3 contacts".
-  private var scope: String {
-    guard records.total == count else { return "in \(Self.place.counting(count))" }
-    switch kind {
-    case .dropped: return "from \(records)"
-    case .invented: return "for \(records)"
-    default: return "in \(records)"
-    }
+  static func abridged(_ titles: [String]) -> [String] {
+    guard titles.count > mostTitles else { return titles }
+    return titles.prefix(mostTitles) + ["\(titles.count - mostTitles) more"]
   }
 }

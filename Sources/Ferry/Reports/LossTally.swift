@@ -5,7 +5,17 @@ struct LossTally: Sendable {
     let facet: Facet
   }
 
+  /// What verifying needs to know of the losses beyond their sums.
+  struct Evidence {
+    /// The values and names that were dropped. A later step may know a value by another name than the input does, and
+    /// have made a name of a key.
+    var droppedTexts: Set<String> = []
+    var skippedLocations: Set<Location> = []
+  }
+
   let exampleLimit: Int
+  /// It is kept only if it is set.
+  var evidence: Evidence?
   private var sums: [Key: LossSum] = [:]
 
   init(exampleLimit: Int) { self.exampleLimit = exampleLimit }
@@ -26,6 +36,10 @@ struct LossTally: Sendable {
   ) {
     sums[Key(kind: kind, facet: facet), default: LossSum(kind, facet, exampleLimit: exampleLimit)]
       .add(fields, from: record, headerOf: file, example: example)
+    guard evidence != nil else { return }
+    if kind == .skipped && facet == .record { evidence?.skippedLocations.insert(example().location) }
+    guard kind == .dropped else { return }
+    evidence?.droppedTexts.formUnion(fields.flatMap { [$0.name, $0.value.spelling].compactMap(\.self) })
   }
 
   /// Adds many at once, of which only the first few have an example.
@@ -44,9 +58,13 @@ struct LossTally: Sendable {
 
   var isEmpty: Bool { sums.isEmpty }
 
-  var losses: [Loss] {
-    Loss.Kind.bySeverity.flatMap { kind in
-      sums.filter { $0.key.kind == kind }.map(\.value.loss).sorted { $0.facet < $1.facet }
-    }
+  /// Takes back all that was counted of one kind to one facet.
+  mutating func remove(_ kind: Loss.Kind, _ facet: Facet) { sums[Key(kind: kind, facet: facet)] = nil }
+
+  /// The sums, the gravest kinds first.
+  var sorted: [LossSum] {
+    Loss.Kind.bySeverity.flatMap { kind in sums.values.filter { $0.kind == kind }.sorted { $0.facet < $1.facet } }
   }
+
+  var losses: [Loss] { sorted.map(\.loss) }
 }

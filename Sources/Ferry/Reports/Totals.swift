@@ -10,13 +10,14 @@ struct Totals: Sendable {
   var kindsContained: Contents = Contents()
   var kindsFiltered: Census = Census()
   var kindsWritten: Census = Census()
+  var verified: TransferReport.Verification?
   var tally: LossTally
 
   func report(steps: [Route.Step]) -> TransferReport {
     TransferReport(
       steps: steps, recordsRead: recordsRead, recordsWritten: recordsWritten, recordsFiltered: kindsFiltered.total,
-      recordsMerged: recordsMerged, losses: tally.losses, overview: overview,
-      origin: TransferReport.Origin(totals: self))
+      recordsMerged: recordsMerged, losses: tally.losses, overview: overview, verified: verified,
+      totals: Uncompared(self))
   }
 
   mutating func add(_ other: Totals) {
@@ -28,6 +29,9 @@ struct Totals: Sendable {
     kindsFiltered.add(other.kindsFiltered)
     kindsWritten.add(other.kindsWritten)
     tally.add(other.tally)
+    guard let more = other.verified else { return }
+    verified = TransferReport.Verification(
+      records: more.records + (verified?.records ?? 0), values: more.values + (verified?.values ?? 0))
   }
 
   private var overview: String {
@@ -52,10 +56,10 @@ extension TransferReport {
   /// One report for several transfers.
   package init(adding reports: [TransferReport], exampleLimit: Int) {
     var sum = Totals(tally: LossTally(exampleLimit: exampleLimit))
-    for totals in reports.compactMap(\.origin.totals) { sum.add(totals) }
+    for totals in reports.compactMap(\.totals.value) { sum.add(totals) }
     self = sum.report(steps: reports.flatMap(\.steps).withoutRepeats)
   }
 
   /// What the inputs held.
-  package var kindsRead: Census { origin.totals?.kindsRead ?? Census() }
+  package var kindsRead: Census { totals.value?.kindsRead ?? Census() }
 }

@@ -1,3 +1,5 @@
+import FerryBasics
+
 extension TransferError {
   /// The error for a transfer that has lost something, and was told not to.
   package init(refusing report: TransferReport) {
@@ -5,11 +7,21 @@ extension TransferError {
     self.report = report
   }
 
+  /// The error for an output that differs from its input in ways that the report does not name.
+  init(finding differences: RecordComparison, besides report: TransferReport) {
+    let mostLines = 3
+    let start = differences.lines.prefix(mostLines).map(\.trimmed).joined(separator: "; ")
+    self.init(.verificationFailed, "the output differs from the input in ways that the report does not name: \(start)")
+    self.differences = differences
+    self.report = report
+  }
+
   /// The error for a transfer in which no record arrived.
   package init(nothingIn report: TransferReport, became verb: String, from file: String? = nil) {
+    let others = report.lines.filter { $0.kind == .dropped }.flatMap(\.titles).withoutRepeats
     let message =
       switch report.recordsRead {
-      case 0: "the input holds no record that can be \(verb)"
+      case 0: "the input holds no record that can be \(verb)" + (others.isEmpty ? "" : ", only \(others.abridged)")
       case 1: "the only record could not be \(verb)"
       case let count: "none of the \(count) records could be \(verb)"
       }

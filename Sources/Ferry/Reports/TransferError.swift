@@ -22,6 +22,10 @@ public struct TransferError: Error, Sendable {
     public static let tooManyRecords: Code = Code(rawValue: "tooManyRecords")
     /// Something was lost under ``TransferOptions/failsOnLoss``.
     public static let lossRefused: Code = Code(rawValue: "lossRefused")
+    /// Under ``TransferOptions/verifies``, the output differs from the input in a way that the report does not name.
+    public static let verificationFailed: Code = Code(rawValue: "verificationFailed")
+    /// Under ``TransferOptions/verifies``, nothing reads the output back.
+    public static let unverifiable: Code = Code(rawValue: "unverifiable")
     /// The input passes a ``Limit``.
     public static let limitExceeded: Code = Code(rawValue: "limitExceeded")
     /// A file could not be read or written.
@@ -44,6 +48,8 @@ public struct TransferError: Error, Sendable {
   public var location: Location
   /// What had been lost, when that is the reason for the failure.
   public internal(set) var report: TransferReport?
+  /// The differences that the report does not name, when they are the reason for the failure.
+  public internal(set) var differences: RecordComparison?
   /// Whether ``TransferOptions/salvages`` would keep what is whole in the input.
   public package(set) var isSalvageable: Bool = false
   /// The error that a handler or a loader threw.

@@ -2,7 +2,7 @@
 
 extension TransferReport: Codable {
   private enum CodingKeys: CodingKey {
-    case route, plugins, read, written, filtered, merged, losses, overview
+    case route, plugins, read, written, filtered, merged, losses, overview, verified
   }
 
   /// Decodes a report as the tool's `--report` of any release writes it.
@@ -20,6 +20,7 @@ extension TransferReport: Codable {
     recordsMerged = try values.decodeIfPresent(Int.self, forKey: .merged) ?? 0
     losses = try values.decode([Loss].self, forKey: .losses)
     overview = try values.decodeIfPresent(String.self, forKey: .overview) ?? ""
+    verified = try values.decodeIfPresent(Verification.self, forKey: .verified)
   }
 
   /// Encodes the report as the tool's `--report` has it.
@@ -33,6 +34,7 @@ extension TransferReport: Codable {
     try values.encode(recordsMerged, forKey: .merged)
     try values.encode(losses, forKey: .losses)
     try values.encode(overview, forKey: .overview)
+    try values.encodeIfPresent(verified, forKey: .verified)
   }
 }
 

@@ -1,12 +1,11 @@
 /// What a transfer did, and what it lost.
 public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
-  /// What the report was made of. A decoded one lacks that, and is equal all the same.
-  struct Origin: Hashable, Sendable {
-    var totals: Totals?
-
-    static func == (_: Origin, _: Origin) -> Bool { true }
-
-    func hash(into _: inout Hasher) {}
+  /// What ``TransferOptions/verifies`` has held against the output.
+  public struct Verification: Hashable, Sendable, Codable {
+    /// How many records of the input.
+    public internal(set) var records: Int
+    /// How many values they had.
+    public internal(set) var values: Int
   }
 
   /// The steps that records took, each once, in the order of first use.
@@ -25,7 +24,10 @@ public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
   public internal(set) var losses: [Loss] = []
   /// The counts in the records' own words, such as "read 18 caches with 22 children and wrote 18 caches".
   public internal(set) var overview: String = ""
-  var origin: Origin = Origin()
+  /// Set if the output was read back, and differs from the input only as the losses say.
+  public internal(set) var verified: Verification?
+  /// What the report was made of. A decoded one lacks that, and is equal all the same.
+  var totals: Uncompared<Totals?> = Uncompared(nil)
 
   /// Whether nothing was lost, made up or mended.
   public var isLossless: Bool { losses.isEmpty }

@@ -2,30 +2,8 @@ import FerryBasics
 
 // What a tool needs that knows no record type.
 extension Resolver {
-  /// One way to read an item's bytes.
-  package struct Reading: Sendable {
-    let type: RecordType
-    /// Whether the item's type says that it holds such records. Notes, a picture or any table only may.
-    package let isCertain: Bool
-  }
-
   /// The kinds of record that an item's bytes can be read as, but for one string.
-  package func readings(of item: ItemProvider) -> [Reading] {
-    guard let type = item.types.first else { return [] }
-    let graph = graphs.planner(for: [item], to: .bytes(.data)).graph
-    func handlers(from node: Node) -> [Handler] { graph.edges(leaving: node).map { graph.edges[$0].handler } }
-    let own = handlers(from: .bytes(type))
-    let all = own.contains(where: \.readsStructure) ? own : own + own.map(\.output).flatMap(handlers)
-    let structured = all.filter(\.readsStructure)
-    let readers = structured.isEmpty ? own.filter(\.readsProse) : structured
-    return readers.compactMap { reader in
-      guard let record = reader.output.recordType,
-        !graphs.planner(for: [item], to: reader.output).plans(for: item).isEmpty
-      else { return nil }
-      let isGuess = reader.readsProse || reader.readsOnlyInputOfItsType || type.conforms(to: .image)
-      return Reading(type: record, isCertain: !isGuess)
-    }
-  }
+  package func readings(of item: ItemProvider) -> [Reading] { graphs.readings(of: item) }
 
   /// Shows `body` each record as what it is, such as a cache with its children, and reports what reading had to do.
   package func inspect(

@@ -32,7 +32,8 @@ struct InputReader {
     context.readsOriginalInput = position.taken.isEmpty
     // An input's reader comes before the steps of every leg.
     let isOfInput = !position.handlers.contains(where: \.isWriter)
-    run.noteUse(of: handler, position: (isOfInput ? .min : 0) + position.taken.count, file: file)
+    let doubt = run.noteUse(of: handler, position: (isOfInput ? .min : 0) + position.taken.count, file: file)
+    if let doubt, isOfInput, run.verifier?.hasSeenInput == false { run.account.doubtsAboutInput.append(doubt) }
     if handler.isReader { return try readRecords(bytes, by: move, from: position, context) }
     let sink = run.spool { try read($0, from: move.destination, file: file) }
     try run.transcode(bytes, into: sink, with: handler, context)
@@ -79,7 +80,7 @@ struct InputReader {
   {
     guard archiveDepth < Self.deepestArchive else { return false }
     let spool = Spool()
-    while let chunk = try bytes.read() { try spool.write(chunk) }
+    try bytes.copy(to: spool)
     // What detection has to mend is reported when the entry is read.
     let silent = HandlerContext(alone: run.environment.options)
     let entry = try ByteOrigin(size: 0, open: spool.makeSource).detected(name: name, in: run.graphs.catalog, silent)

@@ -23,7 +23,8 @@ struct OutputChain {
 
   /// The start of the chain for one output, which is complete when that is closed.
   func open(named name: String?, file: String? = nil) throws -> ByteSink {
-    var sink = try wrapped(run.cancellation.watch(openDestination(name)))
+    let destination = try run.cancellation.watch(openDestination(name))
+    var sink = try wrapped(run.verifier?.watching(destination, inside: envelope) ?? destination)
     for (index, handler) in tail.enumerated().reversed() where !handler.isWriter {
       let input = index > 0 ? tail[index - 1].output : source
       let context = run.makeContext(type: input?.contentType ?? .data, file: file)

@@ -33,13 +33,16 @@ final class Pipeline {
     run.input.suggestedName = input.item.suggestedName
     let first = leg(before: input.item.stages[...])
     let reader = InputReader(run: run.reading(in: input.item.charset), suggestedName: input.item.suggestedName) {
-      first === self.lastLeg ? try first.send($0, from: $1) : try first.enter($0, at: $1.node)
+      guard first === self.lastLeg else { return try first.enter($0, at: $1.node) }
+      self.run.verifier?.see($0)
+      try first.send($0, from: $1)
     }
     let start =
       input.plan.stageType.map {
         RoutePosition(startOf: input.plan, lastEdges: graph.edges(entering: .records($0)), tail: [], in: graph)
       } ?? lastLeg.start(of: input.plan)
-    try reader.read(input.payload, from: start, file: input.item.label)
+    let payload = try run.verifier?.start(input, in: graph, run) ?? input.payload
+    try reader.read(payload, from: start, file: input.item.label)
   }
 
   private func leg(before stages: ArraySlice<Stage>) -> RecordRouter {

@@ -120,6 +120,12 @@ struct PreparedTransfer: Sendable {
     return run.account.report
   }
 
+  /// Runs the transfer for a comparison, which also gets the records that cannot become the target.
+  func gather(into gathering: Gathering) throws {
+    try process(
+      in: start(), to: .gathering(goal: { [planner] _ in planner.target }, allowsFallbacks: true, take: gathering.add))
+  }
+
   /// Runs the transfer into the sink that `open` makes. When splitting, it is called with each record's name.
   func write(to open: @escaping (String?) throws -> ByteSink) throws -> TransferReport {
     try write(in: start(), to: open)
@@ -139,13 +145,20 @@ struct PreparedTransfer: Sendable {
 
   private func write(in run: TransferRun, to open: @escaping (String?) throws -> ByteSink) throws -> TransferReport {
     let handlers = plan.tail.map { planner.graph.edges[$0].handler }
+    var run = run
+    if options.verifies, let type = (handlers.last?.output ?? inputs.first?.plan.source)?.contentType {
+      run.verifier = try Verifier(of: inputs, writing: type, in: planner.graph, run)
+    }
     let output = OutputChain(
       tail: handlers, source: inputs.first?.plan.source, envelope: envelope, run: run, openDestination: open)
     if handlers.first?.isWriter == true {
       try process(in: run, to: .bytes(tail: plan.tail, output, splits: splits))
-    } else if let input = inputs.first, case .bytes(let origin) = input.payload {
+    } else if let input = inputs.first,
+      case .bytes(let origin) = try run.verifier?.start(input, in: planner.graph, run) ?? input.payload
+    {
       try output.copy(origin, from: input.item.label)
     }
+    try run.verifier?.conclude()
     return try approved(run.account.report)
   }
 

@@ -9,6 +9,8 @@ final class RecordRouter {
     case bytes(tail: [Int], OutputChain, splits: Bool)
     /// A stage takes them, and hands them on to the next leg.
     case stage(RunningStage, next: RecordRouter)
+    /// A comparison takes each as its goal or, if it cannot get there, as what it is.
+    case gathering(goal: (Node) -> Node, allowsFallbacks: Bool, take: (TrackedRecord) -> Void)
   }
 
   /// The place of the final writer among a report's steps: after any that lead to it, and before its transcoders.
@@ -69,6 +71,7 @@ final class RecordRouter {
 
   /// Takes a record that has no route yet, such as one that has come out of a stage.
   func enter(_ record: TrackedRecord, at node: Node) throws {
+    if finalWriter != nil { run.verifier?.see(record) }
     if try arrives(record, at: node) { return }
     if entrances[node] == nil { entrances[node] = .some(entrance(at: node)) }
     guard let position = entrances[node] ?? nil else { return try strand(record, at: node, because: nil) }
@@ -79,9 +82,8 @@ final class RecordRouter {
   func send(_ record: TrackedRecord, from position: RoutePosition) throws {
     if try arrives(record, at: position.node) { return }
     var firstReason: String?
-    // What the best way to a stage declines is not of its kind, and passes by rather than be forced.
-    for rank in 0..<(stagesAhead > 0 ? 1 : .max) {
-      guard let move = position.move(rank) else { break }
+    for rank in 0... {
+      guard rank == 0 || allowsFallbacks, let move = position.move(rank) else { break }
       if let reason = move.edge.handler.refusal?.reason(record.value) {
         // When each record gets a file, a header must be there before any that it describes.
         let mayWait = !(run.splits && record.isHeader)
@@ -92,6 +94,16 @@ final class RecordRouter {
       }
     }
     try strand(record, at: position.node, because: firstReason)
+  }
+
+  /// Whether a record that the best step declines may take the next best.
+  private var allowsFallbacks: Bool {
+    switch destination {
+    case .values, .bytes: true
+    // What the best way to a stage declines is not of its kind, and passes by rather than be forced.
+    case .stage: false
+    case .gathering(_, let allowsFallbacks, _): allowsFallbacks
+    }
   }
 
   /// Hands the record over if it has come to the end of the leg.
@@ -106,16 +118,20 @@ final class RecordRouter {
     case .stage(let stage, let next) where stage.goal(from: node) == node:
       try stage.take(record, at: node, then: next)
       return true
+    case .gathering(let goal, _, let take) where goal(node) == node:
+      take(record)
+      return true
     default:
       return false
     }
   }
 
   private func strand(_ record: TrackedRecord, at node: Node, because reason: String?) throws {
-    guard case .stage(let stage, let next) = destination else {
-      return run.account.noteStranded(record, because: reason ?? "no step takes it on from \(node)")
+    switch destination {
+    case .stage(let stage, let next): try stage.takeOther(record, at: node, then: next)
+    case .gathering(_, _, let take): take(record)
+    case .values, .bytes: run.account.noteStranded(record, because: reason ?? "no step takes it on from \(node)")
     }
-    try stage.takeOther(record, at: node, then: next)
   }
 
   private func entrance(at node: Node) -> RoutePosition? {
@@ -132,6 +148,7 @@ final class RecordRouter {
     case .values(let target, _, _): (graph.edges(entering: target), [])
     case .bytes(let tail, _, _): (Array(tail.prefix(1)), Array(tail.dropFirst()))
     case .stage(let stage, _): (graph.edges(entering: stage.goal(from: node)), [])
+    case .gathering(let goal, _, _): (graph.edges(entering: goal(node)), [])
     }
   }
 

@@ -25,6 +25,7 @@ final class RunningStep {
     self.destination = destination
     self.run = run
     context = run.makeContext(type: handler.output.contentType ?? .item)
+    context.fidelity = handler.fidelity
     let balance = RecordBalance(combinesRecords: handler.combinesRecords, exampleLimit: run.account.tally.exampleLimit)
     account = StepAccount(
       step: handler.step, fidelity: handler.fidelity, balance: handler.isWriter ? nil : balance,

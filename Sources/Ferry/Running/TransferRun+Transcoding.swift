@@ -18,7 +18,7 @@ extension TransferRun {
       }
       let input = Spool()
       let output = Spool()
-      while let chunk = try source.read() { try input.write(chunk) }
+      try source.copy(to: input)
       let outputSink = cancellation.watch(ByteSink(push: output.write))
       try transcode(cancellation.watch(input.source()), outputSink, context)
       try outputSink.close()
@@ -40,9 +40,7 @@ extension TransferRun {
 
   /// How many records some bytes hold, or `nil` if Ferry cannot tell.
   private func count(_ records: Node, in bytes: Spool, of type: ContentType) throws -> Int? {
-    var item = ItemProvider()
-    let origin = ByteOrigin(size: bytes.count, open: bytes.makeSource)
-    item.representations = [Representation(node: .bytes(type), content: .ready(.bytes(origin)))]
+    let item = ItemProvider(bytes, as: type)
     let options = TransferOptions(limits: environment.options.limits)
     let trial = try? PreparedTransfer(trying: [item], to: records, using: graphs, options: options, until: cancellation)
     // Typed notes have no number of records that could be held against a program.

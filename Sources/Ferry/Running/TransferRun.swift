@@ -16,6 +16,8 @@ struct TransferRun {
   let splits: Bool
 
   let input: CurrentInput = CurrentInput()
+  /// Set if the output is to be read back.
+  var verifier: Verifier?
 
   var cancellation: Cancellation { environment.cancellation }
 
@@ -44,7 +46,8 @@ struct TransferRun {
     cancellation.watch(Spool.sink { [cancellation] in try next(cancellation.watch($0)) })
   }
 
-  func noteUse(of handler: Handler, position: Int, file: String?) {
+  @discardableResult
+  func noteUse(of handler: Handler, position: Int, file: String?) -> Loss.Example? {
     account.noteUse(of: handler.step, with: handler.fidelity, position: position, file: file)
   }
 }

@@ -1,27 +1,14 @@
 /// Which of a list of records are the same thing, directly or by way of others. It takes linear time.
 struct Twins {
-  private struct Key: Hashable {
-    /// An `AnyHashable` is slow to hash and to compare, so it is hashed once, and compared only when all else agrees.
-    let hashOfValue: Int
-    let type: ObjectIdentifier
-    let value: AnyHashable
-
-    func hash(into hasher: inout Hasher) { hasher.combine(hashOfValue) }
-  }
-
   /// For each record, an earlier one that is the same thing, or itself.
   private var earlier: [Int]
   private var groups: [Int: [Int]] = [:]
 
   init(among records: [(any MergeableRecord)?]) {
-    func keys<Record: MergeableRecord>(of record: Record) -> [Key] {
-      record.mergeKeys.map { Key(hashOfValue: $0.hashValue, type: ObjectIdentifier(Record.self), value: $0) }
-    }
-
     earlier = Array(records.indices)
-    var holders: [Key: Int] = [:]
+    var holders: [RecordKey: Int] = [:]
     for case (let index, let record?) in records.enumerated() {
-      for key in keys(of: record) {
+      for key in record.erasedMergeKeys {
         if let holder = holders.updateValue(index, forKey: key) { join(holder, index) }
       }
     }

@@ -12,6 +12,11 @@ public struct TransferOptions: Sendable {
   public var rewrites: Bool
   /// Whether what is whole in a damaged input is kept, and the rest reported. Otherwise damage fails the transfer.
   public var salvages: Bool = false
+  /// Whether written bytes are read back and compared with the input, which waits in memory for that.
+  ///
+  /// A difference that the report does not name fails the transfer with ``TransferError/Code/verificationFailed``, before
+  /// any file appears. Otherwise the report is ``TransferReport/verified``. Loading values is not affected.
+  public var verifies: Bool = false
   /// The type of an ``Envelope`` to put written bytes in.
   public var envelope: ContentType?
   /// The limits that differ from their defaults.
@@ -36,6 +41,13 @@ public struct TransferOptions: Sendable {
     self.limits = limits
     self.exampleLimit = exampleLimit
     self.progress = progress
+  }
+
+  /// The options under which an output is read back: the same limits, and those settings that it was written with.
+  func forReadingBack(keeping names: Set<String>) -> TransferOptions {
+    var options = TransferOptions(limits: limits)
+    options.settings = settings.filter { names.contains($0.key) }
+    return options
   }
 
   /// Gives an option a value.

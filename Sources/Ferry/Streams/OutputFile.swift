@@ -100,6 +100,16 @@ package final class OutputFile: Sendable {
     if let temporary { unlink(temporary) }
   }
 
+  /// Removes the file that an output at `url` would replace. A device, a pipe and a file that is read-only stay.
+  package static func removeRegularFile(at url: URL) {
+    var status = stat()
+    guard !OpenFile.isDescriptor(url.systemPath), stat(url.systemPath, &status) == 0,
+      status.st_mode & S_IFMT == S_IFREG,
+      access(url.systemPath, W_OK) == 0
+    else { return }
+    unlink(followingLinks(url.systemPath))
+  }
+
   private static func folder(of path: String) -> String {
     path.utf8.lastIndex(of: .slash).map { String(decoding: path.utf8[...$0], as: UTF8.self) } ?? ""
   }

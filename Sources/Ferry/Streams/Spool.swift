@@ -60,3 +60,10 @@ public final class Spool {
     return ByteSink(push: spool.write) { try then(spool.source()) }
   }
 }
+
+extension ByteSource {
+  /// Writes all that is left to `spool`.
+  func copy(to spool: Spool) throws {
+    while let chunk = try read() { try spool.write(chunk) }
+  }
+}

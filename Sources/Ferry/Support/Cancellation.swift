@@ -6,6 +6,13 @@ final class Cancellation: Sendable {
   private let isCancelledFlag: Atomic<Bool> = Atomic(false)
   private let handlers: Locked<[@Sendable () -> Void]> = Locked([])
 
+  init() {}
+
+  /// Makes one that also cancels others.
+  init(alongWith others: [Cancellation]) {
+    handlers.withLock { $0 = others.map { other in { @Sendable in other.cancel() } } }
+  }
+
   var isCancelled: Bool { isCancelledFlag.load(ordering: .relaxed) }
 
   func check() throws {

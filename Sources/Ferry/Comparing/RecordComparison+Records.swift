@@ -1,0 +1,118 @@
+import FerryBasics
+
+extension RecordComparison {
+  /// Compares records that are at hand. ``Resolver/compare(_:with:options:)`` compares files of any formats.
+  public init<Record: Sendable>(_ sources: [Record], with results: [Record]) {
+    func compared(_ records: [Record]) -> [ComparedRecord] {
+      zip(1..., records).map { ComparedRecord(TrackedRecord($1, at: Location(record: $0))) }
+    }
+    self.init(sources: compared(sources), results: compared(results))
+  }
+
+  /// - Parameters:
+  ///   - sources: The records before, with any headers.
+  ///   - results: The records after.
+  ///   - skippedCount: For the output of one transfer, how many records that has skipped. Nothing was merged then.
+  init(sources: [ComparedRecord], results: [ComparedRecord], skippedCount: Int? = nil) {
+    self.init()
+    let before = sources.filter { !$0.isHeader }
+    let after = results.filter { !$0.isHeader }
+    var pairing = Pairing(before, after, allowsMerges: skippedCount == nil)
+    if let skippedCount { pairing.pairRestInOrder(sparing: skippedCount) }
+
+    missing = pairing.loneSources.map { Entry(sources: [before[$0]], results: []) }
+    added = pairing.loneResults.map { Entry(sources: [], results: [after[$0]]) }
+    for group in pairing.groups.sorted(by: { $0.sources[0] < $1.sources[0] }) {
+      guard !group.isEqual || group.isMerge else {
+        sameCount += 1
+        continue
+      }
+      let own = group.sources.sorted().map { before[$0] }
+      let other = group.results.map { after[$0] }
+      var entry = Entry(sources: own, results: other)
+      entry.differences = Self.differences(from: own, to: other, isMerge: group.isMerge)
+      if entry.differences.isEmpty { sameCount += own.count } else { changed.append(entry) }
+    }
+    compareHeaders(sources.filter(\.isHeader), results.filter(\.isHeader))
+  }
+
+  /// All that the files of one side say of themselves is one entry.
+  private mutating func compareHeaders(_ sources: [ComparedRecord], _ results: [ComparedRecord]) {
+    let differences = Self.differences(from: sources, to: results, ignoresRepeats: true)
+    guard !differences.isEmpty else { return }
+    let files = (sources + results).filter { !$0.fields.isEmpty }.map { Location(file: $0.location.file) }
+    changed.append(Entry(name: nil, kind: Entry.file, locations: files.withoutRepeats, differences: differences))
+  }
+
+  private static func differences(
+    from sources: [ComparedRecord], to results: [ComparedRecord], isMerge: Bool = false, ignoresRepeats: Bool = false
+  ) -> [FieldDifference] {
+    var comparison = FieldComparison(for: sources.first?.faceted.map { type(of: $0) })
+    comparison.ignoresRepeats = ignoresRepeats || sources.count > 1 || results.count > 1
+    comparison.isOfMerge = isMerge
+    var found = comparison.differences(from: sources.flatMap(\.fields), to: results.flatMap(\.fields))
+    if !found.isEmpty, let model = sources.first, model.value is any VersionedRecord {
+      func respelled(_ records: [ComparedRecord]) -> [RecordField] {
+        records.flatMap { $0.fields(spelledLike: model) ?? $0.fields }
+      }
+      let inOneVersion = comparison.differences(from: respelled(sources), to: respelled(results))
+      if inOneVersion.count <= found.count { found = inOneVersion }
+    }
+    found = found.map { $0.marked(among: sources, results) }
+    let blurred = (sources + results).flatMap(\.blurredFields)
+    guard !blurred.isEmpty || results.contains(where: { !$0.cutSeries.isEmpty }) else { return found }
+    // What differs only because a record had to be brought to another type is no difference between the files.
+    let carriers = (sources + results).flatMap(\.carriers)
+    return found.filter { difference in
+      let isBlurred = blurred.contains { $0.name == difference.field.name && $0.value == difference.field.value }
+      // Samples without a position, which the other type could not take, are still in the file.
+      let isCut =
+        difference.kind == .missing
+        && results.flatMap(\.cutSeries).contains {
+          $0.name == difference.field.name && $0.valueCount >= difference.extent?.count ?? .max
+        }
+      return !isBlurred && !isCut && !(carriers.contains(difference.field.facet) && difference.onlyAdds)
+    }
+  }
+}
+
+extension RecordComparison.Entry {
+  fileprivate init(sources: [ComparedRecord], results: [ComparedRecord]) {
+    let all = sources + results
+    self.init(
+      name: all.lazy.compactMap(\.name).first, kind: all[0].kind, locations: all.map(\.location).withoutRepeats,
+      sourceCount: sources.count)
+    func partCount(_ records: [ComparedRecord]) -> Int {
+      records.count + records.flatMap { $0.faceted?.containedRecords.values.map(\.self) ?? [] }.reduce(0, +)
+    }
+    hasGainedParts = partCount(results) > partCount(sources)
+  }
+}
+
+extension FieldDifference {
+  /// Longer lists are not searched, so that the time stays linear.
+  private static let mostSearchedFields: Int = 256
+
+  /// The difference, marked if the other side has its text or its time in another field.
+  fileprivate func marked(among sources: [ComparedRecord], _ results: [ComparedRecord]) -> FieldDifference {
+    let others = kind == .added ? sources : results
+    guard kind != .changed, others.count == 1, others[0].fields.count <= Self.mostSearchedFields else { return self }
+    var marked = self
+    marked.isRestated = others[0].fields.contains { other in
+      if case .time = field.value { return other.name != field.name && other.value == field.value }
+      guard let text = field.value.text else { return false }
+      guard kind == .added else {
+        return other.facet == field.facet && other.name != field.name && other.value == field.value
+      }
+      return other.value.text?.containsBytes(of: text) == true
+    }
+    return marked
+  }
+
+  /// Whether the result has all that the source had, as notes have to which something was appended.
+  var onlyAdds: Bool {
+    guard kind == .changed else { return kind == .added }
+    guard let own = field.value.text, let other = replacement?.text else { return false }
+    return Set(own.words).isSubset(of: other.words)
+  }
+}

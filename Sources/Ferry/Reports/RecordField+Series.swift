@@ -1,0 +1,49 @@
+extension RecordField {
+  /// A run of values, which are made only when they are needed.
+  public struct Series: Hashable, Sendable {
+    /// How many values there are.
+    public let count: Int
+    /// What each value belongs to, such as "point".
+    public let unit: Noun
+    /// Whether the order of the values says something. That of an area's corners does not.
+    public var isOrdered: Bool = true
+    private let makeHashes: @Sendable () -> [Int]
+    private var makeRuns: (@Sendable () -> [[Value]])?
+
+    /// Makes a series of `count` values of any type, of which others can see only whether they are equal.
+    public init<Element: Hashable & Sendable>(count: Int, of unit: Noun, values: @escaping @Sendable () -> [Element]) {
+      self.count = count
+      self.unit = unit
+      makeHashes = { values().map(\.hashValue) }
+    }
+
+    /// Makes a series of numbers, times or positions that others can look at, in runs such as a track's segments.
+    public init(count: Int, of unit: Noun, runs: @escaping @Sendable () -> [[Value]]) {
+      self.init(count: count, of: unit, values: { Array(runs().joined()) })
+      makeRuns = runs
+    }
+
+    /// The values, which are made on each access, or none if the series shows only its digest.
+    public var runs: [[Value]] { makeRuns?() ?? [] }
+
+    /// A number that is equal for equal values, within one run of a program.
+    public var digest: Int { makeHashes().hashValue }
+
+    /// Whether it shows only which of its values are equal.
+    var isOpaque: Bool { makeRuns == nil }
+
+    /// The values in one run. Those of an opaque series are stood in for by their hashes.
+    var comparableValues: [Value] {
+      guard let runs = makeRuns?() else { return makeHashes().map { .text(String($0, radix: 36)) } }
+      return runs.count == 1 ? runs[0] : Array(runs.joined())
+    }
+
+    /// Whether the counts and the digests are equal.
+    public static func == (left: Series, right: Series) -> Bool {
+      left.count == right.count && left.digest == right.digest
+    }
+
+    /// Hashes the count.
+    public func hash(into hasher: inout Hasher) { hasher.combine(count) }
+  }
+}

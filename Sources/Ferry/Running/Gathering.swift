@@ -1,0 +1,59 @@
+/// Collects the records of one side of a comparison, and brings them to one type.
+///
+/// A record that cannot become that type stays what it is, and what one loses on the way is still compared.
+final class Gathering {
+  private let graphs: GraphCache
+  private let cancellation: Cancellation
+  private(set) var records: [TrackedRecord] = []
+
+  init(using graphs: GraphCache, until cancellation: Cancellation) {
+    self.graphs = graphs
+    self.cancellation = cancellation
+  }
+
+  func add(_ record: TrackedRecord) { records.append(record) }
+
+  /// Reads bytes as what they are or, where that is in doubt, as `wanted`.
+  func read(_ item: ItemProvider, preferring wanted: RecordType, options: TransferOptions) throws {
+    let readings = graphs.readings(of: item)
+    let reading = readings.first { $0.type == wanted } ?? readings.first(where: \.isCertain)
+    let transfer = try PreparedTransfer(
+      trying: [item], to: .records(reading?.type ?? wanted), using: graphs, options: options, until: cancellation)
+    try transfer?.gather(into: self)
+  }
+
+  /// The records as `type`.
+  ///
+  /// - Parameters:
+  ///   - type: The type that both sides are compared as.
+  ///   - combines: Whether those that belong together are then put together, as caches take in their children.
+  func records(as type: RecordType, combines: Bool) throws -> [ComparedRecord] {
+    let goal = Node.records(type)
+    let graph = graphs.planner(for: [], to: goal).graph
+    var brought = try convert(records, in: graph, allowsFallbacks: true) { _ in goal }
+    let fullest = graph.fullestForm(of: goal)
+    if combines, fullest != goal {
+      brought = try convert(brought, in: graph, allowsFallbacks: false) { $0 == goal ? fullest : $0 }
+    }
+    return brought.map(ComparedRecord.init)
+  }
+
+  private func convert(
+    _ records: [TrackedRecord], in graph: Graph, allowsFallbacks: Bool, to goal: @escaping (Node) -> Node
+  ) throws
+    -> [TrackedRecord]
+  {
+    let environment = HandlerEnvironment(types: graphs.catalog.tree, cancellation: cancellation)
+    let run = TransferRun(
+      environment: environment, account: TransferAccount(exampleLimit: 0),
+      progress: ProgressMeter(calling: nil, until: cancellation), graphs: graphs, isTrial: true, splits: false)
+    var converted: [TrackedRecord] = []
+    let router = RecordRouter(
+      graph: graph, run: run,
+      destination: .gathering(goal: goal, allowsFallbacks: allowsFallbacks) { converted.append($0) })
+    defer { router.stop() }
+    for record in records { try router.enter(record, at: .records(RecordType(type(of: record.value)))) }
+    try router.finish()
+    return converted
+  }
+}
