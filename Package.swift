@@ -28,7 +28,7 @@ let package: Package = Package(
     .target(name: "FerryZip", dependencies: ["Ferry"]),
 
     .target(name: "FerryKit", dependencies: ["FerryBasics", "FerryGist"]),
-    .target(name: "FerryXMLKit", dependencies: ["FerryXML", "CLibXML2"]),
+    .target(name: "FerryXMLKit", dependencies: ["FerryKit", "FerryXML", "CLibXML2"]),
     .target(name: "FerryZipKit", dependencies: ["FerryKit", "FerryZip", "CZlib"]),
 
     .target(

@@ -6,6 +6,8 @@ public struct Timestamp: Hashable, Sendable {
   public let date: Date
   /// Whether the text says which zone it is in.
   public let hasZone: Bool
+  /// The seconds by which that zone is east of UTC.
+  public let zoneOffset: Int
 
   /// Reads a timestamp, unless it is spelled in another way or is not in the calendar.
   public init?(_ text: String) {
@@ -21,6 +23,7 @@ public struct Timestamp: Hashable, Sendable {
     else { return nil }
     hasZone = !scanner.isAtEnd
     guard let offset = hasZone ? scanner.zoneOffset() : 0, scanner.isAtEnd else { return nil }
+    zoneOffset = offset
     date = Date(timeIntervalSince1970: Double(day * TimestampScanner.secondsPerDay + seconds - offset) + fraction)
   }
 
@@ -88,7 +91,7 @@ public struct Timestamp: Hashable, Sendable {
     }
     if bytes.count > secondsEnd && bytes[secondsEnd] == .comma { bytes[secondsEnd] = .period }
     bytes.removeAll { $0 == .space }
-    for name in ["UTC", "GMT"] where bytes.suffix(name.count).elementsEqual(name.utf8) {
+    for name in ["UTC", "GMT", "ZZ"] where bytes.suffix(name.count).elementsEqual(name.utf8) {
       bytes = bytes.dropLast(name.count) + "Z".utf8
     }
     if let sign = bytes.indices.dropFirst(secondsEnd).first(where: { bytes[$0] == .plus || bytes[$0] == .hyphen }) {
