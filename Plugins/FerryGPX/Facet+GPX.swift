@@ -2,7 +2,7 @@ import Ferry
 
 extension Facet {
   /// A waypoint's elevation.
-  public static let gpxElevation: Facet = Facet("gpx.elevation", title: "elevations")
+  public static let gpxElevation: Facet = Facet("gpx.elevation", title: "elevations").measured(in: "m")
   /// A waypoint's time.
   public static let gpxTime: Facet = Facet("gpx.time", title: "times")
   /// The `cmt` element, where it says more than the name.
@@ -36,19 +36,20 @@ extension Facet {
   /// The points' times.
   public static let gpxPointTimes: Facet = gpxPoints.part("time", title: "times")
   /// The points' elevations.
-  public static let gpxPointElevations: Facet = gpxPoints.part("elevation", title: "elevations")
+  public static let gpxPointElevations: Facet = gpxPoints.part("elevation", title: "elevations").measured(in: "m")
   /// The points' names.
   public static let gpxPointNames: Facet = gpxPoints.part("name", title: "names of points")
   /// The heart rate at each point.
-  public static let gpxPointHeartRates: Facet = gpxPoints.part("heart-rate", title: "heart rates")
+  public static let gpxPointHeartRates: Facet = gpxPoints.part("heart-rate", title: "heart rates").measured(in: "bpm")
   /// The cadence at each point.
-  public static let gpxPointCadences: Facet = gpxPoints.part("cadence", title: "cadences")
+  public static let gpxPointCadences: Facet = gpxPoints.part("cadence", title: "cadences").measured(in: "rpm")
   /// The power at each point.
-  public static let gpxPointPowers: Facet = gpxPoints.part("power", title: "power readings")
+  public static let gpxPointPowers: Facet = gpxPoints.part("power", title: "power readings").measured(in: "W")
   /// The temperature at each point.
-  public static let gpxPointTemperatures: Facet = gpxPoints.part("temperature", title: "temperatures")
+  public static let gpxPointTemperatures: Facet = gpxPoints.part("temperature", title: "temperatures").measured(
+    in: "°C")
   /// The speed at each point.
-  public static let gpxPointSpeeds: Facet = gpxPoints.part("speed", title: "speeds")
+  public static let gpxPointSpeeds: Facet = gpxPoints.part("speed", title: "speeds").measured(in: "m/s")
   /// All else that the points hold.
   public static let gpxPointOthers: Facet = gpxPoints.part("other", title: "other details of points")
 }

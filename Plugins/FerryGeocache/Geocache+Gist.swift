@@ -24,7 +24,8 @@ extension Converter<Geocache, String> {
   /// What a person wants in the field.
   static var textForm: Self {
     let fidelity = Fidelity([.name, .summary, .coordinate, .link] + Geocache.shownFacets)
-      .approximating(.geocacheChildren, .geocacheOwner).folding([.gpxComment], into: .summary)
+      .approximating(.geocacheChildren, .geocacheOwner, because: "they became lines of the note").folding(
+        [.gpxComment], into: .summary)
     return Converter(keeps: fidelity) { cache, context in
       let children = cache.children.map { child in
         let title = [child.name ?? child.kind, child.code].compactMap(\.self).withoutRepeats

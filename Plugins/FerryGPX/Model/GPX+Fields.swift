@@ -39,26 +39,44 @@ extension GPX.Record {
     }
 
     let points = runs.joined()
+    let segmentCount = runs.count { !$0.isEmpty }
     fields.add("position", .coordinate, points.lazy.compactMap(\.coordinate).first?.fieldValue)
-    fields.add("segments", .gpxPoints, number: runs.count > 1 ? Double(runs.count) : nil)
+    fields.add("segments", .gpxPoints, number: segmentCount > 1 ? Double(segmentCount) : nil, title: "segments")
     add(.gpxPoints, count: points.count) { $0.coordinate?.fieldValue }
     add(.gpxPointTimes, count: points.count { $0.time != nil }) { $0.time?.fieldValue }
     add(.gpxPointElevations, count: points.count { $0.elevation != nil }) { $0.elevation?.value.map { .number($0) } }
     add(.gpxPointNames, count: points.count { $0.name?.nonBlank != nil }) { $0.name?.nonBlank.map { .text($0) } }
     var readingCounts: [GPX.Sensor: Int] = [:]
-    var otherCount = 0
+    var others: [RecordField] = []
     for point in points {
       var hasOthers = point.hasOtherContent
-      point.forEachReading({ sensor, _ in readingCounts[sensor, default: 0] += 1 }, other: { _, _ in hasOthers = true })
-      if hasOthers { otherCount += 1 }
+      point.forEachReading { sensor, text in
+        if sensor.isMeasured(text) { readingCounts[sensor, default: 0] += 1 }
+      } other: { _, _ in
+        hasOthers = true
+      }
+      if hasOthers { others += point.otherFields }
     }
     for sensor in GPX.Sensor.allCases {
       add(sensor.facet, count: readingCounts[sensor] ?? 0) { $0.reading(of: sensor).map { .number($0) } }
     }
-    add(
-      .gpxPointOthers,
-      RecordField.Series(count: otherCount, of: "point", values: { runs.joined().compactMap(\.otherFields) }))
-    return fields
+    return fields + series(of: others)
+  }
+
+  /// A series for each name among the other details of points.
+  private static func series(of details: [RecordField]) -> [RecordField] {
+    let byName = Dictionary(grouping: details, by: \.name)
+    return details.map(\.name).withoutRepeats.map { name in
+      let values = byName[name, default: []].map { field in
+        guard case .text(let text) = field.value else { return field.value }
+        return .number(spelled: text)
+      }
+      let isMeasured = if case .number = values.first { true } else { false }
+      let role = byName[name]?.first?.topic?.role ?? (isMeasured ? .measurement : .content)
+      let topic = RecordField.Topic("points.other", .gpxPointOthers, title: "'\(name.excerpt)' of points", role: role)
+      return RecordField(
+        "points.\(name)", about: topic, .series(.init(count: values.count, of: "point", runs: { [values] })))
+    }
   }
 }
 
@@ -84,18 +102,22 @@ extension GPX.Point {
 
   fileprivate func reading(of wanted: GPX.Sensor) -> Double? {
     var value: Double?
-    forEachReading({ sensor, text in if sensor == wanted { value = text.decimalValue } }, other: { _, _ in })
+    forEachReading(
+      { sensor, text in if sensor == wanted, sensor.isMeasured(text) { value = text.decimalValue } }, other: { _, _ in }
+    )
     return value
   }
 
-  fileprivate var otherFields: [RecordField]? {
+  fileprivate var otherFields: [RecordField] {
     var rest = content
+    // A comment that only repeats the name says nothing.
+    if rest[.cmt]?.trimmed == rest[.name]?.trimmed { rest[.cmt] = nil }
     rest[.name] = nil
     rest[.speed] = nil
     rest.extensions = Markup()
     var fields = rest.fields
     forEachReading({ _, _ in }, other: { name, text in fields.add(name.local, .gpxExtensions, text: text) })
-    return fields.isEmpty ? nil : fields
+    return fields
   }
 }
 
@@ -120,10 +142,15 @@ extension Content {
 }
 
 extension Extras {
+  private static let comments: RecordField.Topic = .init(
+    "xml-comment", .gpxXMLComments, title: "XML comments", role: .fileDetail)
+
   fileprivate var fields: [RecordField] {
     var fields = Markup(nodes).fields(under: .gpxExtensions)
     for attribute in attributes { fields.add(attribute.name.local, .gpxExtensions, text: attribute.value) }
-    for case .comment(let text) in leading + nodes { fields.add("xml-comment", .gpxXMLComments, text: text) }
+    for case .comment(let text) in leading + nodes {
+      fields.append(RecordField(Self.comments.name, about: Self.comments, .text(text)))
+    }
     return fields
   }
 }
@@ -132,7 +159,9 @@ extension GPX.Header {
   fileprivate var fields: [RecordField] {
     var fields: [RecordField] = []
     func add(_ name: String, _ text: String?, title: String) {
-      fields.add("file.\(name)", .gpxMetadata, text: text, title: title)
+      guard let text else { return }
+      let topic = RecordField.Topic("file.\(name)", .gpxMetadata, title: title, role: .fileDetail)
+      fields.append(RecordField(topic.name, about: topic, .text(text)))
     }
     let bounds = metadata.bounds?.edges
     add("name", metadata.name, title: "the title")
@@ -140,10 +169,10 @@ extension GPX.Header {
     add("author", metadata.author?.name, title: "the author")
     add("email", metadata.author?.email, title: "the author")
     add("copyright", metadata.copyright?.author, title: "the copyright")
-    add("time", metadata.time?.description, title: "the time")
+    add("time", metadata.time?.description, title: "the date")
     add("keywords", metadata.keywords, title: "the keywords")
     add("bounds", bounds?.compactMap { $0?.description }.joined(separator: " "), title: "the bounds")
-    for link in metadata.links { add("link", link.address, title: "links") }
+    for link in metadata.links { add("link", link.address, title: "its links") }
     return fields + metadata.extensions.fields(under: .gpxMetadata) + extensions.fields(under: .gpxExtensions)
       + extras.fields
   }

@@ -22,6 +22,9 @@ extension GPX.Record: FacetedRecord {
     .gpxMeasurements, .gpxLinkDetails, .gpxPoints, .gpxExtensions, .gpxXMLComments, .gpxMetadata,
   ]
 
+  /// Equal records have equal fields.
+  public static let equalityCoversFields: Bool = true
+
   /// The facets that the record holds. A route or a track stands at its start, and the rest of its points is `Facet.gpxPoints`.
   public var facets: Set<Facet> {
     switch self {

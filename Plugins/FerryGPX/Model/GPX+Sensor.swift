@@ -26,6 +26,9 @@ extension GPX {
       }
     }
 
+    /// A heart rate of 0 only says that there was no strap.
+    func isMeasured(_ text: String) -> Bool { self != .heartRate || text.decimalValue != 0 }
+
     fileprivate var bit: Int {
       switch self {
       case .heartRate: 1

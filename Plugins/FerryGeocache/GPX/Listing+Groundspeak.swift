@@ -1,5 +1,6 @@
 import FerryGPX
 import FerryKit
+import FerryXMLKit
 
 extension Geocache.Listing {
   /// The children of `cache`, in the order of the schemas.
@@ -31,6 +32,35 @@ extension Geocache.Listing {
     attributes = cache.child("attributes")?.elements.map(Geocache.Attribute.init) ?? []
     logs = cache.child("logs")?.elements.map(Geocache.Log.init) ?? []
     trackables = cache.child("travelbugs")?.elements.map(Geocache.Trackable.init) ?? []
+    rest = Self.rest(of: cache)
+  }
+
+  private static let ids: RecordField.Topic = .init("ids", .geocacheDetails, title: "the site's ids", role: .fileDetail)
+  /// The children and the attributes that the members have taken.
+  private static let claimed: Set<String> = Set(order).subtracting(["favorite_points"]).union([
+    "available", "archived", "html",
+  ])
+
+  /// All of the element that the members have not taken.
+  private static func rest(of cache: Markup.Element) -> [RecordField] {
+    var fields: [RecordField] = []
+    func add(_ name: String, _ text: String) {
+      guard text.nonBlank != nil else { return }
+      let topic = name.hasSuffix("id") ? ids : RecordField.Topic(name, .geocacheDetails, title: "'\(name.excerpt)'")
+      fields.append(RecordField(name, about: topic, .text(text)))
+    }
+    func addAttributes(of element: Markup.Element, at path: String) {
+      for attribute in element.attributes where !attribute.name.isDeclaration && !claimed.contains(attribute.name.local)
+      {
+        add(path + attribute.name.local, attribute.value)
+      }
+    }
+    addAttributes(of: cache, at: "")
+    for case .element(let child) in cache.children {
+      if !child.attributes.isEmpty { addAttributes(of: child, at: child.name.local + ".") }
+      if !claimed.contains(child.name.local) { add(child.name.local, child.text) }
+    }
+    return fields
   }
 
   /// Writes what differs from `old` into the element that `old` was read from.

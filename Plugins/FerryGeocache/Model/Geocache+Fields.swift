@@ -24,6 +24,11 @@ extension Geocache {
     return fields + GPX.Record.waypoint(rest).fields.filter { !restated.contains($0.facet) }
   }
 
+  /// The listing's fields alone are enough for its own facets.
+  public func fields(under facets: Set<Facet>) -> [RecordField] {
+    facets == [.geocacheDetails] ? listing?.fields ?? [] : fields
+  }
+
   /// "cache", or "waypoint" for one that came from GPX without a listing.
   public var recordKind: Noun? { !isListed && hasOrigin ? "waypoint" : "cache" }
 
@@ -60,12 +65,12 @@ extension Geocache.Listing {
     fields.add("trackables", .geocacheTrackables, .series(of: trackables, unit: "trackable"))
     fields.add("personal-note", .geocachePersonalNote, text: personalNote)
     fields.add("posted-position", .geocachePostedCoordinate, postedCoordinate?.fieldValue)
-    fields.add("hidden", .geocacheDetails, hidden?.fieldValue)
-    fields.add("country", .geocacheDetails, text: country)
-    fields.add("state", .geocacheDetails, text: state)
-    if isArchived { fields.add("status", .geocacheDetails, text: "archived") }
-    if !isAvailable { fields.add("status", .geocacheDetails, text: "disabled") }
-    return fields
+    fields.add("hidden", .geocacheDetails, hidden?.fieldValue, title: "dates of hiding")
+    fields.add("country", .geocacheDetails, text: country, title: "countries")
+    fields.add("state", .geocacheDetails, text: state, title: "states")
+    if isArchived { fields.add("status", .geocacheDetails, text: "archived", title: "statuses") }
+    if !isAvailable { fields.add("status", .geocacheDetails, text: "disabled", title: "statuses") }
+    return fields + (rest ?? [])
   }
 }
 

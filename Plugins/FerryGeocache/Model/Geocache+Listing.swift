@@ -48,6 +48,8 @@ extension Geocache {
     public var isAvailable: Bool = true
     /// Whether it is gone for good.
     public var isArchived: Bool = false
+    /// What its element had that no member has, such as the site's ids.
+    @Origin var rest: [RecordField]?
     /// The country.
     public var country: String?
     /// The state or the province.

@@ -5,6 +5,8 @@ import FerryXMLKit
 enum OwnExtension {
   static let namespace: String = "urn:ferry:gpx-extensions"
   static let property: Markup.Name = Markup.Name("property", namespace: namespace, prefix: "ferry")
+  /// Why a report calls what stands there approximated.
+  static let reason: String = "GPX has none, so only Ferry will read them back"
   static let nameAttribute: Markup.Name = "key"
 
   static func node(of value: Place.Property) -> Markup.Node {
@@ -16,20 +18,20 @@ enum OwnExtension {
 struct SensorExtensions {
   /// In the order of Garmin's schemas. Power has an extension of its own.
   static let readings: [Points.Reading] = [.temperature, .heartRate, .cadence, .speed, .power]
-  /// More programs read the first version, but only the second has a speed.
-  static let namespaces: KeyValuePairs<String, String> = [
-    "gpxtpx": "http://www.garmin.com/xmlschemas/TrackPointExtension/v1",
-    "gpxtpx2": "http://www.garmin.com/xmlschemas/TrackPointExtension/v2",
-    "pwr": "http://www.garmin.com/xmlschemas/PowerExtension/v1",
-  ]
+  private static let powerNamespace: String = "http://www.garmin.com/xmlschemas/PowerExtension/v1"
   private static let tags: [String] = ["atemp", "hr", "cad", "speed"]
 
-  /// The markup for each set of readings, which has a bit for each.
-  private var templates: [Markup?] = Array(repeating: nil, count: 1 << readings.count)
+  /// The markup for each set of readings, which has a bit for each, and one for the version.
+  private var templates: [Markup?] = Array(repeating: nil, count: 2 << readings.count)
   private var texts: [String] = []
 
-  mutating func markup(_ value: (Points.Reading) -> Double?) -> Markup {
-    var set = 0
+  /// The prefixes, by which importers go. More programs read the first version, but only the second has a speed.
+  static func namespaces(withSpeed: Bool) -> KeyValuePairs<String, String> {
+    ["gpxtpx": "http://www.garmin.com/xmlschemas/TrackPointExtension/v\(withSpeed ? 2 : 1)", "pwr": powerNamespace]
+  }
+
+  mutating func markup(withSpeed: Bool, _ value: (Points.Reading) -> Double?) -> Markup {
+    var set = withSpeed ? 1 << Self.readings.count : 0
     texts.removeAll(keepingCapacity: true)
     for (bit, reading) in Self.readings.enumerated() {
       guard let number = value(reading) else { continue }
@@ -42,18 +44,18 @@ struct SensorExtensions {
   }
 
   private static func template(for set: Int) -> Markup {
+    let namespaces = namespaces(withSpeed: set >> readings.count == 1)
     func name(_ local: String, _ index: Int) -> Markup.Name {
       Markup.Name(local, namespace: namespaces[index].value, prefix: namespaces[index].key)
     }
 
     let present = readings.indices.filter { set >> $0 & 1 == 1 }
-    let version = present.contains { readings[$0] == .speed } ? 1 : 0
     let values = present.filter { $0 < tags.count }.map {
-      Markup.Node.element(.init(name(tags[$0], version), text: "0"))
+      Markup.Node.element(.init(name(tags[$0], 0), text: "0"))
     }
     var nodes: [Markup.Node] = []
-    if !values.isEmpty { nodes.append(.element(.init(name("TrackPointExtension", version), children: values))) }
-    if values.count < present.count { nodes.append(.element(.init(name("PowerInWatts", 2), text: "0"))) }
+    if !values.isEmpty { nodes.append(.element(.init(name("TrackPointExtension", 0), children: values))) }
+    if values.count < present.count { nodes.append(.element(.init(name("PowerInWatts", 1), text: "0"))) }
     return Markup(nodes)
   }
 }

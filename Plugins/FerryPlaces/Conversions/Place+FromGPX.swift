@@ -95,6 +95,9 @@ extension Place {
         pendingName = text
       } else if name == OwnExtension.property, let key = pendingName.take() {
         properties.append(Property(key, text))
+      } else if name.local == "course", self[property: "course"] == nil, text.isDecimal {
+        // This is where GPX 1.1 has it.
+        addProperty("course", text, isNumber: true)
       } else {
         drop(RecordField(name.local, .gpxExtensions, .text(text), title: "'\(name.local.excerpt)' extensions"))
       }
@@ -106,11 +109,16 @@ extension Place {
 extension Points {
   fileprivate init(_ points: [GPX.Point], _ context: HandlerContext) {
     self.init()
-    var dropped: [String: RecordField] = [:]
+    var dropped: [String: [RecordField.Value]] = [:]
     for point in points {
       // The first point has shown which columns are likely to fill.
       if count == 1 { reserveCapacity(points.count) }
       let index = append(point.coordinate)
+      if coordinates[index] == nil, let north = point.latitude, let east = point.longitude {
+        let spelling = "\(north), \(east)"
+        let field = RecordField("points", .gpxPoints, .text(spelling), title: "impossible positions")
+        context.report(.dropped, field, "'\(spelling.excerpt)' is not on the earth")
+      }
       self[.elevation][index] = point.elevation?.value
       times[index] = point.time?.date
       names[index] = point.name?.nonBlank
@@ -122,11 +130,15 @@ extension Points {
       point.forEachReading({ self[Reading($0)][index] = $1.decimalValue }, other: { _, _ in hasOthers = true })
       guard hasOthers else { continue }
       var details = Place()
-      details.takeDetails(of: point) { dropped[$0.name] = $0 }
+      details.takeDetails(of: point) { dropped[$0.name, default: []].append($0.value) }
       for property in details.namedValues { properties[property.name, default: Column()][index] = property.text }
     }
-    for (name, field) in dropped.sorted(by: { $0.key < $1.key }) {
-      context.report(.dropped, RecordField(name, .gpxPointOthers, field.value, title: "\(field.title) of points"), "")
+    for (name, values) in dropped.sorted(by: { $0.key < $1.key }) {
+      let isMeasured = if case .text(let text) = values.first { text.isDecimal } else { false }
+      let topic = RecordField.Topic(
+        name, .gpxPointOthers, title: "'\(name.excerpt)' of points", role: isMeasured ? .measurement : .content)
+      let series = RecordField.Series(count: values.count, of: "point", runs: { [values] })
+      context.report(.dropped, RecordField("points.\(name)", about: topic, .series(series)), "")
     }
   }
 }

@@ -55,6 +55,10 @@ extension Place {
     if text != listing.description { context.report(.approximated, .geocacheDescription, "its HTML became plain text") }
     addProperty("long_description", text)
     properties += others
+    // The listing's own members have all been taken, so it is its rest that has a topic.
+    for field in cache.fields(under: [.geocacheDetails]) where field.facet == .geocacheDetails && field.topic != nil {
+      context.report(.dropped, field, "")
+    }
   }
 }
 
@@ -62,8 +66,8 @@ extension Converter<Geocache, Place> {
   static var fromCache: Self {
     // A cache has no path to lose. Saying so lets this way outrank the one that takes a listing for mere extensions.
     let fidelity = Fidelity(Place.waypointFacets + Place.listingFacets + [.geocacheChildren, .gpxPoints])
-      .risking(.gpxLinkDetails, .gpxExtensions, .geocacheDescription, .geocacheChildren)
-      .approximating(.geocacheDetails).requiring(.coordinate)
+      .risking(.gpxLinkDetails, .gpxExtensions, .geocacheDescription, .geocacheChildren, .geocacheDetails)
+      .requiring(.coordinate)
     return Converter(keeps: fidelity) { context, emit in
       RecordSink { cache in
         let place = Place(cache, context)
@@ -86,7 +90,8 @@ extension Converter<Geocache, Place> {
 extension Converter<Place, Geocache> {
   /// It requires a code, so that no route takes a track this way. A cache waits for the children that follow it.
   static var toCache: Self {
-    let fidelity = Fidelity(Place.mapFacets).approximating(.placeFolder).requiring(.geocacheCode)
+    let fidelity = Fidelity(Place.mapFacets).approximating(.placeFolder, because: OwnExtension.reason).requiring(
+      .geocacheCode)
     return Converter(keeps: fidelity) { context, emit in
       var latest: (cache: Geocache, location: Location)?
       func emitLatest() throws {

@@ -3,7 +3,9 @@ import FerryKit
 extension Converter<Place, GPX.Record> {
   /// What GPX has no element for goes into an extension of Ferry's own, where it reads back and other programs miss it.
   static var toGPX: Self {
-    let fidelity = Fidelity(Place.waypointFacets + [.gpxPoints]).approximating(.placeFolder, .placeGeometry)
+    let fidelity = Fidelity(Place.waypointFacets + [.gpxPoints])
+      .approximating(.placeFolder, because: OwnExtension.reason)
+      .approximating(.placeGeometry, because: "GPX has only waypoints, routes and tracks")
       .folding(Place.listingFacets, into: .gpxExtensions).dropping(.gpxPointDistances)
     return Converter(keeps: fidelity) { context, emit in
       var maker = RecordMaker()
@@ -11,7 +13,8 @@ extension Converter<Place, GPX.Record> {
       return RecordSink { place in
         if !hasDeclaredPrefixes, place.shapes.contains(where: { $0.runs.contains(where: \.hasSensors) }) {
           hasDeclaredPrefixes = true
-          try emit(.header(.declaringSensors))
+          maker.hasSpeeds = place.shapes.contains { $0.runs.contains { !$0[.speed].isEmpty } }
+          try emit(.header(.declaringSensors(withSpeed: maker.hasSpeeds)))
         }
         for part in place.withChildren { try maker.records(of: part, context).forEach(emit) }
       }
@@ -23,6 +26,8 @@ extension Converter<Place, GPX.Record> {
 /// Makes GPX records of places.
 struct RecordMaker {
   private var sensors: SensorExtensions = SensorExtensions()
+  /// Whether the file has bound Garmin's prefix to the version with speeds, which all its points then use.
+  fileprivate var hasSpeeds: Bool = false
 
   /// A waypoint for each of a place's points, a route for each of its routes, and one track of all else.
   fileprivate mutating func records(of place: Place, _ context: HandlerContext) -> [GPX.Record] {
@@ -56,19 +61,22 @@ struct RecordMaker {
       readings[reading] = property.text.numberValue
       return readings[reading] != nil
     }
-    if !readings.isEmpty { point.extensions = sensors.markup { readings[$0] } }
+    if !readings.isEmpty {
+      point.extensions = sensors.markup(withSpeed: hasSpeeds || readings[.speed] != nil) { readings[$0] }
+    }
     Self.describe(&point, by: rest)
     return point
   }
 
   private mutating func points(of run: Points) -> [GPX.Point] {
     let hasSensors = run.hasSensors
+    let withSpeed = hasSpeeds || !run[.speed].isEmpty
     let columns = run.properties.sorted { $0.key < $1.key }
     return run.coordinates.indices.map { index in
       var point = GPX.Point(
         run.coordinates[index], name: run.names[index], elevation: run[.elevation][index].map(Self.number),
         time: run.times[index].map(Self.time))
-      if hasSensors { point.extensions = sensors.markup { run[$0][index] } }
+      if hasSensors { point.extensions = sensors.markup(withSpeed: withSpeed) { run[$0][index] } }
       guard !columns.isEmpty else { return point }
       var details = Place()
       for (name, column) in columns { details.addProperty(name, column[index]) }
@@ -130,9 +138,11 @@ extension Points {
 }
 
 extension GPX.Header {
-  fileprivate static var declaringSensors: GPX.Header {
+  fileprivate static func declaringSensors(withSpeed: Bool) -> GPX.Header {
     var header = GPX.Header(version: .gpx11)
-    for (prefix, namespace) in SensorExtensions.namespaces { header.declare(prefix: prefix, namespace: namespace) }
+    for (prefix, namespace) in SensorExtensions.namespaces(withSpeed: withSpeed) {
+      header.declare(prefix: prefix, namespace: namespace)
+    }
     return header
   }
 }

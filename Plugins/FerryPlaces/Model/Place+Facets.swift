@@ -4,6 +4,8 @@ import FerryKit
 extension Facet {
   /// The laps of an activity or a course.
   public static let placeLaps: Facet = Facet("place.laps", title: "laps")
+  /// What a device says of an activity besides its totals: the kind of sport, the time zone, and which device it is.
+  public static let placeActivity: Facet = Facet("place.activity", title: "details of activities")
   /// The folders that a place stands in.
   public static let placeFolder: Facet = Facet("place.folder", title: "folders")
   /// The properties that fall under no other facet.
@@ -11,7 +13,7 @@ extension Facet {
   /// That a place is an area, or is made of several shapes.
   public static let placeGeometry: Facet = Facet("place.geometry", title: "areas and combined shapes")
   /// The distance from the start at each point, as a device counted it.
-  public static let gpxPointDistances: Facet = gpxPoints.part("distance", title: "distances")
+  public static let gpxPointDistances: Facet = gpxPoints.part("distance", title: "distances").measured(in: "m")
 }
 
 extension Place: MergeableRecord {
@@ -24,11 +26,14 @@ extension Place: MergeableRecord {
     .gpxNumber, .gpxMeasurements, .gpxLinkDetails, .gpxExtensions, .placeFolder, .placeProperties,
   ]
 
-  /// What a format keeps that has room for any property and any column: all but the laps.
+  /// What a format keeps that has room for any property and any column: all but what a sports device adds.
   public static let mapFacets: [Facet] = waypointFacets + [.gpxPoints, .placeGeometry] + listingFacets
 
   /// GPX's facets where they mean the same, those of a listing, and its own.
-  public static let possibleFacets: Set<Facet> = Set(mapFacets + [.placeLaps])
+  public static let possibleFacets: Set<Facet> = Set(mapFacets + [.placeLaps, .placeActivity])
+
+  /// Equal places have equal fields.
+  public static let equalityCoversFields: Bool = true
 
   /// The fields of GPX's records, and those that only a place has.
   public static let fieldNames: Set<String> = GPX.Record.fieldNames.union(["folder", "laps", "points.distance"])
@@ -44,7 +49,8 @@ extension Place: MergeableRecord {
     var facets = Set<Facet>(holding: [
       .name: name != nil, .summary: summary != nil, .link: link != nil, .gpxTime: time != nil,
       .gpxSymbol: symbol != nil,
-      .placeFolder: !folder.isEmpty, .placeLaps: !laps.isEmpty, .coordinate: coordinate != nil,
+      .placeFolder: !folder.isEmpty, .placeLaps: !laps.isEmpty || activity.totals != nil,
+      .placeActivity: hasActivityDetails, .coordinate: coordinate != nil,
       .placeGeometry: shapes.count > 1,
     ])
     for shape in shapes {
@@ -66,17 +72,18 @@ extension Place: MergeableRecord {
     fields.add("time", .gpxTime, time.map { .time($0) })
     fields.add("symbol", .gpxSymbol, text: symbol)
     fields.add("folder", .placeFolder, text: folderPath)
-    for case .point(_, let elevation) in shapes { fields.add("elevation", .gpxElevation, number: elevation) }
+    for case (let index, .point(let position, let elevation)) in shapes.enumerated() {
+      if index > 0 { fields.add("position", .coordinate, position.fieldValue) }
+      fields.add("elevation", .gpxElevation, number: elevation)
+    }
+    fields.add("geometry", .placeGeometry, text: geometryDescription)
     let isCache = isCache
     for property in properties {
       let facet = Self.facet(ofProperty: property.name, isCache: isCache)
-      let value: RecordField.Value = property.text.decimalValue.map { .number($0) } ?? .text(property.text)
-      fields.add(property.name, facet, value, title: facet == .placeProperties ? "'\(property.name.excerpt)'" : nil)
+      let title = facet == .placeProperties ? "'\(property.name.excerpt)'" : nil
+      fields.add(property.name, facet, .of(propertyText: property.text), title: title)
     }
-    if !laps.isEmpty {
-      fields.add("laps", .placeLaps, .series(RecordField.Series(count: laps.count, of: "lap", values: { laps })))
-    }
-    return fields + pointFields + (remainder?.fields ?? []) + children.flatMap(\.fields)
+    return fields + activityFields + pointFields + (remainder?.fields ?? []) + children.flatMap(\.fields)
   }
 
   /// "waypoint", "cache", "route", "track", "area" or "place", and "file" for a header.
@@ -107,32 +114,67 @@ extension Place: MergeableRecord {
     return facetsOfProperties[key] ?? (Points.Reading(ofProperty: name) == nil ? .placeProperties : .gpxExtensions)
   }
 
-  private var pointFields: [RecordField] {
-    let runs = shapes.flatMap(\.runs)
-    var fields: [RecordField] = []
-    func add(_ facet: Facet, count: (Points) -> Int, _ values: @escaping @Sendable (Points) -> [RecordField.Value]) {
-      let series = RecordField.Series(count: runs.map(count).reduce(0, +), of: "point", runs: { runs.map(values) })
-      if series.count > 0 { fields.add(String(facet.name.trimmingPrefix("gpx.")), facet, .series(series)) }
-    }
+  /// What it is beyond one point or one line.
+  private var geometryDescription: String? {
+    if shapes.count > 1 { return "\(shapes.count) shapes" }
+    if case .polygon = shapes.first { return "area" }
+    return nil
+  }
 
+  private var pointFields: [RecordField] {
+    let runs = shapes.flatMap(\.runs).filter { $0.count > 0 }
     guard !runs.isEmpty else { return [] }
-    fields.add("segments", .gpxPoints, number: runs.count > 1 ? Double(runs.count) : nil)
+    var fields: [RecordField] = []
+    // Formats close an area's rings, and turn them their own way.
+    let isOrdered = !shapes.contains { if case .polygon = $0 { true } else { false } }
+    func series(count: (Points) -> Int, _ values: @escaping @Sendable (Points) -> [RecordField.Value]) -> RecordField
+      .Value?
+    {
+      var series = RecordField.Series(count: runs.map(count).reduce(0, +), of: "point", runs: { runs.map(values) })
+      series.isOrdered = isOrdered
+      return series.count > 0 ? .series(series) : nil
+    }
+    func add(_ facet: Facet, count: (Points) -> Int, _ values: @escaping @Sendable (Points) -> [RecordField.Value]) {
+      fields.add(String(facet.name.trimmingPrefix("gpx.")), facet, series(count: count, values))
+    }
+    fields.add(
+      "segments", shapes.count > 1 ? .placeGeometry : .gpxPoints, number: runs.count > 1 ? Double(runs.count) : nil,
+      title: "segments")
     add(.gpxPoints, count: \.count) { $0.coordinates.compactMap { $0?.fieldValue } }
-    add(.gpxPointTimes, count: \.times.count) { $0.times.present.map { .time($0) } }
+    add(.gpxPointTimes, count: \.times.count) { $0.times.values.compactMap { $0.map { .time($0) } } }
     add(.gpxPointNames, count: \.names.count) { $0.names.present.map { .text($0) } }
     for reading in Points.Reading.allCases {
-      add(reading.facet, count: \.[reading].count) { $0[reading].present.map { .number($0) } }
+      add(reading.facet, count: { $0[reading].values.count(where: reading.isMeasured) }) { run in
+        run[reading].values.compactMap { reading.isMeasured($0) ? $0.map { .number($0) } : nil }
+      }
     }
     for name in Set(runs.flatMap(\.properties.keys)).sorted() {
-      let values = runs.flatMap { $0.properties[name]?.present ?? [] }
-      let series = RecordField.Series(count: values.count, of: "point", values: { values })
-      fields.add("points.\(name)", .gpxPointOthers, .series(series), title: "'\(name.excerpt)' of points")
+      let value = series(count: { $0.properties[name]?.count ?? 0 }) { run in
+        (run.properties[name]?.present ?? []).map(RecordField.Value.of)
+      }
+      let topic = RecordField.Topic(
+        "points.\(name)", .gpxPointOthers, title: "'\(name.excerpt)' of points", role: .measurement)
+      if let value { fields.append(RecordField(topic.name, about: topic, value)) }
     }
     return fields
   }
 }
 
+extension RecordField.Value {
+  /// A number, unless it would lose something as one, as `007` and a long identifier would.
+  fileprivate static func of(propertyText text: String) -> Self {
+    let mostDigits = 15
+    guard let number = text.decimalValue else { return .text(text) }
+    let isCode =
+      !text.utf8.contains(.period) && (text.utf8.count > mostDigits || (text.hasPrefix("0") && text.utf8.count > 1))
+    return isCode ? .text(text) : .number(number)
+  }
+}
+
 extension Points.Reading {
+  /// Whether a point has this reading. A heart rate of 0 only says that there was no strap.
+  func isMeasured(_ value: Double?) -> Bool { value != nil && (value != 0 || self != .heartRate) }
+
   /// The sensor that a single point's property is of. A speed counts only with its unit.
   init?(ofProperty name: String) {
     guard let reading = Self(named: name), reading != .elevation, reading != .distance else { return nil }

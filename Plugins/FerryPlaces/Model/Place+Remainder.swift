@@ -17,7 +17,7 @@ extension Place {
 
     static func == (left: Remainder, right: Remainder) -> Bool { left.fields == right.fields }
 
-    func hash(into hasher: inout Hasher) { hasher.combine(fields.count) }
+    func hash(into hasher: inout Hasher) { hasher.combine(fields) }
   }
 
   /// Makes a header: a piece of a file that is no place, such as a style or the start of a folder.
@@ -38,26 +38,51 @@ extension Place {
   ///   - fields: What the place itself does not hold, under facets that only that writer keeps.
   public mutating func remember(_ original: (any Sendable)?, holding fields: [RecordField]) {
     remainder = nil
+    if original != nil { markOrigins() }
     if original != nil || !fields.isEmpty { remainder = Remainder(original: original, fields: fields, unedited: self) }
+  }
+
+  /// What a reader remembered, if it is of this type and the place has not been edited since.
+  public func original<Original>(_: Original.Type) -> Original? {
+    guard let remainder, let original = remainder.original as? Original else { return nil }
+    var bare = self
+    bare.remainder = nil
+    return isHeader || bare == remainder.unedited ? original : nil
   }
 
   /// What a reader remembered, if it is of this type and the place has not been edited since.
   ///
   /// Otherwise the writer must write the place anew, and this reports what it holds under the writer's own `facets`.
-  public func original<Original>(_: Original.Type, orDropping facets: [Facet], _ context: HandlerContext) -> Original? {
-    guard let remainder else { return nil }
-    var bare = self
-    bare.remainder = nil
-    if isHeader || bare == remainder.unedited, let original = remainder.original as? Original { return original }
-    for field in remainder.fields where facets.contains(field.facet) {
+  public func original<Original>(_ type: Original.Type, orDropping facets: [Facet], _ context: HandlerContext)
+    -> Original?
+  {
+    if let original = original(type) { return original }
+    for field in remainder?.fields ?? [] where facets.contains(field.facet) {
       context.report(.dropped, field, "the record was written anew")
     }
     return nil
+  }
+
+  /// Numbers the points, the laps and the children, so that each can be found in the original after an edit.
+  private mutating func markOrigins() {
+    var pointCount = 0
+    for index in shapes.indices where !shapes[index].runs.isEmpty {
+      shapes[index].changeRuns { runs in
+        for run in runs.indices {
+          runs[run].origins.value = .consecutive(pointCount..<pointCount + runs[run].count)
+          pointCount += runs[run].count
+        }
+      }
+    }
+    for index in laps.indices { laps[index].origin.value = index }
+    for index in children.indices { children[index].origin.value = index }
   }
 }
 
 extension [RecordField] {
   /// Notes that a file has something which a ``Place`` cannot hold, once for each name. Reports call it by `title`.
+  ///
+  /// The field has no value of its own. A `RecordRest` keeps the values too, and cannot forget one.
   public mutating func note(_ name: String, _ facet: Facet, title: String) {
     if !contains(where: { $0.name == name }) { append(RecordField(name, facet, .text(title), title: title)) }
   }

@@ -24,6 +24,18 @@ public struct Place: Hashable, Sendable {
       case .track(let runs), .polygon(let runs): runs
       }
     }
+
+    /// Changes the runs. A route that gets several becomes a track, since it has no gaps.
+    mutating func changeRuns(_ change: (inout [Points]) -> Void) {
+      var changed = runs
+      change(&changed)
+      switch self {
+      case .point: break
+      case .route: self = changed.count > 1 ? .track(changed) : .route(changed.first ?? Points())
+      case .track: self = .track(changed)
+      case .polygon: self = .polygon(changed)
+      }
+    }
   }
 
   /// A value that has no member of its own.
@@ -41,29 +53,6 @@ public struct Place: Hashable, Sendable {
       self.text = text
       self.isLiteral = isLiteral
     }
-  }
-
-  /// A stretch of an activity or a course, with what the device summed up.
-  public struct Lap: Hashable, Sendable {
-    /// When it began. Without this, it follows the one before.
-    public var start: Date?
-    /// Seconds, without pauses.
-    public var duration: Double?
-    /// Metres.
-    public var distance: Double?
-    /// Kilocalories.
-    public var calories: Double?
-    /// The mean of the beats per minute.
-    public var meanHeartRate: Double?
-    /// The most beats per minute.
-    public var topHeartRate: Double?
-    /// The most metres per second.
-    public var topSpeed: Double?
-    /// Whether it is a rest between efforts.
-    public var isResting: Bool = false
-
-    /// Makes a lap.
-    public init(start: Date? = nil) { self.start = start }
   }
 
   /// What it is called.
@@ -84,10 +73,14 @@ public struct Place: Hashable, Sendable {
   public var shapes: [Shape]
   /// The laps of its track or route.
   public var laps: [Lap] = []
+  /// What the device says of a recording as a whole.
+  public var activity: Activity = Activity()
   /// The points that belong to it, such as a course's turns.
   public var children: [Place] = []
 
   var remainder: Remainder?
+  /// Which child it was when its parent was read.
+  var origin: Unseen<Int?> = Unseen(nil)
 
   /// Makes a place.
   public init(name: String? = nil, shapes: [Shape] = []) {
@@ -112,6 +105,18 @@ public struct Place: Hashable, Sendable {
       return child
     }
     return [self] + moved
+  }
+
+  /// Whether it has points, and none of them has a position, as an indoor ride does.
+  public var hasOnlyUnplacedPoints: Bool { coordinate == nil && hasPoints }
+
+  /// The place without the samples that have no position, which are reported, for a format that needs one.
+  public func withPlacedPoints(_ context: HandlerContext) -> Place {
+    var place = self
+    for index in shapes.indices where shapes[index].runs.contains(where: { $0.coordinates.contains(nil) }) {
+      place.shapes[index].changeRuns { $0 = $0.placed(reportingTo: context) }
+    }
+    return place
   }
 
   /// The value of the first property of this name, in any letter case. Setting it replaces that, or adds one.

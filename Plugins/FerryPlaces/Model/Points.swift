@@ -52,6 +52,13 @@ public struct Points: Hashable, Sendable {
     case distance
   }
 
+  /// Which of its place's points each was when that was read.
+  enum Origins {
+    case unknown
+    case consecutive(Range<Int>)
+    case selected([Int])
+  }
+
   /// An entry for each point. It is `nil` for a sample that was taken without a fix, as indoors.
   public var coordinates: [Coordinate?]
   /// When each was recorded.
@@ -62,6 +69,8 @@ public struct Points: Hashable, Sendable {
   public var properties: [String: Column<String>] = [:]
 
   @usableFromInline var readings: [Column<Double>] = Array(repeating: Column(), count: Reading.allCases.count)
+
+  var origins: Unseen<Origins> = Unseen(.unknown)
 
   /// Makes a run of these positions.
   public init(_ coordinates: [Coordinate?] = []) { self.coordinates = coordinates }
@@ -91,17 +100,45 @@ public struct Points: Hashable, Sendable {
 
   /// The points at these positions, with all that they have.
   public func selecting(_ indices: some Sequence<Int>) -> Points {
-    var result = Points()
-    for old in indices {
-      let new = result.append(coordinates[old])
-      result.times[new] = times[old]
-      result.names[new] = names[old]
-      for reading in Reading.allCases { result[reading][new] = self[reading][old] }
-      for (name, column) in properties where column[old] != nil {
-        result.properties[name, default: Column()][new] = column[old]
-      }
+    let indices = Array(indices)
+    func selected<Value>(_ column: Column<Value>) -> Column<Value> {
+      var result = Column<Value>()
+      guard !column.isEmpty else { return result }
+      for (new, old) in indices.enumerated() { result[new] = column[old] }
+      return result
     }
+    var result = Points(indices.map { coordinates[$0] })
+    result.times = selected(times)
+    result.names = selected(names)
+    result.readings = readings.map(selected)
+    result.properties = properties.mapValues(selected).filter { !$0.value.isEmpty }
+    if let known = originalIndices { result.origins.value = .selected(indices.map { known[$0] }) }
     return result
+  }
+
+  /// Which of its place's points each was when that was read, unless points have been added or removed by other means
+  /// than ``selecting(_:)``.
+  var originalIndices: [Int]? {
+    switch origins.value {
+    case .consecutive(let range) where range.count == count: Array(range)
+    case .selected(let indices) where indices.count == count: indices
+    case .unknown, .consecutive, .selected: nil
+    }
+  }
+
+  /// Adds the points of another run.
+  mutating func append(contentsOf other: Points) {
+    let start = count
+    coordinates += other.coordinates
+    for (index, time) in other.times.values.enumerated() { times[start + index] = time }
+    for (index, name) in other.names.values.enumerated() { names[start + index] = name }
+    for reading in Reading.allCases {
+      for (index, value) in other[reading].values.enumerated() { self[reading][start + index] = value }
+    }
+    for (name, column) in other.properties {
+      for (index, value) in column.values.enumerated() { properties[name, default: Column()][start + index] = value }
+    }
+    origins.value = .unknown
   }
 }
 
