@@ -28,12 +28,13 @@ public struct FITPlugin: Plugin {
   /// Adds the detector, the reader and the writer.
   public func register(in registry: inout Registry) {
     let fidelity = Fidelity([
-      .name, .summary, .coordinate, .gpxElevation, .gpxTime, .gpxSymbol, .gpxType, .gpxPoints, .placeLaps, .fitMessages,
+      .name, .summary, .coordinate, .gpxElevation, .gpxTime, .gpxSymbol, .gpxType, .gpxPoints, .placeLaps,
+      .placeActivity, .fitMessages,
     ])
     let written = fidelity.risking(
       .name, .summary, .coordinate, .gpxElevation, .gpxTime, .gpxSymbol, .gpxType, .gpxPoints
     )
-    .dropping(.gpxPointNames, .gpxPointOthers)
+    .dropping(.gpxPointOthers)
     registry.givesWay = true
     registry.add(Detector([.fit]) { FileFrame.startsFile($0.bytes) ? .fit : nil })
     registry.add(Reader(.fit, keeps: fidelity, stream: FITReader.read))

@@ -2,46 +2,92 @@ import FerryKit
 import FerryXMLKit
 
 /// Reads a file an activity or a course at a time.
-enum DatabaseReader {
+struct DatabaseReader: ~Copyable {
+  private var xml: XMLClaims
+  private let rest: RecordRest
+  private let context: HandlerContext
+  private let keepsOriginals: Bool
+
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Place) throws -> Void) throws {
-    var xml = try XMLReader(source, as: TCX.format, context)
-    var remarks: [Markup.Node] = []
-    while try xml.nextElement(passing: { remarks.append($0) }) {
-      try emit(.header(TCX.Piece.root(attributes: xml.startTag.attributes, namespace: xml.rootNamespace)))
-      while try xml.nextElement(passing: { remarks.append($0) }) {
-        let section = TCX.Section(ofElement: xml.name.local)
-        guard section.container != nil else {
-          try emit(readRecord(&xml, in: section, context))
-          continue
-        }
-        try emit(.header(TCX.Piece.markup(Markup(), in: section)))
-        while try xml.nextElement(passing: { remarks.append($0) }) { try emit(readRecord(&xml, in: section, context)) }
-      }
-    }
+    let rest = RecordRest(glossary: TCX.topic)
+    var reader = DatabaseReader(
+      xml: try XMLClaims(source, as: TCX.format, rest: rest, context), rest: rest, context: context,
+      keepsOriginals: context.mayArrive(.tcxDetails))
+    reader.xml.keepsRemarks = true
+    while try reader.xml.next() { try reader.readRoot(emit) }
+    let remarks = reader.xml.takeRemarks()
     guard !remarks.isEmpty else { return }
-    var fields: [RecordField] = []
-    fields.note("xml-comment", .tcxDetails, title: "XML comments")
-    try emit(.header(TCX.Piece.markup(Markup(remarks), in: .ending), holding: fields))
+    try emit(.header(TCX.Piece.markup(Markup(remarks), in: .ending), holding: rest.takeFields()))
   }
 
-  /// Reads an element as a place or, if it is no activity and no course, as a header.
-  private static func readRecord(_ xml: inout XMLReader, in section: TCX.Section, _ context: HandlerContext) throws
-    -> Place
-  {
-    let name = xml.name.local
-    let keepsOriginal = context.mayArrive(.tcxDetails)
-    context.location.line = xml.line
-    if keepsOriginal { try xml.startRecording() }
-    var session = Session(isCourse: section == .courses)
-    try session.read(&xml)
-    let original = TCX.Piece.markup(try xml.takeRecording(), in: section)
-    guard section.container != nil || session.hasPoints else {
-      var fields: [RecordField] = []
-      if name != "Folders" || !session.rest.isEmpty { Session.note(name, in: &fields) }
-      return .header(original, holding: fields)
+  private mutating func readRoot(_ emit: (Place) throws -> Void) throws {
+    let root = TCX.Piece.root(attributes: xml.startTag.attributes, namespace: xml.rootNamespace)
+    xml.startPaths()
+    xml.enter()
+    try emit(.header(root, holding: rest.takeFields()))
+    while try xml.next() {
+      let section = TCX.Section(ofElement: xml.name)
+      guard section.container != nil else {
+        try readRecords(in: section).forEach(emit)
+        continue
+      }
+      xml.startPaths()
+      xml.enter()
+      // A section is written once for all files, so not even a rewrite has its attributes.
+      rest.report(to: context)
+      try emit(.header(TCX.Piece.markup(Markup(), in: section)))
+      while try xml.next() { try readRecords(in: section).forEach(emit) }
     }
-    var place = session.finish()
-    place.remember(keepsOriginal ? original : nil, holding: session.rest)
-    return place
   }
+
+  /// Reads an element as places or, if it holds no activity and no course, as a header.
+  private mutating func readRecords(in section: TCX.Section) throws -> [Place] {
+    context.location.line = xml.line
+    if keepsOriginals { try xml.startRecording() }
+    xml.startPaths()
+    xml.keepsRemarks = false
+    var legs: [(place: Place, rest: [RecordField])] = []
+    try readLegs(isCourse: section == .courses, into: &legs)
+    xml.keepsRemarks = true
+    let markup = try xml.takeRecording()
+    guard !legs.isEmpty else { return [.header(TCX.Piece.markup(markup, in: section), holding: rest.takeFields())] }
+    legs[legs.count - 1].rest += rest.takeFields()
+    let source = TCX.Source(markup, in: section, legCount: legs.count)
+    return legs.enumerated().map { index, leg in
+      var place = leg.place
+      place.remember(keepsOriginals ? TCX.Piece.leg(index, of: source) : nil, holding: leg.rest)
+      return place
+    }
+  }
+
+  private mutating func readLegs(
+    isCourse: Bool, within parent: String = "", into legs: inout [(place: Place, rest: [RecordField])]
+  ) throws {
+    switch xml.name {
+    case _ where TCX.legElements.contains(xml.name):
+      var session = Session(isCourse: isCourse || xml.name == "Course", context)
+      try session.read(&xml)
+      var place = session.place
+      place.activity.isLaterLeg = parent == "NextSport"
+      legs.append((place, rest.takeFields()))
+    case _ where TCX.legContainers.contains(xml.name):
+      let name = xml.name
+      xml.enter()
+      while try xml.next() { try readLegs(isCourse: isCourse, within: name, into: &legs) }
+    case "Id" where parent == "MultiSportSession":
+      try xml.discard(because: "it is the start of the first leg")
+    default:
+      try xml.leave()
+    }
+  }
+}
+
+extension TCX {
+  /// The elements that are one place each. `Run` is that of the format's first version.
+  static let legElements: Set<String> = ["Activity", "Course", "Run", "Transition"]
+  /// The elements that only hold those.
+  static let legContainers: Set<String> = [
+    "MultiSportSession", "FirstSport", "NextSport", "History", "Running", "Biking", "Other", "MultiSport", "Folder",
+    "CourseFolder",
+  ]
 }

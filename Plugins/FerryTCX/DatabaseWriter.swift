@@ -1,27 +1,31 @@
 import FerryKit
 import FerryXMLKit
 
-/// Writes places as one file. Its sections wait in spools, since the schema fixes their order.
+/// Writes places as one file.
 final class DatabaseWriter {
-  private typealias Located = (place: Place, location: Location)
-
-  private static let root: StaticString = "TrainingCenterDatabase"
-
-  private let sink: ByteSink
   private let context: HandlerContext
-  private var spools: [TCX.Section: Spool] = [:]
-  private var keys: UniqueKeys = UniqueKeys()
-  private var namespace: String?
-  private var rootAttributes: [Markup.Attribute] = [.init(Markup.Name(declaring: "ae"), TCX.extensionNamespace)]
+  private let sections: Sections
+  private let assembler: OutingAssembler
   /// The names of the elements in the root, of which a file has one each.
   private var singles: Set<String> = []
-  /// Waypoints, which TCX has only as the points of a course, and the first course that is written anew.
-  private var waypoints: [Located] = []
-  private var firstCourse: (place: Place, outing: Outing, location: Location)?
+  /// The legs of an element that have come so far.
+  private var open: (source: TCX.Source, legs: [(index: Int, place: Place, location: Location)])?
 
   private init(_ sink: ByteSink, _ context: HandlerContext) {
-    self.sink = sink
+    let keys = UniqueKeys()
     self.context = context
+    sections = Sections(sink, context)
+    assembler = OutingAssembler(.tcx, context) { [sections] outings in
+      for outing in outings {
+        guard outing.isActivity else {
+          return try sections.add(to: .courses) { try $0.writeCourse(outing, to: $1, context) }
+        }
+        let id = keys.id(
+          ofActivityAt: outing.laps[0].start ?? outing.start, zoneOffset: outing.details.activity.zoneOffset)
+        try sections.add(to: .activities) { try $0.writeActivity(outing, id: id, to: $1, context) }
+      }
+    }
+    assembler.uniqueName = keys.name
   }
 
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Place> {
@@ -30,87 +34,52 @@ final class DatabaseWriter {
   }
 
   private func write(_ place: Place) throws {
-    switch place.original(TCX.Piece.self, orDropping: [.tcxDetails], context) {
-    case .root(let attributes, let original):
-      guard spools.isEmpty, !context.isMerging, original.contains("TrainingCenterDatabase") else { return }
-      namespace = original
-      rootAttributes += attributes.filter { $0.name != rootAttributes[0].name }
+    switch place.original(TCX.Piece.self) {
+    case .root(let attributes, let namespace):
+      if !sections.takeRoot(attributes, namespace: namespace) { drop(place, because: "a file has one root") }
     case .markup(let markup, let section):
-      guard section.container != nil || !place.isHeader || singles.insert(markup.topNames.first?.local ?? "").inserted
-      else {
-        return context.report(.dropped, .tcxDetails, "a file has room for one <\(markup.topNames.first?.local ?? "")>")
+      let name = markup.topNames.first?.local ?? ""
+      guard section.container != nil || singles.insert(name).inserted else {
+        return drop(place, because: "a file has room for one <\(name)>")
       }
-      try add(to: section) { xml, _ in try xml.write(markup) }
+      try sections.add(to: section) { xml, _ in try xml.write(markup) }
+    case .leg(let index, let source):
+      if open?.source !== source || open?.legs.last.map({ $0.index >= index }) == true { try closeElement() }
+      open = (source, (open?.legs ?? []) + [(index, place, context.location)])
+      if open?.legs.count == source.legCount { try closeElement() }
     case nil where place.isHeader: break
-    case nil: try writeAnew(place)
+    case nil:
+      try closeElement()
+      try assembler.add(place)
     }
   }
 
-  private func writeAnew(_ place: Place) throws {
-    guard var outing = Outing(place, possibleTimes: .distantPast ... .distantFuture, context) else {
-      guard place.coordinate != nil else { return context.skip(place, because: "it has no position") }
-      if place[property: "type"] != nil { context.report(.dropped, .gpxType, "a course point has none") }
-      return waypoints.append((place, context.location))
+  private func drop(_ header: Place, because reason: String) {
+    for field in header.fields { context.report(.dropped, field, reason) }
+  }
+
+  private func closeElement() throws {
+    guard let (source, legs) = open.take() else { return }
+    guard legs.count < source.legCount else {
+      return try sections.add(to: source.section) { xml, _ in try xml.write(source.markup) }
     }
-    outing.fit(.heartRate, in: 1...255, context)
-    outing.fit(.cadence, in: 0...254, context)
-    outing.fit(.power, in: 0...65535, context)
-    if outing.isActivity {
-      if !place.children.isEmpty { context.report(.dropped, .gpxPoints, "an activity has no course points") }
-      let id = keys.id(ofActivityAt: outing.laps[0].start ?? outing.start)
-      return try add(to: .activities) { try $0.writeActivity(outing, of: place, id: id, to: $1, context) }
-    }
-    if place[property: "type"] != nil { context.report(.dropped, .gpxType, "a course has no sport") }
-    var place = place
-    place.name = keys.name(ofCourse: place.name, at: context.location, context)
-    guard firstCourse != nil else {
-      firstCourse = (place, outing, context.location)
-      return
-    }
-    try add(to: .courses) { xml, sink in
-      try xml.writeCourse(outing, of: (place, context.location), waypoints: [], to: sink, context)
+    let current = context.location
+    defer { context.location = current }
+    for leg in legs {
+      context.location = leg.location
+      try assembler.add(leg.place)
     }
   }
 
   private func finish() throws {
-    let laterCourses = firstCourse == nil ? nil : spools.removeValue(forKey: .courses)
-    if let (place, outing, location) = firstCourse {
-      try add(to: .courses) { try $0.writeCourse(outing, of: (place, location), waypoints: waypoints, to: $1, context) }
-    } else {
-      try skipWaypoints()
-    }
-    var xml = XMLWriter(namespace: namespace ?? TCX.namespace)
-    try xml.startDocument(root: Self.root)
-    try xml.attributes(rootAttributes)
-    for section in TCX.Section.allCases {
-      guard let spool = spools[section] else { continue }
-      if let container = section.container { xml.start(container) }
-      xml.closeTag()
-      try xml.flush(to: sink, context)
-      try spool.source().copy(to: sink)
-      if section == .courses { try laterCourses?.source().copy(to: sink) }
-      if let container = section.container { xml.end(container) }
-    }
-    xml.endDocument(root: Self.root)
-    try xml.flush(to: sink, context)
-  }
-
-  private func skipWaypoints() throws {
+    try closeElement()
+    // The first course has waited for the waypoints, and still comes first.
+    let waypoints = try sections.prepending(to: .courses, assembler.finish)
     let reason = "TCX has waypoints only on a course"
-    guard waypoints.isEmpty || !spools.isEmpty else {
+    guard waypoints.isEmpty || !sections.isEmpty else {
       throw TransferError(.noRecords, reason + ", and the input has no route or track", advice: "FIT can hold them")
     }
     for (place, location) in waypoints { context.skip(place, because: reason, at: location) }
-  }
-
-  private func add(to section: TCX.Section, _ body: (inout XMLWriter, ByteSink) throws -> Void) throws {
-    let spool = spools[section] ?? Spool()
-    spools[section] = spool
-    let sink = ByteSink(push: spool.write)
-    var xml = XMLWriter(namespace: namespace ?? TCX.namespace, depth: section.container == nil ? 1 : 2)
-    for attribute in rootAttributes where attribute.name.isDeclaration { xml.assume(attribute) }
-    try body(&xml, sink)
-    try xml.flush(to: sink, context)
-    try sink.close()
+    try sections.finish()
   }
 }

@@ -1,176 +1,239 @@
 import FerryKit
 import FerryXMLKit
 
-/// A place that is being read from an activity, a multisport session or a course.
+/// A place that is being read from an activity, a transition or a course.
 struct Session {
-  let isCourse: Bool
-  /// What the place has no room for.
-  private(set) var rest: [RecordField] = []
-  private var place: Place = Place()
+  private let isCourse: Bool
+  private let context: HandlerContext
+  private(set) var place: Place = Place()
   private var segments: [Points] = []
-  private var sports: [String] = []
 
-  init(isCourse: Bool) { self.isCourse = isCourse }
-
-  var hasPoints: Bool { !segments.isEmpty }
-
-  static func note(_ element: String, in fields: inout [RecordField]) {
-    switch element {
-    case "Creator": fields.note("device", .tcxDetails, title: "the device")
-    case "Author": fields.note("author", .tcxDetails, title: "the program that wrote the file")
-    case "Folders", "Workouts": fields.note(element, .tcxDetails, title: element.asciiLowercased)
-    default: fields.note(element, .tcxDetails, title: "<\(element.excerpt)> elements")
-    }
+  init(isCourse: Bool, _ context: HandlerContext) {
+    self.isCourse = isCourse
+    self.context = context
   }
 
-  mutating func read(_ xml: inout XMLReader) throws {
-    if let sport = xml.startTag.attributes.first(where: { $0.name.local == "Sport" })?.value, sport != "Other" {
-      sports.append(TCX.sports.first { $0.key == sport }?.value ?? sport)
+  mutating func read(_ xml: inout XMLClaims) throws {
+    if xml.name == "Transition" {
+      place[property: "type"] = "transition"
+      try readLap(&xml)
+    } else {
+      try readContent(&xml)
     }
-    while try next(&xml) {
-      switch xml.name.local {
-      case "Name" where place.name == nil: place.name = try xml.readText().nonBlank
-      case "Notes" where place.summary == nil: place.summary = try xml.readText().nonBlank
-      case "Lap", "Transition": try readLap(&xml)
+    if let first = segments.first { place.shapes = [isCourse ? .route(first) : .track(segments)] }
+    // An activity keeps its day, also where no sample says it.
+    if !isCourse, segments.allSatisfy(\.times.isEmpty) { place.time = place.laps.first?.start }
+  }
+
+  private mutating func readContent(_ xml: inout XMLClaims) throws {
+    if let sport = xml.attribute("Sport", \.self), sport != "Other" {
+      place[property: "type"] = TCX.sports.first { $0.key == sport }?.value ?? sport.nonBlank
+    }
+    var id: String?
+    xml.enter()
+    while try xml.next() {
+      switch xml.name {
+      case "Name" where place.name == nil: place.name = try xml.text(trimmed: false).nonBlank
+      case "Notes" where place.summary == nil: place.summary = try xml.text(trimmed: false).nonBlank
+      case "Id": try xml.take(into: &id, \.nonBlank)
+      case "Lap": try readLap(&xml)
       case "Track": try readTrack(&xml, continuing: isCourse)
       case "CoursePoint": try readCoursePoint(&xml)
-      case "Id":
-        // It is the time of the start, which the first lap has too.
-        if try Date(spelled: xml.readText()) == nil { Self.note("Id", in: &rest) }
-      case "Activity", "FirstSport", "NextSport", "Run", "Running", "Biking", "Other", "Folder", "CourseFolder",
-        "Course":
-        try read(&xml)
-      default: try pass(&xml)
+      case "Creator" where !isCourse && !place.activity.hasDevice: try readDevice(&xml)
+      default: break
       }
     }
+    if let id, !take(id: id) { xml.leave(Markup.Element("Id", text: id)) }
   }
 
-  mutating func finish() -> Place {
-    let kinds = sports.withoutRepeats
-    place[property: "type"] = kinds.count > 1 ? kinds.joined(separator: ", ") : kinds.first
-    if hasPoints { place.shapes = [isCourse ? .route(segments[0]) : .track(segments)] }
-    return place
+  /// An id is the time of the start, and may say in which zone that was.
+  private mutating func take(id: String) -> Bool {
+    guard let stated = Timestamp(id) ?? Timestamp.mending(id).flatMap(Timestamp.init) else { return false }
+    if stated.zoneOffset != 0 { place.activity.zoneOffset = stated.zoneOffset }
+    guard let start = place.laps.first?.start ?? segments.first?.times[0] else {
+      if place.laps.isEmpty { place.laps = [Place.Lap()] }
+      place.laps[0].start = stated.date
+      return true
+    }
+    return abs(start.timeIntervalSince(stated.date)) <= 1
   }
 
-  private mutating func readLap(_ xml: inout XMLReader) throws {
-    var lap = Place.Lap(
-      start: xml.startTag.attributes.first { $0.name.local == "StartTime" }.flatMap { Date(spelled: $0.value) })
+  private mutating func readLap(_ xml: inout XMLClaims) throws {
+    var lap = Place.Lap(start: xml.attribute("StartTime", time))
     var hasTrack = false
-    while try next(&xml) {
-      switch xml.name.local {
-      case "TotalTimeSeconds": lap.duration = try number(&xml)
-      case "DistanceMeters": lap.distance = try number(&xml)
-      case "MaximumSpeed": lap.topSpeed = try number(&xml)
-      case "Calories": lap.calories = try number(&xml).flatMap { $0 == 0 ? nil : $0 }
-      case "AverageHeartRateBpm": lap.meanHeartRate = try number(&xml)
-      case "MaximumHeartRateBpm": lap.topHeartRate = try number(&xml)
-      case "Intensity": lap.isResting = try xml.readText(trimmed: true) == "Resting"
-      case "TriggerMethod":
-        if try xml.readText(trimmed: true) != "Manual" {
-          rest.note("trigger", .tcxDetails, title: "what ended each lap")
-        }
+    xml.enter()
+    while try xml.next() {
+      switch xml.name {
+      case "TotalTimeSeconds": try xml.take(into: &lap.duration, \.number)
+      case "DistanceMeters": try xml.take(into: &lap.distance, \.number)
+      case "MaximumSpeed": try xml.take(into: &lap.topSpeed, \.number)
+      case "Calories": try xml.take(into: &lap.calories, \.number)
+      case "AverageHeartRateBpm": try xml.takeHeartRate(into: &lap.meanHeartRate)
+      case "MaximumHeartRateBpm": try xml.takeHeartRate(into: &lap.topHeartRate)
+      case "Cadence": try xml.take(into: &lap.meanCadence, \.number)
+      case "Intensity":
+        lap.isResting = try xml.take { ["active": false, "resting": true][$0.asciiLowercased] } ?? lap.isResting
+      case "TriggerMethod" where lap.trigger == nil:
+        lap.trigger = try xml.take { word in word == "Manual" ? "" : TCX.triggers.first { $0.key == word }?.value }?
+          .nonBlank
       case "Track":
         // A lap starts a track of its own, and a further one marks a pause.
-        try readTrack(&xml, continuing: !hasTrack)
+        try readTrack(&xml, continuing: !hasTrack || isCourse)
         hasTrack = true
-      case "BeginPosition", "EndPosition": try xml.skipElement()
-      default:
-        rest.note("lap", .tcxDetails, title: "further sums of laps")
-        try xml.skipElement()
+      case "Extensions": try readExtensions(&xml, of: &lap)
+      case "BeginPosition", "EndPosition": try xml.discard(because: "the points say them")
+      default: break
       }
     }
+    // The schema wants calories, so 0 stands for none.
+    if lap.calories == 0 { lap.calories = nil }
     place.laps.append(lap)
   }
 
-  private mutating func readTrack(_ xml: inout XMLReader, continuing: Bool) throws {
-    var points = continuing ? segments.popLast() ?? Points() : Points()
-    while try next(&xml) {
-      guard xml.name.local == "Trackpoint" else {
-        try pass(&xml)
-        continue
+  private func readExtensions(_ xml: inout XMLClaims, of lap: inout Place.Lap) throws {
+    xml.enter()
+    while try xml.next() {
+      switch xml.name {
+      case "LX": try readExtensions(&xml, of: &lap)
+      case "AvgSpeed": try xml.take(into: &lap.meanSpeed, \.number)
+      case "AvgRunCadence": try xml.take(into: &lap.meanCadence, \.number)
+      case "MaxBikeCadence", "MaxRunCadence": try xml.take(into: &lap.topCadence, \.number)
+      case "AvgWatts": try xml.take(into: &lap.meanPower, \.number)
+      case "MaxWatts": try xml.take(into: &lap.topPower, \.number)
+      default: break
       }
-      try readValues(&xml, into: &points, at: points.append(nil))
+    }
+  }
+
+  private mutating func readTrack(_ xml: inout XMLClaims, continuing: Bool) throws {
+    var points = continuing ? segments.popLast() ?? Points() : Points()
+    xml.enter()
+    while try xml.next() {
+      if xml.name == "Trackpoint" { try readValues(&xml, into: &points, at: points.append(nil)) }
     }
     if points.count > 0 { segments.append(points) }
   }
 
-  private mutating func readValues(_ xml: inout XMLReader, into points: inout Points, at index: Int) throws {
-    while try next(&xml) {
-      switch xml.name.local {
-      case "Time": points.times[index] = try time(&xml)
-      case "Position": points.coordinates[index] = try position(&xml)
-      case "AltitudeMeters": points[.elevation][index] = try number(&xml)
-      case "HeartRateBpm": points[.heartRate][index] = try number(&xml)
-      case "DistanceMeters": points[.distance][index] = try number(&xml)
-      case "Cadence", "RunCadence": points[.cadence][index] = try number(&xml) ?? points[.cadence][index]
-      case "Speed": points[.speed][index] = try number(&xml)
-      case "Watts": points[.power][index] = try number(&xml)
+  private func readValues(_ xml: inout XMLClaims, into points: inout Points, at index: Int) throws {
+    xml.enter()
+    while try xml.next() {
+      switch xml.name {
+      case "Time": try xml.take(into: &points.times[index], time)
+      case "Position" where points.coordinates[index] == nil: points.coordinates[index] = try xml.takePosition()
+      case "AltitudeMeters": try xml.take(into: &points[.elevation][index], \.number)
+      case "HeartRateBpm": try xml.takeHeartRate(into: &points[.heartRate][index])
+      case "DistanceMeters": try xml.take(into: &points[.distance][index], \.number)
+      case "Cadence", "RunCadence":
+        // Some apps write both, with a 0 in the one that does not apply.
+        let earlier = points[.cadence][index]
+        let cadence = try xml.take { text in
+          text.number.flatMap { earlier ?? 0 == 0 || earlier == $0 || $0 == 0 ? $0 : nil }
+        }
+        points[.cadence][index] = [earlier, cadence].compactMap(\.self).max()
+      case "Speed": try xml.take(into: &points[.speed][index], \.number)
+      case "Watts": try xml.take(into: &points[.power][index], \.number)
       case "Extensions", "TPX": try readValues(&xml, into: &points, at: index)
-      default: try pass(&xml)
+      default: break
       }
     }
   }
 
-  private mutating func readCoursePoint(_ xml: inout XMLReader) throws {
+  private mutating func readCoursePoint(_ xml: inout XMLClaims) throws {
     var point = Place()
     var coordinate: Coordinate?
     var elevation: Double?
-    while try next(&xml) {
-      switch xml.name.local {
-      case "Name": point.name = try xml.readText().nonBlank
-      case "Notes": point.summary = try xml.readText().nonBlank
-      case "Time": point.time = try time(&xml)
-      case "Position": coordinate = try position(&xml)
-      case "AltitudeMeters": elevation = try number(&xml)
-      case "PointType": point.symbol = try xml.readText(trimmed: true).nonBlank.flatMap { $0 == "Generic" ? nil : $0 }
-      default: try pass(&xml)
+    xml.enter()
+    while try xml.next() {
+      switch xml.name {
+      case "Name" where point.name == nil: point.name = try xml.text(trimmed: false).nonBlank
+      case "Notes" where point.summary == nil: point.summary = try xml.text(trimmed: false).nonBlank
+      case "Time": try xml.take(into: &point.time, time)
+      case "Position" where coordinate == nil: coordinate = try xml.takePosition()
+      case "AltitudeMeters": try xml.take(into: &elevation, \.number)
+      case "PointType": try xml.take(into: &point.symbol, \.nonBlank)
+      default: break
       }
     }
+    if point.symbol == "Generic" { point.symbol = nil }
     guard let coordinate else {
-      return rest.note("CoursePoint", .tcxDetails, title: "course points without a position")
+      let texts = point.namedValues.map(\.text) + [elevation?.decimalText].compactMap(\.self)
+      return xml.leave(Markup.Element("CoursePoint", text: texts.joined(separator: ", ")))
     }
     point.shapes = [.point(coordinate, elevation: elevation)]
     place.children.append(point)
   }
 
-  private mutating func position(_ xml: inout XMLReader) throws -> Coordinate? {
-    var latitude = Double.nan
-    var longitude = Double.nan
-    while try next(&xml) {
-      switch xml.name.local {
-      case "LatitudeDegrees": latitude = try number(&xml) ?? .nan
-      case "LongitudeDegrees": longitude = try number(&xml) ?? .nan
-      default: try pass(&xml)
+  /// The schema wants a name and each number, so 0 stands for none.
+  private mutating func readDevice(_ xml: inout XMLClaims) throws {
+    var name: String?
+    var numbers: [String: Int] = [:]
+    func readNumbers(_ xml: inout XMLClaims) throws {
+      xml.enter()
+      while try xml.next() {
+        switch xml.name {
+        case "Name": try xml.take(into: &name, \.nonBlank)
+        case "Version": try readNumbers(&xml)
+        case "UnitId", "ProductID", "VersionMajor": try xml.take(into: &numbers[xml.name]) { UInt32($0).map(Int.init) }
+        case "VersionMinor":
+          try xml.take(into: &numbers[xml.name]) {
+            UInt8($0).flatMap { Double($0) < TCX.minorVersions ? Int($0) : nil }
+          }
+        case "BuildMajor", "BuildMinor": _ = try xml.take { Int($0) == 0 ? 0 : nil }
+        default: break
+        }
       }
     }
-    return Coordinate(latitude: latitude, longitude: longitude)
+    try readNumbers(&xml)
+    numbers = numbers.filter { $0.value != 0 }
+    let hundredths = Double(numbers["VersionMajor"] ?? 0) * TCX.minorVersions + Double(numbers["VersionMinor"] ?? 0)
+    place.activity.deviceName = name == TCX.unknownDevice ? nil : name
+    place.activity.deviceSerial = numbers["UnitId"]
+    place.activity.deviceModel = numbers["ProductID"]
+    place.activity.deviceVersion = hundredths > 0 ? hundredths / TCX.minorVersions : nil
   }
 
-  /// The number in an element, or in the `Value` inside that.
-  private mutating func number(_ xml: inout XMLReader) throws -> Double? {
-    guard let text = try xml.readPlainText(trimmed: true) else {
-      var value: Double?
-      while try next(&xml) { value = try number(&xml) ?? value }
-      return value
+  /// A time, which is mended if it has only one meaning.
+  private func time(_ text: String) -> Date? {
+    if let exact = Timestamp(text) { return exact.date }
+    guard let mended = Date(spelled: text) else { return nil }
+    if !context.mayArrive(.tcxDetails) {
+      context.report(.repaired, .gpxPointTimes, "'\(text.excerpt)' is spelled as TCX does not allow")
     }
-    let value = text.decimalValue ?? text.mendedDecimal?.decimalValue
-    if value == nil && !text.isEmpty { rest.note("number", .tcxDetails, title: "values that are no numbers") }
-    return value
+    return mended
+  }
+}
+
+extension XMLClaims {
+  /// The number in an element, or in the `Value` inside that. One of 0 only says that there was no strap.
+  fileprivate mutating func takeHeartRate(into rate: inout Double?) throws {
+    guard rate == nil else { return }
+    if try !takePlainText(into: &rate, \.number) {
+      enter()
+      while try next() {
+        if name == "Value" { try take(into: &rate, \.number) }
+      }
+    }
+    if rate == 0 { rate = nil }
   }
 
-  private mutating func time(_ xml: inout XMLReader) throws -> Date? {
-    let text = try xml.readText(trimmed: true)
-    let date = Date(spelled: text)
-    if date == nil && !text.isEmpty { rest.note("time", .tcxDetails, title: "values that are no times") }
-    return date
+  fileprivate mutating func takePosition() throws -> Coordinate? {
+    var latitude: Double?
+    var longitude: Double?
+    enter()
+    while try next() {
+      switch name {
+      case "LatitudeDegrees": try take(into: &latitude, \.number)
+      case "LongitudeDegrees": try take(into: &longitude, \.number)
+      default: break
+      }
+    }
+    if let position = Coordinate(latitude: latitude ?? .nan, longitude: longitude ?? .nan) { return position }
+    let angles = [latitude, longitude].compactMap { $0?.decimalText }
+    if !angles.isEmpty { leave(Markup.Element("Position", text: angles.joined(separator: ", "))) }
+    return nil
   }
+}
 
-  private mutating func next(_ xml: inout XMLReader) throws -> Bool {
-    try xml.nextElement { _ in rest.note("xml-comment", .tcxDetails, title: "XML comments") }
-  }
-
-  private mutating func pass(_ xml: inout XMLReader) throws {
-    Self.note(xml.name.local, in: &rest)
-    try xml.skipElement()
-  }
+extension String {
+  fileprivate var number: Double? { decimalValue ?? mendedDecimal?.decimalValue }
 }

@@ -1,92 +1,107 @@
 import FerryKit
 import FerryXMLKit
 
+// All values have been fitted.
 extension XMLWriter {
-  private static let longestPointName: Int = 10
   private static let flushSize: Int = 1 << 16
 
-  mutating func writeActivity(
-    _ outing: Outing, of place: Place, id: String, to sink: ByteSink, _ context: HandlerContext
-  ) throws {
-    let type = place[property: "type"]
-    let sport = TCX.sports.first { $0.value == type.map(Outing.sport(ofType:)) }
-    if let type, sport?.value != type {
-      context.report(sport == nil ? .dropped : .approximated, .gpxType, "TCX has no sport '\(type.excerpt)'")
-    }
-    if place.name != nil {
-      context.report(place.summary == nil ? .approximated : .dropped, .name, "an activity has only notes")
-    }
+  mutating func writeActivity(_ outing: Outing, id: String, to sink: ByteSink, _ context: HandlerContext) throws {
+    let sport = TCX.sports.first { $0.value == outing.details[property: "type"] }?.key
+    let isRun = sport == "Running"
     start("Activity")
-    attribute("Sport", sport?.key ?? "Other")
+    attribute("Sport", sport ?? "Other")
     leaf("Id", id)
     var run = 0
     var index = 0
     for (number, lap) in outing.laps.enumerated() {
       let nextStart = outing.laps.dropFirst(number + 1).first?.start ?? .distantFuture
-      startLap(lap)
+      startLap(lap, isRun: isRun)
       while run < outing.segments.count {
         let points = outing.segments[run]
         let end = (index..<points.count).first { points.times[$0] ?? nextStart >= nextStart } ?? points.count
-        try writeTrack(points, index..<end, isRun: sport?.key == "Running", to: sink, context)
+        try writeTrack(points, index..<end, isRun: isRun, to: sink, context)
         index = end
         guard end == points.count else { break }
         run += 1
         index = 0
       }
-      end("Lap")
+      endLap(lap, isRun: isRun)
     }
-    leaf("Notes", place.summary ?? place.name)
+    leaf("Notes", outing.details.summary)
+    if outing.details.activity.hasDevice { writeDevice(of: outing.details.activity) }
     end("Activity")
   }
 
-  mutating func writeCourse(
-    _ outing: Outing, of course: (place: Place, location: Location), waypoints: [(place: Place, location: Location)],
-    to sink: ByteSink, _ context: HandlerContext
-  ) throws {
+  mutating func writeCourse(_ outing: Outing, to sink: ByteSink, _ context: HandlerContext) throws {
     let points = outing.segments[0]
     start("Course")
-    leaf("Name", course.place.name)
+    leaf("Name", outing.details.name)
     for lap in outing.laps {
       start("Lap")
-      leaf("TotalTimeSeconds", lap.duration?.shortDecimalText)
-      leaf("DistanceMeters", lap.distance?.shortDecimalText)
+      leaf("TotalTimeSeconds", number: lap.duration)
+      leaf("DistanceMeters", number: lap.distance)
       if outing.laps.count == 1 {
         write(points.coordinates[0], as: "BeginPosition")
         write(points.coordinates[points.count - 1], as: "EndPosition")
       }
-      writeHeartRates(of: lap)
-      leaf("Intensity", lap.isResting ? "Resting" : "Active")
+      writeEffort(of: lap)
+      leaf("Cadence", number: lap.meanCadence)
       end("Lap")
-      if lap.calories != nil || lap.topSpeed != nil {
-        context.report(
-          .approximated, .placeLaps, "those of a course have no calories or top speed", at: course.location)
-      }
     }
     try writeTrack(points, 0..<points.count, isRun: false, to: sink, context)
-    leaf("Notes", course.place.summary)
-    for (point, location) in course.place.children.map({ ($0, course.location) }) + waypoints {
-      writeCoursePoint(point, on: outing, at: location, context)
-    }
+    leaf("Notes", outing.details.summary)
+    for point in outing.coursePoints { writeCoursePoint(point.place) }
     end("Course")
   }
 
-  private mutating func startLap(_ lap: Place.Lap) {
+  private mutating func startLap(_ lap: Place.Lap, isRun: Bool) {
     start("Lap")
     attribute("StartTime", lap.start.map(Timestamp.exactText))
-    leaf("TotalTimeSeconds", lap.duration?.shortDecimalText)
-    leaf("DistanceMeters", lap.distance?.shortDecimalText)
-    leaf("MaximumSpeed", lap.topSpeed?.shortDecimalText)
-    leaf("Calories", min(max(lap.calories ?? 0, 0), 65535).rounded().shortDecimalText)
-    writeHeartRates(of: lap)
-    leaf("Intensity", lap.isResting ? "Resting" : "Active")
-    leaf("TriggerMethod", "Manual")
+    leaf("TotalTimeSeconds", number: lap.duration)
+    leaf("DistanceMeters", number: lap.distance)
+    leaf("MaximumSpeed", number: lap.topSpeed)
+    // The schema wants calories and a trigger, and these two read back as none.
+    leaf("Calories", number: lap.calories ?? 0)
+    writeEffort(of: lap)
+    if !isRun { leaf("Cadence", number: lap.meanCadence) }
+    leaf("TriggerMethod", TCX.triggers.first { $0.value == lap.trigger }?.key ?? "Manual")
   }
 
-  private mutating func writeHeartRates(of lap: Place.Lap) {
-    write(
-      heartRate: lap.meanHeartRate.flatMap { (1...255).contains($0) ? $0.rounded() : nil }, as: "AverageHeartRateBpm")
-    write(
-      heartRate: lap.topHeartRate.flatMap { (1...255).contains($0) ? $0.rounded() : nil }, as: "MaximumHeartRateBpm")
+  private mutating func endLap(_ lap: Place.Lap, isRun: Bool) {
+    let runCadence = isRun ? lap.meanCadence : nil
+    if [lap.meanSpeed, lap.topCadence, runCadence, lap.meanPower, lap.topPower].contains(where: { $0 != nil }) {
+      start("Extensions")
+      start("ns3:LX")
+      leaf("ns3:AvgSpeed", number: lap.meanSpeed)
+      leaf("ns3:AvgRunCadence", number: runCadence)
+      leaf(isRun ? "ns3:MaxRunCadence" : "ns3:MaxBikeCadence", number: lap.topCadence)
+      leaf("ns3:AvgWatts", number: lap.meanPower)
+      leaf("ns3:MaxWatts", number: lap.topPower)
+      end("ns3:LX")
+      end("Extensions")
+    }
+    end("Lap")
+  }
+
+  private mutating func writeEffort(of lap: Place.Lap) {
+    write(heartRate: lap.meanHeartRate, as: "AverageHeartRateBpm")
+    write(heartRate: lap.topHeartRate, as: "MaximumHeartRateBpm")
+    leaf("Intensity", lap.isResting ? "Resting" : "Active")
+  }
+
+  private mutating func writeDevice(of activity: Place.Activity) {
+    let hundredths = ((activity.deviceVersion ?? 0) * TCX.minorVersions).rounded()
+    start("Creator")
+    attribute("xmlns:xsi", Markup.schemaInstance)
+    attribute("xsi:type", "Device_t")
+    leaf("Name", activity.deviceName ?? TCX.unknownDevice)
+    leaf("UnitId", String(activity.deviceSerial ?? 0))
+    leaf("ProductID", String(activity.deviceModel ?? 0))
+    start("Version")
+    leaf("VersionMajor", number: (hundredths / TCX.minorVersions).rounded(.down))
+    leaf("VersionMinor", number: hundredths.truncatingRemainder(dividingBy: TCX.minorVersions))
+    end("Version")
+    end("Creator")
   }
 
   private mutating func writeTrack(
@@ -107,11 +122,11 @@ extension XMLWriter {
       if !isRun { leaf("Cadence", cadence) }
       if speed != nil || power != nil || (isRun && cadence != nil) {
         start("Extensions")
-        start("ae:TPX")
-        leaf("ae:Speed", speed)
-        if isRun { leaf("ae:RunCadence", cadence) }
-        leaf("ae:Watts", power)
-        end("ae:TPX")
+        start("ns3:TPX")
+        leaf("ns3:Speed", speed)
+        if isRun { leaf("ns3:RunCadence", cadence) }
+        leaf("ns3:Watts", power)
+        end("ns3:TPX")
         end("Extensions")
       }
       end("Trackpoint")
@@ -120,22 +135,19 @@ extension XMLWriter {
     end("Track")
   }
 
-  private mutating func writeCoursePoint(
-    _ point: Place, on outing: Outing, at location: Location, _ context: HandlerContext
-  ) {
+  private mutating func writeCoursePoint(_ point: Place) {
     guard case .point(let coordinate, let elevation) = point.shapes.first else { return }
-    if point.time == nil { context.report(.invented, .gpxTime, "a course point needs one", at: location) }
-    if point.shapes.count > 1 { context.report(.dropped, .coordinate, "a course point has one position", at: location) }
-    let kind = CoursePointKind.number(of: point.symbol) { context.report(.dropped, .gpxSymbol, $0, at: location) }
     start("CoursePoint")
-    leaf("Name", String(tcxName: point.name, or: "Point", length: Self.longestPointName, at: location, context))
-    leaf("Time", Timestamp.exactText(of: point.time ?? outing.passage(near: coordinate).time))
+    leaf("Name", point.name)
+    leaf("Time", point.time.map(Timestamp.exactText))
     write(coordinate, as: "Position")
-    leaf("AltitudeMeters", elevation?.shortDecimalText)
-    leaf("PointType", CoursePointKind.names[kind])
+    leaf("AltitudeMeters", number: elevation)
+    leaf("PointType", point.symbol ?? CoursePointKind.names[0])
     leaf("Notes", point.summary)
     end("CoursePoint")
   }
+
+  private mutating func leaf(_ name: StaticString, number: Double?) { leaf(name, number?.shortDecimalText) }
 
   private mutating func write(_ position: Coordinate?, as name: StaticString) {
     guard let position else { return }

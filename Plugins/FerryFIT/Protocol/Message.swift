@@ -2,56 +2,71 @@ import FerryKit
 
 /// What the data messages of one local type hold, until it is defined anew.
 final class Definition {
+  /// Where a field stands in a message.
   struct Slot {
     let number: UInt8
     let offset: Int
     let size: Int
-    let baseType: UInt8
+    /// The base type or, for a developer field, the index of the developer.
+    let kind: UInt8
+    let isDevelopers: Bool
+    /// `nil` if it is unknown. That of a developer field stands in its description.
+    var type: BaseType?
   }
+
+  static let headSize: Int = 5
+  static let entrySize: Int = 3
 
   let number: UInt16
   let isBigEndian: Bool
+  /// Its own fields, and then the developer fields.
   let slots: [Slot]
-  /// The index of the developer and the number of the field, for each developer field.
-  let developerFields: [[UInt8]]
+  let hasDeveloperCount: Bool
   let size: Int
-  /// The definition as the file has it.
+  /// The definition as the file has it, after its first byte.
   let bytes: ArraySlice<UInt8>
   /// For each field's number, its position among the slots.
   private var positions: [UInt8?] = Array(repeating: nil, count: 256)
 
   /// Reads a definition after its first byte, unless it is cut off or impossible.
   init?(_ rest: ArraySlice<UInt8>, hasDeveloperFields: Bool) {
-    let headSize = 5
-    let entrySize = 3
-    let head = Array(rest.prefix(headSize))
-    guard head.count == headSize, head[1] <= 1 else { return nil }
+    let head = Array(rest.prefix(Self.headSize))
+    guard head.count == Self.headSize, head[1] <= 1 else { return nil }
     isBigEndian = head[1] == 1
     number = isBigEndian ? UInt16(head[2]) << 8 | UInt16(head[3]) : UInt16(head[3]) << 8 | UInt16(head[2])
-    var end = rest.startIndex + headSize
+    var end = rest.startIndex + Self.headSize
     var offset = 0
-    func entries(count: UInt8) -> [Slot]? {
-      guard end + Int(count) * entrySize <= rest.endIndex else { return nil }
+    func entries(count: UInt8, ofDevelopers: Bool) -> [Slot]? {
+      guard end + Int(count) * Self.entrySize <= rest.endIndex else { return nil }
       return (0..<count).map { _ in
         defer {
           offset += Int(rest[end + 1])
-          end += entrySize
+          end += Self.entrySize
         }
-        return Slot(number: rest[end], offset: offset, size: Int(rest[end + 1]), baseType: rest[end + 2])
+        return Slot(
+          number: rest[end], offset: offset, size: Int(rest[end + 1]), kind: rest[end + 2], isDevelopers: ofDevelopers,
+          type: ofDevelopers ? nil : BaseType(stated: rest[end + 2]))
       }
     }
-
-    guard let own = entries(count: head[4]), !hasDeveloperFields || end < rest.endIndex else { return nil }
+    guard let own = entries(count: head[4], ofDevelopers: false), !hasDeveloperFields || end < rest.endIndex else {
+      return nil
+    }
     if hasDeveloperFields { end += 1 }
-    guard let others = entries(count: hasDeveloperFields ? rest[end - 1] : 0) else { return nil }
-    slots = own
-    developerFields = others.map { [$0.baseType, $0.number] }
+    guard let others = entries(count: hasDeveloperFields ? rest[end - 1] : 0, ofDevelopers: true) else { return nil }
+    slots = own + others
+    hasDeveloperCount = hasDeveloperFields
     size = offset
     bytes = rest[..<end]
     for (position, slot) in own.enumerated().reversed() { positions[Int(slot.number)] = UInt8(position) }
   }
 
-  func slot(of field: Field) -> Slot? { positions[Int(field.number)].map { slots[Int($0)] } }
+  /// The slot of a field, if that has room for a value. A field that is wider than it should be is read as it is defined.
+  func slot(of field: Field) -> Slot? {
+    guard let position = positions[Int(field.number)] else { return nil }
+    var slot = slots[Int(position)]
+    slot.type = slot.type ?? field.type
+    return slot.size >= slot.type?.size ?? 0 ? slot : nil
+  }
 }
 
 /// A data message.
@@ -61,44 +76,54 @@ struct Message {
   /// Its own time, or the one that its first byte gives.
   var seconds: Double?
 
-  var time: Date? { seconds.flatMap(Self.date) }
+  var kind: MessageNumber? { MessageNumber(rawValue: definition.number) }
+  var time: Date? { seconds.flatMap(Profile.date) }
 
-  /// A field's value, unless it is absent. A field that is wider than it should be is read as it is defined.
-  subscript(field: Field) -> Double? {
-    guard let slot = definition.slot(of: field) else { return nil }
-    let type = BaseType(rawValue: slot.baseType) ?? field.type
-    guard type != .string, slot.size >= type.size else { return nil }
-    var raw = 0
-    for place in 0..<type.size {
-      raw =
-        raw << 8 | Int(bytes[bytes.startIndex + slot.offset + (definition.isBigEndian ? place : type.size - 1 - place)])
+  /// A field's value, unless it is absent.
+  subscript(field: Field) -> Double? { definition.slot(of: field).flatMap { value(of: field, in: $0) } }
+
+  @inline(__always) func value(of field: Field, in slot: Definition.Slot) -> Double? {
+    number(in: slot).map { ($0 - field.offset * field.scale) / field.scale }
+  }
+
+  /// The stored number, or one of an array of them.
+  @inline(__always) func number(in slot: Definition.Slot, at index: Int = 0) -> Double? {
+    guard let type = slot.type, type != .string, case let size = type.size, (index + 1) * size <= slot.size else {
+      return nil
     }
-    guard raw != type.absent else { return nil }
-    if type.isSigned && raw > type.absent { raw -= 1 << (type.size * 8) }
-    return (Double(raw) - field.offset * field.scale) / field.scale
+    let start = slot.offset + index * size
+    let isBigEndian = definition.isBigEndian
+    return bytes.withUnsafeBufferPointer { bytes in
+      var bits: UInt64 = 0
+      for place in 0..<size { bits = bits &<< 8 | UInt64(bytes[start + (isBigEndian ? place : size - 1 - place)]) }
+      return type.number(of: bits)
+    }
   }
 
-  func text(_ field: Field) -> String? {
-    guard let slot = definition.slot(of: field) else { return nil }
-    return String(decoding: bytes.dropFirst(slot.offset).prefix(slot.size).prefix { $0 != .null }, as: UTF8.self)
-      .nonBlank
+  /// The stored numbers of a field that is an array.
+  func numbers(of field: Field) -> [Double?] {
+    guard let slot = definition.slot(of: field), let type = slot.type else { return [] }
+    return (0..<slot.size / type.size).map { number(in: slot, at: $0) }
   }
 
-  func date(_ field: Field) -> Date? { self[field].flatMap(Self.date) }
+  func bytes(in slot: Definition.Slot) -> ArraySlice<UInt8> { bytes.dropFirst(slot.offset).prefix(slot.size) }
+
+  func text(in slot: Definition.Slot) -> String? {
+    String(decoding: bytes(in: slot).prefix { $0 != .null }, as: UTF8.self).nonBlank
+  }
+
+  func text(_ field: Field) -> String? { definition.slot(of: field).flatMap(text) }
+  func date(_ field: Field) -> Date? { self[field].flatMap(Profile.date) }
 
   func position(_ latitude: Field, _ longitude: Field) -> Coordinate? {
     guard let north = self[latitude], let east = self[longitude] else { return nil }
-    return Coordinate(latitude: Profile.degrees(north), longitude: Profile.degrees(east))
+    return Profile.position(north: north, east: east)
   }
 
-  /// Whether a slot holds anything but the bytes that stand for none.
-  func hasValue(in slot: Definition.Slot) -> Bool {
-    bytes.dropFirst(slot.offset).prefix(slot.size).contains { $0 != 0xFF && $0 != 0x7F && $0 != 0 }
-  }
-
-  private static func date(_ seconds: Double) -> Date? {
-    let date = Profile.epoch + seconds
-    return Profile.possibleTimes.contains(date) ? date : nil
+  /// The message as local type 0, after a definition of its own.
+  var standingAlone: [UInt8] {
+    let header = MessageHeader.isDefinition | (definition.hasDeveloperCount ? MessageHeader.hasDeveloperFields : 0)
+    return [header] + definition.bytes + [0] + bytes
   }
 }
 

@@ -66,7 +66,7 @@ struct MessageReader {
       if message.seconds == nil && isCompressed {
         message.seconds = Double(lastSeconds + (Int(first) - lastSeconds) & Int(MessageHeader.timeBits))
       }
-      lastSeconds = message.seconds.map(Int.init) ?? lastSeconds
+      lastSeconds = message.seconds.flatMap { UInt32(exactly: $0) }.map(Int.init) ?? lastSeconds
       offset = message.bytes.endIndex
       return message
     }

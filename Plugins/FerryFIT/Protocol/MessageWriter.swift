@@ -38,9 +38,9 @@ struct MessageWriter {
   }
 
   mutating func add(_ field: Field, _ value: Double?) {
-    let raw = value.flatMap { field.range.contains($0) ? Int((($0 + field.offset) * field.scale).rounded()) : nil }
     define(field, size: field.type.size)
-    data.append(littleEndian: raw ?? field.type.absent, size: field.type.size)
+    data.append(
+      littleEndian: Int(truncatingIfNeeded: field.type.bits(of: value.map(field.stored))), size: field.type.size)
   }
 
   mutating func end() {

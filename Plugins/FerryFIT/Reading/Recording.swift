@@ -2,202 +2,168 @@ import FerryKit
 
 /// What the messages of an activity, a course or a list of locations come to.
 struct Recording {
-  /// What people call the messages that Ferry does not interpret.
-  private static let messageTitles: [UInt16: String] = [
-    3: "the user's profile", 12: "sport settings", 23: "devices", 26: "workouts", 27: "workouts", 49: "devices",
-    55: "monitoring data", 78: "heart rate variability", 101: "pool lengths", 132: "heart rates that a strap stored",
-  ]
-  private static let recordFieldTitles: [UInt8: String] = [
-    8: "packed speeds and distances", 9: "grades", 30: "left-right balance", 31: "GPS accuracy", 33: "calories",
-    39: "running dynamics", 40: "running dynamics", 41: "running dynamics", 53: "fractions of cadence",
-  ]
-  private static let knownLapFields: [Field] = [
-    .timestamp, .index, Field.Lap.start, Field.Lap.elapsed, Field.Lap.timer, Field.Lap.distance, Field.Lap.calories,
-    Field.Lap.startLatitude, Field.Lap.startLongitude, Field.Lap.endLatitude, Field.Lap.endLongitude,
-    Field.Lap.topSpeed,
-    Field.Lap.meanHeartRate, Field.Lap.topHeartRate, Field.Lap.intensity,
-  ]
-  private static let knownLocationFields: [Field] = [
-    .timestamp, .index, Field.Location.name, Field.Location.latitude, Field.Location.longitude,
-    Field.Location.elevation,
-    Field.Location.summary,
-  ]
+  /// What a message is to a leg's place.
+  enum Role {
+    /// It gave a value to the point with this index among all of the leg's.
+    case sample(Int)
+    case lap(Int)
+    case session
+    case child(Int)
+  }
 
-  /// What the place has no room for.
-  private(set) var rest: [RecordField] = []
+  /// There is at least one. The first has what the file says of all.
+  private(set) var legs: [Leg] = []
+  /// The saved locations, each with its own rest.
   private(set) var locations: [Place] = []
-  /// The messages that are neither records nor locations, each after its definition.
-  private(set) var otherMessages: [UInt8] = []
+  private(set) var isCourse: Bool = false
+  /// For each message that gave a place something, which leg that is. It is filled only if it is asked for.
+  private(set) var roles: [(leg: Int, role: Role)?] = []
+  private let developerFields: DeveloperFields
+  /// When each leg after the first starts.
+  private var laterStarts: [Date] = []
 
-  /// Whether two records of one second became one point.
-  private(set) var hasJoinedRecords: Bool = false
-
-  private var details: Place = Place()
-  private var isCourse: Bool = false
-  private var sports: [String] = []
-  private var segments: [Points] = []
-  private var isPaused: Bool = true
-  private var developerNames: [[UInt8]: String] = [:]
-  /// The latest definition of records, with its readings and the fields that have not shown a value yet.
-  private var layout:
-    (definition: Definition, readings: [(reading: Points.Reading, field: Field)], unseen: [Definition.Slot])?
-
-  /// The activity or the course, unless there is none.
-  var place: Place? {
-    guard !segments.isEmpty || !details.laps.isEmpty || !details.children.isEmpty else { return nil }
-    var place = details
-    if !segments.isEmpty { place.shapes = [isCourse ? .route(segments[0]) : .track(segments)] }
-    place[property: "type"] = sports.withoutRepeats.joined(separator: ", ").nonBlank
-    place.children += locations
-    return place
+  init(_ messages: [Message], notesRoles: Bool = false) {
+    developerFields = DeveloperFields(in: messages)
+    if notesRoles { roles = Array(repeating: nil, count: messages.count) }
+    isCourse = messages.first { $0.kind == .fileID }?[Field.FileID.type] == Profile.FileType.course.rawValue
+    let timer = TimerEvents(in: messages)
+    var others = makeLegs(of: messages)
+    others += readRecordsAndLaps(in: messages, timer)
+    let beats = HeartBeats(in: others.map { messages[$0] })
+    for index in legs.indices {
+      legs[index].finish(isCourse: isCourse, before: laterStarts.dropFirst(index).first, timer, beats)
+    }
+    readOthers(others.sorted(), in: messages)
+    for index in legs.indices.dropFirst() {
+      var activity = legs[0].place.activity
+      activity.totals = legs[index].place.activity.totals
+      activity.subsport = legs[index].place.activity.subsport
+      activity.isLaterLeg = true
+      legs[index].place.activity = activity
+    }
   }
 
-  mutating func add(_ message: Message) {
-    let number = MessageNumber(rawValue: message.definition.number)
-    if number == .record { return addRecord(message) }
-    if number == .location { return addLocation(message) }
-    if segments.isEmpty { otherMessages += message.standingAlone }
-    noteDeveloperFields(of: message.definition)
-    switch number {
-    case .fileID:
-      isCourse = message[Field.FileID.type] == Profile.FileType.course.rawValue
-      if message[Field.FileID.manufacturer] ?? Profile.developmentManufacturer != Profile.developmentManufacturer {
-        rest.note("device", .fitMessages, title: "devices")
+  /// Whether it is an activity or a course, and not only locations or a device's own data.
+  var hasPlaces: Bool {
+    legs.contains { !$0.place.shapes.isEmpty || !$0.place.laps.isEmpty || !$0.place.children.isEmpty }
+  }
+
+  /// Makes a leg for each session that says when it starts.
+  ///
+  /// - Returns: The positions of the sessions that get none.
+  private mutating func makeLegs(of messages: [Message]) -> [Int] {
+    let sessions = messages.indices.filter { messages[$0].kind == .session }
+    var timed = sessions.compactMap { place in
+      messages[place].date(Field.Summary.start).map { (place: place, start: $0) }
+    }
+    timed.sort { $0.start < $1.start }
+    let chosen = timed.count > 1 && !isCourse ? timed.map(\.place) : Array(sessions.prefix(1))
+    let hasOwnPower = messages.contains { $0.kind == .record && $0[Field.Record.power] != nil }
+    let empty = Leg(
+      samples: Samples(developerPower: hasOwnPower ? nil : developerFields), leftovers: Leftovers(developerFields))
+    legs = Array(repeating: empty, count: max(1, chosen.count))
+    for (index, place) in chosen.enumerated() {
+      legs[index].session = messages[place]
+      note(.session, of: index, at: place)
+    }
+    laterStarts = legs.dropFirst().compactMap(\.start)
+    return Set(sessions).subtracting(chosen).sorted()
+  }
+
+  /// - Returns: The positions of the messages that are neither, nor sessions.
+  private mutating func readRecordsAndLaps(in messages: [Message], _ timer: TimerEvents) -> [Int] {
+    var others: [Int] = []
+    var inlineStarts = timer.inlineStarts[...]
+    var gatheredStarts = timer.gatheredStarts[...]
+    var leg = 0
+    for (place, message) in messages.enumerated() {
+      switch message.kind {
+      case .record:
+        // A device may record on after a stop, so it is the next start that begins a segment.
+        var isRestarted = false
+        while inlineStarts.first.map({ $0 < place }) == true { isRestarted = inlineStarts.popFirst() != nil }
+        while let start = gatheredStarts.first, start <= message.seconds ?? -1 {
+          isRestarted = gatheredStarts.popFirst() != nil
+        }
+        if !laterStarts.isEmpty, let time = message.time { leg = self.leg(at: time) }
+        legs[leg].add(message, isAfterPause: isRestarted && !isCourse)
+        if !roles.isEmpty { note(.sample(legs[leg].samples.count - 1), of: leg, at: place) }
+      case .lap:
+        // A lap may start a moment before its session.
+        let owner = message.date(Field.Summary.start).map { self.leg(at: $0 + 1) } ?? leg
+        note(.lap(legs[owner].laps.count), of: owner, at: place)
+        legs[owner].laps.append(message)
+      case .session: break
+      default: others.append(place)
       }
-    case .course:
-      details.name = message.text(Field.Course.name)
-      addSport(message[Field.Course.sport])
-    case .session:
-      addSport(message[Field.Session.sport])
-      // What Ferry writes of a session only sums up its laps.
-      noteFields(
-        of: message, besides: Self.knownLapFields + [Field.Session.firstLap, Field.Session.lapCount], "further sums")
-    case .lap: addLap(message)
-    case .event: addEvent(message)
-    case .coursePoint: addCoursePoint(message)
-    case .fieldDescription:
-      let key = [Field.Description.developer, Field.Description.number].map { UInt8(exactly: message[$0] ?? 0) ?? 0 }
-      developerNames[key] = message.text(Field.Description.name)
-    case .activity, .record, .location: break
-    case nil:
-      let number = message.definition.number
-      rest.note("message.\(number)", .fitMessages, title: Self.messageTitles[number] ?? "messages of other kinds")
     }
+    return others
   }
 
-  private mutating func addRecord(_ message: Message) {
-    if layout?.definition !== message.definition { takeLayout(of: message.definition) }
-    let position = message.position(Field.Record.latitude, Field.Record.longitude)
-    let time = message.time
-    if segments.isEmpty || (isPaused && !isCourse) { segments.append(Points()) }
-    isPaused = false
-    let run = segments.count - 1
-    let last = segments[run].count - 1
-    // Some apps spread one second over two records.
-    let completesLast =
-      last >= 0 && time != nil && segments[run].times[last] == time
-      && (position == nil) != (segments[run].coordinates[last] == nil)
-      && (layout?.readings ?? []).allSatisfy { message[$0.field] == nil || segments[run][$0.reading][last] == nil }
-    hasJoinedRecords = hasJoinedRecords || completesLast
-    let index = completesLast ? last : segments[run].append(position)
-    if let position { segments[run].coordinates[index] = position }
-    segments[run].times[index] = time
-    if time == nil && message.seconds != nil {
-      rest.note("uptime", .fitMessages, title: "times since the device was switched on")
+  private func leg(at time: Date) -> Int {
+    var undecided = laterStarts.indices
+    while !undecided.isEmpty {
+      let middle = undecided.lowerBound + undecided.count / 2
+      undecided = laterStarts[middle] <= time ? (middle + 1)..<undecided.upperBound : undecided.lowerBound..<middle
     }
-    for (reading, field) in layout?.readings ?? [] {
-      if let value = message[field] { segments[run][reading][index] = value }
-    }
-    for slot in layout?.unseen ?? [] where message.hasValue(in: slot) {
-      layout?.unseen.removeAll { $0.number == slot.number }
-      rest.note("record.\(slot.number)", .fitMessages, title: Self.recordFieldTitles[slot.number] ?? "other readings")
-    }
+    return undecided.lowerBound
   }
 
-  private mutating func takeLayout(of definition: Definition) {
-    let readings = Field.Record.readings.filter { definition.slot(of: $0.field) != nil }
-    let known = [Field.timestamp, Field.Record.latitude, Field.Record.longitude] + readings.map(\.field)
-    layout = (definition, readings, definition.slots.filter { slot in !known.contains { $0.number == slot.number } })
-    noteDeveloperFields(of: definition)
+  private mutating func note(_ role: Role, of leg: Int, at place: Int) {
+    if !roles.isEmpty { roles[place] = (leg, role) }
   }
 
-  private mutating func addLap(_ message: Message) {
-    var lap = Place.Lap(start: message.date(Field.Lap.start))
-    lap.duration = message[Field.Lap.timer] ?? message[Field.Lap.elapsed]
-    lap.distance = message[Field.Lap.distance]
-    lap.calories = message[Field.Lap.calories]
-    lap.topSpeed = message[Field.Lap.topSpeed]
-    lap.meanHeartRate = message[Field.Lap.meanHeartRate]
-    lap.topHeartRate = message[Field.Lap.topHeartRate]
-    lap.isResting = message[Field.Lap.intensity] == Profile.restIntensity
-    details.laps.append(lap)
-    noteFields(of: message, besides: Self.knownLapFields, "further sums")
-  }
-
-  private mutating func addEvent(_ message: Message) {
-    guard message[Field.Event.kind] == Profile.timerEventKind else {
-      return rest.note("event", .fitMessages, title: "events")
+  private mutating func readOthers(_ places: [Int], in messages: [Message]) {
+    let moments = knownMoments
+    var untouched: [Message] = []
+    for place in places {
+      let message = messages[place]
+      var claims = MessageClaims(message)
+      switch message.kind {
+      case .fileID: legs[0].place.takeFileID(from: &claims, among: moments)
+      case .device: legs[0].place.takeDevice(from: &claims, among: moments)
+      case .activity: legs[0].place.takeActivity(from: &claims)
+      case .event where message.isTimerEvent: claims.takeTimerEvent(among: moments)
+      case .sport where legs.count == 1 && hasPlaces:
+        legs[0].takeSport(from: &claims, Field.Sport.sport, Field.Sport.subsport)
+      case .course:
+        legs[0].place.name = legs[0].place.name ?? claims.takeText(Field.Course.name)
+        legs[0].takeSport(from: &claims, Field.Course.sport, nil)
+      case .coursePoint:
+        guard let point = claims.takeCoursePoint() else { break }
+        note(.child(legs[0].place.children.count), of: 0, at: place)
+        legs[0].place.children.append(point)
+      case .location:
+        locations.append(location(of: message))
+        continue
+      default:
+        untouched.append(message)
+        continue
+      }
+      legs[0].leftovers.add(claims.unclaimed, of: [message])
     }
-    // A device may record on after a stop, so it is the next start that begins a segment.
-    if message[Field.Event.type] == Profile.TimerEvent.start.rawValue { isPaused = true }
+    legs[0].leftovers.add(untouched)
   }
 
-  private mutating func addCoursePoint(_ message: Message) {
-    guard let position = message.position(Field.CoursePoint.latitude, Field.CoursePoint.longitude) else {
-      return rest.note("course-point", .fitMessages, title: "course points without a position")
-    }
-    var point = Place(name: message.text(Field.CoursePoint.name), shapes: [.point(position)])
-    point.time = message.date(Field.CoursePoint.time)
-    if let kind = message[Field.CoursePoint.kind].map(Int.init), kind > 0 {
-      point.symbol = kind < CoursePointKind.names.count ? CoursePointKind.names[kind] : nil
-      if point.symbol == nil { rest.note("course-point.type", .fitMessages, title: "rare kinds of course points") }
-    }
-    details.children.append(point)
+  /// The seconds at which a segment or a lap starts or ends, which other messages need not say again.
+  private var knownMoments: Set<Double> {
+    let runs = legs.flatMap(\.place.shapes).flatMap(\.runs)
+    let ends = runs.flatMap { [$0.times[0], $0.times[$0.count - 1]] }
+    let laps = legs.flatMap(\.place.laps).flatMap { lap in [lap.start, lap.start.map { $0 + (lap.duration ?? 0) }] }
+    return Set((ends + laps).compactMap { $0.map(Profile.seconds) })
   }
 
-  private mutating func addLocation(_ message: Message) {
-    let position = message.position(Field.Location.latitude, Field.Location.longitude)
-    var point = Place(name: message.text(Field.Location.name))
-    point.shapes = position.map { [.point($0, elevation: message[Field.Location.elevation])] } ?? []
-    point.summary = message.text(Field.Location.summary)
-    point.time = message.time
-    var fields: [RecordField] = []
-    if message.hasFields(besides: Self.knownLocationFields) {
-      fields.note("location", .fitMessages, title: "the device's symbols")
-    }
-    point.remember(FITPiece.location(message.standingAlone), holding: fields)
-    locations.append(point)
-  }
-
-  private mutating func addSport(_ number: Double?) {
-    guard let number, number != 0 else { return }
-    guard let sport = Profile.sports[number] else { return rest.note("sport", .fitMessages, title: "a rare sport") }
-    sports.append(sport)
-  }
-
-  private mutating func noteFields(of message: Message, besides known: [Field], _ title: String) {
-    if message.hasFields(besides: known) {
-      rest.note("message.\(message.definition.number)", .fitMessages, title: title)
-    }
-  }
-
-  private mutating func noteDeveloperFields(of definition: Definition) {
-    for key in definition.developerFields {
-      let name = developerNames[key] ?? "\(key[1])"
-      rest.note("developer.\(name)", .fitMessages, title: "the developer field '\(name.excerpt)'")
-    }
+  private func location(of message: Message) -> Place {
+    var leftovers = Leftovers(developerFields)
+    var point = leftovers.claim(message) { $0.takeLocation() }
+    point.remember(FITPiece.location(message.standingAlone), holding: leftovers.fields)
+    return point
   }
 }
 
-extension Message {
-  /// The message as local type 0, after a definition of its own.
-  fileprivate var standingAlone: [UInt8] {
-    let hasDeveloperCount = definition.bytes.count > 5 + 3 * definition.slots.count
-    return [MessageHeader.isDefinition | (hasDeveloperCount ? MessageHeader.hasDeveloperFields : 0)] + definition.bytes
-      + [0] + bytes
-  }
-
-  fileprivate func hasFields(besides known: [Field]) -> Bool {
-    definition.slots.contains { slot in !known.contains { $0.number == slot.number } && hasValue(in: slot) }
+extension Leg {
+  fileprivate mutating func add(_ record: Message, isAfterPause: Bool) {
+    if isAfterPause { samples.pause() }
+    samples.add(record, leaving: &leftovers)
   }
 }

@@ -4,18 +4,42 @@ import FerryKit
 ///
 /// Waypoints become the points of the first course. Where there is nothing else, they make a file of locations.
 final class FITWriter {
-  private typealias Located = (place: Place, location: Location)
+  /// The files that have been written.
+  private final class Chain {
+    let sink: ByteSink
+    /// How many of them start a recording.
+    var count: Int = 0
+    /// Whether any was written anew, and so was no part of a chain before.
+    var hasNewFile: Bool = false
 
-  private let sink: ByteSink
+    init(_ sink: ByteSink) { self.sink = sink }
+
+    func add(_ files: [FITSource.File]) throws {
+      for file in files { try FileFrame.write(file.messages, versions: file.versions, to: sink) }
+      count += 1
+    }
+
+    func add(_ messages: MessageWriter) throws {
+      try add([(FileFrame.usualVersions, messages.bytes)])
+      hasNewFile = true
+    }
+  }
+
   private let context: HandlerContext
-  private var hasWrittenFile: Bool = false
-  private var waypoints: [Located] = []
-  private var firstCourse: (course: Located, outing: Outing)?
+  private let chain: Chain
+  private let assembler: OutingAssembler
   private var locationsHead: [UInt8]?
+  /// The legs of a recording that have come so far.
+  private var open: (source: FITSource, legs: [(index: Int, place: Place, location: Location)])?
 
   private init(_ sink: ByteSink, _ context: HandlerContext) {
-    self.sink = sink
     self.context = context
+    chain = Chain(sink)
+    assembler = OutingAssembler(.fit, context) { [chain] outings in
+      var messages = MessageWriter()
+      if outings[0].isActivity { messages.writeActivity(outings) } else { messages.writeCourse(outings[0]) }
+      try chain.add(messages)
+    }
   }
 
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Place> {
@@ -24,104 +48,59 @@ final class FITWriter {
   }
 
   private func write(_ place: Place) throws {
-    switch place.original(FITPiece.self, orDropping: [.fitMessages], context) {
-    case .files(let files):
-      for file in files { try FileFrame.write(file.messages, versions: file.versions, to: sink) }
-      hasWrittenFile = true
+    switch place.original(FITPiece.self) {
+    case .leg(let index, let source):
+      if open?.source !== source || open?.legs.last.map({ $0.index >= index }) == true { try closeRecording() }
+      open = (source, (open?.legs ?? []) + [(index, place, context.location)])
+      if open?.legs.count == source.legCount { try closeRecording() }
     case .locationsHead(let messages):
-      if locationsHead != nil && !place.fields.isEmpty {
-        context.report(.dropped, .fitMessages, "a file has one device")
+      if locationsHead != nil {
+        for field in place.fields { context.report(.dropped, field, "a file has one device") }
       }
       locationsHead = locationsHead ?? messages
-    case .location: waypoints.append((place, context.location))
     case nil where place.isHeader: break
-    case nil: try writeAnew(place)
+    case .location, nil:
+      try closeRecording()
+      try assembler.add(place)
     }
   }
 
-  private func writeAnew(_ place: Place) throws {
-    guard var outing = Outing(place, possibleTimes: Profile.possibleTimes, context) else {
-      guard place.coordinate != nil else { return context.skip(place, because: "it has no position") }
-      if place[property: "type"] != nil { context.report(.dropped, .gpxType, "a point has none") }
-      return waypoints.append((place, context.location))
-    }
-    outing.fitIntoRecords(context)
-    if place.summary != nil { context.report(.dropped, .summary, "FIT has none for an activity or a course") }
-    let type = place[property: "type"]
-    if let type, Profile.sports[Profile.sport(ofType: type)] != type {
-      context.report(
-        Profile.sport(ofType: type) == 0 ? .dropped : .approximated, .gpxType, "FIT has no sport '\(type.excerpt)'")
-    }
-    var messages = MessageWriter()
-    if outing.isActivity {
-      if place.name != nil { context.report(.dropped, .name, "an activity has none") }
-      if !place.children.isEmpty { context.report(.dropped, .gpxPoints, "an activity has no course points") }
-      messages.writeActivity(outing, sport: Profile.sport(ofType: type))
-    } else if firstCourse == nil {
-      firstCourse = ((place, context.location), outing)
+  private func closeRecording() throws {
+    guard let (source, legs) = open.take() else { return }
+    guard legs.count == source.legCount else {
+      let current = context.location
+      defer { context.location = current }
+      for leg in legs {
+        context.location = leg.location
+        try assembler.add(leg.place)
+      }
       return
-    } else {
-      messages.writeCourse(outing, of: (place, context.location), waypoints: [], context)
     }
-    try FileFrame.write(messages.bytes, to: sink)
-    hasWrittenFile = true
+    try assembler.flush()
+    try chain.add(source.files)
   }
 
   private func finish() throws {
-    var messages = MessageWriter()
-    if let (course, outing) = firstCourse {
-      messages.writeCourse(outing, of: course, waypoints: waypoints, context)
-    } else if hasWrittenFile {
-      for (place, location) in waypoints { context.skip(place, because: "an activity has no waypoints", at: location) }
-      return
-    } else {
-      writeLocations(into: &messages)
-    }
-    try FileFrame.write(messages.bytes, to: sink)
+    try closeRecording()
+    let waypoints = try assembler.finish()
+    guard chain.count > 0 else { return try writeLocations(waypoints) }
+    for (place, location) in waypoints { context.skip(place, because: "an activity has no waypoints", at: location) }
+    guard chain.count > 1, chain.hasNewFile || context.isMerging else { return }
+    let advice =
+      "it is a chain of \(chain.count) files, and most programs read only the first; --split writes a file for each"
+    context.report(.approximated, .fitStructure, advice, at: Location())
   }
 
-  private func writeLocations(into messages: inout MessageWriter) {
+  private func writeLocations(_ waypoints: [OutingAssembler.Located]) throws {
+    var messages = MessageWriter()
     if let locationsHead { messages.append(locationsHead) } else { messages.writeFileID(.locations, created: nil) }
-    for (index, (place, location)) in waypoints.enumerated() {
-      if case .location(let bytes) = place.original(FITPiece.self, orDropping: [], context) {
+    for (index, waypoint) in waypoints.enumerated() {
+      if case .location(let bytes) = waypoint.place.original(FITPiece.self) {
         messages.append(bytes)
       } else {
-        messages.writeLocation(Waypoint(place, at: location, context), index: index)
+        messages.writeLocation(assembler.fitted(waypoint: waypoint), index: index)
       }
     }
+    try chain.add(messages)
   }
-}
-
-extension Profile {
-  /// The number of a sport, or 0 for any other.
-  static func sport(ofType type: String?) -> Double { sports.first { $0.value == type.map(Outing.sport) }?.key ?? 0 }
-}
-
-extension Outing {
-  /// Rounds the readings as records hold them, and reports that and any other rounding.
-  fileprivate mutating func fitIntoRecords(_ context: HandlerContext) {
-    for reading in Points.Reading.allCases {
-      guard let field = Field.Record.readings.last(where: { $0.reading == reading })?.field else { continue }
-      fit(reading, steps: field.scale, in: field.range, context)
-    }
-    if segments.contains(where: { $0.coordinates.contains { $0?.isExactInFIT == false } }) {
-      context.report(.approximated, .gpxPoints, "positions were rounded to a centimetre")
-    }
-    if segments.contains(where: { run in (0..<run.count).contains { run.times[$0]?.isExactInFIT == false } }) {
-      context.report(.approximated, .gpxPointTimes, "FIT has whole seconds")
-    }
-  }
-}
-
-extension Coordinate {
-  var isExactInFIT: Bool {
-    Profile.degrees(Profile.semicircles(latitude)) == latitude
-      && Profile.degrees(Profile.semicircles(longitude)) == longitude
-  }
-}
-
-extension Date {
-  var isExactInFIT: Bool { timeIntervalSince(Profile.epoch) == secondsInFIT }
-
-  var secondsInFIT: Double { timeIntervalSince(Profile.epoch).rounded(.down) }
 }

@@ -1,154 +1,109 @@
 import FerryKit
 
-/// A point's values as FIT holds them. Making one reports what it has to round or cut.
-struct Waypoint {
-  let place: Place
-  let position: Coordinate?
-  let time: Date?
-  private let location: Location
-  private let context: HandlerContext
-
-  init(_ place: Place, at location: Location, _ context: HandlerContext) {
-    self.place = place
-    self.location = location
-    self.context = context
-    position = place.coordinate
-    time = place.time.flatMap { Profile.possibleTimes.contains($0) ? $0 : nil }
-    if position?.isExactInFIT == false { report(.approximated, .coordinate, "rounded to a centimetre") }
-    if place.shapes.count > 1 { report(.dropped, .coordinate, "a point has one position") }
-    if time != place.time { report(.dropped, .gpxTime, "it is beyond what FIT can hold") }
-    if time?.isExactInFIT == false { report(.approximated, .gpxTime, "FIT has whole seconds") }
-    if place.name != place.name?.fittingFIT { report(.approximated, .name, "cut to what FIT holds") }
-  }
-
-  var elevation: Double? { if case .point(_, let elevation) = place.shapes.first { elevation } else { nil } }
-
-  func report(_ kind: Loss.Kind, _ facet: Facet, _ detail: String) {
-    context.report(kind, facet, (place.name.map { "'\($0.excerpt)': " } ?? "") + detail, at: location)
-  }
-}
-
-// The messages that devices and services need, in the order in which they expect them.
+// The messages that devices and services need, in the order in which they expect them. All values have been fitted.
 extension MessageWriter {
-  mutating func writeFileID(_ type: Profile.FileType, created: Date?) {
+  mutating func writeFileID(_ type: Profile.FileType, created: Date?, by device: Place.Activity = Place.Activity()) {
+    let (maker, productName) = Profile.parts(ofDeviceName: device.deviceName)
     write(
       .fileID,
       [
-        (Field.FileID.type, .number(type.rawValue)),
-        (Field.FileID.manufacturer, .number(Profile.developmentManufacturer)),
-        (Field.FileID.product, .number(0)), (Field.FileID.created, .number(created?.secondsInFIT)),
+        (Field.FileID.type, .number(type.rawValue)), (Field.FileID.manufacturer, .number(maker)),
+        (Field.FileID.product, .number(Double(device.deviceModel ?? 0))),
+        (Field.FileID.serial, .number(device.deviceSerial.map(Double.init))), (Field.FileID.created, .time(created)),
+        (Field.FileID.productName, .text(productName)),
+      ])
+    guard let version = device.deviceVersion else { return }
+    write(
+      .device,
+      [
+        (.timestamp, .time(created)), (Field.Device.index, .number(Profile.creatorIndex)),
+        (Field.Device.manufacturer, .number(maker)), (Field.Device.version, .number(version)),
       ])
   }
 
-  mutating func writeActivity(_ outing: Outing, sport: Double) {
-    writeFileID(.activity, created: outing.start)
-    for run in outing.segments {
-      writeTimer(.start, at: run.times[0])
-      writeRecords(run)
-      writeTimer(.stopAll, at: run.times[run.count - 1])
+  /// Writes the legs of one event, each as a session.
+  mutating func writeActivity(_ legs: [Outing]) {
+    guard let first = legs.first, let last = legs.last else { return }
+    writeFileID(.activity, created: first.start, by: first.details.activity)
+    var lapCount = 0
+    for (index, leg) in legs.enumerated() {
+      for run in leg.segments {
+        writeTimer(.start, at: run.times[0])
+        writeRecords(run)
+        writeTimer(.stopAll, at: run.times[run.count - 1])
+      }
+      writeLaps(of: leg, numberedFrom: lapCount)
+      writeSession(leg, index: index, firstLap: lapCount)
+      lapCount += leg.laps.count
     }
-    writeLaps(of: outing)
-    let timer = outing.laps.compactMap(\.duration).reduce(0, +)
-    let calories = outing.laps.compactMap(\.calories)
-    write(
-      .session,
-      [
-        (.timestamp, .number(outing.end.secondsInFIT)), (Field.Lap.start, .number(outing.start.secondsInFIT)),
-        (Field.Lap.elapsed, .number(outing.end.timeIntervalSince(outing.start))), (Field.Lap.timer, .number(timer)),
-        (Field.Lap.distance, .number(outing.distance)), (Field.Session.sport, .number(sport)),
-        (Field.Lap.calories, .number(calories.isEmpty ? nil : calories.reduce(0, +))),
-        (Field.Session.firstLap, .number(0)), (Field.Session.lapCount, .number(Double(outing.laps.count))),
-      ])
+    let end = last.endOfLastLap
     write(
       .activity,
       [
-        (.timestamp, .number(outing.end.secondsInFIT)), (Field.Activity.timer, .number(timer)),
-        (Field.Activity.sessionCount, .number(1)),
+        (.timestamp, .time(end)), (Field.Activity.timer, .number(legs.compactMap(\.totals.duration).reduce(0, +))),
+        (Field.Activity.sessionCount, .number(Double(legs.count))),
+        (Field.Activity.localTime, .time(end + Double(first.details.activity.zoneOffset ?? 0))),
       ])
   }
 
-  mutating func writeCourse(
-    _ outing: Outing, of course: (place: Place, location: Location), waypoints: [(place: Place, location: Location)],
-    _ context: HandlerContext
-  ) {
-    let name = course.place.name
-    if name == nil { context.report(.invented, .name, "a course needs one", at: course.location) }
-    if name != name?.fittingFIT { context.report(.approximated, .name, "cut to what FIT holds", at: course.location) }
-    writeFileID(.course, created: outing.start)
+  mutating func writeCourse(_ course: Outing) {
+    writeFileID(.course, created: course.start)
     write(
-      .course,
-      [
-        (Field.Course.name, .text(name ?? "Course")),
-        (Field.Course.sport, .number(Profile.sport(ofType: course.place[property: "type"]))),
-      ])
-    writeLaps(of: outing)
-    writeTimer(.start, at: outing.start)
-    writeRecords(outing.segments[0])
-    for (place, location) in course.place.children.map({ ($0, course.location) }) + waypoints {
-      writeCoursePoint(Waypoint(place, at: location, context), on: outing)
+      .course, [(Field.Course.name, .text(course.details.name)), (Field.Course.sport, .number(course.sportNumber))])
+    writeLaps(of: course, numberedFrom: 0)
+    writeTimer(.start, at: course.start)
+    for run in course.segments { writeRecords(run) }
+    for point in course.coursePoints {
+      let kind = point.place.symbol.flatMap(CoursePointKind.allNames.firstIndex) ?? 0
+      write(
+        .coursePoint,
+        Self.fields(of: point.place.coordinate, Field.CoursePoint.latitude, Field.CoursePoint.longitude) + [
+          (Field.CoursePoint.time, .time(point.place.time)), (Field.CoursePoint.distance, .number(point.distance)),
+          (Field.CoursePoint.kind, .number(Double(kind))), (Field.CoursePoint.name, .text(point.place.name)),
+        ])
     }
-    writeTimer(.stopAndDisable, at: outing.end)
+    writeTimer(.stopAndDisable, at: course.end)
   }
 
-  mutating func writeLocation(_ point: Waypoint, index: Int) {
-    let field = Field.Location.elevation
-    if let elevation = point.elevation, !field.range.contains(elevation) {
-      point.report(.dropped, .gpxElevation, "it is beyond what FIT can hold")
-    } else if let elevation = point.elevation, (elevation * field.scale).rounded() / field.scale != elevation {
-      point.report(.approximated, .gpxElevation, "rounded to 0.2")
-    }
-    if point.place.symbol != nil { point.report(.dropped, .gpxSymbol, "each device numbers its own") }
-    if point.place.summary != point.place.summary?.fittingFIT {
-      point.report(.approximated, .summary, "cut to what FIT holds")
-    }
+  mutating func writeLocation(_ point: Place, index: Int) {
+    var elevation: Double?
+    if case .point(_, let height) = point.shapes.first { elevation = height }
     write(
       .location,
-      Self.fields(of: point.position, Field.Location.latitude, Field.Location.longitude) + [
-        (.index, .number(Double(index))), (.timestamp, .number(point.time?.secondsInFIT)),
-        (Field.Location.name, .text(point.place.name)), (field, .number(point.elevation)),
-        (Field.Location.summary, .text(point.place.summary)),
+      Self.fields(of: point.coordinate, Field.Location.latitude, Field.Location.longitude) + [
+        (.index, .number(Double(index))), (.timestamp, .time(point.time)), (Field.Location.name, .text(point.name)),
+        (Field.Location.elevation, .number(elevation)), (Field.Location.summary, .text(point.summary)),
       ])
   }
 
-  private mutating func writeCoursePoint(_ point: Waypoint, on outing: Outing) {
-    guard let position = point.position else { return }
-    let passage = outing.passage(near: position)
-    let kind = CoursePointKind.number(of: point.place.symbol) { point.report(.dropped, .gpxSymbol, $0) }
-    if point.time == nil { point.report(.invented, .gpxTime, "a course point needs one") }
-    if point.elevation != nil { point.report(.dropped, .gpxElevation, "a course point has none") }
-    if point.place.summary != nil { point.report(.dropped, .summary, "a course point has none") }
-    if point.place.facets.contains(.fitMessages) {
-      point.report(.dropped, .fitMessages, "a course point has no symbol")
-    }
+  private mutating func writeSession(_ leg: Outing, index: Int, firstLap: Int) {
+    let elapsed = leg.laps.indices.map(leg.elapsedTime).reduce(0, +)
     write(
-      .coursePoint,
-      Self.fields(of: position, Field.CoursePoint.latitude, Field.CoursePoint.longitude) + [
-        (Field.CoursePoint.time, .number((point.time ?? passage.time).secondsInFIT)),
-        (Field.CoursePoint.distance, .number(passage.distance)), (Field.CoursePoint.kind, .number(Double(kind))),
-        (Field.CoursePoint.name, .text(point.place.name)),
-      ])
+      .session,
+      [
+        (.timestamp, .time(leg.endOfLastLap)), (.index, .number(Double(index))),
+        (Field.Summary.start, .time(leg.laps[0].start)), (Field.Summary.elapsed, .number(elapsed)),
+        (Field.Session.sport, .number(leg.sportNumber)),
+        (Field.Session.subsport, .number(Profile.number(ofSubsport: leg.details.activity.subsport))),
+        (Field.Session.firstLap, .number(Double(firstLap))), (Field.Session.lapCount, .number(Double(leg.laps.count))),
+      ] + Self.fields(of: leg.totals, Field.Session.totals))
   }
 
-  private mutating func writeLaps(of outing: Outing) {
+  private mutating func writeLaps(of outing: Outing, numberedFrom first: Int) {
     let runs = outing.laps.count == 1 ? outing.segments : []
     let positions = runs.lazy.flatMap(\.coordinates).compactMap { $0 }
     for (index, lap) in outing.laps.enumerated() {
-      let start = lap.start ?? outing.start
-      let end = outing.laps.dropFirst(index + 1).first?.start ?? outing.end
+      let elapsed = outing.elapsedTime(ofLap: index)
       let ends =
-        Self.fields(of: positions.first, Field.Lap.startLatitude, Field.Lap.startLongitude)
+        Self.fields(of: positions.first, Field.Summary.startLatitude, Field.Summary.startLongitude)
         + Self.fields(of: positions.last, Field.Lap.endLatitude, Field.Lap.endLongitude)
       write(
         .lap,
         ends + [
-          (.timestamp, .number(end.secondsInFIT)), (.index, .number(Double(index))),
-          (Field.Lap.start, .number(start.secondsInFIT)),
-          (Field.Lap.elapsed, .number(max(end.timeIntervalSince(start), lap.duration ?? 0))),
-          (Field.Lap.timer, .number(lap.duration)), (Field.Lap.distance, .number(lap.distance)),
-          (Field.Lap.calories, .number(lap.calories)), (Field.Lap.topSpeed, .number(lap.topSpeed)),
-          (Field.Lap.meanHeartRate, .number(lap.meanHeartRate)), (Field.Lap.topHeartRate, .number(lap.topHeartRate)),
-          (Field.Lap.intensity, .number(lap.isResting ? Profile.restIntensity : 0)),
-        ])
+          (.timestamp, .time(lap.start.map { $0 + elapsed })), (.index, .number(Double(first + index))),
+          (Field.Summary.start, .time(lap.start)), (Field.Summary.elapsed, .number(elapsed)),
+          (Field.Lap.intensity, .number(lap.intensityNumber)), (Field.Lap.trigger, .number(lap.triggerNumber)),
+        ] + Self.fields(of: lap, Field.Lap.totals))
     }
   }
 
@@ -162,7 +117,7 @@ extension MessageWriter {
     }
     for index in 0..<run.count {
       start(.record)
-      add(.timestamp, run.times[index]?.secondsInFIT)
+      add(.timestamp, run.times[index].map(Profile.seconds))
       add(Field.Record.latitude, run.coordinates[index].map { Profile.semicircles($0.latitude) })
       add(Field.Record.longitude, run.coordinates[index].map { Profile.semicircles($0.longitude) })
       for (reading, field) in readings { add(field, run[reading][index]) }
@@ -170,11 +125,11 @@ extension MessageWriter {
     }
   }
 
-  private mutating func writeTimer(_ event: Profile.TimerEvent, at time: Date?) {
+  mutating func writeTimer(_ event: Profile.TimerEvent, at time: Date?) {
     write(
       .event,
       [
-        (.timestamp, .number(time?.secondsInFIT)), (Field.Event.kind, .number(Profile.timerEventKind)),
+        (.timestamp, .time(time)), (Field.Event.kind, .number(Profile.timerEventKind)),
         (Field.Event.type, .number(event.rawValue)),
       ])
   }
@@ -186,4 +141,33 @@ extension MessageWriter {
       (longitude, .number(Profile.semicircles(position.longitude))),
     ]
   }
+
+  /// Each total in the first of its fields that is wide enough.
+  private static func fields(of lap: Place.Lap, _ totals: [(total: Place.Lap.Total, field: Field)]) -> [(Field, Value)]
+  {
+    var written: Set<Place.Lap.Total> = []
+    return totals.compactMap { total, field in
+      guard let value = lap[total], field.range.contains(value), written.insert(total).inserted else { return nil }
+      return (field, .number(value))
+    }
+  }
+}
+
+extension MessageWriter.Value {
+  fileprivate static func time(_ date: Date?) -> Self { .number(date.map(Profile.seconds)) }
+}
+
+extension Outing {
+  fileprivate var sportNumber: Double { Profile.number(ofSport: details[property: "type"]) ?? 0 }
+
+  fileprivate var endOfLastLap: Date { (laps.last?.start ?? start) + elapsedTime(ofLap: laps.count - 1) }
+}
+
+extension Place.Lap {
+  var intensityNumber: Double {
+    let exact = Profile.intensities.firstIndex { $0.isResting == isResting && $0.phase == phase }
+    return Double(exact ?? (isResting ? 1 : 0))
+  }
+
+  var triggerNumber: Double? { trigger.flatMap { Profile.triggers.firstIndex(of: $0) }.map(Double.init) }
 }
