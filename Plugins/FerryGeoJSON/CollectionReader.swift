@@ -5,6 +5,7 @@ enum CollectionReader {
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Place) throws -> Void) throws {
     var json = try JSONReader(source, format: "GeoJSON", context)
     guard try json.enterObject() else { throw TransferError(.malformed, "the GeoJSON is no object", line: json.line) }
+    let rest = RecordRest(glossary: GeoJSON.topic)
     var members: [JSONValue.Member] = []
     var hasFeatures = false
     while let key = try json.nextKey() {
@@ -16,39 +17,42 @@ enum CollectionReader {
       }
       hasFeatures = true
       // Members that come first go first, so that each file of a split has them.
-      try send(&members, emit)
+      try send(&members, rest, emit)
       while try json.nextElement() {
         context.location.line = json.line
         // In a statement of its own, the JSON is let go of before the place goes on.
-        let place = try place(of: json.readValue(), isRoot: false, context)
+        let place = try place(of: json.readValue(), isRoot: false, rest, context)
         try emit(place)
       }
     }
     try json.finish()
     let type = JSONValue.object(members)["type"]?.string ?? ""
-    if hasFeatures || type == "FeatureCollection" { return try send(&members, emit) }
+    if hasFeatures || type == "FeatureCollection" { return try send(&members, rest, emit) }
     guard type == "Feature" || GeoJSON.geometryTypes.contains(type) else {
       throw TransferError(.malformed, "the JSON is no feature collection, feature or geometry", line: 1)
     }
     context.location.line = 1
-    try emit(place(of: .object(members), isRoot: true, context))
+    try emit(place(of: .object(members), isRoot: true, rest, context))
   }
 
-  private static func place(of value: JSONValue, isRoot: Bool, _ context: HandlerContext) throws -> Place {
+  private static func place(of value: JSONValue, isRoot: Bool, _ rest: RecordRest, _ context: HandlerContext) throws
+    -> Place
+  {
     try checkReferenceSystem(in: value)
     try value["geometry"].map(checkReferenceSystem)
     let keepsOriginal = context.mayArrive(.geoJSONMembers)
-    var feature = try Feature(value, context: keepsOriginal ? nil : context)
+    var feature = try Feature(value, rest: rest, context: keepsOriginal ? nil : context)
     let original: GeoJSON.Piece = isRoot ? .root(value) : .feature(value)
-    feature.place.remember(keepsOriginal ? original : nil, holding: feature.rest)
+    feature.place.remember(keepsOriginal ? original : nil, holding: rest.takeFields())
     return feature.place
   }
 
-  private static func send(_ members: inout [JSONValue.Member], _ emit: (Place) throws -> Void) throws {
+  private static func send(_ members: inout [JSONValue.Member], _ rest: RecordRest, _ emit: (Place) throws -> Void)
+    throws
+  {
     for member in members {
-      var fields: [RecordField] = []
-      Feature.note(member.key, in: &fields, besides: ["type", "features"])
-      try emit(.header(GeoJSON.Piece.member(member), holding: fields))
+      rest.claim(.object([member])) { $0.discardFormalities() }
+      try emit(.header(GeoJSON.Piece.member(member), holding: rest.takeFields()))
     }
     members = []
   }

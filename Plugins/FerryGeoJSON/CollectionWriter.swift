@@ -26,10 +26,11 @@ final class CollectionWriter {
     case .root(let value) where !isStarted && lone == nil: lone = value
     case .root(let value), .feature(let value): try write(original: value)
     case nil where place.isHeader: break
+    case nil where place.hasOnlyUnplacedPoints: context.skip(place, because: "it has no position")
     case nil:
       for part in place.withChildren {
         try startFeature()
-        try json.writeFeature(part, context)
+        try json.writeFeature(part.fittedToGeoJSON(context), context)
       }
     }
   }

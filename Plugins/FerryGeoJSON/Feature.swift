@@ -2,75 +2,87 @@ import FerryKit
 
 /// A place that is made of a feature, or of a bare geometry.
 struct Feature {
+  private static let positionsPath: String = "geometry/coordinates"
+
   var place: Place = Place()
   /// What the place has no room for.
-  private(set) var rest: [RecordField] = []
+  private let rest: RecordRest
   /// Where to report what the place has only inexactly. It is `nil` if the feature itself goes on.
   private let context: HandlerContext?
 
-  init(_ value: JSONValue, context: HandlerContext?) throws {
+  init(_ value: JSONValue, rest: RecordRest, context: HandlerContext?) throws {
+    self.rest = rest
     self.context = context
-    guard let members = value.members else { throw TransferError(.malformed, "a feature is no object") }
+    guard value.members != nil else { throw TransferError(.malformed, "a feature is no object") }
     guard value["coordinates"] == nil && value["geometries"] == nil else {
-      add(geometry: value)
+      rest.claim(value) { take(geometry: &$0) }
       return
     }
-    for member in members { Self.note(member.key, in: &rest, besides: ["type", "geometry", "properties", "id"]) }
-    if let geometry = value["geometry"] { add(geometry: geometry) }
-    for member in value["properties"]?.members ?? [] { add(member) }
-    if let id = value["id"], place[property: "id"] != id.text { add(JSONValue.Member("id", id)) }
+    rest.claim(value) { feature in
+      feature.discardFormalities()
+      feature.enter("geometry") { take(geometry: &$0) }
+      feature.enter("properties") { properties in
+        properties.takeEach { member in
+          add(member)
+          return true
+        }
+      }
+      if let id = feature.take("id", \.self), place[property: "id"] != id.text { add(JSONValue.Member("id", id)) }
+    }
     takePositionFromLink()
     place.adoptProperties()
   }
 
-  /// Notes a member that a place has no room for. A bounding box and WGS 84 say nothing that the positions do not.
-  static func note(_ key: String, in fields: inout [RecordField], besides known: [String]) {
-    guard !known.contains(key), key != "bbox", key != "crs" else { return }
-    fields.note(key, .geoJSONMembers, title: "'\(key.excerpt)' members")
-  }
-
-  private mutating func add(geometry: JSONValue) {
-    for member in geometry.members ?? [] {
-      Self.note(member.key, in: &rest, besides: ["type", "coordinates", "geometries"])
-    }
-    let positions = geometry["coordinates"] ?? .null
-    let parts = positions.elements ?? []
-    switch geometry["type"]?.string {
-    case "Point" where !parts.isEmpty: add(points: run(.array([positions])))
-    case "MultiPoint": add(points: run(positions))
-    case "LineString" where !parts.isEmpty: place.shapes.append(.track([run(positions)]))
-    case "MultiLineString" where !parts.isEmpty: place.shapes.append(.track(parts.map { run($0) }))
-    case "Polygon" where !parts.isEmpty: place.shapes.append(.polygon(parts.map { run($0) }))
-    case "MultiPolygon":
-      for polygon in parts { place.shapes.append(.polygon((polygon.elements ?? []).map { run($0) })) }
-    case "GeometryCollection":
-      for member in geometry["geometries"]?.elements ?? [] { add(geometry: member) }
-    default:
-      if !parts.isEmpty { rest.note("geometry", .geoJSONMembers, title: "geometries of an unknown type") }
+  private mutating func take(geometry: inout JSONClaims) {
+    let type = geometry["type"]?.string ?? ""
+    guard GeoJSON.geometryTypes.contains(type) else { return }
+    geometry.discardFormalities()
+    guard type != "GeometryCollection" else { return geometry.enterElements(of: "geometries") { take(geometry: &$0) } }
+    guard let parts = geometry.take("coordinates", \.elements), !parts.isEmpty else { return }
+    switch type {
+    case "Point": add(points: run([.array(parts)]))
+    case "MultiPoint": add(points: run(parts))
+    case "LineString": place.shapes.append(.track([run(parts)]))
+    case "MultiLineString": place.shapes.append(.track(runs(parts)))
+    case "Polygon": place.shapes.append(.polygon(runs(parts)))
+    default: place.shapes += parts.map { .polygon(runs(elements(of: $0))) }
     }
   }
 
   private mutating func add(points: Points) {
     for case (let index, let coordinate?) in points.coordinates.enumerated() {
       place.shapes.append(.point(coordinate, elevation: points[.elevation][index]))
+      // A place has one time, and a further one is kept as a property.
+      if let time = points.times[index] {
+        place.properties.append(Place.Property("time", Timestamp.exactText(of: time)))
+      }
     }
-    if points.coordinates.contains(nil) { rest.note("position", .geoJSONMembers, title: "impossible positions") }
   }
 
-  private mutating func run(_ positions: JSONValue) -> Points {
+  private func elements(of list: JSONValue) -> [JSONValue] {
+    if list.elements == nil { rest.add(list, at: Self.positionsPath, of: "position") }
+    return list.elements ?? []
+  }
+
+  private func runs(_ lists: [JSONValue]) -> [Points] { lists.map { run(elements(of: $0)) } }
+
+  private func run(_ positions: [JSONValue]) -> Points {
     var points = Points()
-    points.coordinates.reserveCapacity(positions.elements?.count ?? 0)
-    for position in positions.elements ?? [] {
+    points.coordinates.reserveCapacity(positions.count)
+    for position in positions {
       let numbers = position.elements ?? []
       func number(_ place: Int) -> Double? { place < numbers.count ? numbers[place].numberValue : nil }
-
-      let index = points.append(Coordinate(latitude: number(1) ?? .nan, longitude: number(0) ?? .nan))
-      points[.elevation][index] = number(2)
-      guard numbers.count > 3 else { continue }
+      let coordinate = Coordinate(latitude: number(1) ?? .nan, longitude: number(0) ?? .nan)
+      let elevation = number(2)
+      let index = points.append(coordinate)
+      points[.elevation][index] = elevation
+      if coordinate == nil { rest.add(position, at: Self.positionsPath, of: "position") }
+      guard numbers.count > (elevation == nil ? 2 : 3), coordinate != nil else { continue }
       // A fourth number is by custom a Unix time.
-      points.times[index] = Date(spelled: numbers[3].text)
-      if points.times[index] == nil || numbers.count > 4 {
-        rest.note("measures", .geoJSONMembers, title: "further numbers of positions")
+      if numbers.count > 3 { points.times[index] = Date(spelled: numbers[3].text) }
+      for place in 2..<numbers.count
+      where (place != 2 || elevation == nil) && (place != 3 || points.times[index] == nil) {
+        rest.add(numbers[place], at: "\(Self.positionsPath)/\(place + 1)", of: "measures")
       }
     }
     return points
@@ -133,6 +145,15 @@ struct Feature {
     else { return }
     place.shapes = MapLink(link)?.position.map { [.point($0)] } ?? []
     if !place.shapes.isEmpty { context?.report(.repaired, .coordinate, "took the link's position for 0, 0") }
+  }
+}
+
+extension JSONClaims {
+  /// Takes the members that any object of GeoJSON may have.
+  mutating func discardFormalities() {
+    discard("type", because: "the shapes say it")
+    discard("bbox", because: "the positions say it")
+    discard("crs", because: "any other system than WGS 84 has been refused")
   }
 }
 

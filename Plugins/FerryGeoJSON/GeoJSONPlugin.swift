@@ -63,4 +63,15 @@ enum GeoJSON {
   /// The property with an array for each kind of value at the vertices, as togeojson has it.
   static let vertexProperty: String = "coordinateProperties"
   static let kindProperty: String = "_gpxType"
+
+  /// What people call what a place has no room for. The topics have the names by which reports have always listed them.
+  static func topic(of subject: String, at path: String) -> RecordField.Topic {
+    switch subject {
+    case "position": RecordField.Topic(subject, .geoJSONMembers, title: "impossible positions")
+    case "measures":
+      RecordField.Topic(subject, .geoJSONMembers, title: "further numbers of positions", role: .measurement)
+    case "type", "coordinates": RecordField.Topic("geometry", .geoJSONMembers, title: "geometries of an unknown type")
+    default: RecordField.Topic(subject, .geoJSONMembers, title: "'\(subject.excerpt)'")
+    }
+  }
 }

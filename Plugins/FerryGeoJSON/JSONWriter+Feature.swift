@@ -7,20 +7,13 @@ extension JSONWriter {
     "speed_mps": "speeds", "name": "names",
   ]
 
+  /// Writes a place that has been fitted.
   mutating func writeFeature(_ place: Place, _ context: HandlerContext) throws {
-    let shapes = place.shapes.compactMap { $0.asGeoJSONAllows(context) }
+    let shapes = place.shapes
     try startObject()
     try write(.string("Feature"), key: "type")
     try startObject(key: "properties")
-    var keys: Set<String> = [GeoJSON.kindProperty, GeoJSON.vertexProperty]
-    for property in place.namedValues {
-      var key = property.name
-      while !keys.insert(key).inserted { key += "_" }
-      if key != property.name {
-        context.report(.approximated, .placeProperties, "a second '\(property.name.excerpt)' became '\(key.excerpt)'")
-      }
-      try write(property.jsonValue(context), key: key)
-    }
+    for property in place.namedValues { try write(property.jsonValue(context), key: property.name) }
     if case .route = shapes.first { try write(.string("rte"), key: GeoJSON.kindProperty) }
     try writeArrays(of: shapes.flatMap(\.runs))
     try end()
@@ -109,35 +102,6 @@ extension Place.Shape {
     case .track(let runs): runs.count == 1 ? "LineString" : "MultiLineString"
     case .polygon: "Polygon"
     }
-  }
-
-  /// The shape by RFC 7946's rules for lines and rings, or `nil` if nothing is left of it.
-  fileprivate func asGeoJSONAllows(_ context: HandlerContext) -> Place.Shape? {
-    if case .point = self { return self }
-    let runs = runs.placed(reportingTo: context).filter { $0.count > 0 }
-    guard !runs.isEmpty else { return nil }
-    if case .polygon = self { return .polygon(runs.enumerated().map { $1.asRing(isOuter: $0 == 0) }) }
-    let lines = runs.map { run in
-      guard run.count == 1 else { return run }
-      context.report(.approximated, .gpxPoints, "a line needs two points, so its only one stands twice")
-      return run.selecting([0, 0])
-    }
-    if case .route = self { return .route(lines[0]) }
-    return .track(lines)
-  }
-}
-
-extension Points {
-  /// A ring is closed, and has the area on its left.
-  fileprivate func asRing(isOuter: Bool) -> Points {
-    let corners = coordinates.compactMap(\.self)
-    var order = Array(corners.indices)
-    while order.count < 4 || corners[order[order.count - 1]] != corners[0] { order.append(0) }
-    let turn = zip(order, order.dropFirst()).reduce(0.0) { sum, edge in
-      let (from, to) = (corners[edge.0], corners[edge.1])
-      return sum + from.longitude * to.latitude - to.longitude * from.latitude
-    }
-    return selecting(turn == 0 || (turn > 0) == isOuter ? order : order.reversed())
   }
 }
 

@@ -88,24 +88,60 @@ enum KML {
       "xal": "urn:oasis:names:tc:ciq:xsdschema:xAL:2.0",
     ])
 
-  /// Notes an element that a place has no room for.
-  static func note(_ element: String, in fields: inout [RecordField]) {
-    switch element {
+  /// What people call what a place has no room for. The topics have the names by which reports have always listed them.
+  static func topic(of subject: String, at path: String) -> RecordField.Topic {
+    typealias Topic = RecordField.Topic
+    let steps = path.split(separator: "/").map(String.init)
+    let holder = steps.first ?? ""
+    switch subject {
     case "Style", "StyleMap", "styleUrl", "CascadingStyle":
-      fields.note("styles", .kmlStyles, title: "styles")
+      return Topic("styles", .kmlStyles, title: "styles")
     case "GroundOverlay", "ScreenOverlay", "PhotoOverlay":
-      fields.note("overlays", .kmlOverlays, title: "overlays")
+      return Topic("overlays", .kmlOverlays, title: "overlays")
     case "NetworkLink":
-      fields.note("network-links", .kmlOverlays, title: "links to other files")
+      return Topic("network-links", .kmlOverlays, title: "links to other files")
     case "Tour", "Model":
-      fields.note(element, .kmlOverlays, title: "\(element.asciiLowercased)s")
+      return Topic(subject, .kmlOverlays, title: "\(subject.asciiLowercased)s")
+    case "description" where holder == "Placemark":
+      return Topic("description.html", .kmlStyles, title: "the formatting, links and pictures of descriptions")
+    case "name", "description":
+      let title = "the \(holder.asciiLowercased)'s \(subject)"
+      return Topic("\(holder).\(subject)", .kmlOther, title: title, role: holder == "Document" ? .fileDetail : .content)
     case "LookAt", "Camera":
-      fields.note("views", .kmlOther, title: "views")
-    case "open", "tessellate", "Schema", "interpolate":
-      // These only say how to show or to read what a place has anyway.
-      break
+      return Topic("views", .kmlOther, title: "views", role: .fileDetail)
+    case "coordinates", "coord":
+      return Topic("position", .kmlOther, title: "impossible positions")
+    case "height":
+      return Topic(subject, .kmlOther, title: "heights above the ground", role: .measurement)
+    case "snippet", "Snippet":
+      return Topic("snippet", .kmlOther, title: "short descriptions")
+    case "visibility", "extrude", "interpolate", "drawOrder", "balloonVisibility", "Region":
+      return Topic(subject, .kmlOther, title: "how a viewer shows things", role: .fileDetail)
+    case XMLClaims.remarkSubject:
+      return Topic(subject, .kmlOther, title: "XML comments", role: .fileDetail)
+    case _ where subject.hasPrefix(surplusMark):
+      let array = subject.dropFirst(surplusMark.count)
+      return Topic(subject, .kmlOther, title: "'\(array.excerpt)' values of no point", role: .measurement)
+    case _ where subject.hasPrefix("@"):
+      return Topic(
+        subject, .kmlOther, title: subject == "@id" ? "ids" : "'\(subject.dropFirst().excerpt)'", role: .fileDetail)
     default:
-      fields.note(element, .kmlOther, title: "<\(element.excerpt)> elements")
+      return Topic(
+        subject, .kmlOther, title: "'\(subject.excerpt)'", role: steps.contains("Track") ? .measurement : .content)
+    }
+  }
+
+  /// What stands before the name of an array that has more values than there are points.
+  static let surplusMark: String = "surplus."
+}
+
+extension XMLClaims {
+  /// Takes an element that only says how to show or to read what a place has anyway. Any other stays left over.
+  mutating func discardIfFormality() throws {
+    switch name {
+    case "open", "tessellate": try discard(because: "it only says how a viewer starts to draw")
+    case "Schema": try discard(because: "it only declares the names that the data has")
+    default: break
     }
   }
 }

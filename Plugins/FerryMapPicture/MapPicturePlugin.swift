@@ -13,10 +13,12 @@ public struct MapPicturePlugin: Plugin {
 
   /// Adds the writer.
   public func register(in registry: inout Registry) {
-    let fidelity = Fidelity([]).risking(.name).approximating(.coordinate, .gpxPoints, .placeGeometry)
-      .dropping(
-        .gpxPointTimes, .gpxPointNames, .gpxPointHeartRates, .gpxPointCadences, .gpxPointPowers, .gpxPointTemperatures,
-        .gpxPointSpeeds, .gpxPointDistances, .gpxPointOthers)
+    let fidelity = Fidelity([]).risking(.name).approximating(
+      .coordinate, .gpxPoints, .placeGeometry, because: "they were drawn"
+    )
+    .dropping(
+      .gpxPointTimes, .gpxPointNames, .gpxPointHeartRates, .gpxPointCadences, .gpxPointPowers, .gpxPointTemperatures,
+      .gpxPointSpeeds, .gpxPointDistances, .gpxPointOthers)
     let writer = Writer<Place>(.svg, keeps: fidelity.requiring(.coordinate)) { sink, context in
       var drawing = Drawing()
       return RecordSink { place in

@@ -48,12 +48,12 @@ struct PlaceTableReader {
   }
 
   private mutating func add(_ row: [String], _ emit: (Place) throws -> Void) throws {
-    var cells = row
-    let kind = layout.take(layout.column(of: .shape), from: &cells) {
+    var cells = RowClaims(row)
+    let kind = cells.take(layout.column(of: .shape)) {
       ["track", "route", "polygon"].contains($0) ? $0 : nil
     }
     let isOwnLayout = layout.column(of: .shape) != nil
-    let id = kind != nil || !isOwnLayout ? layout.take(.shapeID, from: &cells) : nil
+    let id = kind != nil || !isOwnLayout ? cells.take(layout.column(of: .shapeID)) : nil
     guard let kind = kind ?? (isLog || id != nil ? "track" : nil) else {
       try closeLine(emit)
       return try emit(point(of: row))
@@ -68,7 +68,7 @@ struct PlaceTableReader {
   }
 
   private func point(of row: [String]) throws -> Place {
-    var cells = row
+    var cells = RowClaims(row)
     let position = try layout.takePosition(from: &cells)
     let time = layout.takeTime(from: &cells) { kind, detail in note(kind, .gpxTime, detail) }
     var elevation: Double?
@@ -83,7 +83,7 @@ struct PlaceTableReader {
     }
     let shapes =
       position.map { [Place.Shape.point($0, elevation: elevation)] }
-      ?? layout.take(layout.column(of: .wellKnownText), from: &cells, read: WellKnownText.shapes)
+      ?? cells.take(layout.column(of: .wellKnownText), WellKnownText.shapes)
     if shapes == nil, let text = layout.positionText(in: cells) {
       note(.approximated, .coordinate, "'\(text.excerpt)' is no position, and was kept as text")
     }
@@ -96,26 +96,25 @@ struct PlaceTableReader {
   }
 
   /// What a row says of a whole place. Of a line's first row, it leaves what is said of that point.
-  private func details(takenFrom cells: inout [String], ofLine: Bool) -> Place {
-    var place = Place(name: layout.take(.name, from: &cells))
-    place.summary = layout.take(.summary, from: &cells)
-    place.link = layout.take(.link, from: &cells)?.trimmed
-    place.symbol = layout.take(.symbol, from: &cells)
-    place.folder = layout.take(.folder, from: &cells)?.split(separator: " / ").map(String.init) ?? []
-    if ofLine { place.time = layout.take(layout.column(of: .shapeTime), from: &cells, read: Date.init(spelled:)) }
-    for column in cells.indices where cells[column].nonBlank != nil {
+  private func details(takenFrom cells: inout RowClaims, ofLine: Bool) -> Place {
+    var place = Place(name: cells.take(layout.column(of: .name)))
+    place.summary = cells.take(layout.column(of: .summary))
+    place.link = cells.take(layout.column(of: .link))?.trimmed
+    place.symbol = cells.take(layout.column(of: .symbol))
+    place.folder = cells.take(layout.column(of: .folder))?.split(separator: " / ").map(String.init) ?? []
+    if ofLine { place.time = cells.take(layout.column(of: .shapeTime), Date.init(spelled:)) }
+    cells.takeEach { column, text in
       let name = name(ofColumn: column)
-      if ofLine && (name.hasPrefix(Heading.pointMark) || layout.isOfPoints(column)) { continue }
-      place.properties.append(
-        Place.Property(name, cells[column], isLiteral: JSONValue.Number(spelling: cells[column]) != nil))
-      cells[column] = ""
+      if ofLine && (name.hasPrefix(Heading.pointMark) || layout.isOfPoints(column)) { return false }
+      place.properties.append(Place.Property(name, text, isLiteral: JSONValue.Number(spelling: text) != nil))
+      return true
     }
     return place
   }
 
-  private mutating func addPoint(_ cells: inout [String], isOwnLayout: Bool) throws {
+  private mutating func addPoint(_ cells: inout RowClaims, isOwnLayout: Bool) throws {
     guard var line = open.take() else { return }
-    let segment = layout.take(.segment, from: &cells)
+    let segment = cells.take(layout.column(of: .segment))
     if line.runs.isEmpty || (segment != line.segment && line.kind != "route") { line.runs.append(Points()) }
     line.segment = segment
     let run = line.runs.count - 1
@@ -127,11 +126,15 @@ struct PlaceTableReader {
       line.runs[run][reading][index] = layout.takeReading(reading, at: column, from: &cells)
     }
     // Each row repeats its line's name.
-    if isOwnLayout { _ = layout.take(layout.column(of: .name), from: &cells) { $0 == line.place.name ? $0 : nil } }
-    line.runs[run].names[index] = layout.take(.pointName, from: &cells) ?? layout.take(.name, from: &cells)
-    for column in cells.indices where !cells[column].isEmpty {
+    if isOwnLayout { _ = cells.take(layout.column(of: .name)) { $0 == line.place.name ? $0 : nil } }
+    line.runs[run].names[index] = cells.take(layout.column(of: .pointName)) ?? cells.take(layout.column(of: .name))
+    cells.takeEach { column, text in
       let name = String(name(ofColumn: column).trimmingPrefix(Heading.pointMark))
-      line.runs[run].properties[name, default: Points.Column()][index] = cells[column].nonBlank
+      // Two columns may have one heading.
+      var key = name
+      while line.runs[run].properties[key]?[index] != nil { key += "_" }
+      line.runs[run].properties[key, default: Points.Column()][index] = text
+      return true
     }
     open = line
   }

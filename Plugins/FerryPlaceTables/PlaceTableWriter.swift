@@ -86,6 +86,10 @@ final class PlaceTableWriter {
     }
     if place.shapes.allSatisfy({ if case .point = $0 { false } else { $0.runs.allSatisfy { $0.count == 0 } } }) {
       setDetails(of: place, timeHeading: "time")
+      // An empty row would be no place.
+      guard !cells.isEmpty || mirror != nil else {
+        return context.skip(place, because: "it has no position and no name")
+      }
       return try addRow()
     }
     for shape in place.shapes {

@@ -40,41 +40,28 @@ struct RowLayout {
   /// Whether a column of Ferry's own layout is about each point of a line, and not about the whole.
   func isOfPoints(_ column: Int) -> Bool { column < headings.count && headings[column].meaning != .other }
 
-  /// Takes a cell's text out of the row, so that what is left becomes properties.
-  func take(_ meaning: Heading.Meaning, from cells: inout [String]) -> String? {
-    take(columns[meaning], from: &cells) { $0 }
-  }
-
-  func take<Value>(_ column: Int?, from cells: inout [String], read: (String) -> Value?) -> Value? {
-    guard let column, column < cells.count, cells[column].nonBlank != nil, let value = read(cells[column]) else {
-      return nil
-    }
-    cells[column] = ""
-    return value
-  }
-
-  func takePosition(from cells: inout [String]) throws -> Coordinate? {
+  func takePosition(from row: inout RowClaims) throws -> Coordinate? {
     guard let north = columns[.latitude], let east = columns[.longitude] else {
-      return take(columns[.position], from: &cells) { try? Coordinate(parsing: $0) }
+      return row.take(columns[.position]) { try? Coordinate(parsing: $0) }
     }
-    guard max(north, east) < cells.count, let position = try position(in: cells, north, east) else { return nil }
-    cells[north] = ""
-    cells[east] = ""
+    guard let position = try position(in: row, north, east) else { return nil }
+    _ = row.take(north)
+    _ = row.take(east)
     if columns[.northSouth] != nil {
-      _ = take(.northSouth, from: &cells)
-      _ = take(.eastWest, from: &cells)
+      _ = row.take(columns[.northSouth])
+      _ = row.take(columns[.eastWest])
     }
     return position
   }
 
   /// What stands in the columns of the position, where ``takePosition(from:)`` has found none.
-  func positionText(in cells: [String]) -> String? {
+  func positionText(in row: RowClaims) -> String? {
     let own = columns[.latitude] == nil ? [columns[.position]] : [columns[.latitude], columns[.longitude]]
-    return own.compactMap { $0.flatMap { cells.dropFirst($0).first?.nonBlank } }.joined(separator: ", ").nonBlank
+    return own.compactMap { row[$0] }.joined(separator: ", ").nonBlank
   }
 
-  func takeReading(_ reading: Points.Reading, at column: Int, from cells: inout [String]) -> Double? {
-    take(column, from: &cells) { cell in
+  func takeReading(_ reading: Points.Reading, at column: Int, from row: inout RowClaims) -> Double? {
+    row.take(column) { cell in
       if headings[column].unit == nil, reading != .speed, let plain = cell.decimalValue { return plain }
       let digits = cell.trimmed.prefix { !$0.isLetter && $0 != "°" }
       let unit = cell.trimmed.dropFirst(digits.count).lowercased().nonBlank ?? headings[column].unit ?? ""
@@ -91,21 +78,19 @@ struct RowLayout {
   }
 
   /// Takes the row's time from one cell or two, and calls `note` with what is uncertain about it.
-  func takeTime(from cells: inout [String], note: (Loss.Kind, String) -> Void) -> Date? {
+  func takeTime(from row: inout RowClaims, note: (Loss.Kind, String) -> Void) -> Date? {
     let exact: (String) -> Timestamp? = { Timestamp($0) ?? Timestamp.mending($0.trimmed).flatMap(Timestamp.init) }
     let own = columns[.time] ?? columns[.date]
-    var timestamp = take(own, from: &cells, read: exact)
-    if timestamp == nil, columns[.date] == nil, let unix = take(own, from: &cells, read: Date.init(spelled:)) {
+    var timestamp = row.take(own, exact)
+    if timestamp == nil, columns[.date] == nil, let unix = row.take(own, Date.init(spelled:)) {
       return unix
     }
-    let parts = [columns[.date], columns[.time]].compactMap {
-      $0.flatMap { $0 < cells.count ? cells[$0].nonBlank : nil }
-    }
-    if timestamp == nil, !parts.isEmpty {
+    let parts = timestamp == nil ? [columns[.date], columns[.time]].compactMap { row[$0] } : []
+    if !parts.isEmpty {
       timestamp = spelledTime(parts.joined(separator: " "), note: note).flatMap(exact)
       guard timestamp != nil else { return nil }
-      _ = take(.date, from: &cells)
-      _ = take(.time, from: &cells)
+      _ = row.take(columns[.date])
+      _ = row.take(columns[.time])
     }
     if timestamp?.hasZone == false { note(.approximated, "it names no zone, and was taken as UTC") }
     return timestamp?.date
@@ -133,23 +118,23 @@ struct RowLayout {
     return "\(day)T\(hour.zeroPadded(to: 2)):\(clock[1]):\(clock.count > 2 ? clock[2] : "00")"
   }
 
-  private func position(in cells: [String], _ north: Int, _ east: Int) throws -> Coordinate? {
-    func number(_ column: Int) -> Double? {
-      (cells[column].decimalValue ?? cells[column].mendedDecimal?.decimalValue).map { $0 / headings[column].divisor }
+  private func position(in row: RowClaims, _ north: Int, _ east: Int) throws -> Coordinate? {
+    guard let northText = row[north], let eastText = row[east] else { return nil }
+    func number(_ text: String, in column: Int) -> Double? {
+      (text.decimalValue ?? text.mendedDecimal?.decimalValue).map { $0 / headings[column].divisor }
     }
-    func letter(_ meaning: Heading.Meaning) -> String {
-      columns[meaning].flatMap { cells.dropFirst($0).first?.trimmed } ?? ""
+    var letters = (north: "", east: "")
+    if let column = columns[.northSouth] {
+      letters = (row[column]?.trimmed ?? "", row[columns[.eastWest]]?.trimmed ?? "")
     }
-
-    let letters = columns[.northSouth] == nil ? ["", ""] : [letter(.northSouth), letter(.eastWest)]
-    guard letters[0].isEmpty && letters[1].isEmpty, let latitude = number(north), let longitude = number(east) else {
-      guard !cells[north].isEmpty, !cells[east].isEmpty else { return nil }
-      return try? Coordinate(parsing: "\(cells[north].trimmed)\(letters[0]) \(cells[east].trimmed)\(letters[1])")
+    guard letters == ("", ""), let latitude = number(northText, in: north), let longitude = number(eastText, in: east)
+    else {
+      return try? Coordinate(parsing: "\(northText.trimmed)\(letters.north) \(eastText.trimmed)\(letters.east)")
     }
     let position = Coordinate(latitude: latitude, longitude: longitude)
     guard position == nil, headings[north].isCartesian else { return position }
     throw TransferError(
-      .malformed, "X '\(cells[east].excerpt)' and Y '\(cells[north].excerpt)' are not degrees",
+      .malformed, "X '\(eastText.excerpt)' and Y '\(northText.excerpt)' are not degrees",
       advice: "they may be metres in a projection, so reproject the table to WGS 84 first")
   }
 

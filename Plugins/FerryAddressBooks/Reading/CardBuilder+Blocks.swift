@@ -7,13 +7,17 @@ extension CardBuilder {
   ]
 
   mutating func add(_ block: Block) {
-    guard block.columns.values.contains(where: { $0 < cells.count && !cells[$0].isEmpty }) else { return }
-    let stated = cell(block.columns[.label(block.kind)])
+    guard block.columns.values.contains(where: { cells[$0] != nil }) else { return }
+    // A messenger has no room for a label, which is left over unless it says nothing.
+    let stated = cells.take(block.columns[.label(block.kind)]) {
+      block.kind != .messenger || $0 == "Other" ? $0.trimmed : nil
+    }
     // Outlook's type of an address says how mail is sent, and is no label.
     let label = stated == "SMTP" || stated == "EX" ? block.label : stated ?? block.label
     guard block.kind != .address else { return addAddresses(block, label: label) }
     let values = Self.values(in: cell(block.columns[.value(block.kind)]))
-    let details = Self.values(in: cell(block.columns[.detail(block.kind)]))
+    let hasDetails = block.kind == .email || block.kind == .messenger
+    let details = hasDetails && !values.isEmpty ? Self.values(in: cell(block.columns[.detail(block.kind)])) : []
     for (index, value) in values.enumerated() where !value.isEmpty {
       switch block.kind {
       case .phone: addPhones(value, label: label, heading: block.heading, maySplit: block.columns.count == 1)
@@ -68,9 +72,7 @@ extension CardBuilder {
     let areSeveral = parts.count > 1 && parts.allSatisfy { $0.contains("@") }
     for address in areSeveral ? parts : [text] { addLabeled(.email, address, label: label) }
     // Outlook makes up what it shows of the name and the address.
-    guard let shown, !shown.containsBytes(of: text),
-      !properties.contains(where: { $0.name == "FN" && $0.text == shown })
-    else { return }
+    guard let shown, !shown.onlyRestates([text] + properties.map(\.text)) else { return }
     keep(shown, under: "E-mail shown as")
   }
 
@@ -100,12 +102,26 @@ extension CardBuilder {
     for index in 0..<max(parts.map(\.count).max() ?? 0, wholes.count, thirdLine == nil ? 0 : 1) {
       var components = parts.map { $0.dropFirst(index).first ?? "" }
       components[1] = [components[1].nonBlank, thirdLine].compactMap(\.self).joined(separator: "\n")
-      // Beside a column for the street, that for the address only says all the others again.
+      // Beside a column for the street, that for the address mostly says all the others again.
       let isRestated = block.columns[.street] != nil && components.contains { !$0.isEmpty }
-      if !isRestated { components[2] = wholes.dropFirst(index).first ?? "" }
+      let whole = wholes.dropFirst(index).first ?? ""
+      if !isRestated { components[2] = whole.nonBlank ?? components[2] }
+      if isRestated, !whole.onlyRestates(components) { keep(whole, under: "Address as written") }
       guard components.contains(where: { !$0.isEmpty }) else { continue }
       addLabeled(.address, label: label) { $0.components = components.map { [$0] } }
     }
+  }
+}
+
+extension String {
+  /// Whether each of its words stands in one of some texts.
+  fileprivate func onlyRestates(_ texts: [String]) -> Bool {
+    func words(of text: String) -> [Substring.UTF8View] {
+      text.asciiLowercased[...].utf8.split { $0.isASCII && !$0.isASCIILetter && !$0.isASCIIDigit }
+    }
+    guard !isEmpty else { return true }
+    let known = Set(texts.flatMap(words).map(Substring.init))
+    return words(of: self).allSatisfy { known.contains(Substring($0)) }
   }
 }
 

@@ -13,7 +13,7 @@ struct CardBuilder {
   let context: HandlerContext
   /// What the table's dates have first, once that is settled.
   var dayOrder: DayOrder?
-  var cells: [String] = []
+  var cells: RowClaims = RowClaims([])
   var properties: [Contact.Property] = []
   var prototypes: Prototypes
   var groupCount: Int = 0
@@ -50,7 +50,7 @@ struct CardBuilder {
   }
 
   mutating func card(of row: [String]) -> Contact {
-    cells = row
+    cells = RowClaims(row)
     properties = []
     groupCount = 0
     addNames()
@@ -64,7 +64,7 @@ struct CardBuilder {
     // Google marks the groups that it has made itself, one of which every contact is in.
     let groups = list(cell(singles[.categories])).filter { $0 != "* myContacts" && $0 != "* My Contacts" }
     add("CATEGORIES", items: groups.map { String($0.trimmingPrefix("* ")) })
-    add("NOTE", singles[.note].flatMap { $0 < cells.count ? cells[$0].nonBlank : nil })
+    add("NOTE", cells.take(singles[.note]))
     add("UID", cell(singles[.identifier]))
     if let photo = cell(singles[.photo]) {
       let link = Contact.Property("PHOTO", parameters: [Contact.Parameter("VALUE", ["uri"])], text: photo)
@@ -74,11 +74,8 @@ struct CardBuilder {
     return Contact(properties: properties)
   }
 
-  /// The text of a cell without its outer blanks, unless there is none.
-  func cell(_ column: Int?) -> String? {
-    guard let column, column < cells.count, !cells[column].isEmpty else { return nil }
-    return cells[column].trimmed.nonBlank
-  }
+  /// Takes the text of a cell without its outer blanks, unless there is none.
+  mutating func cell(_ column: Int?) -> String? { cells.take(column)?.trimmed }
 
   /// Keeps a value that has no other place under its heading.
   mutating func keep(_ text: String, under heading: String) {
@@ -120,7 +117,7 @@ struct CardBuilder {
     // Phones look for the name in N, so one that is not in parts stands there undivided.
     if composed.isEmpty { parts[1] = shown ?? "" }
     add("N", components: parts)
-    add("FN", shown ?? cell(singles[.company]))
+    add("FN", shown ?? cells[singles[.company]]?.trimmed)
   }
 
   private mutating func addDates() {
@@ -129,12 +126,18 @@ struct CardBuilder {
       dates.birthday = day(in: text, under: columns[column].heading)
     }
     let parts = [.birthYear, .birthMonth, .dayOfBirth].map { cell(singles[$0]) }
-    if dates.birthday == nil, let month = parts[1].flatMap({ Int($0) }), let day = parts[2].flatMap({ Int($0) }) {
-      dates.birthday = Contact.Day(year: parts[0].flatMap { Int($0) }, month: month, day: day)
+    var ofParts: Contact.Day?
+    if let month = parts[1].flatMap({ Int($0) }), let day = parts[2].flatMap({ Int($0) }) {
+      ofParts = Contact.Day(year: parts[0].flatMap { Int($0) }, month: month, day: day)
     }
+    dates.birthday = dates.birthday ?? ofParts
+    let usesParts = ofParts != nil && ofParts == dates.birthday
     for case (let part, let text?) in zip([Column.Part.birthYear, .birthMonth, .dayOfBirth], parts)
-    where dates.birthday == nil {
+    where !usesParts {
       keep(text, under: singles[part].map { columns[$0].heading } ?? "")
+    }
+    if usesParts, let year = parts[0], Int(year) == nil {
+      keep(year, under: singles[.birthYear].map { columns[$0].heading } ?? "")
     }
     if let column = singles[.anniversary], let text = cell(column) {
       dates.anniversary = day(in: text, under: columns[column].heading)
@@ -143,8 +146,12 @@ struct CardBuilder {
   }
 
   private mutating func addPosition() {
-    let angles = [cell(singles[.latitude]), cell(singles[.longitude])].compactMap { $0?.mendedDecimal ?? $0 }
-    guard let text = cell(singles[.position]) ?? angles.joined(separator: ", ").nonBlank else { return }
+    var text = cell(singles[.position])
+    if text == nil {
+      let angles = [cell(singles[.latitude]), cell(singles[.longitude])].compactMap { $0?.mendedDecimal ?? $0 }
+      text = angles.joined(separator: ", ").nonBlank
+    }
+    guard let text else { return }
     var card = Contact()
     card.coordinate = try? Coordinate(parsing: text)
     if card.coordinate == nil { keep(text, under: "Coordinates (text)") }
@@ -166,8 +173,11 @@ struct CardBuilder {
       default: keep(text, under: columns[index].heading)
       }
     }
-    for index in cells.indices.dropFirst(columns.count) {
-      if let text = cell(index) { keep(text, under: "Column \(index + 1)") }
+    // Whatever nobody has taken is kept under its heading.
+    var left = cells
+    left.takeEach { index, text in
+      keep(text.trimmed, under: index < columns.count ? columns[index].heading : "Column \(index + 1)")
+      return true
     }
   }
 

@@ -79,37 +79,32 @@ struct LDIFReader {
   }
 
   private mutating func card() throws -> Contact {
+    var entry = LineClaims(attributes.map { ($0.name, $0) })
+    let photo = entry.take("jpegPhoto", \.data)
+    let isGroup = try entry.takeAll("objectClass", text).contains { $0.asciiLowercased.hasPrefix("groupof") }
+    let members = try (entry.takeAll("member", text) + entry.takeAll("uniqueMember", text)).map(Self.uri)
+    entry.discard("dn", because: "it only says where in a directory the entry stands")
+    entry.discard("changetype", because: "an entry that is added is an entry")
+    entry.discard("modifyTimestamp", because: "Thunderbird writes 0 for none") { $0.value == "0Z" || $0.value == "0" }
+
+    // The other attributes are read as the cells of a row, which keeps those that it does not know.
     var columns: [Column] = []
     var cells: [String] = []
     var seen: Set<Column> = []
-    var members: [String] = []
-    var isGroup = false
-    var photo: Data?
-    for attribute in attributes {
-      let name = attribute.name.asciiLowercased
-      if name == "jpegphoto", photo == nil, attribute.data != nil {
-        photo = attribute.data
-        continue
-      }
+    for (key, attribute) in entry.unclaimed {
+      let name = key.asciiLowercased
       var value = try text(of: attribute)
-      switch name {
-      case "objectclass": isGroup = isGroup || value.asciiLowercased.hasPrefix("groupof")
-      case "member", "uniquemember": members.append(Self.uri(ofMember: value))
-      case "dn", "changetype": break
-      case "modifytimestamp" where value == "0Z" || value == "0": break
-      default:
-        // Such a link may have a label after a blank.
-        if name == "labeleduri", let blank = value.firstIndex(of: " ") {
-          columns.append(Column(part: .unknown, heading: "Link label"))
-          cells.append(String(value[blank...]))
-          value = String(value[..<blank])
-        }
-        var column = Self.headings[name] ?? Column(part: .unknown)
-        column.takeFreePlace(among: &seen)
-        column.heading = attribute.name
-        columns.append(column)
-        cells.append(value)
+      // Such a link may have a label after a blank.
+      if name == "labeleduri", let blank = value.firstIndex(of: " ") {
+        columns.append(Column(part: .unknown, heading: "Link label"))
+        cells.append(String(value[blank...]))
+        value = String(value[..<blank])
       }
+      var column = Self.headings[name] ?? Column(part: .unknown)
+      column.takeFreePlace(among: &seen)
+      column.heading = key
+      columns.append(column)
+      cells.append(value)
     }
     var builder = CardBuilder(columns, prototypes: prototypes, context)
     var card = builder.card(of: cells)

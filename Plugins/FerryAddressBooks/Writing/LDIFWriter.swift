@@ -46,6 +46,7 @@ final class LDIFWriter {
     let email = isGroup ? nil : card.emails.first?.value
     let parts = [(card.displayName ?? "").nonBlank.map { "cn=\($0)" }, email.map { "mail=\($0)" }].compactMap(\.self)
     let name = parts.joined(separator: ",")
+    if builder.cells.isEmpty { context.report(.invented, .name, "an entry needs one") }
     var entry = Self.line("dn", name.nonBlank ?? "cn=")
     for objectClass in isGroup ? ["top", "groupOfNames"] : Self.personClasses {
       entry += Self.line("objectclass", objectClass)

@@ -19,6 +19,9 @@ struct RowBuilder {
   /// Types and parameters that say no more than the column does.
   private static let plainTypes: [String] = ["pref", "voice", "internet"]
 
+  /// The properties of which a further one is another thing than the first.
+  private static let firstOnesMatter: [String] = ["FN", "N", "NOTE", "URL", "GEO"]
+
   private let layout: Layout
   private let context: HandlerContext
   private var singles: [Column.Part: Int] = [:]
@@ -26,6 +29,8 @@ struct RowBuilder {
   private var shelves: [Shelf] = Array(repeating: Shelf(), count: Column.Kind.allCases.count)
   private(set) var cells: [Cell] = []
   private var usedSingles: [Column.Part] = []
+  /// The label of the property that is being placed, and whether it comes after one that a gist would take.
+  private var current: (label: String?, isFurther: Bool) = (nil, false)
 
   init(_ layout: Layout, _ context: HandlerContext) {
     self.layout = layout
@@ -65,15 +70,16 @@ struct RowBuilder {
     for property in card.properties where !property.isBlank && !isWrittenElsewhere(property) {
       let name = property.name.asciiUppercased
       let label = groups.label(of: property)
+      current = (label, seenNames.contains(name))
+      if !current.isFurther, Self.firstOnesMatter.contains(name) { seenNames.append(name) }
       if label == nil, groups.hasTellingGroup(property) {
         report(.approximated, property, "a table has no room for its group '\(property.group?.excerpt ?? "")'")
       }
       var isPlaced = true
       switch name {
-      case "FN", "N":
-        isPlaced = !seenNames.contains(name)
-        if isPlaced { seenNames.append(name) }
-      case "PRODID", "X-ABLABEL", "X-ABADR": continue
+      case "FN", "N": isPlaced = !current.isFurther
+      case "PRODID", "X-ABLABEL": continue
+      case "X-ABADR": isPlaced = false
       case "NOTE": notes.append(property.text)
       case "NICKNAME": nicknames += property.components.joined()
       case "CATEGORIES": categories += property.components.joined()
@@ -98,11 +104,13 @@ struct RowBuilder {
   /// Every layout has one cell for notes.
   private mutating func add(notes: [String]) {
     guard !notes.isEmpty, add(notes.joined(separator: "\n"), as: .note, .summary), notes.count > 1 else { return }
-    report(.approximated, Contact.Property("NOTE", text: notes[1]), "several notes were joined")
+    context.report(
+      .approximated, RecordField("summary", .summary, .text(notes[0]), title: "notes"), "several notes were joined")
   }
 
   private mutating func addNames(of card: Contact) {
-    let shown = card.formattedName
+    // A directory knows an entry by its whole name.
+    let shown = card.formattedName ?? (layout.audience == .directory && card.name != nil ? card.displayName : nil)
     var name = card.name ?? Contact.Name()
     let hasFullName = add(shown, as: .fullName, .name)
     // A card without a person's name is shown by what else it has, which is no first name.
@@ -140,6 +148,7 @@ struct RowBuilder {
     case "PHOTO": return property.text.prefix(8).contains("://") && add(property.text, as: .photo, .contactOther)
     case "BDAY": return card.birthday.map { addBirthday($0, of: property) } ?? false
     case "X-ANNIVERSARY" where card.anniversary != nil:
+      reportTime(of: property)
       return card.anniversary.map {
         add($0, as: .anniversary)
           || addBlock(.event, [(.value(.event), $0.description)], label: "Anniversary", property)
@@ -149,10 +158,14 @@ struct RowBuilder {
   }
 
   private mutating func addBirthday(_ day: Contact.Day, of property: Contact.Property) -> Bool {
-    if property.text.contains("T") { report(.approximated, property, "a table has only its day") }
+    reportTime(of: property)
     guard singles[.birthMonth] != nil else { return add(day, as: .birthday) }
     let parts: [(Column.Part, Int?)] = [(.birthYear, day.year), (.birthMonth, day.month), (.dayOfBirth, day.day)]
     return parts.allSatisfy { add($1.map(String.init), as: $0, .contactDates) }
+  }
+
+  private func reportTime(of date: Contact.Property) {
+    if date.text.contains("T") { report(.approximated, date, "a table has only its day") }
   }
 
   private mutating func addOther(_ property: Contact.Property, named name: String) -> Bool {
@@ -170,6 +183,7 @@ struct RowBuilder {
     var free =
       stated != nil && layout.audience == .spreadsheet && Vocabulary.column(heading).part != .unknown
       ? heading + " (text)" : heading
+    if free != heading { report(.approximated, property, "its column is called '\(free.excerpt)'") }
     while layout.audience == .spreadsheet, cells.contains(where: { $0.place == .extra(free) }) { free += " " }
     cells.append(Cell(place: .extra(free), text: text, facet: .contactOther))
     return true
@@ -200,6 +214,7 @@ struct RowBuilder {
     case "X-ABRELATEDNAMES": return addBlock(.relation, [(.value(.relation), property.text)], label: label, property)
     case "X-ABDATE":
       guard let day = Contact(properties: [property]).dates.first?.value else { return false }
+      reportTime(of: property)
       return addBlock(.event, [(.value(.event), day.description)], label: label, property)
     default:
       let components = property.components
@@ -279,14 +294,27 @@ struct RowBuilder {
   }
 
   private func report(_ kind: Loss.Kind, _ property: Contact.Property, _ reason: String, isOfLabel: Bool = false) {
-    let card = Contact(properties: [property])
-    let fields = card.fields
-    let label = isOfLabel ? fields.first { $0.name.hasSuffix(".label") } : nil
-    let field = label ?? fields.first ?? RecordField(property.name, .contactOther, .text(""))
+    var fields = fieldsInCard(of: property)
+    if isOfLabel, let value = fields.first {
+      // A label may be all that has come, or gone.
+      let facet = value.facet == .link ? .contactLinkDetails : value.facet
+      let label = RecordField(value.name + ".label", facet, .text(""))
+      fields = [label] + fields.filter { $0.name.hasSuffix(".preference") }
+    }
     // Apple's spelling of a day without a year has one that the user never gave.
-    let text = card.birthday?.description ?? property.text
+    let text = Contact(properties: [property]).birthday?.description ?? property.text
     let quoted = property["ENCODING"].isEmpty ? "'\(text.excerpt)': " : ""
-    context.report(kind, field, quoted + reason)
+    for field in fields.isEmpty ? [RecordField(property.name, .contactOther, .text(""))] : fields {
+      context.report(kind, field, quoted + reason)
+    }
+  }
+
+  /// What the property that is being placed is in its card, where it may have a label, and may be a further one.
+  private func fieldsInCard(of property: Contact.Property) -> [RecordField] {
+    let labels = current.label.map { [Contact.Property("X-ABLabel", group: property.group, text: $0)] } ?? []
+    let standIn = "\u{0}"
+    let earlier = current.isFurther ? [Contact.Property(property.name, text: standIn)] : []
+    return Contact(properties: earlier + [property] + labels).fields.filter { $0.value != .text(standIn) }
   }
 }
 

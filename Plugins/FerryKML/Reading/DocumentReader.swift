@@ -3,7 +3,8 @@ import FerryXMLKit
 
 /// Goes through a file's documents and folders. Each placemark becomes a place, and all else a header.
 struct DocumentReader: ~Copyable {
-  private var xml: XMLReader
+  private var xml: XMLClaims
+  private let rest: RecordRest
   private let context: HandlerContext
   private let keepsOriginals: Bool
   /// The names of the open folders. A document, or a folder without a name, has none.
@@ -14,56 +15,45 @@ struct DocumentReader: ~Copyable {
     _ source: ByteSource, _ context: HandlerContext, entry: String? = nil, hasSiblings: Bool = false,
     emit: (Place) throws -> Void
   ) throws {
+    let rest = RecordRest(glossary: KML.topic)
     var reader = DocumentReader(
-      xml: try XMLReader(source, as: KML.format, context), context: context,
+      xml: try XMLClaims(source, as: KML.format, rest: rest, context), rest: rest, context: context,
       keepsOriginals: context.mayArrive(.kmlOther))
-    var remarks: [Markup.Node] = []
-    while try reader.xml.nextElement(passing: { remarks.append($0) }) {
+    reader.xml.keepsRemarks = true
+    while try reader.xml.next() {
       let root = KML.Piece.root(
         reader.xml.startTag, namespace: reader.xml.rootNamespace, entry: entry, hasSiblings: hasSiblings)
-      try emit(.header(root))
-      try reader.readChildren(of: "kml", after: &remarks, emit)
+      try reader.enter(as: root, emit)
     }
-    try reader.send(&remarks, emit)
+    try reader.sendRemarks(emit)
   }
 
-  private mutating func readChildren(
-    of parent: String, after remarks: inout [Markup.Node], _ emit: (Place) throws -> Void
-  )
-    throws
-  {
-    while try xml.nextElement(passing: { remarks.append($0) }) {
-      try send(&remarks, emit)
+  /// Sends the start tag as a header, and then all that is in the element.
+  private mutating func enter(as piece: KML.Piece, _ emit: (Place) throws -> Void) throws {
+    let parent = xml.name
+    xml.startPaths()
+    xml.enter()
+    try emit(.header(piece, holding: rest.takeFields()))
+    while try xml.next() {
+      try sendRemarks(emit)
       context.location.line = xml.line
-      switch xml.name.local {
+      switch xml.name {
       case "Document", "Folder": try readContainer(emit)
       case "Placemark": try emit(readPlacemark())
       case "name" where parent == "Folder" && folders.last == .some(nil):
-        let element = try xml.readElement()
+        let element = try xml.element()
         folders[folders.count - 1] = element.text.trimmed.nonBlank
         try emit(.header(KML.Piece.folderName(Markup([.element(element)]), element.text.trimmed)))
-      case let name:
-        var fields: [RecordField] = []
-        if name == "name" || name == "description" {
-          fields.note("\(parent).\(name)", .kmlOther, title: "the \(parent.asciiLowercased)'s \(name)")
-        } else {
-          KML.note(name, in: &fields)
-        }
-        if keepsOriginals { try xml.startRecording() }
-        try xml.skipElement()
-        try emit(.header(KML.Piece.markup(try xml.takeRecording()), holding: fields))
+      default: try emit(readOther())
       }
     }
-    try send(&remarks, emit)
+    try sendRemarks(emit)
   }
 
   private mutating func readContainer(_ emit: (Place) throws -> Void) throws {
-    let tag = xml.startTag
     let earlierCount = placeCount
-    var remarks: [Markup.Node] = []
-    try emit(.header(KML.Piece.start(tag)))
     folders.append(nil)
-    try readChildren(of: tag.name.local, after: &remarks, emit)
+    try enter(as: .start(xml.startTag), emit)
     var fields: [RecordField] = []
     if let name = folders.removeLast(), placeCount == earlierCount {
       fields.add("folder", .kmlEmptyFolders, text: name)
@@ -73,19 +63,27 @@ struct DocumentReader: ~Copyable {
 
   private mutating func readPlacemark() throws -> Place {
     if keepsOriginals { try xml.startRecording() }
-    var placemark = Placemark(context: keepsOriginals ? nil : context)
+    xml.startPaths()
+    xml.keepsRemarks = false
+    var placemark = Placemark(rest: rest, context: keepsOriginals ? nil : context)
     try placemark.read(&xml)
+    xml.keepsRemarks = true
     var place = placemark.finish(in: folders.compactMap(\.self))
-    place.remember(keepsOriginals ? KML.Piece.markup(try xml.takeRecording()) : nil, holding: placemark.rest)
+    place.remember(keepsOriginals ? KML.Piece.markup(try xml.takeRecording()) : nil, holding: rest.takeFields())
     placeCount += 1
     return place
   }
 
-  private func send(_ remarks: inout [Markup.Node], _ emit: (Place) throws -> Void) throws {
-    guard !remarks.isEmpty else { return }
-    var fields: [RecordField] = []
-    fields.note("xml-comment", .kmlOther, title: "XML comments")
-    try emit(.header(KML.Piece.markup(Markup(remarks)), holding: fields))
-    remarks = []
+  private mutating func readOther() throws -> Place {
+    if keepsOriginals { try xml.startRecording() }
+    xml.startPaths(atParent: true)
+    try xml.discardIfFormality()
+    try xml.leave()
+    return .header(KML.Piece.markup(try xml.takeRecording()), holding: rest.takeFields())
+  }
+
+  private mutating func sendRemarks(_ emit: (Place) throws -> Void) throws {
+    let remarks = xml.takeRemarks()
+    if !remarks.isEmpty { try emit(.header(KML.Piece.markup(Markup(remarks)), holding: rest.takeFields())) }
   }
 }

@@ -2,23 +2,23 @@ import FerryKit
 import FerryXMLKit
 
 extension Placemark {
-  /// Reads a geometry, or passes over an element that is none.
-  mutating func readGeometry(_ xml: inout XMLReader) throws {
-    switch xml.name.local {
+  /// Reads a geometry. Any other element is left over.
+  mutating func readGeometry(_ xml: inout XMLClaims) throws {
+    switch xml.name {
     case "MultiGeometry", "MultiTrack", "GeometryCollection":
-      while try next(&xml) { try readGeometry(&xml) }
+      xml.enter()
+      while try xml.next() { try readGeometry(&xml) }
     case "Point":
       let points = try readCoordinates(&xml)
       for case (let index, let coordinate?) in points.coordinates.enumerated() {
         place.shapes.append(.point(coordinate, elevation: points[.elevation][index]))
       }
-      if points.coordinates.contains(nil) { rest.note("position", .kmlOther, title: "impossible positions") }
     case "LineString": add(line: try readCoordinates(&xml))
     case "LinearRing": place.shapes.append(.polygon([try readCoordinates(&xml)]))
     case "Polygon": try readPolygon(&xml)
     case "Track": add(line: try readTrack(&xml))
     case "altitudeMode": _ = try isAboveGround(&xml)
-    default: try pass(&xml)
+    default: try xml.discardIfFormality()
     }
   }
 
@@ -27,31 +27,35 @@ extension Placemark {
     if line.count > 0 { lines.append(line) }
   }
 
-  private mutating func readPolygon(_ xml: inout XMLReader) throws {
+  private mutating func readPolygon(_ xml: inout XMLClaims) throws {
     var rings: [Points] = []
     var isRelative = false
-    while try next(&xml) {
-      switch xml.name.local {
+    xml.enter()
+    while try xml.next() {
+      switch xml.name {
       case "outerBoundaryIs", "innerBoundaryIs":
-        let isOuter = xml.name.local == "outerBoundaryIs"
-        while try next(&xml) { try rings.insert(readCoordinates(&xml), at: isOuter ? 0 : rings.count) }
+        let isOuter = xml.name == "outerBoundaryIs"
+        xml.enter()
+        while try xml.next() { try rings.insert(readCoordinates(&xml), at: isOuter ? 0 : rings.count) }
       case "altitudeMode": isRelative = try isAboveGround(&xml)
-      default: try pass(&xml)
+      default: try xml.discardIfFormality()
       }
     }
-    if isRelative { for index in rings.indices { dropHeights(&rings[index]) } }
+    if isRelative { for index in rings.indices { leaveHeights(&rings[index]) } }
     if !rings.isEmpty { place.shapes.append(.polygon(rings)) }
   }
 
   /// Reads an element that has `coordinates`.
-  private mutating func readCoordinates(_ xml: inout XMLReader) throws -> Points {
+  private mutating func readCoordinates(_ xml: inout XMLClaims) throws -> Points {
     var points = Points()
     var isRelative = false
-    while try next(&xml) {
-      switch xml.name.local {
-      case "coordinates": points.append(tuples: try xml.readText())
+    xml.enter()
+    while try xml.next() {
+      switch xml.name {
+      case "coordinates":
+        for tuple in points.append(tuples: try xml.text(trimmed: false)) { xml.leave(tuple) }
       case "altitudeMode": isRelative = try isAboveGround(&xml)
-      default: try pass(&xml)
+      default: try xml.discardIfFormality()
       }
     }
     settleHeights(&points, isRelative: isRelative)
@@ -59,24 +63,27 @@ extension Placemark {
   }
 
   /// The nth time belongs to the nth position, whether they are grouped or alternate.
-  private mutating func readTrack(_ xml: inout XMLReader) throws -> Points {
+  private mutating func readTrack(_ xml: inout XMLClaims) throws -> Points {
     var points = Points()
     var timeCount = 0
     var isRelative = false
     var arrays: [(name: String, values: [String])] = []
-    while try next(&xml) {
-      switch xml.name.local {
+    xml.enter()
+    while try xml.next() {
+      switch xml.name {
       case "when":
-        let text = try xml.readText(trimmed: true)
+        let text = try xml.text()
         points.times[timeCount] = date(text, facet: .gpxPointTimes)
         if points.times[timeCount] == nil && !text.isEmpty {
           points.properties["when", default: .init()][timeCount] = text
         }
         timeCount += 1
-      case "coord": points.append(numbers: try xml.readText().utf8.split { $0.isBlank || $0 == .comma })
+      case "coord":
+        let text = try xml.text(trimmed: false)
+        if !points.append(numbers: text.utf8.split { $0.isBlank || $0 == .comma }) { xml.leave(text) }
       case "ExtendedData": arrays += try readData(&xml)
       case "altitudeMode": isRelative = try isAboveGround(&xml)
-      default: try pass(&xml)
+      default: try xml.discardIfFormality()
       }
     }
     while points.count < timeCount { points.append(nil) }
@@ -87,32 +94,33 @@ extension Placemark {
         continue
       }
       points.fill(name) { $0 < values.count ? values[$0] : nil }
-      if values.count > points.count { noteSurplus(of: name) }
+      leaveSurplus(values.dropFirst(points.count), of: name)
     }
     return points
   }
 
-  private mutating func isAboveGround(_ xml: inout XMLReader) throws -> Bool {
-    try xml.readText(trimmed: true).hasPrefix("relativeTo")
-  }
+  private mutating func isAboveGround(_ xml: inout XMLClaims) throws -> Bool { try xml.text().hasPrefix("relativeTo") }
 
   /// An altitude of 0 at every point means none, and a height above the ground is no elevation.
   private mutating func settleHeights(_ points: inout Points, isRelative: Bool) {
     if (0..<points.count).allSatisfy({ points[.elevation][$0] ?? 0 == 0 }) { points[.elevation] = Points.Column() }
-    if isRelative { dropHeights(&points) }
+    if isRelative { leaveHeights(&points) }
   }
 
-  private mutating func dropHeights(_ points: inout Points) {
+  private mutating func leaveHeights(_ points: inout Points) {
     guard !points[.elevation].isEmpty else { return }
+    for height in points[.elevation].present { rest.add(.number(height), at: "Placemark/height", of: "height") }
     points[.elevation] = Points.Column()
-    rest.note("height", .kmlOther, title: "heights above the ground")
     context?.report(.dropped, .gpxElevation, "the file gives heights above the ground instead")
   }
 }
 
 extension Points {
   /// Adds `lon,lat[,alt]` tuples, which blanks part unless they stand beside a comma.
-  fileprivate mutating func append(tuples text: String) {
+  ///
+  /// - Returns: The tuples that are not all numbers, or are no position.
+  fileprivate mutating func append(tuples text: String) -> [String] {
+    var odd: [String] = []
     var numbers: [Substring.UTF8View] = []
     var isOpen = false
     var index = text.utf8.startIndex
@@ -125,21 +133,30 @@ extension Points {
       }
       // Some exporters part whole tuples by commas too.
       if !numbers.isEmpty && (!isOpen || numbers.count == 3) {
-        append(numbers: numbers)
+        if !append(numbers: numbers) { odd.append(Self.tuple(of: numbers)) }
         numbers.removeAll(keepingCapacity: true)
       }
       numbers.append(word)
       isOpen = false
       index = word.endIndex
     }
-    if !numbers.isEmpty { append(numbers: numbers) }
+    if !numbers.isEmpty, !append(numbers: numbers) { odd.append(Self.tuple(of: numbers)) }
+    return odd
+  }
+
+  private static func tuple(of numbers: [Substring.UTF8View]) -> String {
+    numbers.map(Substring.init).joined(separator: ",")
   }
 
   /// Adds a point of a longitude, a latitude and perhaps an altitude. It has no position if they make none.
-  fileprivate mutating func append(numbers: [Substring.UTF8View]) {
+  ///
+  /// - Returns: Whether the point has all that was given.
+  fileprivate mutating func append(numbers: [Substring.UTF8View]) -> Bool {
     func value(_ place: Int) -> Double? { place < numbers.count ? String(Substring(numbers[place])).numberValue : nil }
-
-    let index = append(Coordinate(latitude: value(1) ?? .nan, longitude: value(0) ?? .nan))
-    self[.elevation][index] = value(2)
+    let position = Coordinate(latitude: value(1) ?? .nan, longitude: value(0) ?? .nan)
+    let elevation = value(2)
+    let index = append(position)
+    self[.elevation][index] = elevation
+    return numbers.isEmpty || (position != nil && numbers.count == (elevation == nil ? 2 : 3))
   }
 }

@@ -3,10 +3,10 @@ import FerryXMLKit
 
 /// A place that is being read from a placemark.
 struct Placemark {
+  /// What the place has no room for.
+  let rest: RecordRest
   /// Where to report what the place has only inexactly. It is `nil` if the placemark itself goes on.
   let context: HandlerContext?
-  /// What the place has no room for.
-  var rest: [RecordField] = []
   var place: Place = Place()
   /// The runs of its lines and tracks.
   var lines: [Points] = []
@@ -15,27 +15,35 @@ struct Placemark {
   /// Values for the points of all the lines, in order.
   private var arrays: [(name: String, values: [String])] = []
 
-  init(context: HandlerContext?) { self.context = context }
+  init(rest: RecordRest, context: HandlerContext?) {
+    self.rest = rest
+    self.context = context
+  }
 
-  mutating func read(_ xml: inout XMLReader) throws {
-    while try next(&xml) {
-      switch xml.name.local {
-      case "name" where place.name == nil: place.name = try xml.readText(trimmed: true).nonBlank
-      case "description" where place.summary == nil: take(description: try xml.readElement())
-      case "address", "phoneNumber": try add(xml.name.local, xml.readText(trimmed: true))
+  mutating func read(_ xml: inout XMLClaims) throws {
+    xml.enter()
+    while try xml.next() {
+      switch xml.name {
+      case "name" where place.name == nil: place.name = try xml.text().nonBlank
+      case "description" where place.summary == nil: try readDescription(&xml)
+      case "address", "phoneNumber": try add(xml.name, xml.text())
       case "link" where place.link == nil:
-        let element = try xml.readElement()
-        place.link = element.attributes.first { $0.name.local == "href" }?.value ?? element.text.nonBlank
-      case "TimeStamp": take(time: try xml.readText(trimmed: true))
+        let address = xml.attribute("href", \.nonBlank)
+        place.link = try xml.take { address == nil ? $0.nonBlank : nil } ?? address
+      case "TimeStamp" where place.time == nil: take(time: try xml.text())
       case "TimeSpan":
-        while try next(&xml) { try add(xml.name.local, xml.readText(trimmed: true)) }
+        xml.enter()
+        while try xml.next() { try add(xml.name, xml.text()) }
       case "ExtendedData": arrays += try readData(&xml)
       case "snippet", "Snippet":
-        if try xml.readText().nonBlank != nil { KML.note("snippet", in: &rest) }
+        // Without a text, it only keeps a viewer from showing the description in its list.
+        _ = xml.attribute("maxLines", \.self)
+        _ = try xml.take { $0.isEmpty ? $0 : nil }
       case "Style":
         // The style that Ferry gives every line says nothing of the place.
-        let values = try xml.readElement().elements.flatMap(\.elements).map(\.text)
-        if values != [KML.lineColour, KML.lineWidth, KML.fillColour] { KML.note("Style", in: &rest) }
+        let style = try xml.element()
+        let values = style.elements.flatMap(\.elements).map(\.text)
+        if values != [KML.lineColour, KML.lineWidth, KML.fillColour] { xml.leave(style) }
       default: try readGeometry(&xml)
       }
     }
@@ -48,11 +56,11 @@ struct Placemark {
         lines[run].fill(name) { [remaining] index in remaining.dropFirst(index).first }
         remaining = remaining.dropFirst(lines[run].count)
       }
-      if !remaining.isEmpty { noteSurplus(of: name) }
+      leaveSurplus(remaining, of: name)
     }
-    if lines.count == 1, let mark = place.properties.firstIndex(of: KML.routeMark) {
+    if hasLine, lines.count <= 1, let mark = place.properties.firstIndex(of: KML.routeMark) {
       place.properties.remove(at: mark)
-      place.shapes.append(.route(lines[0]))
+      place.shapes.append(.route(lines.first ?? Points()))
     } else if !lines.isEmpty || (hasLine && place.shapes.isEmpty) {
       place.shapes.append(.track(lines))
     }
@@ -61,36 +69,38 @@ struct Placemark {
     return place
   }
 
-  /// Moves to the next child.
-  mutating func next(_ xml: inout XMLReader) throws -> Bool {
-    try xml.nextElement { _ in rest.note("xml-comment", .kmlOther, title: "XML comments") }
-  }
-
-  mutating func pass(_ xml: inout XMLReader) throws {
-    KML.note(xml.name.local, in: &rest)
-    try xml.skipElement()
-  }
-
-  mutating func noteSurplus(of array: String) {
-    rest.note("surplus.\(array)", .kmlOther, title: "'\(array.excerpt)' values of no point")
+  func leaveSurplus(_ values: ArraySlice<String>, of array: String) {
+    for value in values { rest.add(.text(value), at: "Placemark/ExtendedData/\(array)", of: KML.surplusMark + array) }
   }
 
   /// Takes the single values of some extended data as properties, and returns its arrays.
-  mutating func readData(_ xml: inout XMLReader) throws -> [(name: String, values: [String])] {
+  mutating func readData(_ xml: inout XMLClaims) throws -> [(name: String, values: [String])] {
     var arrays: [(name: String, values: [String])] = []
-    while try next(&xml) {
-      let name = xml.startTag.attributes.first { $0.name.local == "name" }?.value ?? xml.name.local
-      switch xml.name.local {
+    _ = xml.attribute("schemaUrl", \.self)
+    xml.enter()
+    while try xml.next() {
+      let name = xml.attribute("name", \.self) ?? xml.name
+      switch xml.name {
       case "SchemaData": arrays += try readData(&xml)
+      case "SimpleData": add(name, try xml.text(trimmed: false))
       case "SimpleArrayData":
         var values: [String] = []
-        while try next(&xml) { values.append(try xml.readText(trimmed: true)) }
+        xml.enter()
+        while try xml.next() { values.append(try xml.text()) }
         arrays.append((name, values))
       case "Data":
-        while try next(&xml) { try xml.name.local == "value" ? add(name, xml.readText()) : pass(&xml) }
+        xml.enter()
+        while try xml.next() {
+          if xml.name == "value" { add(name, try xml.text(trimmed: false)) }
+        }
       default:
-        let element = try xml.readElement()
-        if element.elements.isEmpty { add(name, element.text) } else { KML.note(name, in: &rest) }
+        var foreign = try xml.element()
+        if foreign.elements.isEmpty {
+          add(name, foreign.text)
+          foreign.children.removeAll { !$0.isRemark }
+          foreign[attribute: "name"] = nil
+        }
+        xml.leave(foreign)
       }
     }
     return arrays
@@ -100,19 +110,20 @@ struct Placemark {
     if text.nonBlank != nil || name == Place.cacheCodeProperty { place.properties.append(Place.Property(name, text)) }
   }
 
-  private mutating func take(description: Markup.Element) {
+  private mutating func readDescription(_ xml: inout XMLClaims) throws {
+    var description = try xml.element()
     var html = description.text
     if let listing = html.firstRange(of: KML.listingStart) { html = String(html[..<listing.lowerBound]) }
     // People type `a < b` and `R&B` into descriptions, which viewers show as they are.
-    let isHTML = html.utf8.contains { $0 == .lessThan || $0 == .ampersand }
+    let isHTML = html.mayBeHTML
     place.summary = (isHTML ? html.textOfHTML : html.trimmed).nonBlank
     let hasTags =
       isHTML
       && html.replacing("<br/>", with: "").split(separator: "<").dropFirst(html.hasPrefix("<") ? 0 : 1)
         .contains { $0.first?.isLetter == true }
-    if hasTags || !description.elements.isEmpty {
-      rest.note("description.html", .kmlStyles, title: "the formatting, links and pictures of descriptions")
-    }
+    // Plain text is all in the summary.
+    if !hasTags && description.elements.isEmpty { description.children.removeAll { !$0.isRemark } }
+    xml.leave(description)
   }
 
   private mutating func take(time text: String) {

@@ -34,11 +34,12 @@ final class DocumentWriter {
 
   func write(_ place: Place, original: KML.Piece?) throws {
     if let original {
-      try write(original)
+      try write(original, holding: place.fields)
     } else if !place.isHeader {
+      guard !place.hasOnlyUnplacedPoints else { return context.skip(place, because: "it has no position") }
       try startOwnDocument()
       try enter(place.folder)
-      for part in place.withChildren { try xml.writePlacemark(part, to: sink, context) }
+      for part in place.withChildren { try xml.writePlacemark(part.fittedToKML(context), to: sink, context) }
     }
     try xml.flush(to: sink, context)
   }
@@ -51,11 +52,14 @@ final class DocumentWriter {
     try xml.flush(to: sink, context)
   }
 
-  private func write(_ piece: KML.Piece) throws {
+  private func write(_ piece: KML.Piece, holding fields: @autoclosure () -> [RecordField]) throws {
     if case .root(let tag, let namespace, _, let hasSiblings) = piece {
       rootCount += 1
       while !containers.isEmpty { endContainer() }
-      guard !isStarted, !hasSiblings, !context.isMerging else { return }
+      guard !isStarted, !hasSiblings, !context.isMerging else {
+        for field in fields() { context.report(.dropped, field, "a file has one root") }
+        return
+      }
       return try start(namespace: namespace.contains("/kml/") ? namespace : KML.namespace, attributes: tag.attributes)
     }
     try startOwnDocument()

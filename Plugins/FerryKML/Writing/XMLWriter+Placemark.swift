@@ -18,20 +18,21 @@ extension XMLWriter {
     end("Schema")
   }
 
+  /// Writes a place that has been fitted.
   mutating func writePlacemark(_ place: Place, to sink: ByteSink, _ context: HandlerContext) throws {
     start("Placemark")
-    leaf("name", context.trimming(place.name, of: .name))
+    leaf("name", place.name)
     if let link = place.link {
       let name = Markup.Name("link", namespace: "http://www.w3.org/2005/Atom", prefix: "atom")
       try write([.element(Markup.Element(name, attributes: [Markup.Attribute("href", link)]))])
     }
-    leaf("description", place.balloon(context))
+    leaf("description", place.balloon)
     if let time = place.time {
       start("TimeStamp")
       leaf("when", Timestamp.exactText(of: time))
       end("TimeStamp")
     }
-    let parts = place.shapes.flatMap { Part.parts(of: $0, context) }
+    let parts = place.shapes.flatMap(Part.parts)
     if parts.contains(where: { if case .point = $0 { false } else { true } }) { writeStyle() }
     try writeData(of: place, parts: parts, to: sink, context)
     let isAllTracks = parts.allSatisfy { if case .track = $0 { true } else { false } }
@@ -127,22 +128,15 @@ extension XMLWriter {
 
   private mutating func writeTrack(_ run: Points, to sink: ByteSink, _ context: HandlerContext) throws {
     start("gx:Track")
-    let untimedCount = run.count - run.times.count
-    var time = untimedCount > 0 ? run.times.present.first : nil
     for index in 0..<run.count {
-      time = run.times[index] ?? time
-      leaf("when", time.map(Timestamp.exactText))
+      leaf("when", run.times[index].map(Timestamp.exactText))
       try flushIfFull(to: sink, context)
     }
     for index in 0..<run.count {
       leaf("gx:coord", run.tuple(at: index, separator: " "))
       try flushIfFull(to: sink, context)
     }
-    var columns = run.namedColumns.filter { $0.name != "time" }
-    if untimedCount > 0 {
-      columns.append((KML.untimedArray, { run.times[$0] == nil ? "1" : nil }))
-      context.report(.invented, .gpxPointTimes, "\(untimedCount.counting("point")) had none, and got a neighbour's")
-    }
+    let columns = run.namedColumns.filter { $0.name != "time" }
     if !columns.isEmpty {
       start("ExtendedData")
       try writeArrays(columns.map(\.name), columns: [(run.count, columns)], to: sink, context)
@@ -160,7 +154,7 @@ extension XMLWriter {
 private enum Part {
   case point(Points)
   case line(Points)
-  /// A line with times, which may have samples without a position.
+  /// A line with times.
   case track(Points)
   case polygon([Points])
 
@@ -171,24 +165,18 @@ private enum Part {
     }
   }
 
-  static func parts(of shape: Place.Shape, _ context: HandlerContext) -> [Part] {
+  static func parts(of shape: Place.Shape) -> [Part] {
     let runs = shape.runs.filter { $0.count > 0 }
-    if runs.contains(where: { !$0[.elevation].isEmpty && $0[.elevation].present.allSatisfy { $0 == 0 } }) {
-      context.report(.approximated, .gpxPointElevations, "all are 0, which KML takes for none")
-    }
     switch shape {
     case .point(let coordinate, let elevation):
       var point = Points([coordinate])
       point[.elevation][0] = elevation
       return [.point(point)]
     case .polygon:
-      for (name, _) in runs.flatMap(\.namedColumns) {
-        context.report(.dropped, .gpxPointOthers, "an area has no '\(name.excerpt)' at its corners")
-      }
-      return runs.isEmpty ? [] : [.polygon(runs.placed(reportingTo: context))]
+      return runs.isEmpty ? [] : [.polygon(runs)]
     case .route, .track:
       guard !runs.isEmpty else { return [.line(Points())] }
-      return runs.flatMap { $0.times.isEmpty ? [$0].placed(reportingTo: context).map(Part.line) : [.track($0)] }
+      return runs.map { $0.times.isEmpty ? .line($0) : .track($0) }
     }
   }
 }
@@ -210,23 +198,15 @@ extension Points {
 
 extension Place {
   /// The description, which viewers take for HTML, with a cache's listing after it.
-  fileprivate func balloon(_ context: HandlerContext) -> String? {
-    let text = context.trimming(summary, of: .summary) ?? ""
-    guard isCache || text.utf8.contains(where: { $0 == .lessThan || $0 == .ampersand }) else { return text.nonBlank }
+  var balloon: String? {
+    let text = summary ?? ""
+    guard isCache || text.mayBeHTML else { return text.nonBlank }
     let html = text.asHTML
-    let needsDecoding = html.utf8.contains(.lessThan) || html.utf8.contains(.ampersand)
-    if needsDecoding, html.textOfHTML != text { context.report(.approximated, .summary, "HTML has no runs of blanks") }
     guard isCache else { return html }
     let lines = properties.filter { !$0.text.isEmpty }.map { property in
       let label = property.name.replacing("_", with: " ")
       return "<p><b>\((label.prefix(1).uppercased() + label.dropFirst()).asHTML):</b> \(property.text.asHTML)</p>"
     }
     return html + KML.listingStart + lines.joined() + "</div>"
-  }
-}
-
-extension String {
-  fileprivate var asHTML: String {
-    replacing("&", with: "&amp;").replacing("<", with: "&lt;").lines.joined(separator: "<br/>")
   }
 }

@@ -1,8 +1,8 @@
-import FerryGist
+import FerryKit
 
 extension Facet {
   /// A name's parts, where there is more to them than the name as it is shown.
-  public static let contactNameParts: Facet = Facet("contact.name-parts", title: "the parts of names")
+  public static let contactNameParts: Facet = Facet("contact.name-parts", title: "parts of names")
   /// Nicknames.
   public static let contactNicknames: Facet = Facet("contact.nicknames", title: "nicknames")
   /// The organization and the job title.
@@ -46,6 +46,21 @@ extension Contact: FacetedRecord {
     return facets
   }
 
+  /// Equal cards have equal fields.
+  public static let equalityCoversFields: Bool = true
+
+  /// A phone number without its punctuation, an e-mail address in lower case, and an address without stray blanks.
+  public static func meaning(of field: RecordField) -> String? {
+    guard case .text(let text) = field.value else { return nil }
+    switch field.name {
+    case "phone": return text.filter { !" -./()".contains($0) }
+    case "email": return text.trimmed.asciiLowercased
+    case "address":
+      return text.split(separator: ";", omittingEmptySubsequences: false).map(\.trimmed).joined(separator: ";")
+    default: return nil
+    }
+  }
+
   /// "contact".
   public var recordKind: Noun? { "contact" }
 
@@ -74,6 +89,15 @@ extension Contact: FacetedRecord {
     "CATEGORIES": .contactGroups,
     "MEMBER": .contactGroups, "X-ADDRESSBOOKSERVER-MEMBER": .contactGroups,
   ]
+}
+
+extension Contact: VersionedRecord {
+  /// The card in the other's version, with the name that it is shown by. Cards that cannot stay inside it are left out.
+  public func respelled(like other: Contact, _ context: HandlerContext) throws -> Contact {
+    var card = try converted(to: other.version, context).first ?? self
+    card.formattedName = card.formattedName ?? card.displayName
+    return card
+  }
 }
 
 extension Contact.Property {

@@ -98,6 +98,10 @@ extension Contact {
     let isSkype = property.key == "IMPP" && property.raw.startsIgnoringCase(with: "skype:")
     let title = titles[isSkype ? "X-SKYPE" : property.key] ?? "\(property.key) properties"
     var text = property.nested.first?.displayName ?? property.text
+    // jCard has no cards inside values, so there an agent's card is only text.
+    if property.key == "AGENT", let name = text.lines.first(where: { $0.startsIgnoringCase(with: "FN:") }) {
+      text = String(name.dropFirst("FN:".count))
+    }
     if ["REV", "DEATHDATE"].contains(property.key) { text = property.dateText }
     if property.key == "TZ", case let offset = text.filter({ $0 != ":" }), offset.isUTCOffset {
       text = String((offset + "00").prefix("+0100".count))

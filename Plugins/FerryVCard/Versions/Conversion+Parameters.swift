@@ -32,7 +32,7 @@ extension Conversion {
         Set($0.values.map(\.asciiLowercased)).isSubset(of: address[$0.name].map(\.asciiLowercased))
       }
       if !isCovered || (label.group != nil && label.groupKey != address.groupKey) {
-        lose(.approximated, "a LABEL now has the group and the parameters of its address")
+        lose(.approximated, label, "a LABEL now has the group and the parameters of its address")
       }
       card.properties[index]["LABEL"] = [label.text]
     }

@@ -24,9 +24,9 @@ extension Conversion {
   }
 
   func convertValue(_ property: inout Contact.Property) {
-    if let change = property.convertMedia(to: target) { lose(.approximated, change) }
+    if let change = property.convertMedia(to: target) { lose(.approximated, property, change) }
     if target != .vCard21, property.raw.printable != property.raw {
-      lose(.approximated, "control characters in \(property.name) became spaces")
+      lose(.approximated, property, "control characters in \(property.name) became spaces")
       property.raw = property.raw.printable
     }
     switch property.key {
@@ -53,26 +53,30 @@ extension Conversion {
       property.raw = components.joined(separator: ";")
       if !further.joined().isEmpty {
         property[Self.furtherComponents] = [further.joined(separator: ";")]
-        lose(.approximated, "\(property.key) has only \(count) parts here, so the rest is in \(Self.furtherComponents)")
+        lose(
+          .approximated, property,
+          "\(property.key) has only \(count) parts here, so the rest is in \(Self.furtherComponents)")
       }
     }
     if property.key == "N", target == .vCard21, property.components.contains(where: { $0.count > 1 }) {
-      lose(.approximated, "vCard 2.1 has no lists within a name")
+      lose(.approximated, property, "vCard 2.1 has no lists within a name")
     }
   }
 
   private func convertPosition(_ property: inout Contact.Property) {
     guard let (latitude, longitude, surplus) = property.position else {
       if target != .vCard4 {
-        lose(.approximated, "GEO '\(property.text.excerpt)' is no position in vCard \(target.rawValue), and stays")
+        lose(
+          .approximated, property,
+          "GEO '\(property.text.excerpt)' is no position in vCard \(target.rawValue), and stays")
       } else if !property.raw.contains(":") {
         setAside(&property, as: "position")
       }
       return
     }
-    if !surplus.isEmpty { lose(.dropped, "GEO has no place for '\(surplus.joined(separator: ";").excerpt)'") }
+    if !surplus.isEmpty { lose(.dropped, property, "GEO has no place for '\(surplus.joined(separator: ";").excerpt)'") }
     if property.raw.count(where: { $0 == "," }) > 1 && surplus.isEmpty {
-      lose(.approximated, "the decimal commas of GEO became dots")
+      lose(.approximated, property, "the decimal commas of GEO became dots")
     }
     property.setPosition(latitude, longitude, target)
     let coordinate = Coordinate(latitude: latitude.decimalValue ?? .nan, longitude: longitude.decimalValue ?? .nan)
@@ -93,10 +97,10 @@ extension Conversion {
   private func convertDate(_ property: inout Contact.Property) {
     guard var moment = Moment(property) else { return convertOddDate(&property) }
     if moment.day.year == nil, !property.raw.hasPrefix("--"), property[Moment.omitParameter].isEmpty {
-      lose(.approximated, "the year \(Moment.appleYear) was taken to mean no year")
+      lose(.approximated, property, "the year \(Moment.appleYear) was taken to mean no year")
     }
     if property.key == "REV", target == .vCard4, moment.time == nil {
-      context.report(.invented, .contactVersion, "REV needs a time in vCard 4.0, so it got midnight")
+      lose(.invented, property, "REV needs a time in vCard 4.0, so it got midnight")
       moment.time = ("000000", "Z")
     }
     moment.write(to: &property, target)
@@ -105,17 +109,17 @@ extension Conversion {
   private func convertOddDate(_ property: inout Contact.Property) {
     let quoted = "\(property.key) '\(property.text.excerpt)'"
     guard target == .vCard4 else {
-      return lose(.approximated, "\(quoted) is no date in vCard \(target.rawValue), and stays as it is")
+      return lose(.approximated, property, "\(quoted) is no date in vCard \(target.rawValue), and stays as it is")
     }
     guard property.valueType != "text", !DateSpelling.isPossible(property.text) else { return }
     guard property.key != "REV" else { return setAside(&property, as: "time") }
     property.valueType = "text"
-    lose(.approximated, "\(quoted) is no date, so it became text")
+    lose(.approximated, property, "\(quoted) is no date, so it became text")
   }
 
   private func setAside(_ property: inout Contact.Property, as wanted: String) {
     let name = Self.only3 + property.key
-    lose(.approximated, "\(property.key) '\(property.text.excerpt)' is no \(wanted), so it became \(name)")
+    lose(.approximated, property, "\(property.key) '\(property.text.excerpt)' is no \(wanted), so it became \(name)")
     property = property.renamed(name)
   }
 }

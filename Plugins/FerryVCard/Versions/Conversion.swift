@@ -85,7 +85,12 @@ struct Conversion {
     card.version = target
   }
 
-  func lose(_ kind: Loss.Kind, _ detail: String) { context.report(kind, .contactVersion, detail) }
+  /// Reports what only the change of version has done to a property, under the names of its fields.
+  func lose(_ kind: Loss.Kind, _ property: Contact.Property, _ detail: String) {
+    let fields = Contact(version: card.version, properties: [property]).fields
+    if fields.isEmpty { context.report(kind, .contactVersion, detail) }
+    for field in fields { context.report(kind, RecordField(field.name, .contactVersion, field.value), detail) }
+  }
 
   mutating func convertNestedCards(depth: Int) throws {
     guard card.properties.contains(where: { !$0.nested.isEmpty || $0.holdsEscapedCard }) else { return }
@@ -107,7 +112,7 @@ struct Conversion {
       let staysInside = target == .vCard21 || (target == .vCard3 && property.key == "AGENT" && depth == 0)
       freed += converted.dropFirst(staysInside ? 1 : 0)
       if staysInside { return result }
-      lose(.approximated, "a card inside the card became one of its own")
+      lose(.approximated, property, "a card inside the card became one of its own")
       result.text = converted[0].displayName ?? ""
       return property.key == "AGENT" ? result : nil
     }
@@ -183,7 +188,7 @@ struct Conversion {
       if Int(rank) == bestRank { property.addType("pref") }
       if rank != "1" {
         property[Self.keptRank] = [rank]
-        lose(.approximated, "only vCard 4.0 has ranks, so PREF=\(rank.excerpt) became \(Self.keptRank)")
+        lose(.approximated, property, "only vCard 4.0 has ranks, so PREF=\(rank.excerpt) became \(Self.keptRank)")
       }
     }
     if property.key == "TEL", property.valueType == "uri" {
@@ -193,7 +198,7 @@ struct Conversion {
     }
     property.parameters = property.parameters.map { parameter in
       guard Self.parametersOf4.contains(parameter.name) else { return parameter }
-      lose(.approximated, "only vCard 4.0 has \(parameter.name), so it became \(Self.only4)\(parameter.name)")
+      lose(.approximated, property, "only vCard 4.0 has \(parameter.name), so it became \(Self.only4)\(parameter.name)")
       return Contact.Parameter(Self.only4 + parameter.name, parameter.values)
     }
     swap(&property, hiding: Self.addedIn4, under: Self.only4, restoring: Self.restoredFrom4, from: Self.only3)
@@ -204,7 +209,9 @@ struct Conversion {
     from other: String
   ) {
     if hiding.contains(property.key) {
-      lose(.approximated, "vCard \(target.rawValue) has no \(property.key), so it became \(prefix)\(property.key)")
+      lose(
+        .approximated, property,
+        "vCard \(target.rawValue) has no \(property.key), so it became \(prefix)\(property.key)")
       property = property.renamed(prefix + property.key)
     } else if property.key.hasPrefix(other), restoring.contains(String(property.key.dropFirst(other.count))) {
       property = property.renamed(String(property.key.dropFirst(other.count)))

@@ -1,0 +1,52 @@
+import FerryKit
+
+extension Place {
+  /// The place by RFC 7946's rules for lines and rings, with a key of its own for each property. This reports the
+  /// difference.
+  func fittedToGeoJSON(_ context: HandlerContext) -> Place {
+    let placed = withPlacedPoints(context)
+    var fitted = placed
+    fitted.shapes = placed.shapes.compactMap(\.asGeoJSONAllows)
+    if !properties.isEmpty {
+      var members = self
+      members.properties = []
+      var keys = Set(members.namedValues.map(\.name) + [GeoJSON.kindProperty, GeoJSON.vertexProperty])
+      for index in properties.indices {
+        while !keys.insert(fitted.properties[index].name).inserted { fitted.properties[index].name += "_" }
+      }
+    }
+    guard fitted != placed else { return fitted }
+    context.reportChanges(from: placed, to: fitted) { difference in
+      difference.field.facet == .gpxPoints
+        ? "a line needs two points, so its only one stands twice" : "an object has each key once"
+    }
+    return fitted
+  }
+}
+
+extension Place.Shape {
+  /// `nil` if it has no points.
+  fileprivate var asGeoJSONAllows: Place.Shape? {
+    if case .point = self { return self }
+    let runs = runs.filter { $0.count > 0 }
+    guard !runs.isEmpty else { return nil }
+    if case .polygon = self { return .polygon(runs.enumerated().map { $1.asRing(isOuter: $0 == 0) }) }
+    let lines = runs.map { $0.count == 1 ? $0.selecting([0, 0]) : $0 }
+    if case .route = self { return .route(lines[0]) }
+    return .track(lines)
+  }
+}
+
+extension Points {
+  /// A ring is closed, and has the area on its left.
+  fileprivate func asRing(isOuter: Bool) -> Points {
+    let corners = coordinates.compactMap(\.self)
+    var order = Array(corners.indices)
+    while order.count < 4 || corners[order[order.count - 1]] != corners[0] { order.append(0) }
+    let turn = zip(order, order.dropFirst()).reduce(0.0) { sum, edge in
+      let (from, to) = (corners[edge.0], corners[edge.1])
+      return sum + from.longitude * to.latitude - to.longitude * from.latitude
+    }
+    return selecting(turn == 0 || (turn > 0) == isOuter ? order : order.reversed())
+  }
+}
