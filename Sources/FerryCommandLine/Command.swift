@@ -24,11 +24,11 @@ struct Command: Sendable {
   let examples: [(arguments: String, meaning: String)]
   let run: @Sendable (Session, Arguments) async throws -> Int32
 
-  static let all: [Command] = [.convert, .info, .formats, .identify, .route, .types, .plugins]
+  static let all: [Command] = [.convert, .diff, .info, .formats, .identify, .route, .types, .plugins]
 
   static let exitStatuses: String = """
     Exit status: 0 done; 1 bad input, no route, an I/O error, or no record could be written;
-    2 wrong usage; 3 something would be lost under --strict.
+    2 wrong usage; 3 something would be lost under --strict, or --verify or diff found a difference.
     """
 
   static func overview(tool: String) -> String {

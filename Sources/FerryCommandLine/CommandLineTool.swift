@@ -45,7 +45,8 @@ public struct CommandLineTool: Sendable {
 
   /// Runs one command.
   ///
-  /// - Returns: 0 when done; 1 for bad input, no route or an I/O error; 2 for wrong usage; 3 for a loss under `--strict`.
+  /// - Returns: 0 when done; 1 for bad input, no route or an I/O error; 2 for wrong usage; 3 for a loss under `--strict`,
+  ///   or a difference.
   public func run(_ arguments: [String]) async -> Int32 { await run(arguments, interruptible: false) }
 
   private func run(_ arguments: [String], interruptible: Bool) async -> Int32 {

@@ -1,28 +1,66 @@
 import FerryKit
 
+/// How a report is put into words.
+struct ReportStyle: Sendable {
+  var isDryRun: Bool = false
+  /// Whether every field of every loss is listed.
+  var isVerbose: Bool = false
+  /// Whether the output is a picture, of which nobody expects more than what can be seen.
+  var isOfPicture: Bool = false
+}
+
 extension TransferReport {
-  /// Whether each record has arrived as it was.
-  var isUneventful: Bool { isLossless && recordsFiltered == 0 && recordsMerged == 0 }
+  private static let pointerToVerbose: String = "(-v lists them)"
+
+  /// Whether each record has arrived as it was, and there is nothing else to tell.
+  var isUneventful: Bool { isLossless && recordsFiltered == 0 && recordsMerged == 0 && verified == nil }
 
   func overview(isDryRun: Bool) -> String {
     guard recordsRead + recordsWritten > 0 else { return "converted the input, but saw no records" }
     return isDryRun ? overview.replacing(" and wrote ", with: " and would write ") : overview
   }
 
-  /// A few lines for a person: each loss with its first example, unless that was just given.
-  func summary(tool: String, headline: String? = nil, isDryRun: Bool = false) -> String {
-    let lines = isDryRun && isLossless ? ["nothing would be lost"] : losses.lines
-    return (["\(tool): \(headline ?? overview(isDryRun: isDryRun))"] + lines.map { "  " + $0 }).joined(separator: "\n")
+  /// A few lines for a person, with what matters first.
+  func summary(tool: String, headline: String? = nil, _ style: ReportStyle) -> String {
+    var lines = style.isVerbose ? losses.flatMap(\.fullLines) : briefLines(isOfPicture: style.isOfPicture)
+    if style.isDryRun && isLossless { lines = ["nothing would be lost"] }
+    if let verified {
+      let counts = "\(Noun.record.counting(verified.records)) with \(Noun("value").counting(verified.values))"
+      lines.append("verified \(counts): the output \(isLossless ? "has them all" : "differs only as reported")")
+    }
+    let head = "\(tool): \(headline ?? overview(isDryRun: style.isDryRun))"
+    return ([head] + lines.map { "  " + $0.lines.joined(separator: " ") }).joined(separator: "\n")
+  }
+
+  /// Each line with its first example, unless that was just given, and then one for the files' own details.
+  private func briefLines(isOfPicture: Bool) -> [String] {
+    func isUnseen(_ line: ReportLine) -> Bool { isOfPicture && (line.kind == .dropped || line.kind == .approximated) }
+    var shown: Set<Loss.Example> = []
+    var texts = lines.filter { !isUnseen($0) }.map { line in
+      line.text + (line.example.flatMap { shown.insert($0).inserted ? " (\($0))" : nil } ?? "")
+    }
+    let details = fileDetails.withoutRepeats
+    if lines.contains(where: isUnseen) {
+      let dropped = (lines.filter { $0.kind == .dropped }.flatMap(\.titles) + details).withoutRepeats
+      texts.append("a picture has no exact values" + (dropped.isEmpty ? "" : ", and no \(Self.listed(dropped))"))
+    } else if !details.isEmpty {
+      texts.append("dropped the file's own details: \(Self.listed(details))")
+    }
+    return texts
+  }
+
+  private static func listed(_ titles: [String]) -> String {
+    titles.count > [String].mostShown ? "\(titles.abridged) \(pointerToVerbose)" : titles.listed
   }
 }
 
-extension [Loss] {
-  /// Each loss with its first example, unless that was just given.
-  var lines: [String] {
-    var shown: Set<Loss.Example> = []
-    return map { loss in
-      let example = loss.examples.first.flatMap { shown.insert($0).inserted ? " (\($0))" : nil }
-      return "\(loss)\(example ?? "")".lines.joined(separator: " ")
-    }
+extension Loss {
+  /// The loss with its first example.
+  var line: String { ("\(self)" + (examples.first.map { " (\($0))" } ?? "")).lines.joined(separator: " ") }
+
+  /// The loss with all that is known of it.
+  fileprivate var fullLines: [String] {
+    let names = fields.isEmpty ? [] : ["fields: " + fields.joined(separator: ", ")]
+    return [unabridged] + (names + examples.map { "at \($0)" }).map { "  " + $0 }
   }
 }

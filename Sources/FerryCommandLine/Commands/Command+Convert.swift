@@ -11,10 +11,13 @@ extension Command {
       Option(long: "where", value: "TEST", help: "Keep only the records that pass the test", isRepeatable: true),
       Option(long: "unique", help: "Merge the records that are the same thing"),
       Option(long: "strict", help: "Fail, and write nothing, if anything would be lost or repaired"),
+      Option(
+        long: "verify", help: "Read the output back, and fail if it differs in a way that the report does not name"),
       Option(long: "salvage", help: "Keep what is whole in a damaged file, and report the rest"),
       Option(long: "dry-run", help: "Give the report, and write nothing"),
       Option(long: "report", value: "FILE", help: "Also write the report as JSON"),
       .limit, .formatOption,
+      Option(long: "verbose", short: "v", help: "List every field of every loss"),
       Option(long: "quiet", short: "q", help: "Print only errors"),
     ],
     details: """
@@ -35,13 +38,16 @@ extension Command {
       ("convert trip.gpx --split --to gpx -o parts", "A file for each waypoint, route and track"),
     ]
   ) { session, arguments in
+    try Request.checkFiles(in: arguments)
+    let report = arguments["report"].map(ReportFile.init)
+    // Also where the run fails, a report from an earlier one must not pass for its own.
+    defer { report?.close() }
     let request = try Request(arguments, session)
     return try await interruptibly(session.isInterruptible) {
       // Opened first, so that a report that cannot be written stops the run before it replaces anything.
-      let reportFile = try arguments["report"].map { try OutputFile(URL(argument: $0, standard: "/dev/stdout")) }
-      defer { reportFile?.discard() }
-      guard request.mode == .each else { return try await Merge(request: request, reportFile: reportFile).run() }
-      return try await Batch(request: request, reportFile: reportFile).run()
+      try report?.open()
+      guard request.mode == .each else { return try await Merge(request: request, reportFile: report).run() }
+      return try await Batch(request: request, reportFile: report).run()
     }
   }
 }

@@ -15,7 +15,7 @@ struct Batch: Sendable {
   }
 
   let request: Request
-  let reportFile: OutputFile?
+  let reportFile: ReportFile?
 
   private var session: Session { request.session }
 
@@ -67,7 +67,7 @@ struct Batch: Sendable {
     } catch let empty as NothingLeft {
       return .converted(empty.report, output: nil)
     } catch let error as TransferError {
-      if let usage = error.underlying as? UsageError { throw usage }
+      if let usage = error.usageError { throw usage }
       return .failed(await request.explained(error, about: [job.item]))
     }
   }
@@ -98,7 +98,8 @@ struct Batch: Sendable {
     let written = Noun("file").counting(entries.count { $0.output != nil })
     let overview = "\(total.overview(isDryRun: request.isDryRun)) in \(written)"
     var lines =
-      reports.isEmpty ? [] : [total.summary(tool: session.tool, headline: overview)] + request.sieve.explanation
+      reports.isEmpty
+      ? [] : [total.summary(tool: session.tool, headline: overview, request.style)] + request.sieve.explanation
     lines = request.isQuiet ? [] : lines + passedOver.lines + notes
     if !failures.isEmpty {
       lines.append("\(session.tool): \(Noun("file").counting(failures.count)) failed")
@@ -106,7 +107,7 @@ struct Batch: Sendable {
     }
     if !lines.isEmpty { session.console.warn(lines.joined(separator: "\n")) }
     if failures.isEmpty { return 0 }
-    return failures.allSatisfy { $0.code == .lossRefused } ? 3 : 1
+    return failures.map(\.status).min() ?? 1
   }
 }
 

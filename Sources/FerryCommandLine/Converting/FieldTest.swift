@@ -80,7 +80,7 @@ struct FieldTest: Sendable {
   func values(among fields: [RecordField], of kind: Noun) -> [RecordField.Value] {
     if field == "kind" { return [.text(kind.singular), .text(kind.plural)] }
     if circle != nil { return fields.filter(\.isWhereItIs).map(\.value) }
-    let own = fields.filter { $0.name.asciiLowercased == field }
+    let own = fields.filter { $0.name.asciiLowercased == field || $0.topic?.name.asciiLowercased == field }
     guard own.isEmpty, field == "time" else { return own.map(\.value) }
     // A track's times are those of its points, and a cache's is when it was hidden.
     return fields.filter { $0.name.hasSuffix(".time") || $0.value.isTime }.map(\.value)

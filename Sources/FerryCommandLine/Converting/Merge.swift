@@ -3,7 +3,7 @@ import FerryKit
 /// One transfer of all the inputs, into one file or a file for each record.
 struct Merge: Sendable {
   let request: Request
-  let reportFile: OutputFile?
+  let reportFile: ReportFile?
 
   private var session: Session { request.session }
 
@@ -23,7 +23,7 @@ struct Merge: Sendable {
       try reportFile?.commit()
       let isNews = request.isDryRun || !report.isUneventful || !passedOver.files.isEmpty
       if isNews && !request.isQuiet {
-        let summary = report.summary(tool: session.tool, isDryRun: request.isDryRun)
+        let summary = report.summary(tool: session.tool, request.style)
         session.console.warn(([summary] + request.sieve.explanation + passedOver.lines).joined(separator: "\n"))
       }
       return 0
@@ -56,17 +56,23 @@ struct Merge: Sendable {
 
   /// Tells what had been lost when the transfer failed, if that was why.
   private func conclude(after error: TransferError, besides passedOver: PassedOver) throws -> Int32 {
-    if let usage = error.underlying as? UsageError { throw usage }
+    if let usage = error.usageError { throw usage }
     guard var report = error.report else { throw error }
     report.recordsWritten = 0
-    try reportFile?.write(RunReport(report, passedOver: passedOver))
+    var json = RunReport(report, passedOver: passedOver)
+    json.differences = error.differences
+    try reportFile?.write(json)
     try reportFile?.commit()
-    guard error.code == .lossRefused else {
+    switch error.code {
+    case .lossRefused:
+      let headline = "wrote nothing, because --strict allows no loss"
+      session.console.warn(report.summary(tool: session.tool, headline: headline, request.style))
+    case .verificationFailed:
+      session.console.warn("\(session.tool): wrote nothing, because \(error.withAllDifferences)")
+    default:
       guard report.losses.contains(where: { $0.kind != .skipped }) else { throw error }
-      session.console.warn(report.summary(tool: session.tool, headline: error.message))
-      return 1
+      session.console.warn(report.summary(tool: session.tool, headline: error.message, request.style))
     }
-    session.console.warn(report.summary(tool: session.tool, headline: "wrote nothing, because --strict allows no loss"))
-    return 3
+    return error.status
   }
 }

@@ -27,6 +27,7 @@ extension Request {
     // Notes, a picture or a table of something else: only reading it tells.
     var lenient = options
     lenient.failsOnLoss = false
+    lenient.verifies = false
     do {
       _ = try await resolver.rehearse([item], as: target, options: lenient)
     } catch let error as TransferError where error.code == .noRecords {
@@ -50,15 +51,5 @@ struct PassedOver: Sendable {
   var lines: [String] {
     let paths = Dictionary(grouping: files, by: \.type.nameForPeople).mapValues { $0.map(\.path) }
     return paths.sorted { $0.key < $1.key }.map { type, paths in "  passed over \(paths.abridged) (\(type))" }
-  }
-}
-
-extension [String] {
-  private static let mostShown: Int = 3
-
-  /// The first few in a list, and how many more there are.
-  var abridged: String {
-    let rest = count - Self.mostShown
-    return (Array(prefix(Self.mostShown)) + (rest > 0 ? ["\(rest.withDigitGroups) more"] : [])).listed
   }
 }

@@ -75,6 +75,28 @@ extension Session {
 }
 
 extension TransferError {
+  /// How many lines of differences are shown. The report's JSON has all.
+  private static let mostDifferenceLines: Int = 40
+
+  /// The exit status.
+  var status: Int32 { code == .lossRefused || code == .verificationFailed ? 3 : 1 }
+
+  /// The error as wrong usage, if it is that.
+  var usageError: UsageError? {
+    code == .unverifiable ? UsageError("\(message); leave out --verify", command: "convert") : underlying as? UsageError
+  }
+
+  /// What verifying has found, in as many lines as that takes.
+  var withAllDifferences: String {
+    guard let lines = differences?.lines else { return message }
+    let rest = lines.count - Self.mostDifferenceLines
+    let shown =
+      lines.prefix(Self.mostDifferenceLines)
+      + (rest > 0 ? ["and \(rest.withDigitGroups) more lines, which --report has"] : [])
+    return (["the output differs from the input in ways that the report does not name"] + shown).joined(
+      separator: "\n  ")
+  }
+
   /// The error with the tool's flags in the place of the library's options.
   var namingFlags: TransferError {
     var error = self

@@ -16,6 +16,7 @@ struct Request: Sendable {
   let isUnique: Bool
   let isDryRun: Bool
   let isQuiet: Bool
+  let style: ReportStyle
   private(set) var options: TransferOptions
   /// What the run writes, which a folder among the inputs must not give back.
   private let products: [String]
@@ -30,11 +31,11 @@ struct Request: Sendable {
     isQuiet = arguments["quiet"] != nil
     sieve = try Sieve((arguments.options["where"] ?? []).map(FieldTest.init))
     products = [arguments["output"], arguments["report"]].compactMap(\.self)
-    try Self.checkFiles(in: arguments)
 
     options = try session.options(from: arguments, of: "convert")
     options.rewrites = true
     options.failsOnLoss = arguments["strict"] != nil
+    options.verifies = arguments["verify"] != nil
     options.salvages = arguments["salvage"] != nil
     source = try arguments["from"].map { try session.type(named: session.unwrapped($0).name) }
     let file = session.unwrapped(mode == .merge ? output : "")
@@ -45,6 +46,8 @@ struct Request: Sendable {
       throw UsageError("say what to write: give --to TYPE\(alternative)", command: "convert")
     }
     target = try session.type(named: name)
+    style = ReportStyle(
+      isDryRun: isDryRun, isVerbose: arguments["verbose"] != nil, isOfPicture: target.conforms(to: .image))
   }
 
   var resolver: Resolver { session.resolver }
@@ -80,7 +83,8 @@ struct Request: Sendable {
       for reading in resolver.readings(of: item) {
         // What is wrong with a file is the conversion's to say.
         _ = try? await resolver.inspect(item, as: reading, options: options) { record in
-          let names = (record as? any FacetedRecord)?.fields.map(\.name.asciiLowercased) ?? []
+          let fields = (record as? any FacetedRecord)?.fields ?? []
+          let names = (fields.map(\.name) + fields.compactMap(\.topic?.name)).map(\.asciiLowercased)
           known.withLock { $0.formUnion(names) }
           if firstUnknown() == nil { throw CancellationError() }
         }
@@ -107,7 +111,7 @@ struct Request: Sendable {
     return flag == "each" ? .each : .split
   }
 
-  private static func checkFiles(in arguments: Arguments) throws {
+  static func checkFiles(in arguments: Arguments) throws {
     try require(arguments.operands.count { $0 == "-" } <= 1, "standard input can be read only once")
     guard let report = arguments["report"], report != "/dev/null" else { return }
     let leavesStandardOutput = arguments["dry-run"] != nil && arguments["output"] == nil

@@ -10,13 +10,15 @@ struct RunReport: Encodable {
   }
 
   private enum CodingKeys: String, CodingKey {
-    case files
+    case files, differences
     case passedOver = "passed-over"
   }
 
   private let report: TransferReport
   private let passedOver: [String]
   private let files: [File]?
+  /// What verifying has found that the report does not name.
+  var differences: RecordComparison?
 
   init(_ report: TransferReport, passedOver: PassedOver, files: [File]? = nil) {
     self.report = report
@@ -28,17 +30,8 @@ struct RunReport: Encodable {
     try report.encode(to: encoder)
     var values = encoder.container(keyedBy: CodingKeys.self)
     try values.encodeIfPresent(files, forKey: .files)
+    try values.encodeIfPresent(differences, forKey: .differences)
     if !passedOver.isEmpty { try values.encode(passedOver, forKey: .passedOver) }
-  }
-}
-
-extension OutputFile {
-  /// Leaves only the commit to do.
-  func write(_ report: RunReport) throws {
-    let sink = sink()
-    try sink.write(report.json() + [.lineFeed])
-    try sink.close()
-    try prepare()
   }
 }
 

@@ -33,6 +33,8 @@ struct FileInfo: Encodable, Sendable {
   private(set) var losses: [Loss] = []
   private(set) var error: String?
   private var fields: [Survey.Field] = []
+  /// The fields that are named after the file's own paths, which say little to a person.
+  private var leftOver: [Survey.Field] = []
 
   init(of path: String, type stated: ContentType?, _ session: Session, options: TransferOptions) async throws {
     file = path
@@ -58,7 +60,8 @@ struct FileInfo: Encodable, Sendable {
       records[entry.noun.singular, default: 0] += entry.count
     }
     losses = survey.losses
-    fields = survey.fields
+    fields = survey.fields.filter { !$0.isLeftOver }
+    leftOver = survey.fields.filter(\.isLeftOver)
     var contents = survey.kinds.entries.map { $0.noun.counting($0.count) }
     if survey.contained.total > 0 { contents.append(survey.contained.description) }
     summary.contents = contents.listed.nonBlank ?? "none"
@@ -75,20 +78,30 @@ struct FileInfo: Encodable, Sendable {
     }
     summary.types = survey.types.isEmpty ? nil : survey.types
     summary.duplicates = survey.duplicateCount
-    summary.fields = Dictionary(uniqueKeysWithValues: fields.map { ($0.name, $0.count) })
+    summary.fields = Dictionary(uniqueKeysWithValues: survey.fields.map { ($0.name, $0.count) })
   }
 
   private var facts: [(label: String, text: String)] {
     let all: [(String, String?)] = [
       ("records", summary.contents), ("types", typesText), ("dates", datesText), ("distance", distanceText),
       ("climb", summary.climb.map { "\($0.shortDecimalText) m" }), ("bounds", boundsText),
+      ("besides", besidesText),
       ("duplicates", summary.duplicates.flatMap { $0 > 0 ? "\($0.withDigitGroups), which --unique merges" : nil }),
     ]
-    let problems = zip(losses, losses.lines).map { loss, line in
+    let problems = losses.map { loss in
+      let line = loss.line
       if loss.facet == .damage { return ("damage", "\(line); convert it with --salvage") }
       return loss.kind == .repaired ? ("flaw", "\(line); convert does that by itself") : ("note", line)
     }
     return all.compactMap { label, text in text.map { (label, $0) } } + problems
+  }
+
+  private var besidesText: String? {
+    func titles(_ role: RecordField.Topic.Role) -> [String] {
+      leftOver.filter { $0.role == role }.map(\.title).withoutRepeats
+    }
+    let details = titles(.fileDetail).isEmpty ? [] : ["the file's own details"]
+    return (titles(.measurement) + titles(.content).prefix(Self.mostTypes) + details).listed.nonBlank
   }
 
   private var typesText: String? {

@@ -5,6 +5,9 @@ struct Survey: Sendable {
   struct Field: Sendable {
     let name: String
     let title: String
+    let role: RecordField.Topic.Role
+    /// Whether it is one of many under a topic, and not a member of the record.
+    let isLeftOver: Bool
     /// How many records have it.
     var count: Int = 0
   }
@@ -62,7 +65,8 @@ struct Survey: Sendable {
     var seen: Set<String> = []
     for field in record?.fields ?? [] {
       let isFirst = seen.insert(field.name).inserted
-      if isFirst { count(field) }
+      if isFirst { count(field.name, like: field) }
+      if let topic = field.topic, seen.insert(topic.name).inserted { count(topic.name, like: field) }
       switch field.value {
       case .text(let text) where field.name == "type" && isFirst: types[text, default: 0] += 1
       case .time(let time): times.include(time)
@@ -74,10 +78,13 @@ struct Survey: Sendable {
     }
   }
 
-  private mutating func count(_ field: RecordField) {
-    let place = fieldPlaces[field.name] ?? fields.count
-    if place == fields.count { fields.append(Field(name: field.name, title: field.title)) }
-    fieldPlaces[field.name] = place
+  private mutating func count(_ name: String, like field: RecordField) {
+    let place = fieldPlaces[name] ?? fields.count
+    let isLeftOver = field.topic != nil && (field.facet.whole == nil || name != field.name)
+    if place == fields.count {
+      fields.append(Field(name: name, title: field.title, role: field.role, isLeftOver: isLeftOver))
+    }
+    fieldPlaces[name] = place
     fields[place].count += 1
   }
 

@@ -1,0 +1,35 @@
+import FerryKit
+
+/// The file that `--report` names. After a run it holds that run's report, or is gone.
+final class ReportFile: Sendable {
+  private let url: URL
+  private let state: Locked<(file: OutputFile?, isCommitted: Bool)> = Locked((nil, false))
+
+  init(_ path: String) { url = URL(argument: path, standard: "/dev/stdout") }
+
+  func open() throws {
+    let file = try OutputFile(url)
+    state.withLock { $0.file = file }
+  }
+
+  /// Leaves only the commit to do.
+  func write(_ report: RunReport) throws {
+    guard let file = state.withLock(\.file) else { return }
+    let sink = file.sink()
+    try sink.write(report.json() + [.lineFeed])
+    try sink.close()
+    try file.prepare()
+  }
+
+  func commit() throws {
+    try state.withLock(\.file)?.commit()
+    state.withLock { $0.isCommitted = true }
+  }
+
+  /// Removes what was not committed, and with it any older report.
+  func close() {
+    let (file, isCommitted) = state.withLock(\.self)
+    file?.discard()
+    if !isCommitted { OutputFile.removeRegularFile(at: url) }
+  }
+}
