@@ -17,7 +17,7 @@ public struct Finding: Hashable, Sendable, CustomStringConvertible, CustomDebugS
     public static let robustness: Promise = Promise(description: "robustness")
     /// It lets a cancellation through.
     public static let cancellation: Promise = Promise(description: "cancellation")
-    /// Not the plugin's fault: no sample reaches the handler, so nothing is known of it.
+    /// Nothing is known of a claim: no sample reaches the handler, or nothing reads back what it writes.
     public static let coverage: Promise = Promise(description: "coverage")
   }
 

@@ -44,7 +44,7 @@ extension Inspection {
   private mutating func checkLosses(
     from before: any FacetedRecord, to after: any FacetedRecord, reported: Set<Facet>, _ handlers: [Handler]
   ) {
-    let comparison = FieldComparison(before, after)
+    let comparison = Arrival(before, after)
     let held = before.facets.union(comparison.heldFacets)
     let present = after.facets
     let changed = changedGistFacets(before, after, handlers)

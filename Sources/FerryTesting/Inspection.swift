@@ -83,10 +83,13 @@ struct Inspection {
       compare(record, with: result, after: [handler])
     }
     if let type { feed(result.data, as: type) }
-    let inverse = inverse(of: handler, writing: type)
+    // What is written as a general type, such as a zip archive, may be read as a more special one.
+    let detected = type == nil ? nil : resolver.types.type(of: result.data)
+    let inverse = inverse(of: handler, writing: type) ?? detected.flatMap { self.inverse(of: handler, writing: $0) }
     checkSeveral(of: record, through: handler, readBackBy: type == nil ? nil : inverse)
     let back = inverse.flatMap { try? $0.trial(result) }
     if type == nil { checkClaimOfEverything(by: handler, on: record, made: result, back: back) }
+    if handler.output.contentType != nil, inverse == nil { checkUnread(made, of: record, by: handler) }
     guard let inverse, let back else { return }
     compare(record, with: back, after: [handler, inverse])
     if type == nil { sendThroughFiles(record, made: result, by: handler, inverse: inverse) }
