@@ -50,7 +50,8 @@ struct MapTests {
       ["dropped kml.other 1", "dropped kml.overlays 1", "dropped kml.styles 2", "approximated place.folder 2"]
     ),
     ("foreign.geojson", ["dropped geojson.members 1", "approximated place.geometry 1"]),
-    ("laps.tcx", ["dropped place.laps 1"]), ("laps.fit", ["dropped gpx.points.distance 1", "dropped place.laps 1"]),
+    ("laps.tcx", ["dropped place.laps 1"]),
+    ("laps.fit", ["dropped fit.messages 1", "dropped gpx.points.distance 1", "dropped place.laps 1"]),
   ])
   func namesWhatGPXCannotHold(file: String, losses: [String]) async throws {
     #expect(try await convert(item(fixture: "maps/\(file)"), to: .gpx).losses == losses)

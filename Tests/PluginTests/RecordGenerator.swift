@@ -4,7 +4,7 @@ import TestSupport
 struct RecordGenerator<Record: FacetedRecord>: Sendable {
   typealias Change = @Sendable (inout Record, _ word: String, _ number: Int) -> Void
 
-  let bare: Record
+  var bare: Record
   let changes: [Change]
 
   func withEachChange(using random: inout SeededGenerator) -> [Record] {

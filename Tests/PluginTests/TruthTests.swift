@@ -10,108 +10,146 @@ import Testing
 struct TruthTests {
   static let placeFormats: [ContentType] = [
     .gpx11, .gpx10, .pocketQuery, .ggz, .geocache, .loc, .vCard, .plainText, .kml, .kmz, .geoJSON, .tcx, .fit,
-    .placesCSV,
+    .placesCSV, .tabSeparatedText,
   ]
+  static let mapFormats: [ContentType] = [.geoJSON, .kml, .gpx, .tcx, .fit, .placesCSV]
   static let contactFormats: [ContentType] = [
     .vCard4, .vCard3, .vCard21, .jCard, .gpx, .geocache, .plainText, .contactsCSV, .googleCSV, .outlookCSV, .ldif,
   ]
 
   @Test(arguments: placeFormats) func waypoints(from source: ContentType) async throws {
-    try await check(RecordGenerator.waypoint, from: source, to: Self.placeFormats)
+    try await check(RecordGenerator.waypoint, from: source, to: Self.placeFormats, exceptIn: [.tcx])
   }
 
   @Test(arguments: placeFormats) func tracks(from source: ContentType) async throws {
-    try await check(RecordGenerator.track, from: source, to: Self.placeFormats)
+    // A format without lines leaves one point of a track, for which TCX has no file.
+    let keepsLine = ![.geocache, .loc, .vCard, .plainText].contains(source)
+    try await check(RecordGenerator.track, from: source, to: Self.placeFormats, exceptIn: keepsLine ? [] : [.tcx])
   }
 
   @Test(arguments: placeFormats) func caches(from source: ContentType) async throws {
-    try await check(RecordGenerator.cache, from: source, to: Self.placeFormats)
+    try await check(RecordGenerator.cache, from: source, to: Self.placeFormats, exceptIn: [.tcx])
+  }
+
+  @Test(arguments: mapFormats) func points(from source: ContentType) async throws {
+    try await check(RecordGenerator.point, from: source, to: Self.mapFormats, exceptIn: [.tcx])
+  }
+
+  @Test(arguments: mapFormats) func activities(from source: ContentType) async throws {
+    try await check(RecordGenerator.activity, from: source, to: Self.mapFormats)
+  }
+
+  @Test(arguments: mapFormats) func courses(from source: ContentType) async throws {
+    try await check(RecordGenerator.course, from: source, to: Self.mapFormats)
+  }
+
+  @Test(arguments: mapFormats) func areas(from source: ContentType) async throws {
+    try await check(RecordGenerator.area, from: source, to: Self.mapFormats)
   }
 
   @Test(arguments: contactFormats) func contacts(from source: ContentType) async throws {
-    try await check(RecordGenerator.contact, from: source, to: Self.contactFormats)
+    var generator = RecordGenerator.contact
+    // GPX needs a position, which the layouts of address books have no room for.
+    generator.bare.coordinate = spot(0)
+    let keepsPosition = ![.googleCSV, .outlookCSV, .ldif].contains(source)
+    try await check(generator, from: source, to: Self.contactFormats, exceptIn: keepsPosition ? [] : [.gpx])
   }
 
-  /// The first format is the records' own. It gets each change by itself, and the others a few random sets of them.
-  private func check<Record>(_ generator: RecordGenerator<Record>, from source: ContentType, to targets: [ContentType])
-    async throws
-  {
+  /// So a new format is not left out here.
+  @Test func everyFormatIsWritten() {
+    let writers = resolver.catalog.handlers.filter { $0.input.recordType != nil }
+    let tried = Self.placeFormats + Self.mapFormats + Self.contactFormats
+    let untried = Set(writers.compactMap(\.output.contentType)).filter { type in
+      !tried.contains { $0.conforms(to: type) } && !type.conforms(to: .image) && !type.conforms(to: .url)
+    }
+    #expect(untried == [.utf8PlainText, .utf16PlainText, .uriList])
+  }
+
+  /// Writes each change by itself in one format, and takes a few random sets of them on to every other.
+  ///
+  /// Each trip must be completed, but for those to the formats that have no place for such records and must say so.
+  private func check<Record>(
+    _ generator: RecordGenerator<Record>, from source: ContentType, to targets: [ContentType],
+    exceptIn refusing: [ContentType] = []
+  ) async throws {
+    guard !refusing.contains(source) || source != .tcx else {
+      return try await expectRefusal(of: ItemProvider(generator.bare), as: source)
+    }
     var random = SeededGenerator(seed: targets.firstIndex(of: source) ?? 0)
-    var records = (0..<3).map { _ in generator.withSeveralChanges(using: &random) }
-    if source == targets[0] { records += generator.withEachChange(using: &random) }
-    for record in records {
-      guard let file = try await trip(ItemProvider(record), to: source, as: Record.self) else { continue }
-      compare([record], with: file, on: "\(Record.self) to \(source)")
-      for target in targets {
-        guard let next = try await trip(file.item, to: target, as: Record.self) else { continue }
-        compare(file.records, with: next, after: file.lossesOnReading, on: "\(source) to \(target)")
+    let mixed = (0..<3).map { _ in generator.withSeveralChanges(using: &random) }
+    var completed = 0
+    for record in generator.withEachChange(using: &random) {
+      if await trip(ItemProvider(record), to: source, on: "\(Record.self)") != nil { completed += 1 }
+    }
+    for record in mixed {
+      guard let file = await trip(ItemProvider(record), to: source, on: "\(Record.self)") else { continue }
+      for target in refusing { try await expectRefusal(of: file, as: target) }
+      for target in targets where !refusing.contains(target) {
+        if await trip(file, to: target, on: "\(source)") != nil { completed += 1 }
       }
     }
+    #expect(completed == generator.changes.count + mixed.count * (targets.count - refusing.count))
   }
 
-  private struct Trip<Record> {
-    let item: ItemProvider
-    let records: [Record]
-    let lossesOnWriting: [Loss]
-    let lossesOnReading: [Loss]
-    /// Whether a cache went as a mere waypoint, of which its listing is an extension.
-    let wentAsWaypoint: Bool
+  private func expectRefusal(of item: ItemProvider, as type: ContentType) async throws {
+    let error = await #expect(throws: TransferError.self) {
+      try await resolver.data(from: item, as: type, options: TransferOptions(rewrites: true))
+    }
+    #expect(error?.code == .noRecords || error?.code == .noRoute)
   }
 
-  /// Writes an item and reads that back, unless the format has no place for it and says so.
-  private func trip<Record: FacetedRecord>(_ item: ItemProvider, to type: ContentType, as _: Record.Type) async throws
-    -> Trip<Record>?
-  {
+  /// Writes an item, and holds the report against what reads back.
+  private func trip(_ item: ItemProvider, to type: ContentType, on start: String) async -> ItemProvider? {
+    let way = "\(start) to \(type)"
+    var options = TransferOptions(rewrites: true)
+    options.verifies = true
     do {
-      let written = try await resolver.data(from: item, as: type, options: TransferOptions(rewrites: true))
+      // Verifying fails on any loss and any invention that the report does not name.
+      let written = try await resolver.data(from: item, as: type, options: options)
+      #expect(written.report.verified != nil, "\(way)")
       let file = try resolver.item(data: written.value)
-      let read = try await resolver.loadAll(Record.self, from: file)
-      return Trip(
-        item: file, records: read.value.filter { !$0.isHeader }, lossesOnWriting: written.report.losses,
-        lossesOnReading: read.report.losses,
-        wentAsWaypoint: Record.self == Geocache.self && !"\(written.report.steps)".contains("Geocache"))
-    } catch let error as TransferError where error.code == .noRecords || error.code == .noRoute {
+      expectTruth(of: written.report, by: try await resolver.compare([item], with: file), of: type, on: way)
+      return file
+    } catch {
+      Issue.record("\(way): \((error as? TransferError)?.differences?.description ?? "\(error)")")
       return nil
     }
   }
 
-  private func compare<Record: FacetedRecord>(
-    _ sent: [Record], with trip: Trip<Record>, after unseen: [Loss] = [], on way: String
+  /// What the report says was dropped, skipped or made up must have been.
+  private func expectTruth(
+    of report: TransferReport, by comparison: RecordComparison, of type: ContentType, on way: String
   ) {
-    let losses = trip.lossesOnWriting + trip.lossesOnReading
-    guard !losses.contains(where: { $0.facet == .record }) else { return }
-    let arrived = trip.records.flatMap(\.fields)
-    let held = sent.flatMap(\.fields)
-    let missing = held.filter { field in
-      // LOC has one name for whoever stands behind a cache.
-      let names = field.name == "owner" ? ["owner", "placed-by"] : [field.name]
-      return !arrived.contains { names.contains($0.name) && $0.value == field.value }
+    let differences = comparison.changed.flatMap(\.differences)
+    if let skipped = report[.skipped, .record] {
+      #expect(
+        !comparison.missing.isEmpty || !differences.isEmpty, "\(way): '\(skipped)' is reported, but nothing is missing")
+      return
     }
-    for field in missing where !isShown(field, inNotesAmong: arrived) {
-      var facets = [field.facet, field.facet.whole, trip.wentAsWaypoint ? .gpxExtensions : nil]
-      // Without its cache's code, a child comes back as a record of its own.
-      if field.facet == .geocacheChildren, trip.records.count > sent.count { facets.append(.geocacheCode) }
-      let isNamed = losses.contains { facets.contains($0.facet) }
-      #expect(isNamed, "\(way): '\(field.name)' of \(field.facet) was lost in silence; the report has \(losses)")
-    }
-    // What the file had beyond these records cannot be seen to come back.
-    guard unseen.isEmpty else { return }
-    for loss in trip.lossesOnWriting where loss.kind == .dropped && held.contains(where: { $0.facet == loss.facet }) {
-      let isTrue = missing.contains { $0.facet == loss.facet || $0.facet.whole == loss.facet }
-      #expect(isTrue, "\(way): '\(loss)' is reported, but \(loss.facet) came back whole")
+    // On a map, the children of a cache are records of their own.
+    let hasLostChildren = report.losses.contains { $0.facet == .geocacheChildren }
+    #expect(comparison.missing.isEmpty || hasLostChildren, "\(way): \(comparison)")
+    // The steps of a longer route know a value by other facets than its source does.
+    guard report.steps.count <= 2 else { return }
+    for loss in report.losses where loss.kind == .dropped || loss.kind == .invented {
+      guard !isUndoneByReading(loss, of: type) else { continue }
+      let isTrue = differences.contains { difference in
+        let facet = difference.field.facet
+        let isOpposite = difference.kind == (loss.kind == .dropped ? .added : .missing)
+        return !isOpposite && (facet == loss.facet || facet.whole == loss.facet || facet == loss.facet.whole)
+      }
+      #expect(isTrue, "\(way): '\(loss)' is reported, but the comparison has \(comparison)")
     }
   }
 
-  /// A format for people shows a value among its notes, where it has no place of its own for it.
-  private func isShown(_ field: RecordField, inNotesAmong fields: [RecordField]) -> Bool {
-    func words(of value: RecordField.Value) -> Set<String>? {
-      switch value {
-      case .text(let text): Set(text.lowercased().split { !$0.isLetter && !$0.isNumber }.map(String.init))
-      case .number(let number): words(of: .text("\(number)".replacing(".0", with: "")))
-      default: nil
-      }
+  /// What other programs will see in the file, and Ferry's reader knows for a filler.
+  private func isUndoneByReading(_ loss: Loss, of type: ContentType) -> Bool {
+    switch (type, loss.kind, loss.facet) {
+    case (.fit, .invented, _): loss.fields == ["zone"]
+    case (.kml, .invented, .gpxPointTimes), (.kmz, .invented, .gpxPointTimes), (.geocache, .invented, .summary): true
+    // The symbol `Geocache` only says that there is a listing, so a cache has no field for it.
+    case (_, .dropped, .gpxSymbol): loss.description.contains("cache")
+    default: false
     }
-    let notes = fields.filter { $0.name == "summary" }.flatMap { words(of: $0.value) ?? [] }
-    return words(of: field.value)?.isSubset(of: notes) ?? false
   }
 }
