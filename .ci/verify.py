@@ -22,7 +22,9 @@ TIMEOUT: int = 60
 def outcome(ferry: str, file: Path, target: str) -> str:
     """Either "verified", "refused", or what went wrong."""
     command: list[str] = [ferry, "convert", str(file), "--to", target, "--dry-run"]
-    run = subprocess.run([*command, "--verify"], capture_output=True, text=True, errors="replace", timeout=TIMEOUT, check=False)
+    run = subprocess.run(
+        [*command, "--verify"], capture_output=True, text=True, errors="replace", timeout=TIMEOUT, check=False
+    )
     if run.returncode == 0 and "\n  verified " in run.stderr:
         return "verified"
     if run.returncode == REFUSED and subprocess.run(command, capture_output=True, check=False).returncode == REFUSED:
