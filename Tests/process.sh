@@ -38,6 +38,15 @@ expect "a name that is not UTF-8" "2" "$(status "$ferry" convert oak.txt -o out/
 expect "a folder as the output" "2" "$(status "$ferry" convert oak.txt --to txt -o out/new/)"
 expect "the output after these" "old.txt old" "$(ls -A out) $(cat out/old.txt)"
 
+# A depth of 32,768 asks for a stack of 1 GiB, so that the transfer's thread cannot start.
+expect "no thread left" "ferry: the system has no thread left for another transfer; try again when others have ended" \
+  "$(ulimit -v 900000 && "$ferry" convert oak.txt --to gpx --limit depth=32768 2>&1 || true)"
+for count in $(seq 6 20); do
+  said=$(bash -c 'ulimit -n "$0" && exec "$@"' "$count" "$ferry" convert oak.txt -o out/old.txt 2>&1 || true)
+  [[ $said == *'too many open files' ]] && break
+done
+expect "no descriptor left" "too many open files, old" "${said##*: }, $(cat out/old.txt)"
+
 mkdir plugins
 echo '{"formatVersion": 1, "name": "up", "types": [{"identifier": "test.up", "extensions": ["up"]}], "converters":
   [{"from": "public.plain-text", "to": "test.up", "keeps": [], "command": ["tr", "a-z", "A-Z"]}]}' >plugins/up.json

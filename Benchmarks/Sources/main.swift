@@ -54,3 +54,14 @@ try await measure("A planned load of a `Geocache` as a `Contact`", times: 2000) 
   let contact = try await Resolver.standard.load(Contact.self, from: cache).value
   precondition(contact.formattedName == "Old Oak")
 }
+
+let card: String = "BEGIN:VCARD\r\nVERSION:3.0\r\nFN:Ana Ruiz\r\nN:Ruiz;Ana;;;\r\nTEL:555 0100\r\nEND:VCARD\r\n"
+let book: ItemProvider = try Resolver.standard.item(data: Data(String(repeating: card, count: 1000).utf8))
+try await measure("A rewrite of 1,000 cards", times: 100) { _ in
+  _ = try await Resolver.standard.data(from: book, as: .vCard, options: TransferOptions(rewrites: true))
+}
+for header in ["*/*", "text/csv", "application/json", "application/gpx+xml, text/html"] {
+  await measure("`bestType` of those for `\(header)`", times: 100) { _ in
+    _ = Resolver.standard.bestType(for: book, accepting: header)
+  }
+}

@@ -6,14 +6,14 @@ struct ByteOrigin: Sendable {
   let size: Int?
   /// What must come off the stored bytes, outermost first.
   var envelopes: [Envelope] = []
-  private let openStored: @Sendable (Cancellation) throws -> ByteSource
+  private let openStored: @Sendable (HandlerContext) throws -> ByteSource
 
   init(size: Int, open: @escaping @Sendable () throws -> ByteSource) {
-    self.init(size: size) { (_: Cancellation) in try open() }
+    self.init(size: size) { (_: HandlerContext) in try open() }
   }
 
-  /// Makes an origin whose reading may wait for long, and so must hear of a cancellation.
-  init(size: Int?, openUntil open: @escaping @Sendable (Cancellation) throws -> ByteSource) {
+  /// Makes an origin whose reading may wait for long, and so must know the limits, and hear of a cancellation.
+  init(size: Int?, openUntil open: @escaping @Sendable (HandlerContext) throws -> ByteSource) {
     self.size = size
     self.openStored = open
   }
@@ -34,7 +34,7 @@ struct ByteOrigin: Sendable {
 
   /// The bytes from the start, without their envelopes.
   func open(_ context: HandlerContext, progress: ProgressMeter? = nil) throws -> ByteSource {
-    let stored = try openStored(context.cancellation)
+    let stored = try openStored(context)
     let counted = ByteSource {
       let chunk = try stored.read()
       if size != nil { progress?.noteRead(bytes: chunk?.count ?? 0) }

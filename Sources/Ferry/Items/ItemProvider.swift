@@ -19,6 +19,9 @@ public struct ItemProvider: Sendable {
   var representations: [Representation] = []
   /// What its records go through, in order.
   var stages: [Stage] = []
+  private var wasMadeOfOneValue: Bool = false
+  /// Whether it is one value as such, which no stage may leave out.
+  var isSingleValue: Bool { wasMadeOfOneValue && stages.isEmpty }
   /// The charset that was stated with its bytes, for text that declares none itself.
   var charset: Charset?
   /// The file that the item was made from, as messages call it.
@@ -31,6 +34,7 @@ public struct ItemProvider: Sendable {
   /// Makes an item of a value, which is handed over in this process without encoding.
   public init(_ value: some Sendable, suggestedName: String? = nil) {
     self.init([value], suggestedName: suggestedName ?? (value as? any FacetedRecord)?.recordName)
+    wasMadeOfOneValue = true
   }
 
   /// Makes an item of several records.

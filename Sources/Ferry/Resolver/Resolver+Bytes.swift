@@ -17,7 +17,7 @@ extension Resolver {
     from items: [ItemProvider], as type: ContentType, options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<Data> {
     let transfer = try await PreparedTransfer(items, to: .bytes(type), using: graphs, options: options)
-    return try await transfer.cancellation.offload { try transfer.data() }
+    return try await transfer.offload { try transfer.data() }
   }
 
   /// The item as bytes of `type`, a chunk at a time, made only a few ahead of those that were taken.
@@ -36,8 +36,16 @@ extension Resolver {
   {
     RecordStream { queue in
       let transfer = try await PreparedTransfer(items, to: .bytes(type), using: graphs, options: options)
-      return try await transfer.cancellation.offload { try transfer.stream { try queue.send(Data($0)) } }
+      return try await transfer.offload { try transfer.stream { try queue.send(Data($0)) } }
     }
+  }
+
+  /// Writes the item as a file of `type`, which appears whole or not at all.
+  @discardableResult
+  public func write(
+    _ item: ItemProvider, to url: URL, as type: ContentType, options: TransferOptions = TransferOptions()
+  ) async throws -> TransferReport {
+    try await write([item], to: url, as: type, options: options)
   }
 
   /// Writes the items, merged, as one file of `type`.
@@ -53,7 +61,7 @@ extension Resolver {
     let transfer = try await PreparedTransfer(items, to: .bytes(type), using: graphs, options: options)
     let file = try OutputFile(url)
     defer { file.discard() }
-    let report = try await transfer.cancellation.offload {
+    let report = try await transfer.offload {
       let report = try transfer.write { _ in file.sink() }
       try file.prepare()
       try options.beforeCommit(report)
@@ -68,7 +76,7 @@ extension Resolver {
   /// Files are named after their records, never replace one that is there, and appear together or not at all.
   ///
   /// - Returns: The files, in the order of their records.
-  /// - Throws: ``TransferError`` as ``write(_:to:as:options:)`` does.
+  /// - Throws: ``TransferError`` as ``write(_:to:as:options:)-([ItemProvider],_,_,_)`` does.
   public func split(
     _ items: [ItemProvider], into folder: URL, as type: ContentType, options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<[URL]> {
@@ -80,7 +88,7 @@ extension Resolver {
   ///
   /// The file is removed when `body` returns or throws. Apple's counterpart is `loadFileRepresentation`.
   ///
-  /// - Throws: ``TransferError`` as ``write(_:to:as:options:)`` does, or whatever `body` throws.
+  /// - Throws: ``TransferError`` as ``write(_:to:as:options:)-([ItemProvider],_,_,_)`` does, or whatever `body` throws.
   nonisolated(nonsending) public func withFile<Output>(
     from item: ItemProvider, as type: ContentType, options: TransferOptions = TransferOptions(),
     _ body: nonisolated(nonsending) (URL) async throws -> Output
@@ -97,7 +105,7 @@ extension Resolver {
 extension PreparedTransfer {
   fileprivate func write(into folder: OutputFolder, name: String?) async throws -> Loaded<[URL]> {
     do {
-      let report = try await cancellation.offload {
+      let report = try await offload {
         let report = try write { try folder.sink(named: $0 ?? name, fallback: splits ? "record" : "item") }
         try options.beforeCommit(report)
         return report

@@ -19,7 +19,7 @@ extension Resolver {
     let after = try await transfer(of: [result], preferring: type, options: options)
     let transfers = before + [after]
     let cancellation = Cancellation(alongWith: transfers.map(\.cancellation))
-    var comparison = try await cancellation.offload { [before] in
+    var comparison = try await cancellation.offload(under: options) { [before] in
       func records(of transfers: [PreparedTransfer]) throws -> [ComparedRecord] {
         let gathering = Gathering(using: graphs, until: cancellation)
         for transfer in transfers { try transfer.gather(into: gathering) }

@@ -15,7 +15,7 @@ extension Resolver {
       return true
     }
     let transfer = try await PreparedTransfer(watched, to: .records(reading.type), using: graphs, options: options)
-    return try await transfer.cancellation.offload { try transfer.deliver(.all) { _ in } }
+    return try await transfer.offload { try transfer.deliver(.all) { _ in } }
   }
 
   /// The report that writing or splitting the items would give.
@@ -23,7 +23,7 @@ extension Resolver {
     async throws -> TransferReport
   {
     let transfer = try await PreparedTransfer(items, to: .bytes(type), splits: splits, using: graphs, options: options)
-    return try await transfer.cancellation.offload {
+    return try await transfer.offload {
       let report = try transfer.write { _ in ByteSink(push: { _ in }) }
       try options.beforeCommit(report)
       return report

@@ -76,9 +76,9 @@ extension Resolver {
   }
 
   private func item(_ pump: ChunkPump, _ hints: Hints, options: TransferOptions) async throws -> ItemProvider {
-    let input = StreamedInput(pump, sizeLimit: options.limits[.streamSize] ?? Limit.streamSize.defaultValue)
+    let input = StreamedInput(pump, sizeLimit: options.limits[.streamSize])
     let cancellation = Cancellation()
-    var item = try await cancellation.offload {
+    var item = try await cancellation.offload(under: options) {
       try self.item(input.origin, hints, options: options, until: cancellation)
     }
     guard case .ready(.bytes(let detected)) = item.representations[0].content else { return item }

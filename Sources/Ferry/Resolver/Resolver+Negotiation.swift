@@ -1,24 +1,60 @@
 extension Resolver {
+  /// So many records are looked at to see whether a type can be had, as long as another type may be sure.
+  private static let glance: Int = 32
+
   /// The type to send an item as to a client with this `Accept` header, or `nil` if it takes none that can be had.
   ///
-  /// The highest weight wins, and between equals the most faithful type. Send its ``ContentType/preferredMIMEType``.
+  /// A type that cannot fail for the content comes before any that may. Then the highest weight wins, and between equals
+  /// the most faithful type. Send its ``ContentType/preferredMIMEType``, which has the charset of bytes that pass through.
   public func bestType(for item: ItemProvider, accepting header: String?) -> ContentType? {
-    let accepted = AcceptHeader(header)
-    let candidates = availableTypes(for: item).filter { !$0.mimeTypes.isEmpty && $0 != .data }
-    let refused = candidates.filter { accepted.weight(of: $0) == 0 }
-    var best: (type: ContentType, weight: Double)?
+    let item = afterStages(item)
+    let candidates = acceptedTypes(of: item, by: AcceptHeader(header))
+    var doubtful: [ContentType] = []
     for type in candidates {
-      guard let weight = accepted.weight(of: type), weight > best?.weight ?? 0 else { continue }
-      // A vCard of any version might be of the one that is refused.
-      if !refused.contains(where: { $0.isVariant(of: type) }) { best = (type, weight) }
+      guard let offer = offer(of: type, for: [item], patience: Self.glance) else { continue }
+      guard offer.mayFail else { return labelled(type, for: item) }
+      doubtful.append(type)
     }
-    return best?.type
+    return doubtful.first { offer(of: $0, for: [item], patience: .max) != nil }
+  }
+
+  /// The types that have a route, and that the client takes, the most wanted first.
+  private func acceptedTypes(of item: ItemProvider, by header: AcceptHeader) -> [ContentType] {
+    func weight(of type: ContentType) -> Double? {
+      type.mimeTypes.isEmpty || type == .data ? nil : header.weight(of: labelled(type, for: item))
+    }
+    let named = graphs.planner(for: [item], to: .bytes(.data)).availableTypes(for: item) { weight(of: $0) != nil }
+    let weighed = named.map { (type: $0, weight: weight(of: $0) ?? 0) }
+    let refused = weighed.filter { $0.weight == 0 }.map(\.type)
+    // A vCard of any version might be of the one that is refused.
+    let accepted = weighed.filter { candidate in !refused.contains { $0.isVariant(of: candidate.type) } }
+    return accepted.sorted { $0.weight > $1.weight }.map(\.type)
+  }
+
+  /// The type with the charset that the item's bytes came in, if those would be sent as they are.
+  private func labelled(_ type: ContentType, for item: ItemProvider) -> ContentType {
+    guard let charset = item.charset, item.stages.isEmpty, item.hasRepresentation(conformingTo: type) else {
+      return type
+    }
+    return type.withCharset(charset)
   }
 }
 
 extension ContentType {
-  /// Whether this is a kind of `other` whose media type differs only in its parameters.
+  /// Whether this is `other`, or a kind of it whose media type differs only in its parameters.
   fileprivate func isVariant(of other: ContentType) -> Bool {
     conforms(to: other) && MediaType(preferredMIMEType)?.essence == MediaType(other.preferredMIMEType)?.essence
+  }
+
+  /// An equal type, whose media types name a charset.
+  fileprivate func withCharset(_ charset: Charset) -> ContentType {
+    let names = mimeTypes.map { name in
+      let parts = name.split(separator: ";").filter { !$0.hasPrefix("charset=") }
+      return parts.joined(separator: ";") + ";charset=" + charset.name.lowercased()
+    }
+    return ContentType(
+      identifier, conformingTo: parents, extensions: extensions, mimeTypes: names, aliases: aliases,
+      shortName: shortName,
+      displayName: displayName)
   }
 }

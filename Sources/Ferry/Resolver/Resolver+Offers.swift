@@ -24,8 +24,8 @@ extension Resolver {
   public func offers(for items: [ItemProvider]) -> [TypeOffer] {
     let items = items.map(afterStages)
     guard let first = items.first else { return [] }
-    return graphs.planner(for: [first], to: .bytes(.data)).availableTypes(for: first).compactMap { type in
-      plannedHandlers(for: items, as: type).flatMap { offer(of: type, for: items, through: $0) }
+    return graphs.planner(for: [first], to: .bytes(.data)).availableTypes(for: first).compactMap {
+      offer(of: $0, for: items, patience: .max)
     }
   }
 
@@ -46,11 +46,14 @@ extension Resolver {
     }
   }
 
-  private func offer(of type: ContentType, for items: [ItemProvider], through handlers: [Handler]) -> TypeOffer? {
+  /// The offer of one type, or `nil` if that cannot be had. It may fail if `patience` records do not settle it.
+  func offer(of type: ContentType, for items: [ItemProvider], patience: Int) -> TypeOffer? {
+    guard let handlers = plannedHandlers(for: items, as: type) else { return nil }
     guard handlers.contains(where: \.dependsOnContent) else { return TypeOffer(type: type, mayFail: false) }
-    guard let trial = try? PreparedTransfer(trying: items, to: .bytes(type), using: graphs, options: TransferOptions()),
+    guard var trial = try? PreparedTransfer(trying: items, to: .bytes(type), using: graphs, options: TransferOptions()),
       trial.inputSize <= Self.largestTrial, !trial.handlers.contains(where: \.fidelity.isUnverified)
     else { return TypeOffer(type: type, mayFail: true) }
+    trial.patience = patience
     do {
       _ = try trial.write { _ in ByteSink(push: { _ in }) }
     } catch let error as TransferError {

@@ -8,7 +8,7 @@ extension Resolver {
     _ type: Value.Type, from item: ItemProvider, options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<Value> {
     let transfer = try await PreparedTransfer([item], to: .records(RecordType(type)), using: graphs, options: options)
-    return try await transfer.cancellation.offload { try transfer.onlyValue(of: item.label) }
+    return try await transfer.offload { try transfer.onlyValue(of: item.label) }
   }
 
   /// Loads every value that the item holds. Records that cannot become one are skipped and reported.
@@ -27,7 +27,7 @@ extension Resolver {
     _ type: Value.Type, from items: [ItemProvider], options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<[Value]> {
     let transfer = try await PreparedTransfer(items, to: .records(RecordType(type)), using: graphs, options: options)
-    return try await transfer.cancellation.offload { try transfer.allValues() }
+    return try await transfer.offload { try transfer.allValues() }
   }
 
   /// The item's values one at a time, read only a few ahead of those that were taken.
@@ -39,7 +39,7 @@ extension Resolver {
   ) -> RecordStream<Value> {
     RecordStream { queue in
       let transfer = try await PreparedTransfer([item], to: .records(RecordType(type)), using: graphs, options: options)
-      return try await transfer.cancellation.offload {
+      return try await transfer.offload {
         try transfer.approved(transfer.deliver(.streamed) { if let value = $0 as? Value { try queue.send(value) } })
       }
     }

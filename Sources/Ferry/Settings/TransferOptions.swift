@@ -17,6 +17,8 @@ public struct TransferOptions: Sendable {
   /// A difference that the report does not name fails the transfer with ``TransferError/Code/verificationFailed``, before
   /// any file appears. Otherwise the report is ``TransferReport/verified``. Loading values is not affected.
   public var verifies: Bool = false
+  /// Whether loading many values leaves out a file's headers, such as KML's styles, and reports what they hold.
+  public var omitsHeaders: Bool = false
   /// The type of an ``Envelope`` to put written bytes in.
   public var envelope: ContentType?
   /// The limits that differ from their defaults.
@@ -41,6 +43,22 @@ public struct TransferOptions: Sendable {
     self.limits = limits
     self.exampleLimit = exampleLimit
     self.progress = progress
+  }
+
+  /// Makes options, with those for damaged input, for proof and for headers.
+  @_disfavoredOverload
+  public init(
+    failsOnLoss: Bool = false, rewrites: Bool = false, salvages: Bool = false, verifies: Bool = false,
+    omitsHeaders: Bool = false,
+    envelope: ContentType? = nil, limits: [Limit: Int] = [:], exampleLimit: Int = 3,
+    progress: (@Sendable (Double) -> Void)? = nil
+  ) {
+    self.init(
+      failsOnLoss: failsOnLoss, rewrites: rewrites, envelope: envelope, limits: limits, exampleLimit: exampleLimit,
+      progress: progress)
+    self.salvages = salvages
+    self.verifies = verifies
+    self.omitsHeaders = omitsHeaders
   }
 
   /// The options under which an output is read back: the same limits, and those settings that it was written with.

@@ -1,4 +1,3 @@
-import Dispatch
 import Synchronization
 
 /// Carries a task's cancellation to a transfer's thread, where `Task.isCancelled` is always false.
@@ -27,16 +26,7 @@ final class Cancellation: Sendable {
     return try body()
   }
 
-  /// Runs blocking work off the cooperative pool. If the task is cancelled, it says so here and throws without waiting.
-  func offload<Output: Sendable>(_ work: @escaping @Sendable () throws -> Output) async throws -> Output {
-    try Task.checkCancellation()
-    let promise = Promise<Output>()
-    // A queue of its own always gets a thread, however many other transfers are blocked.
-    DispatchQueue(label: "dev.ferry.transfer").async { promise.resolve(Result(catching: work)) }
-    return try await promise.value { self.cancel() }
-  }
-
-  private func cancel() {
+  func cancel() {
     isCancelledFlag.store(true, ordering: .relaxed)
     for handler in handlers.withLock({ $0 }) { handler() }
   }

@@ -34,6 +34,13 @@ struct AcceptHeader {
       // A wildcard is for the name that the response will have, and not for those that only a client might use.
       (range.pattern.subtype == "*" ? names.prefix(1) : names[...]).contains(where: range.pattern.covers)
     }
-    return covering.max { $0.specificity < $1.specificity }?.weight
+    return covering.max { $0.specificity < $1.specificity }?.weight ?? weight(ofSyntaxOf: type)
+  }
+
+  /// A client that takes any JSON or any XML takes a special kind of it, unless it says more of that.
+  private func weight(ofSyntaxOf type: ContentType) -> Double? {
+    let syntaxes = type.ancestors.filter { $0 == .json || $0 == .xml }
+    let names = syntaxes.flatMap(\.mimeTypes).compactMap { MediaType($0)?.essence }
+    return ranges.filter { names.contains($0.pattern.essence) }.map(\.weight).max()
   }
 }
