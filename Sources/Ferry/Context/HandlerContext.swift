@@ -11,6 +11,9 @@ public final class HandlerContext {
   /// Whether several items are being merged into one output.
   public var isMerging: Bool { environment.isMerging }
 
+  /// Whether the output is for one value as such, and not for a list that may happen to have one.
+  package var writesSingleValue: Bool { environment.writesSingleValue }
+
   /// Whether the caller takes the output while it is written, so that a writer should hold back as little as it can.
   public var isStreaming: Bool { environment.isStreaming }
 
@@ -43,6 +46,8 @@ public final class HandlerContext {
   }
 
   /// A context for a handler that runs outside any transfer, with books of its own.
+  package convenience init(alone options: TransferOptions) { self.init(alone: options, type: .item) }
+
   convenience init(
     alone options: TransferOptions = TransferOptions(), type: ContentType = .item,
     until cancellation: Cancellation = Cancellation()
@@ -114,6 +119,13 @@ public final class HandlerContext {
   public func readEntry(_ source: ByteSource, named name: String) throws -> Bool {
     try entryReader?(source, name) ?? false
   }
+
+  /// A context with the same type and options, whose reports go nowhere. Use it to try something out.
+  public var muted: HandlerContext {
+    HandlerContext(environment, reportingTo: TransferAccount(exampleLimit: 0), type: type)
+  }
+
+  var options: TransferOptions { environment.options }
 
   /// Whether a facet can get from this reader to the destination.
   ///

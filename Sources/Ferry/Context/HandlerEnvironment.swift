@@ -3,6 +3,7 @@ struct HandlerEnvironment: Sendable {
   var options: TransferOptions = TransferOptions()
   var types: TypeTree = .system
   var isMerging: Bool = false
+  var writesSingleValue: Bool = false
   var isStreaming: Bool = false
   var cancellation: Cancellation = Cancellation()
 }

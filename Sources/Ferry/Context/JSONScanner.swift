@@ -32,12 +32,26 @@ package struct JSONScanner {
   ///   - format: What errors call it.
   ///   - context: The source of the limits, and where repairs of the encoding are reported.
   package init(_ source: ByteSource, format: String, _ context: HandlerContext) throws {
-    text = JSONText(try source.decodingText(context), format: format, sizeLimit: context.value(of: .valueSize))
+    self.init(utf8: try source.decodingText(context), format: format, context)
+  }
+
+  /// Starts on a text that has been decoded.
+  package init(utf8 source: ByteSource, format: String, _ context: HandlerContext) {
+    text = JSONText(source, format: format, sizeLimit: context.value(of: .valueSize))
     depthLimit = context.value(of: .depth)
   }
 
   /// The line on which the latest token stands.
   package var line: Int { text.line }
+
+  /// Goes on to a further text, if there is one. RFC 7464 puts a record separator before each.
+  package mutating func startText() throws -> Bool {
+    let recordSeparator: UInt8 = 0x1E
+    while try text.take(recordSeparator) {}
+    guard closers.isEmpty, try text.peek() != nil else { return false }
+    expectation = .value
+    return true
+  }
 
   /// The next token, or `nil` after the last.
   package mutating func next() throws -> Token? {

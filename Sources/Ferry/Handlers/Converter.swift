@@ -4,6 +4,7 @@ public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
   private let open: @Sendable (HandlerContext, @escaping (Output) throws -> Void) throws -> OpenHandler
   private var refusal: Refusal?
   private var combinesRecords: Bool = false
+  private var isForOutputOnly: Bool = false
 
   /// Makes a converter of one record at a time. Returning `nil` declines the record, which takes the next best step.
   public init(keeps fidelity: Fidelity, convert: @escaping @Sendable (Input) throws -> Output?) {
@@ -56,11 +57,22 @@ public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
     return copy
   }
 
+  /// The same converter, whose records may only be written or handed to the caller, and never converted or read again.
+  ///
+  /// Use it for a rendering, such as a label or a chart. A converter to `String` need not say so to be safe from the
+  /// readers of typed notes: no route takes its text to those.
+  public var forOutputOnly: Converter {
+    var copy = self
+    copy.isForOutputOnly = true
+    return copy
+  }
+
   var erased: Handler {
     let action = Handler.Action.convert { context, emit in try open(context) { try emit($0) } }
     var handler = Handler(
       from: .records(RecordType(Input.self)), to: .records(RecordType(Output.self)), fidelity, action, refusal: refusal)
     handler.combinesRecords = combinesRecords
+    handler.writesOnlyOutput = isForOutputOnly
     return handler
   }
 }

@@ -20,7 +20,9 @@ package struct Handler: Sendable {
   var readsProse: Bool = false
   /// Whether it is a reader that is only for an input of its very type.
   var readsOnlyInputOfItsType: Bool = false
-  /// Whether it is a writer whose bytes no reader may get.
+  /// Whether such a reader takes subtypes after all, in a transfer that names its record type.
+  var readsSubtypesIfAskedFor: Bool = false
+  /// Whether it is a writer or a converter, of whose output no further records may be made.
   var writesOnlyOutput: Bool = false
   /// Whether its plugin gives way to any other.
   package var givesWay: Bool = false
@@ -44,6 +46,11 @@ package struct Handler: Sendable {
   var ends: [Node] { [input, output] }
   var isReader: Bool { input.contentType != nil && output.contentType == nil }
   var isWriter: Bool { input.contentType == nil && output.contentType != nil }
+
+  var isConverter: Bool { input.contentType == nil && output.contentType == nil }
+
+  /// Whether it puts a record into words, which were not typed as notes and must not be read as such.
+  var makesProse: Bool { isConverter && output == .records(RecordType(String.self)) }
 
   /// Whether it is a writer whose format has room for one record.
   package var writesOneRecord: Bool { if case .write(holdsMany: false, _) = action { true } else { false } }

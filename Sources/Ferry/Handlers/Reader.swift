@@ -14,6 +14,7 @@ public struct Reader<Record: Sendable>: Sendable {
   private let fidelity: Fidelity
   private var readsProse: Bool = false
   private var excludesSubtypes: Bool = false
+  private var readsSubtypesIfAskedFor: Bool = false
 
   /// Makes a reader that streams any number of records.
   public init(_ type: ContentType, keeps fidelity: Fidelity, stream: @escaping Stream) {
@@ -59,11 +60,22 @@ public struct Reader<Record: Sendable>: Sendable {
     return reader
   }
 
+  /// The same reader, which leaves subtypes alone unless the caller has named its record type.
+  ///
+  /// So a table that passes for contacts can be loaded as a program's own `Customer`, but is never converted by way of it.
+  package var withoutSubtypesUnlessAskedFor: Reader {
+    var reader = self
+    reader.excludesSubtypes = true
+    reader.readsSubtypesIfAskedFor = true
+    return reader
+  }
+
   var erased: Handler {
     let action = Handler.Action.read { source, context, emit in try stream(source, context) { try emit($0) } }
     var handler = Handler(from: .bytes(type), to: .records(RecordType(Record.self)), fidelity, action)
     handler.readsProse = readsProse
     handler.readsOnlyInputOfItsType = excludesSubtypes
+    handler.readsSubtypesIfAskedFor = readsSubtypesIfAskedFor
     return handler
   }
 }

@@ -20,7 +20,9 @@ public struct Registry {
   private(set) var options: [OptionDeclaration] = []
 
   /// Adds the readers and writers that a type declares through ``ItemReading`` and ``ItemWriting``.
-  public mutating func add(_ type: (some Sendable).Type) {
+  public mutating func add(_ type: (some Sendable).Type) { addHandlers(of: type) }
+
+  package mutating func addHandlers(of type: (some Sendable).Type) {
     recordTypes.append(RecordType(type))
     ownHandlers.append(RecordType(type).ownHandlers)
   }

@@ -9,7 +9,7 @@ extension ItemProvider {
 
   /// The item without the records of `type` that fail a test. It does nothing until the item is loaded or written.
   ///
-  /// The resolver plans to `type` and on from it, and the transfer still streams. What is left out is counted in
+  /// The test sees each record as a `type`, and one that passes goes on as it was. What is left out is counted in
   /// ``TransferReport/recordsFiltered``, and is no loss. No stage sees a file's header.
   public func filter<Record: Sendable>(
     _ type: Record.Type, others: OtherRecords = .keep, _ isIncluded: @escaping @Sendable (Record) throws -> Bool
@@ -18,6 +18,8 @@ extension ItemProvider {
   }
 
   /// The item with something else in the place of each record of `type`. See ``filter(_:others:_:)``.
+  ///
+  /// A record for which `transform` returns an equal value goes on as it was.
   public func map<Record: Sendable, Output: Sendable>(
     _ type: Record.Type, others: OtherRecords = .keep, _ transform: @escaping @Sendable (Record) throws -> Output
   ) -> ItemProvider {
@@ -45,7 +47,7 @@ extension [ItemProvider] {
     _ type: Record.Type, others: ItemProvider.OtherRecords = .keep,
     _ isIncluded: @escaping @Sendable (Record) throws -> Bool
   ) -> [ItemProvider] {
-    compactMap(type, others: others) { try isIncluded($0) ? $0 : nil }
+    adding(Stage(taking: RecordType(type), others: others, .filter { try ($0 as? Record).map(isIncluded) ?? false }))
   }
 
   /// The items with something else in the place of each record of `type`, as if they were one.
@@ -76,7 +78,7 @@ extension [ItemProvider] {
 
   /// The items without the records that fail a test, which sees each as what it is, such as a cache with its children.
   package func filterRecords(_ isIncluded: @escaping @Sendable (any Sendable) throws -> Bool) -> [ItemProvider] {
-    adding(Stage(taking: nil, others: .keep, .transform { try isIncluded($0) ? $0 : nil }))
+    adding(Stage(taking: nil, others: .keep, .filter(isIncluded)))
   }
 
   private func adding(_ stage: Stage) -> [ItemProvider] {

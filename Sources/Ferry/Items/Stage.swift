@@ -1,6 +1,8 @@
 /// A step that a caller has added to items. Items that share one share its work, so `unique` sees them all.
 final class Stage: Sendable {
   enum Work: Sendable {
+    /// Says whether a record goes on.
+    case filter(@Sendable (any Sendable) throws -> Bool)
     /// Gives what goes on in the place of a record, or `nil` to leave that out.
     case transform(@Sendable (any Sendable) throws -> (any Sendable)?)
     case unique
@@ -26,6 +28,14 @@ final class Stage: Sendable {
     let work = Work.transform { value in try (value as? Input).flatMap(transform) }
     self.init(taking: RecordType(Input.self), making: RecordType(Output.self), others: others, work)
   }
+}
+
+extension Stage {
+  /// Whether it never changes a record.
+  var isFilter: Bool { if case .filter = work { true } else { false } }
+
+  /// Whether a record is brought to it as a copy, so that one which it does not change can go on as it was.
+  var looksAtCopies: Bool { if case .unique = work { false } else { input != nil } }
 }
 
 extension Stage: Hashable {

@@ -7,12 +7,14 @@ final class Graph: Sendable {
     let effect: FacetTable.Effect
     let readerOrder: Int
     let writerOrder: Int
+    let makesProse: Bool
 
     init(_ handler: Handler, effect: FacetTable.Effect) {
       self.handler = handler
       self.effect = effect
       readerOrder = handler.isReader ? handler.order : 0
       writerOrder = handler.isWriter ? handler.order : 0
+      makesProse = handler.makesProse
     }
   }
 

@@ -3,7 +3,14 @@ final class GraphCache: Sendable {
   let catalog: Catalog
   private let byExtraTypes: Locked<[Set<RecordType>: Graph]> = Locked([:])
 
-  init(_ catalog: Catalog) { self.catalog = catalog }
+  /// The record types whose handlers are the same in every transfer.
+  private let settledTypes: Set<RecordType>
+
+  init(_ catalog: Catalog) {
+    self.catalog = catalog
+    settledTypes = catalog.recordTypes.subtracting(
+      catalog.handlers.filter(\.readsSubtypesIfAskedFor).compactMap(\.output.recordType))
+  }
 
   func planner(for items: [ItemProvider], to target: Node, passesThrough: Bool = true) -> Planner {
     // Loops, because the generic types of a lazy chain take a twentieth of the tool's start-up to make.
@@ -20,7 +27,7 @@ final class GraphCache: Sendable {
         add(stage.output)
       }
     }
-    let graph = graph(adding: recordTypes.subtracting(catalog.recordTypes))
+    let graph = graph(adding: recordTypes.subtracting(settledTypes))
     let target = target.contentType.map { .bytes(catalog.tree.canonical($0)) } ?? target
     return Planner(graph: graph, tree: catalog.tree, target: target, passesThrough: passesThrough)
   }
@@ -41,6 +48,11 @@ final class GraphCache: Sendable {
     if own.isEmpty { return extra.isEmpty ? Graph(catalog.handlers) : graph(adding: []) }
     // A plugin's handler wins over a type's own between the same two ends.
     var taken: Set<[Node]> = []
-    return Graph((catalog.handlers + own).filter { taken.insert($0.ends).inserted })
+    var handlers = (catalog.handlers + own).filter { taken.insert($0.ends).inserted }
+    for index in handlers.indices where handlers[index].readsSubtypesIfAskedFor {
+      let isAskedFor = handlers[index].output.recordType.map(extra.contains) == true
+      handlers[index].readsOnlyInputOfItsType = !isAskedFor
+    }
+    return Graph(handlers)
   }
 }

@@ -4,10 +4,10 @@ struct Path: Sendable {
   private(set) var edges: [Int] = []
   private(set) var surviving: SurvivingFacets
   var rank: Rank = Rank()
-  /// Whether it has been at text with a structure, which no reader of prose may get.
+  /// Whether it has been at text with a structure, or at text that a converter made. No reader of prose may get those.
   var hasMetStructure: Bool = false
 
-  /// Whether it ends with a writer whose bytes no reader may get.
+  /// Whether it ends with output, of which no further records may be made.
   private var isAtOutput: Bool = false
 
   init(in graph: Graph) {
@@ -19,8 +19,8 @@ struct Path: Sendable {
     let edge = graph.edges[number]
     guard mayTake(edge.handler), let surviving = surviving.passing(edge.effect) else { return nil }
     var next = self
-    next.isAtOutput = edge.handler.writesOnlyOutput
-    next.hasMetStructure = hasMetStructure || graph.isStructuredText[graph.targets[number]]
+    next.isAtOutput = edge.handler.writesOnlyOutput || (isAtOutput && edge.handler.isWriter)
+    next.hasMetStructure = hasMetStructure || edge.makesProse || graph.isStructuredText[graph.targets[number]]
     next.edges.append(number)
     next.surviving = surviving
     next.weigh(graph.facets)
@@ -49,7 +49,7 @@ struct Path: Sendable {
 
   private func mayTake(_ handler: Handler) -> Bool {
     if hasMetStructure && handler.readsProse { return false }
-    return !(isAtOutput && handler.isReader)
+    return !(isAtOutput && handler.output.contentType == nil)
   }
 
   private mutating func weigh(_ table: FacetTable) {

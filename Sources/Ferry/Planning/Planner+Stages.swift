@@ -15,7 +15,13 @@ extension Planner {
     plan.stagesByDetour = try stagesByDetour(of: items)
     let journeys = items.map { journey(of: $0, stagesByDetour: plan.stagesByDetour) }
     (plan.plans, plan.tail) = try plans(for: journeys.map(\.outcome), sharingWriter: sharingWriter)
-    plan.plans = zip(journeys, plan.plans).map { $0.reading ?? $1 }
+    for (index, journey) in journeys.enumerated() {
+      guard var reading = journey.reading else { continue }
+      // A record that a stage does not change goes on as it was read, whatever its copy has lost.
+      let onward = items[index].stages.allSatisfy(\.isFilter) ? plan.plans[index].path.edges : []
+      reading.onward = onward.map { graph.edges[$0].handler.fidelity }
+      plan.plans[index] = reading
+    }
     return plan
   }
 
@@ -33,7 +39,7 @@ extension Planner {
         stagesByDetour.contains(stage) || graph.isDirect(plan.path)
       else { continue }
       reading = reading ?? plan
-      outcome = item.standing(for: stage.output ?? type)
+      if !stage.isFilter { outcome = item.standing(for: stage.output ?? type) }
     }
     return (reading, outcome)
   }
@@ -69,8 +75,10 @@ extension Planner {
 
 extension Graph {
   /// Whether a path costs a record at most one lossy step, so that it is still itself at the end.
-  func isDirect(_ path: Path) -> Bool {
-    let steps = path.edges.map { edges[$0].handler }.filter { $0.input.recordType != nil }
+  func isDirect(_ path: Path) -> Bool { Self.isDirect(path.edges.map { edges[$0].handler }) }
+
+  static func isDirect(_ handlers: [Handler]) -> Bool {
+    let steps = handlers.filter { $0.input.recordType != nil }
     return !steps.contains(where: \.isWriter) && steps.count { !$0.fidelity.keepsTheRest } <= 1
   }
 

@@ -10,6 +10,8 @@ struct Plan: Sendable {
   var excluded: Set<Int> = []
   /// The type of the stage at which the path ends, unless it goes all the way.
   var stageType: RecordType?
+  /// What is known of the steps between the reader and the destination, if the path ends at a stage.
+  var onward: [Fidelity]?
 }
 
 /// Chooses routes for items. It loads nothing.
@@ -63,9 +65,9 @@ struct Planner: Sendable {
   }
 
   /// The types that the item can be had as, best first.
-  func availableTypes(for item: ItemProvider) -> [ContentType] {
+  func availableTypes(for item: ItemProvider, where isWanted: (ContentType) -> Bool = { _ in true }) -> [ContentType] {
     let offered = item.representations.compactMap { source(of: $0).contentType }
-    let ranked = (offered + graph.writableTypes).withoutRepeats.compactMap { type in
+    let ranked = (offered + graph.writableTypes).withoutRepeats.filter(isWanted).compactMap { type in
       let planner = Planner(graph: graph, tree: tree, target: .bytes(type), passesThrough: true)
       return planner.plans(for: item).first.flatMap { overfills($0, of: item) ? nil : (type: type, rank: $0.path.rank) }
     }

@@ -32,7 +32,7 @@ extension TransferError {
   }
 
   /// A decoding error that says which key is at fault.
-  init(_ error: DecodingError, reading format: String) {
+  package init(_ error: DecodingError, reading format: String) {
     self.init(.malformed, "cannot read the \(format): \(Self.problem(error))")
   }
 
@@ -52,7 +52,8 @@ extension TransferError {
     }
   }
 
-  private static func path(_ keys: [any CodingKey]) -> String {
+  /// Coding keys as a message names them.
+  package static func path(_ keys: [any CodingKey]) -> String {
     let steps = keys.map { key in key.intValue.map { "[\($0)]" } ?? ".\(key.stringValue)" }.joined()
     return keys.isEmpty ? "the top level" : "'\(steps.drop { $0 == "." })'"
   }

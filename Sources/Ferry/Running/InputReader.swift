@@ -49,7 +49,7 @@ struct InputReader {
     let isFirstReading = !position.handlers.contains(where: \.isWriter)
     if isFirstReading { context.account.position = .firstReader }
     context.entryReader = { [unowned context] in try readEntry($0, named: $1, beside: position, context) }
-    context.laterFidelities = move.destination.plannedHandlers.map(\.fidelity)
+    context.laterFidelities = run.onward ?? move.destination.plannedHandlers.map(\.fidelity)
     var count = 0
     // An error that comes back through `send` is a later step's, and no damage in this input.
     var isSending = false

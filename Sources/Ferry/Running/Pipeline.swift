@@ -32,7 +32,12 @@ final class Pipeline {
     run.input.number += 1
     run.input.suggestedName = input.item.suggestedName
     let first = leg(before: input.item.stages[...])
-    let reader = InputReader(run: run.reading(in: input.item.charset), suggestedName: input.item.suggestedName) {
+    var reading = run.reading(in: input.item.charset)
+    reading.onward = input.plan.onward
+    let reader = InputReader(run: reading, suggestedName: input.item.suggestedName) {
+      guard self.run.account.recordsRead <= self.run.patience else {
+        throw TransferError(.limitExceeded, "the trial is too long")
+      }
       guard first === self.lastLeg else { return try first.enter($0, at: $1.node) }
       self.run.verifier?.see($0)
       try first.send($0, from: $1)

@@ -19,6 +19,8 @@ struct PreparedTransfer: Sendable {
   let options: TransferOptions
   let splits: Bool
   let cancellation: Cancellation
+  /// After so many records, a trial gives up with ``TransferError/Code/limitExceeded``.
+  var patience: Int = .max
   private let graphs: GraphCache
   private var isTrial: Bool = false
   private let progress: ProgressMeter
@@ -96,6 +98,11 @@ struct PreparedTransfer: Sendable {
     } while inputs.count < items.count
   }
 
+  /// Runs work on the transfer's own thread.
+  func offload<Output: Sendable>(_ work: @escaping @Sendable () throws -> Output) async throws -> Output {
+    try await cancellation.offload(under: options, work)
+  }
+
   /// The handlers on the inputs' best routes.
   var handlers: [Handler] { inputs.flatMap(\.plan.path.edges).map { planner.graph.edges[$0].handler } }
 
@@ -111,8 +118,9 @@ struct PreparedTransfer: Sendable {
   /// Runs the transfer, calling `body` with each record that arrives.
   func deliver(_ delivery: Delivery, to body: @escaping (any Sendable) throws -> Void) throws -> TransferReport {
     let run = start()
+    let takesHeaders = delivery != .one && !options.omitsHeaders
     let failsAtOnce = delivery == .streamed && options.failsOnLoss
-    let destination = RecordRouter.Destination.values(planner.target, takesHeaders: delivery != .one) { record in
+    let destination = RecordRouter.Destination.values(planner.target, takesHeaders: takesHeaders) { record in
       if failsAtOnce && !run.account.tally.isEmpty { throw TransferError(refusing: run.account.report) }
       try body(record)
     }
@@ -175,13 +183,15 @@ struct PreparedTransfer: Sendable {
   }
 
   private func start() -> TransferRun {
-    let environment = HandlerEnvironment(
-      options: options, types: planner.tree, isMerging: inputs.count > 1 && !splits, cancellation: cancellation)
+    var environment = HandlerEnvironment(options: options, types: planner.tree, cancellation: cancellation)
+    environment.isMerging = inputs.count > 1 && !splits
+    environment.writesSingleValue = splits || (inputs.count == 1 && inputs[0].item.isSingleValue)
     let account = TransferAccount(exampleLimit: options.exampleLimit)
     account.tally.add(.unavailable, .representation, count: unavailable.count, examples: unavailable)
     progress.expect(bytes: inputSize)
     return TransferRun(
-      environment: environment, account: account, progress: progress, graphs: graphs, isTrial: isTrial, splits: splits)
+      environment: environment, account: account, progress: progress, graphs: graphs, isTrial: isTrial, splits: splits,
+      patience: patience)
   }
 
   /// Makes an input of each plan. A representation that is unavailable leaves its item, and its error is returned.

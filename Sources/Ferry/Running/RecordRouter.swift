@@ -30,6 +30,9 @@ final class RecordRouter {
   /// For each type of record that has entered, where it is bound and how it starts.
   private var entrances: [Node: RoutePosition?] = [:]
 
+  /// Set while the copies of a record are on their way to a stage.
+  private var audition: Audition?
+
   init(graph: Graph, run: TransferRun, destination: Destination) {
     self.graph = graph
     self.run = run
@@ -84,12 +87,16 @@ final class RecordRouter {
     var firstReason: String?
     for rank in 0... {
       guard rank == 0 || allowsFallbacks, let move = position.move(rank) else { break }
+      guard rank == 0 || isAcceptable(fallback: move) else { continue }
       if let reason = move.edge.handler.refusal?.reason(record.value) {
         // When each record gets a file, a header must be there before any that it describes.
         let mayWait = !(run.splits && record.isHeader)
-        if mayWait, let step = steps[move.number], step.isHolding { return step.waiting.append((record, position)) }
+        if mayWait, let step = steps[move.number], step.isHolding {
+          audition?.isSpoiled = true
+          return step.waiting.append((record, position))
+        }
         firstReason = firstReason ?? reason
-      } else if suits(move, record, isFallback: rank > 0), try offer(record, to: move) != .declined {
+      } else if suits(move, record, isFallback: rank > 0), try offer(record, at: position.node, to: move) != .declined {
         return
       }
     }
@@ -100,10 +107,16 @@ final class RecordRouter {
   private var allowsFallbacks: Bool {
     switch destination {
     case .values, .bytes: true
-    // What the best way to a stage declines is not of its kind, and passes by rather than be forced.
-    case .stage: false
+    // For `unique`, what the best way declines is not of its kind, and passes by rather than be forced.
+    case .stage(let stage, _): stage.looksAtCopies
     case .gathering(_, let allowsFallbacks, _): allowsFallbacks
     }
+  }
+
+  /// A track is no cache, although several lossy steps could make one of it.
+  private func isAcceptable(fallback move: RoutePosition.Move) -> Bool {
+    guard case .stage(let stage, _) = destination, !stage.allowsDetours else { return true }
+    return Graph.isDirect(move.destination.handlers + move.destination.plannedHandlers)
   }
 
   /// Hands the record over if it has come to the end of the leg.
@@ -116,7 +129,8 @@ final class RecordRouter {
       run.account.noteWritten(record)
       return true
     case .stage(let stage, let next) where stage.goal(from: node) == node:
-      try stage.take(record, at: node, then: next)
+      audition?.copies.append(Audition.Copy(record: record, node: node, hasArrived: true))
+      if audition == nil { try stage.take(record, at: node, then: next) }
       return true
     case .gathering(let goal, _, let take) where goal(node) == node:
       take(record)
@@ -128,6 +142,8 @@ final class RecordRouter {
 
   private func strand(_ record: TrackedRecord, at node: Node, because reason: String?) throws {
     switch destination {
+    case .stage where audition != nil:
+      audition?.copies.append(Audition.Copy(record: record, node: node, hasArrived: false))
     case .stage(let stage, let next): try stage.takeOther(record, at: node, then: next)
     case .gathering(_, _, let take): take(record)
     case .values, .bytes: run.account.noteStranded(record, because: reason ?? "no step takes it on from \(node)")
@@ -160,9 +176,29 @@ final class RecordRouter {
     return !handler.writesOneRecord && !isDetour
   }
 
-  private func offer(_ record: TrackedRecord, to move: RoutePosition.Move) throws -> StepOutcome {
+  /// Offers a record to a step. On the way to a filter or a map, the step only makes copies for that to look at.
+  private func offer(_ record: TrackedRecord, at node: Node, to move: RoutePosition.Move) throws -> StepOutcome {
+    let handler = move.edge.handler
+    // What a step has made of several records stands for them from then on.
+    guard case .stage(let stage, let next) = destination, stage.looksAtCopies, audition == nil, !handler.combinesRecords
+    else { return try hand(record, to: move) }
+    guard !record.isHeader else {
+      try stage.takeOther(record, at: node, then: next)
+      return .forwarded
+    }
+    let books = run.account.tally
+    audition = Audition()
+    let outcome = try hand(record, to: move)
+    if let audition = audition.take(), !audition.copies.isEmpty {
+      try stage.take(audition, of: record, at: node, then: next) { run.account.tally = books }
+    }
+    return outcome
+  }
+
+  private func hand(_ record: TrackedRecord, to move: RoutePosition.Move) throws -> StepOutcome {
     let step = try step(move.number, toward: move.destination)
     let outcome = try step.take(record, toward: move.destination, suggestedName: run.input.suggestedName)
+    if outcome == .held || (outcome == .forwarded && step.isHolding) { audition?.isSpoiled = true }
     guard outcome != .declined else { return outcome }
     if move.number == finalWriter {
       run.account.noteWritten(record)

@@ -8,6 +8,23 @@ final class RunningStage {
     let isCompared: Bool
   }
 
+  /// What the caller's closure has said of a record.
+  private enum Decision {
+    case keep, leaveOut
+    case keepEqual(any Sendable)
+    case replace(any Sendable)
+
+    /// Whether both keep their records as they are, or both leave them out.
+    func isLike(_ other: Decision) -> Bool {
+      switch (self, other) {
+      case (.replace, _), (_, .replace): false
+      case (.leaveOut, .leaveOut): true
+      case (.leaveOut, _), (_, .leaveOut): false
+      default: true
+      }
+    }
+  }
+
   /// Whether records are brought to it even through several steps that lose something.
   let allowsDetours: Bool
   private let stage: Stage
@@ -16,6 +33,7 @@ final class RunningStage {
   private let context: HandlerContext
   private var fullestForms: [Node: Node] = [:]
   private var waiting: [Waiting] = []
+  private var unsentHeaders: [Audition.Copy] = []
 
   init(_ stage: Stage, allowsDetours: Bool, in graph: Graph, _ run: TransferRun) {
     self.stage = stage
@@ -36,14 +54,64 @@ final class RunningStage {
 
   func take(_ record: TrackedRecord, at node: Node, then next: RecordRouter) throws {
     guard !record.isHeader else { return try letBy(record, at: node, then: next) }
-    guard case .transform(let transform) = stage.work else {
+    if case .unique = stage.work {
       return waiting.append(Waiting(record: record, node: node, next: next, isCompared: true))
     }
-    context.location = record.account.location
-    guard let value = try context.locatingErrors({ try transform(record.value) }) else {
-      return run.account.noteFiltered(record)
+    try send(record, at: node, by: decision(on: record), to: next)
+  }
+
+  /// Whether a record is brought to it as a copy, so that one which it does not change can go on as it was.
+  var looksAtCopies: Bool { stage.looksAtCopies }
+
+  /// Decides on the copies of a record.
+  ///
+  /// - Parameters:
+  ///   - audition: What has come of the record.
+  ///   - original: The record.
+  ///   - node: Where that stands.
+  ///   - next: The leg after the stage.
+  ///   - undo: Takes out of the books what making the copies has cost, if they are not needed.
+  func take(_ audition: Audition, of original: TrackedRecord, at node: Node, then next: RecordRouter, undo: () -> Void)
+    throws
+  {
+    // A converter makes its header only once, so that waits for the first copy which does go on.
+    unsentHeaders += audition.copies.filter(\.record.isHeader)
+    let copies = audition.copies.filter { !$0.record.isHeader }
+    let decisions = try copies.map { copy in
+      try copy.hasArrived ? decision(on: copy.record) : stage.others == .keep ? .keep : .leaveOut
     }
-    try next.enter(record.replaced(by: value), at: stage.output.map(Node.records) ?? node)
+    if !audition.isSpoiled, let first = decisions.first, decisions.allSatisfy(first.isLike) {
+      undo()
+      return try send(original, at: node, by: first, to: next)
+    }
+    for header in unsentHeaders { try next.enter(header.record, at: header.node) }
+    unsentHeaders = []
+    for (copy, decision) in zip(copies, decisions) { try send(copy.record, at: copy.node, by: decision, to: next) }
+  }
+
+  private func decision(on record: TrackedRecord) throws -> Decision {
+    context.location = record.account.location
+    return try context.locatingErrors {
+      switch stage.work {
+      case .filter(let isIncluded): return try isIncluded(record.value) ? .keep : .leaveOut
+      case .transform(let transform):
+        guard let value = try transform(record.value) else { return .leaveOut }
+        let isUnchanged = stage.output == stage.input && (value as? any Equatable)?.isEqual(to: record.value) == true
+        return isUnchanged ? .keepEqual(value) : .replace(value)
+      case .unique: return .keep
+      }
+    }
+  }
+
+  private func send(_ record: TrackedRecord, at node: Node, by decision: Decision, to next: RecordRouter) throws {
+    let output = stage.output.map(Node.records) ?? node
+    switch decision {
+    case .leaveOut: run.account.noteFiltered(record)
+    case .replace(let value): try next.enter(record.replaced(by: value), at: output)
+    // Equality need not cover all of a value.
+    case .keepEqual(let value) where node == output: try next.enter(record.replaced(by: value), at: output)
+    case .keep, .keepEqual: try next.enter(record, at: node)
+    }
   }
 
   /// Takes a record that could not become what the stage wants.
@@ -82,4 +150,8 @@ final class RunningStage {
     first.account = context.account.openRecord.take() ?? first.account
     return first.replaced(by: result)
   }
+}
+
+extension Equatable {
+  fileprivate func isEqual(to other: any Sendable) -> Bool { self == other as? Self }
 }
