@@ -9,11 +9,12 @@ protocol ToolSuite {
 
 extension ToolSuite {
   /// Runs a command in which `@` stands for the scratch folder, as it does in what comes back.
-  func ferry(_ line: String) async -> (status: Int32, output: String, error: String) {
+  func ferry(_ line: String, adding plugins: [any Plugin] = []) async -> (status: Int32, output: String, error: String)
+  {
     let output = Locked("")
     let error = Locked("")
     let folder = scratch.url.path + "/"
-    var tool = CommandLineTool(plugins: Resolver.standardPlugins)
+    var tool = CommandLineTool(plugins: Resolver.standardPlugins + plugins)
     tool.console = Console(
       output: { text in output.withLock { $0 += text } }, error: { text in error.withLock { $0 += text } })
     let status = await tool.run(line.split(separator: " ").map { $0.replacing("@", with: folder) }.map(String.init))

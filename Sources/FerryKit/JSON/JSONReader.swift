@@ -21,6 +21,8 @@ public struct JSONReader {
     scanner = try JSONScanner(source, format: format, context)
   }
 
+  private init(_ scanner: JSONScanner) { self.scanner = scanner }
+
   /// Decodes a small text as a `Decodable` value.
   ///
   /// - Throws: `TransferError` that says which key is at fault or, if the text is ill-formed, which line.
@@ -71,6 +73,17 @@ public struct JSONReader {
       return .object(members)
     case .key, .endArray, .endObject, nil: throw misuse("a value")
     }
+  }
+
+  /// Whether another text follows the one that was read, as in JSON lines. At the start, whether there is one at all.
+  public mutating func nextText() throws -> Bool { try scanner.startText() }
+
+  /// The one value of a text.
+  static func value(of text: String, _ context: HandlerContext) throws -> JSONValue {
+    var json = JSONReader(JSONScanner(utf8: ByteSource(Data(text.utf8)), format: "JSON", context))
+    let value = try json.readValue()
+    try json.finish()
+    return value
   }
 
   /// Checks that nothing follows the value that was read.

@@ -1,0 +1,123 @@
+/// Reads and writes a ``CodableRecord`` as a table: a row for each record, and a column for each value.
+///
+/// A nested value has a column such as `address.city`. A list of plain values stands in one cell, between semicolons,
+/// and any other list or dictionary as JSON.
+enum CodableTable<Record: CodableRecord> {
+  @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Record) throws -> Void) throws {
+    let schema = Record.schema
+    var table = try TableReader(source, context, wanting: schema.keys.map { "'\($0)'" }.listed, score: schema.score)
+    let rest = RecordRest(under: schema.otherFacet)
+    for cell in table.head.titleRows.joined().compactMap(\.nonBlank) {
+      rest.add(.text(cell), at: "title", of: "rows above the header")
+    }
+    rest.report(to: context)
+    let columns = ColumnTree(table.headings.map(schema.path(ofHeading:)))
+    while let cells = try table.nextRow() {
+      var row = RowClaims(cells)
+      let value = columns.object(taking: &row)
+      row.leave(in: rest, under: table.headings)
+      try value.emit(to: emit, leaving: rest, context)
+    }
+  }
+
+  @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) throws -> RecordSink<Record> {
+    let schema = Record.schema
+    let table = try TableWriter(sink, context)
+    var keyPlaces: [String: Int] = [:]
+    func column(_ path: [String]) -> Int {
+      let heading = path.joined(separator: ".")
+      keyPlaces[heading] = keyPlaces[heading] ?? schema.keys.firstIndex(of: path[0]) ?? schema.keys.count
+      return table.column(heading)
+    }
+
+    for path in schema.columns { _ = column(path) }
+    return RecordSink { record in
+      let cells = try CodedValue(encoding: record).members?.flatMap { $0.value.cells(at: [$0.key]) } ?? []
+      guard cells.contains(where: { $0.text.nonBlank != nil }) else {
+        return context.skip(record, because: "it has no value for any column")
+      }
+      reportBlanks(among: cells, to: context)
+      var row: [String] = []
+      for cell in cells {
+        let index = column(cell.path)
+        row += repeatElement("", count: max(0, index + 1 - row.count))
+        row[index] = cell.isNumber ? cell.text : cell.text.guarded
+      }
+      try table.add(row)
+    } finish: {
+      try table.finish { keyPlaces[$0] ?? 0 }
+    }
+  }
+
+  /// A cell of only blanks reads as an empty one.
+  private static func reportBlanks(among cells: [CodedValue.Cell], to context: HandlerContext) {
+    for cell in cells where !cell.text.isEmpty && cell.text.nonBlank == nil {
+      let field = RecordField(cell.path.joined(separator: "."), Record.facet(forKey: cell.path[0]), .text(cell.text))
+      context.report(.dropped, field, "it has only blanks, which a table takes for an empty cell")
+    }
+  }
+}
+
+/// A table's columns, under the coding keys that lead to them.
+private struct ColumnTree {
+  private var columns: [Int] = []
+  private var branches: [(key: String, tree: ColumnTree)] = []
+
+  init(_ paths: [[String]]) { self.init(paths.enumerated().map { ($0, $1[...]) }) }
+
+  private init(_ paths: [(column: Int, keys: ArraySlice<String>)]) {
+    columns = paths.filter(\.keys.isEmpty).map(\.column)
+    let groups = Dictionary(grouping: paths.filter { !$0.keys.isEmpty }) { $0.keys.first ?? "" }
+    branches = paths.compactMap(\.keys.first).withoutRepeats.map { key in
+      (key, ColumnTree(groups[key, default: []].map { ($0.column, $0.keys.dropFirst()) }))
+    }
+  }
+
+  /// An object with a member for each key, and a further one wherever a key has values in several columns.
+  func object(taking row: inout RowClaims) -> CodedValue {
+    let object = CodedValue()
+    object.isFromColumns = true
+    for (key, tree) in branches {
+      var values = tree.columns.map { CodedValue(.cell(row.take($0) ?? "")) }
+      if !tree.branches.isEmpty { values.insert(tree.object(taking: &row), at: 0) }
+      object.children += values.map { (key, $0) }
+    }
+    return object
+  }
+}
+
+extension CodedValue {
+  fileprivate struct Cell {
+    let path: [String]
+    let text: String
+    var isNumber: Bool = false
+  }
+
+  /// A spreadsheet keeps no more digits of a number.
+  private static let mostDigits: Int = 15
+
+  fileprivate func cells(at path: [String]) -> [Cell] {
+    if let members, caseName == nil, !hasOpenKeys, members.contains(where: { $0.value.fillsACell }) {
+      return members.flatMap { $0.value.cells(at: path + [$0.key]) }
+    }
+    switch content {
+    case .number(let spelling):
+      return [
+        Cell(path: path, text: spelling, isNumber: spelling.utf8.count <= Self.mostDigits || Int128(spelling) == nil)
+      ]
+    case .null: return [Cell(path: path, text: "")]
+    default: return [Cell(path: path, text: scalarText ?? plainList ?? json.description)]
+    }
+  }
+
+  private var fillsACell: Bool { !isAbsent && (scalarText ?? plainList)?.isEmpty != true }
+
+  /// The elements between semicolons, if they would read back as they are.
+  private var plainList: String? {
+    guard isList, !children.isEmpty || !isOptional else { return nil }
+    let texts = children.compactMap(\.value.scalarText)
+    let hasMarks = texts.joined().contains { $0 == RecordDecoder.listSeparator || $0.isNewline || ",[{".contains($0) }
+    guard texts.count == children.count, !hasMarks, texts.allSatisfy({ $0.trimmed.nonBlank == $0 }) else { return nil }
+    return texts.joined(separator: "\(RecordDecoder.listSeparator) ")
+  }
+}

@@ -1,0 +1,120 @@
+import FerryBasics
+
+// JSON must have the type that a key needs. A cell is text, and is read in any way that people type such a value.
+extension RecordDecoder {
+  /// What parts the elements of a list in a cell.
+  static let listSeparator: Character = ";"
+
+  private static let flags: [String: Bool] = [
+    "true": true, "yes": true, "y": true, "1": true, "false": false, "no": false, "n": false, "0": false,
+  ]
+
+  /// A value of a type that has no values inside it, or `nil` for any other type.
+  func scalar(_ type: any Decodable.Type) throws -> (any Decodable)? {
+    func require<Value>(_ value: Value?, _ wanted: String) throws -> Value {
+      guard let value else { throw mismatch(type, wanted) }
+      return value
+    }
+
+    switch type {
+    case is String.Type: return try require(text, "text")
+    case is Bool.Type: return try require(flag, "true or false")
+    case is Double.Type: return try require(real(), "a number") as Double
+    case is Float.Type: return try require(real(), "a number") as Float
+    case is Decimal.Type: return try require(numberText.flatMap { Decimal(string: $0) }, "a number")
+    case let integer as any (FixedWidthInteger & Decodable).Type:
+      return try require(whole(integer), "a whole number that fits \(type)")
+    case is Date.Type: return try require(date(), "a date, such as 2024-05-01 or 2024-05-01T14:30:00Z")
+    case is URL.Type: return try require(text.flatMap { URL(string: $0.trimmed) }, "a URL")
+    case is Data.Type: return try require(text.flatMap { Data(base64Encoded: $0) }, "Base64")
+    default: return nil
+    }
+  }
+
+  /// The object that a cell spells as JSON, or else the enum's case that it names.
+  func object(inCell text: String) -> JSONValue {
+    guard let word = text.nonBlank?.trimmed else { return .object([]) }
+    guard let json = json(inCell: word), json.members != nil else { return .object([.init(word, .object([]))]) }
+    return json
+  }
+
+  /// Makes a list of a cell that has JSON, or elements between semicolons, line breaks or commas.
+  func expandList(inCell text: String) {
+    if let json = json(inCell: text), json.elements != nil { return source.assign(json) }
+    var parts = text.split { $0 == Self.listSeparator || $0.isNewline }
+    if parts.count == 1, text.contains(",") {
+      parts = text.split(separator: ",")
+      doubt(codingPath, "took '\(text.excerpt)' as \(parts.count) values; part them with semicolons to be sure")
+    }
+    source.content = .list
+    source.children = parts.compactMap(\.trimmed.nonBlank).map { ("", CodedValue(.cell($0))) }
+  }
+
+  private func json(inCell text: String) -> JSONValue? {
+    guard let first = text.trimmed.utf8.first, first == .leftBrace || first == .leftBracket else { return nil }
+    return try? JSONReader.value(of: text, context)
+  }
+
+  private var cell: String? { if case .cell(let text) = source.content { text } else { nil } }
+
+  private var text: String? { if case .text(let text) = source.content { text } else { cell } }
+
+  private var flag: Bool? {
+    if case .flag(let flag) = source.content { return flag }
+    return cell.flatMap { Self.flags[$0.trimmed.asciiLowercased] }
+  }
+
+  private var numberText: String? {
+    if case .number(let spelling) = source.content { return spelling }
+    guard let typed = cell?.trimmed else { return nil }
+    if typed.isJSONNumber { return typed }
+    guard let mended = typed.mendedDecimal else { return nil }
+    if typed.mayHaveThousandsComma { doubt(codingPath, "took the comma in '\(typed)' as a decimal mark") }
+    return mended
+  }
+
+  private func real<Real: BinaryFloatingPoint & LosslessStringConvertible>() -> Real? {
+    if let numberText { return Real(numberText).flatMap { $0.isFinite ? $0 : nil } }
+    return text.flatMap { ["nan", "inf", "-inf"].contains($0) ? Real($0) : nil }
+  }
+
+  private func whole<Whole: FixedWidthInteger & Decodable>(_ type: Whole.Type) -> (any Decodable)? {
+    // Nobody gives a whole number three decimals, so a mark before three digits parts thousands.
+    if let typed = cell?.trimmed, let digits = typed.withoutThousandsMarks { return Whole(digits) }
+    guard let numberText else { return nil }
+    if let number = Whole(numberText) { return number }
+    let mostExactDouble = 9e15
+    return Double(numberText).flatMap { $0.magnitude < mostExactDouble ? Whole(exactly: $0) : nil }
+  }
+
+  private func date() throws -> Date? {
+    if case .number(let spelling) = source.content, let seconds = Double(spelling), seconds.isFinite {
+      doubt(codingPath, "took \(spelling.excerpt) as seconds since 2001, as JSONEncoder writes a date")
+      return Date(timeIntervalSinceReferenceDate: seconds)
+    }
+    guard let typed = text?.trimmed else { return nil }
+    if let stamp = Timestamp(Timestamp.mending(typed) ?? typed) { return stamp.date }
+    guard let time = TypedTime(typed) else { return nil }
+    guard let order = time.order(preferring: context.value(of: .csvDates)) else {
+      throw mismatch(Date.self, "clear about its day and month; say which comes first with the option csv.dates")
+    }
+    return time.date(in: order)
+  }
+}
+
+extension String {
+  private static let groupSize: Int = 3
+
+  /// The digits of `1,234` or `1.234.567`.
+  fileprivate var withoutThousandsMarks: String? {
+    guard let mark = first(where: { $0 == "," || $0 == "." }) else { return nil }
+    let groups = split(separator: mark, omittingEmptySubsequences: false)
+    let leading = groups[0].trimmingPrefix("-")
+    guard (1...Self.groupSize).contains(leading.count), leading.first != "0",
+      groups.dropFirst().allSatisfy({ $0.count == Self.groupSize })
+    else { return nil }
+    return groups.joined()
+  }
+
+  fileprivate var mayHaveThousandsComma: Bool { count(where: { $0 == "," }) == 1 && withoutThousandsMarks != nil }
+}
