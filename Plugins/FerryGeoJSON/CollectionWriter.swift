@@ -21,17 +21,32 @@ final class CollectionWriter {
   }
 
   private func write(_ place: Place) throws {
-    switch place.original(GeoJSON.Piece.self, orDropping: [.geoJSONMembers], context) {
+    switch try place.original(GeoJSON.Piece.self) ?? patchedOriginal(of: place) {
     case .member(let member): add(member)
     case .root(let value) where !isStarted && lone == nil: lone = value
     case .root(let value), .feature(let value): try write(original: value)
-    case nil where place.isHeader: break
-    case nil where place.hasOnlyUnplacedPoints: context.skip(place, because: "it has no position")
+    case nil where place.isHeader: return
+    case nil where place.hasOnlyUnplacedPoints: return context.skip(place, because: "it has no position")
     case nil:
-      for part in place.withChildren {
-        try startFeature()
-        try json.writeFeature(part.fittedToGeoJSON(context), context)
-      }
+      _ = place.original(GeoJSON.Piece.self, orDropping: [.geoJSONMembers], context)
+      try writeAnew(place)
+    }
+    for child in place.withChildren.dropFirst() { try writeAnew(child) }
+  }
+
+  private func writeAnew(_ place: Place) throws {
+    try startFeature()
+    try json.writeFeature(place.fittedToGeoJSON(context), context)
+  }
+
+  private func patchedOriginal(of place: Place) throws -> GeoJSON.Piece? {
+    guard let (piece, old) = place.source(GeoJSON.Piece.self), !place.hasOnlyUnplacedPoints else { return nil }
+    var own = place
+    own.children = []
+    switch piece {
+    case .root(let value): return .root(try FeaturePatch.feature(value, of: old, editedTo: own, context))
+    case .feature(let value): return .feature(try FeaturePatch.feature(value, of: old, editedTo: own, context))
+    case .member: return nil
     }
   }
 
@@ -55,9 +70,7 @@ final class CollectionWriter {
 
   private func write(original value: JSONValue) throws {
     try startFeature()
-    let isGeometry = GeoJSON.geometryTypes.contains(value["type"]?.string ?? "")
-    let wrapped = [JSONValue.Member("type", .string("Feature")), .init("properties", .null), .init("geometry", value)]
-    try json.write(isGeometry ? .object(wrapped) : value)
+    try json.write(value.asFeature)
   }
 
   private func startFeature() throws {

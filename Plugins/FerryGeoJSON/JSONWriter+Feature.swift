@@ -106,7 +106,7 @@ extension Place.Shape {
 }
 
 extension Place.Property {
-  fileprivate func jsonValue(_ context: HandlerContext) -> JSONValue {
+  func jsonValue(_ context: HandlerContext) -> JSONValue {
     guard isLiteral else { return .string(text) }
     if let number = JSONValue.Number(spelling: text) { return .number(number) }
     var reader = try? JSONReader(ByteSource(Data(text.utf8)), context)

@@ -61,12 +61,15 @@ enum KML {
     /// The name of the folder that has been started.
     case folderName(Markup, String)
     case end
+    /// A placemark, with the names of the folders that it stood in.
+    case placemark(Markup, folder: [String])
     case markup(Markup)
     case file(name: String, Data)
   }
 
   static let namespace: String = "http://www.opengis.net/kml/2.2"
   static let extensionNamespace: String = "http://www.google.com/kml/ext/2.2"
+  static let extensionDeclaration: Markup.Attribute = Markup.Attribute(Markup.Name(declaring: "gx"), extensionNamespace)
   /// Opaque red, as alpha, blue, green and red. A viewer's own line is thin and white.
   static let lineColour: String = "ff2828dc"
   static let lineWidth: String = "4"

@@ -63,7 +63,7 @@ enum KMZ {
     }
 
     return RecordSink { place in
-      switch place.original(KML.Piece.self, orDropping: KML.ownFacets, context) {
+      switch place.original(KML.Piece.self) {
       case .file(let name, let data):
         if files[name, default: data] != data { context.report(.dropped, .kmzFiles, "another file has the same name") }
         files[name] = files[name] ?? data

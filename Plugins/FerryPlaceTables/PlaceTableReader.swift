@@ -3,7 +3,7 @@ import FerryKit
 /// What a header or a place was in its table.
 enum TablePiece: Sendable {
   case head(TableHead)
-  case rows([[String]])
+  case rows([[String]], under: [String])
 }
 
 /// Reads a place from each row, or a line from the rows that belong together.
@@ -19,6 +19,7 @@ struct PlaceTableReader {
     var rows: [[String]] = []
   }
 
+  private let headings: [String]
   private let layout: RowLayout
   private let context: HandlerContext
   private let keepsOriginals: Bool
@@ -29,7 +30,7 @@ struct PlaceTableReader {
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Place) throws -> Void) throws {
     var table = try TableReader(
       source, context, wanting: "a latitude and a longitude, or a position", score: Heading.score)
-    var reader = PlaceTableReader(table, context)
+    var reader = PlaceTableReader(table.headings, context)
     var fields: [RecordField] = []
     for row in table.head.titleRows {
       fields.add("title", .placeTableMargins, text: row.joined(separator: " ").trimmed, title: "rows above the header")
@@ -39,8 +40,18 @@ struct PlaceTableReader {
     try reader.closeLine(emit)
   }
 
-  private init(_ table: TableReader, _ context: HandlerContext) {
-    let layout = RowLayout(table.headings, dayOrder: context.value(of: .csvDates))
+  /// The places of rows that are at hand.
+  static func places(in rows: [[String]], under headings: [String], _ context: HandlerContext) throws -> [Place] {
+    var reader = PlaceTableReader(headings, context)
+    var places: [Place] = []
+    for row in rows { try reader.add(row) { places.append($0) } }
+    try reader.closeLine { places.append($0) }
+    return places
+  }
+
+  private init(_ headings: [String], _ context: HandlerContext) {
+    let layout = RowLayout(headings, dayOrder: context.value(of: .csvDates))
+    self.headings = headings
     self.layout = layout
     self.context = context
     keepsOriginals = context.mayArrive(.placeTableMargins)
@@ -91,7 +102,7 @@ struct PlaceTableReader {
     place.shapes = shapes ?? []
     place.time = time
     place.properties += sensors
-    place.remember(keepsOriginals ? TablePiece.rows([row]) : nil, holding: [])
+    place.remember(keepsOriginals ? TablePiece.rows([row], under: headings) : nil, holding: [])
     return place
   }
 
@@ -146,7 +157,7 @@ struct PlaceTableReader {
     case "polygon": line.place.shapes = [.polygon(line.runs)]
     default: line.place.shapes = [.track(line.runs)]
     }
-    line.place.remember(keepsOriginals ? TablePiece.rows(line.rows) : nil, holding: [])
+    line.place.remember(keepsOriginals ? TablePiece.rows(line.rows, under: headings) : nil, holding: [])
     let current = context.location.line
     context.location.line = line.line
     try emit(line.place)

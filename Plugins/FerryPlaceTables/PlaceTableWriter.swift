@@ -2,21 +2,13 @@ import FerryKit
 
 /// Writes a row for each point, with the columns that the places need. One table's own rows go back as they were.
 final class PlaceTableWriter {
-  /// A table that is being rewritten, for as long as nothing but its own rows comes.
-  private struct Mirror {
-    let spool: Spool
-    let sink: ByteSink
-    let table: TableWriter
-    let nameColumn: Int?
-  }
-
   private static let leadingHeadings: [String] = ["name", "latitude", "longitude", "elevation", "time", "description"]
 
   private let sink: ByteSink
   private let context: HandlerContext
   private let table: TableWriter
   private let positionColumns: (latitude: Int, longitude: Int)
-  private var mirror: Mirror?
+  private var mirror: TableMirror?
   private var titles: [RecordField] = []
   private var isEmpty: Bool = true
   private var shapeCount: Int = 0
@@ -39,45 +31,23 @@ final class PlaceTableWriter {
   }
 
   private func write(_ place: Place) throws {
-    switch place.original(TablePiece.self, orDropping: [.placeTableMargins], context) {
-    case .head(let head):
+    if place.isHeader {
+      guard case .head(let head) = place.original(TablePiece.self) else { return }
       titles += place.fields
-      mirror = isEmpty && mirror == nil && !context.isMerging ? try startMirror(head) : nil
-    case .rows(let rows):
-      for row in rows { try mirror?.table.write(Self.guarded(row, nameColumn: mirror?.nameColumn)) }
-    case nil:
-      if !place.isHeader { mirror = nil }
+      mirror =
+        isEmpty && mirror == nil && !context.isMerging
+        ? try TableMirror(head, usualSeparator: table.separator, context) : nil
+      return
     }
-    guard !place.isHeader else { return }
+    if try mirror?.add(place) == false { mirror = nil }
     isEmpty = false
     for part in place.withChildren { try addRows(of: part) }
   }
 
   private func finish() throws {
-    guard let mirror else {
-      for title in titles { context.report(.dropped, title, "the table was written anew") }
-      return try table.finish { Self.leadingHeadings.firstIndex(of: $0) ?? .max }
-    }
-    try mirror.sink.close()
-    try mirror.spool.source().copy(to: sink)
-  }
-
-  private func startMirror(_ head: TableHead) throws -> Mirror {
-    let spool = Spool()
-    let sink = ByteSink(push: spool.write)
-    // Decimal commas need their semicolons.
-    let keepsSeparator =
-      head.separator == .semicolon && table.separator == .comma && context.value(of: .csvSeparator) == nil
-    let copy = try TableWriter(sink, separator: keepsSeparator ? head.separator : nil, marksByteOrder: false, context)
-    for row in head.titleRows + [head.headings] { try copy.write(Self.guarded(row, nameColumn: nil)) }
-    return Mirror(
-      spool: spool, sink: sink, table: copy, nameColumn: head.headings.firstIndex { Heading($0).meaning == .name })
-  }
-
-  private static func guarded(_ row: [String], nameColumn: Int?) -> [String] {
-    row.enumerated().map { column, cell in
-      column == nameColumn || (cell.isFormulaLike && cell.mendedDecimal == nil) ? cell.guarded : cell
-    }
+    if let mirror { return try mirror.write(to: sink) }
+    for title in titles { context.report(.dropped, title, "the table was written anew") }
+    try table.finish { Self.leadingHeadings.firstIndex(of: $0) ?? .max }
   }
 
   private func addRows(of place: Place) throws {
@@ -150,7 +120,7 @@ final class PlaceTableWriter {
     }
   }
 
-  private static func heading(ofProperty name: String) -> String {
+  static func heading(ofProperty name: String) -> String {
     let meaning = Heading(name).meaning
     if case .reading(let reading) = meaning, reading != .elevation, reading.name == name { return name }
     return meaning == .other && !name.hasPrefix(Heading.pointMark) ? name : Heading.propertyMark + name

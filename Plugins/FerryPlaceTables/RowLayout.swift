@@ -66,14 +66,17 @@ struct RowLayout {
       let digits = cell.trimmed.prefix { !$0.isLetter && $0 != "°" }
       let unit = cell.trimmed.dropFirst(digits.count).lowercased().nonBlank ?? headings[column].unit ?? ""
       guard let number = String(digits).decimalValue ?? String(digits).mendedDecimal?.decimalValue else { return nil }
-      let factor: Double? =
-        switch reading {
-        case .elevation, .distance: Self.lengthUnits[unit]
-        case .speed: Self.speedUnits[unit]
-        case .temperature: ["", "c", "°c"].contains(unit) ? 1 : nil
-        case .heartRate, .cadence, .power: ["", "bpm", "rpm", "spm", "w"].contains(unit) ? 1 : nil
-        }
-      return factor.map { $0 == 1 ? number : (number * $0 * 1e6).rounded() / 1e6 }
+      return Self.factor(of: unit, for: reading).map { $0 == 1 ? number : (number * $0 * 1e6).rounded() / 1e6 }
+    }
+  }
+
+  /// What a number in a unit is multiplied by to give a reading, or `nil` if that is no unit of the reading.
+  static func factor(of unit: String, for reading: Points.Reading) -> Double? {
+    switch reading {
+    case .elevation, .distance: lengthUnits[unit]
+    case .speed: speedUnits[unit]
+    case .temperature: ["", "c", "°c"].contains(unit) ? 1 : nil
+    case .heartRate, .cadence, .power: ["", "bpm", "rpm", "spm", "w"].contains(unit) ? 1 : nil
     }
   }
 

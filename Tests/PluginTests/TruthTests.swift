@@ -133,8 +133,11 @@ struct TruthTests {
     guard report.steps.count <= 2 else { return }
     for loss in report.losses where loss.kind == .dropped || loss.kind == .invented {
       guard !isUndoneByReading(loss, of: type) else { continue }
+      // The comparison sees a child that became a record of its own only as a whole.
+      let isOfChild = loss.description.hasSuffix("waypoint") || loss.description.hasSuffix("waypoints")
       let isTrue = differences.contains { difference in
         let facet = difference.field.facet
+        if isOfChild, facet == .geocacheChildren { return true }
         let isOpposite = difference.kind == (loss.kind == .dropped ? .added : .missing)
         return !isOpposite && (facet == loss.facet || facet.whole == loss.facet || facet == loss.facet.whole)
       }

@@ -68,8 +68,10 @@ struct DocumentReader: ~Copyable {
     var placemark = Placemark(rest: rest, context: keepsOriginals ? nil : context)
     try placemark.read(&xml)
     xml.keepsRemarks = true
-    var place = placemark.finish(in: folders.compactMap(\.self))
-    place.remember(keepsOriginals ? KML.Piece.markup(try xml.takeRecording()) : nil, holding: rest.takeFields())
+    let path = folders.compactMap(\.self)
+    var place = placemark.finish(in: path)
+    place.remember(
+      keepsOriginals ? KML.Piece.placemark(try xml.takeRecording(), folder: path) : nil, holding: rest.takeFields())
     placeCount += 1
     return place
   }

@@ -19,6 +19,8 @@ final class DocumentWriter {
   /// The ids of the shared styles, with the number of the file that each came from.
   private var styleOwners: [String: Int] = [:]
   private var rootCount: Int = 0
+  /// The placemarks that an edit has moved, which wait for their new folders.
+  private var moved: [(placemark: Markup, folder: [String])] = []
 
   init(_ sink: ByteSink, _ context: HandlerContext) {
     self.sink = sink
@@ -27,35 +29,88 @@ final class DocumentWriter {
 
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Place> {
     let writer = DocumentWriter(sink, context)
-    return RecordSink(
-      write: { try writer.write($0, original: $0.original(KML.Piece.self, orDropping: KML.ownFacets, context)) },
-      finish: writer.finish)
+    return RecordSink(write: { try writer.write($0, original: $0.original(KML.Piece.self)) }, finish: writer.finish)
   }
 
+  /// Writes a place. `original` is what it was in its file, unless it has been edited.
   func write(_ place: Place, original: KML.Piece?) throws {
     if let original {
       try write(original, holding: place.fields)
     } else if !place.isHeader {
       guard !place.hasOnlyUnplacedPoints else { return context.skip(place, because: "it has no position") }
       try startOwnDocument()
-      try enter(place.folder)
-      for part in place.withChildren { try xml.writePlacemark(part.fittedToKML(context), to: sink, context) }
+      var parts = place.withChildren[...]
+      if try writePatched(place) { parts.removeFirst() }
+      if !parts.isEmpty { try enter(place.folder) }
+      for part in parts { try xml.writePlacemark(part.fittedToKML(context), to: sink, context) }
     }
     try xml.flush(to: sink, context)
   }
 
   func finish() throws {
     try startOwnDocument()
-    while !containers.isEmpty { endContainer() }
+    try endContainers()
     if isInOwnDocument { xml.end("Document") }
     xml.endDocument(root: "kml")
     try xml.flush(to: sink, context)
   }
 
+  /// The names of the open folders that a file had.
+  private var originalPath: [String] {
+    containers.compactMap { if case .original(let name) = $0 { name } else { nil } }
+  }
+
+  /// Writes an edited place into the placemark that it was, and returns whether it has one.
+  private func writePatched(_ place: Place) throws -> Bool {
+    guard case (.placemark(let markup, let folder), let old)? = place.source(KML.Piece.self),
+      let element = markup.elements.first
+    else {
+      _ = place.original(KML.Piece.self, orDropping: KML.ownFacets, context)
+      return false
+    }
+    var own = place
+    own.children = []
+    let patched = try PlacemarkPatch.placemark(element, of: old, editedTo: own, context)
+    try write(Markup([.element(patched)]), in: place.folder == old.folder ? folder : place.folder)
+    return true
+  }
+
+  private func write(_ placemark: Markup, in folder: [String]) throws {
+    let hasOriginals = containers.contains { if case .original = $0 { true } else { false } }
+    guard folder == originalPath || !hasOriginals else { return moved.append((placemark, folder)) }
+    try enter(folder)
+    try xml.write(placemark)
+  }
+
+  /// Writes the placemarks that have moved to the folder which is about to end. The outermost takes all that are within it.
+  private func receiveMoved() throws {
+    guard !moved.isEmpty else { return }
+    let path = originalPath
+    let isOutermost = containers.count <= 1
+    func isDue(_ folder: [String]) -> Bool { isOutermost ? folder.starts(with: path) : folder == path }
+    let due = moved.filter { isDue($0.folder) }
+    moved.removeAll { isDue($0.folder) }
+    let byFolder = Dictionary(grouping: due, by: \.folder)
+    for folder in due.map(\.folder).withoutRepeats {
+      try enter(folder)
+      for (placemark, _) in byFolder[folder] ?? [] { try xml.write(placemark) }
+    }
+    endMadeFolders()
+  }
+
+  private func endContainers() throws {
+    while !containers.isEmpty { endContainer() }
+    try receiveMoved()
+  }
+
+  private func endMadeFolders() {
+    while case .made = containers.last { endContainer() }
+  }
+
   private func write(_ piece: KML.Piece, holding fields: @autoclosure () -> [RecordField]) throws {
     if case .root(let tag, let namespace, _, let hasSiblings) = piece {
       rootCount += 1
-      while !containers.isEmpty { endContainer() }
+      try endContainers()
       guard !isStarted, !hasSiblings, !context.isMerging else {
         for field in fields() { context.report(.dropped, field, "a file has one root") }
         return
@@ -63,7 +118,8 @@ final class DocumentWriter {
       return try start(namespace: namespace.contains("/kml/") ? namespace : KML.namespace, attributes: tag.attributes)
     }
     try startOwnDocument()
-    while case .made = containers.last { endContainer() }
+    if case .placemark(let markup, let folder) = piece { return try write(markup, in: folder) }
+    endMadeFolders()
     switch piece {
     case .start(let tag):
       try xml.start(tag.name, attributes: tag.attributes)
@@ -71,16 +127,18 @@ final class DocumentWriter {
     case .folderName(let markup, let name):
       try xml.write(markup)
       if !containers.isEmpty { containers[containers.count - 1] = .original(folder: name.nonBlank) }
-    case .end: endContainer()
+    case .end:
+      try receiveMoved()
+      endContainer()
     case .markup(let markup):
       if isInOwnDocument { checkStyles(in: markup) }
       try xml.write(markup)
-    case .root, .file: break
+    case .root, .file, .placemark: break
     }
   }
 
   private func start(namespace: String, attributes: [Markup.Attribute]) throws {
-    let declaration = Markup.Attribute(Markup.Name(declaring: "gx"), KML.extensionNamespace)
+    let declaration = KML.extensionDeclaration
     let all = [declaration] + attributes.filter { $0.name != declaration.name }
     xml = XMLWriter(namespace: namespace)
     try xml.startDocument(root: "kml")

@@ -4,14 +4,21 @@ import FerryKit
 extension Place {
   private static let folderSeparator: String = " / "
 
+  /// The names under which files have each member, the likeliest first.
+  static let synonyms: [String: [String]] = [
+    "name": ["name", "title"], "description": ["description", "desc", "summary", "notes"], "link": ["link", "url"],
+    "time": ["time", "timestamp", "date"], "symbol": ["symbol", "sym", "marker-symbol"], "folder": ["folder"],
+    "elevation": ["elevation", "ele", "altitude", "alt"],
+  ]
+
   /// Moves the properties that have the customary name of a member, such as `title` or `url`, into that if it is unset.
   ///
   /// Set the shapes first, so that a single point can take its elevation.
   public mutating func adoptProperties() {
     guard !properties.isEmpty else { return }
     var names = properties.map(\.name.asciiLowercased)
-    func take<Value>(_ synonyms: [String], _ read: (String) -> Value?) -> Value? {
-      for synonym in synonyms {
+    func take<Value>(_ member: String, _ read: (String) -> Value?) -> Value? {
+      for synonym in Self.synonyms[member] ?? [] {
         guard let index = names.firstIndex(of: synonym), let value = read(properties[index].text) else { continue }
         names.remove(at: index)
         properties.remove(at: index)
@@ -20,23 +27,26 @@ extension Place {
       return nil
     }
 
-    if name == nil { name = take(["name", "title"], \.nonBlank) }
-    if summary == nil { summary = take(["description", "desc", "summary", "notes"], \.nonBlank) }
-    if link == nil { link = take(["link", "url"], \.nonBlank) }
-    if time == nil { time = take(["time", "timestamp", "date"], Date.init(spelled:)) }
-    if symbol == nil { symbol = take(["symbol", "sym", "marker-symbol"], \.nonBlank) }
-    if folder.isEmpty { folder = take(["folder"]) { $0.split(separator: Self.folderSeparator).map(String.init) } ?? [] }
+    if name == nil { name = take("name", \.nonBlank) }
+    if summary == nil { summary = take("description", \.nonBlank) }
+    if link == nil { link = take("link", \.nonBlank) }
+    if time == nil { time = take("time", Date.init(spelled:)) }
+    if symbol == nil { symbol = take("symbol", \.nonBlank) }
+    if folder.isEmpty { folder = take("folder") { $0.split(separator: Self.folderSeparator).map(String.init) } ?? [] }
     guard shapes.count == 1, case .point(let coordinate, nil) = shapes[0] else { return }
-    shapes[0] = .point(coordinate, elevation: take(["elevation", "ele", "altitude", "alt"], \.numberValue))
+    shapes[0] = .point(coordinate, elevation: take("elevation", \.numberValue))
   }
 
   /// The members that are set and then the properties, under the names that ``adoptProperties()`` knows.
   public var namedValues: [Property] {
-    let members = [
+    members.compactMap { name, text in text.map { Property(name, $0) } } + properties
+  }
+
+  var members: [(name: String, text: String?)] {
+    [
       ("name", name), ("description", summary), ("link", link), ("time", time.map(Timestamp.exactText)),
       ("symbol", symbol), ("folder", folderPath),
     ]
-    return members.compactMap { name, text in text.map { Property(name, $0) } } + properties
   }
 
   var folderPath: String? { folder.isEmpty ? nil : folder.joined(separator: Self.folderSeparator) }

@@ -50,6 +50,14 @@ extension Place {
     return isHeader || bare == remainder.unedited ? original : nil
   }
 
+  /// What a reader remembered, if it is of this type, with the place as it was read. It is `nil` for a header.
+  ///
+  /// A writer starts from that original, and replaces only what differs between the two places.
+  public func source<Original>(_: Original.Type) -> (original: Original, place: Place)? {
+    guard let original = remainder?.original as? Original, let unedited = remainder?.unedited else { return nil }
+    return (original, unedited)
+  }
+
   /// What a reader remembered, if it is of this type and the place has not been edited since.
   ///
   /// Otherwise the writer must write the place anew, and this reports what it holds under the writer's own `facets`.

@@ -2,8 +2,8 @@ import FerryGist
 
 /// A point, a route, a track or an area, with what is said of it. Map and activity formats meet at this record.
 ///
-/// One that was read from a file remembers the rest of what that had, so a rewrite loses nothing. After an edit it is
-/// written anew, and that rest is reported as dropped.
+/// One that was read from a file remembers the rest of what that had, so a rewrite loses nothing, and an edit
+/// changes only what was edited.
 public struct Place: Hashable, Sendable {
   /// A piece of a place's geometry.
   public enum Shape: Hashable, Sendable {

@@ -118,7 +118,7 @@ public struct Points: Hashable, Sendable {
 
   /// Which of its place's points each was when that was read, unless points have been added or removed by other means
   /// than ``selecting(_:)``.
-  var originalIndices: [Int]? {
+  public var originalIndices: [Int]? {
     switch origins.value {
     case .consecutive(let range) where range.count == count: Array(range)
     case .selected(let indices) where indices.count == count: indices

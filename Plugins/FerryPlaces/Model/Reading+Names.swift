@@ -57,6 +57,12 @@ extension Points {
     return columns
   }
 
+  /// The name among the ``namedColumns`` of the column that an array of this name fills.
+  public static func column(named name: String) -> String {
+    if timeNames.contains(name.asciiLowercased) { return "time" }
+    return nameNames.contains(name.asciiLowercased) ? "name" : Reading(named: name)?.name ?? name
+  }
+
   /// Fills a column from an array that a file calls `name`. What is no reading, time or name becomes a property.
   ///
   /// - Parameters:

@@ -1,0 +1,58 @@
+import FerryKit
+
+/// A table that is being rewritten in its own layout, for as long as nothing but its own places come.
+final class TableMirror {
+  private let head: TableHead
+  private let separator: UInt8?
+  private let context: HandlerContext
+  /// The rows wait here, since an edit may yet add a column.
+  private let spool: Spool = Spool()
+  private let sink: ByteSink
+  private let table: TableWriter
+  private let nameColumn: Int?
+  private var headings: [String]
+
+  init(_ head: TableHead, usualSeparator: UInt8, _ context: HandlerContext) throws {
+    // Decimal commas need their semicolons.
+    let keepsSeparator =
+      head.separator == .semicolon && usualSeparator == .comma && context.value(of: .csvSeparator) == nil
+    self.head = head
+    self.context = context
+    separator = keepsSeparator ? head.separator : nil
+    sink = ByteSink(push: spool.write)
+    table = try TableWriter(sink, separator: separator, marksByteOrder: false, context)
+    headings = head.headings
+    nameColumn = headings.firstIndex { Heading($0).meaning == .name }
+  }
+
+  /// Adds the rows that a place had, with any edit.
+  ///
+  /// - Returns: `false` if it is not of this table, or does not fit its layout any longer.
+  func add(_ place: Place) throws -> Bool {
+    guard case (.rows(var rows, under: head.headings), let old)? = place.source(TablePiece.self) else { return false }
+    if place.original(TablePiece.self) == nil {
+      guard let patch = try RowPatch(rows, under: headings, of: old, editedTo: place, context) else {
+        let reason = "its columns have no room for the edit, so the table was written anew"
+        context.report(.approximated, RecordField("layout", .placeTableMargins, .text(""), title: "the layout"), reason)
+        return false
+      }
+      rows = patch.rows
+      headings = patch.headings
+    }
+    for row in rows { try table.write(Self.guarded(row, nameColumn: nameColumn)) }
+    return true
+  }
+
+  func write(to output: ByteSink) throws {
+    let top = try TableWriter(output, separator: separator, marksByteOrder: false, context)
+    for row in head.titleRows + [headings] { try top.write(Self.guarded(row, nameColumn: nil)) }
+    try sink.close()
+    try spool.source().copy(to: output)
+  }
+
+  private static func guarded(_ row: [String], nameColumn: Int?) -> [String] {
+    row.enumerated().map { column, cell in
+      column == nameColumn || (cell.isFormulaLike && cell.mendedDecimal == nil) ? cell.guarded : cell
+    }
+  }
+}
