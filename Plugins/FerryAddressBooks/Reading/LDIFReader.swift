@@ -2,12 +2,7 @@ import FerryKit
 
 /// Reads a contact from each entry of LDIF (RFC 2849), and a group from each mailing list.
 struct LDIFReader {
-  private struct Attribute {
-    let name: String
-    let value: String
-    /// The bytes of a value in base64.
-    var data: Data?
-  }
+  private typealias Attribute = LDIFEntry.Attribute
 
   private static let headings: [String: Column] = Dictionary(
     uniqueKeysWithValues: zip(Vocabulary.attributes, Layout.ldif.columns).flatMap { attribute, column in
@@ -15,7 +10,7 @@ struct LDIFReader {
     })
 
   private let context: HandlerContext
-  private var attributes: [Attribute] = []
+  private var attributes: [LDIFEntry.Attribute] = []
   /// The line that is being unfolded, and the lines on which it and its entry start.
   private var line: (text: String, number: Int)?
   private var entryLine: Int?
@@ -36,6 +31,12 @@ struct LDIFReader {
     }
     try reader.endLine()
     try reader.endEntry(emit)
+  }
+
+  /// The card of attributes that are at hand.
+  static func card(of attributes: [LDIFEntry.Attribute], _ context: HandlerContext) throws -> Contact {
+    var reader = LDIFReader(context: context, attributes: attributes)
+    return try reader.card()
   }
 
   private mutating func endLine() throws {
@@ -75,7 +76,9 @@ struct LDIFReader {
     if let change = attributes.first(where: { $0.name.asciiLowercased == "changetype" }), change.value != "add" {
       return context.report(.skipped, .record, "it is a change ('\(change.value.excerpt)'), and no entry")
     }
-    try emit(card())
+    var card = try card()
+    card.remember(LDIFEntry(attributes: attributes, properties: card.properties))
+    try emit(card)
   }
 
   private mutating func card() throws -> Contact {

@@ -36,7 +36,9 @@ final class ContactTableWriter {
 
   static func write(_ layout: Layout, _ sink: ByteSink, _ context: HandlerContext) throws -> RecordSink<Contact> {
     let writer = try ContactTableWriter(layout, sink, context)
-    return RecordSink { contact in
+    let hasFullName = layout.columns.contains { $0.part == .fullName }
+    return RecordSink { edited in
+      let contact = hasFullName ? edited : edited.withPartsOfNewName(context)
       for card in try contact.version == .vCard3 ? [contact] : contact.converted(to: .vCard3, context) {
         try writer.write(card)
       }

@@ -24,6 +24,7 @@ final class LDIFWriter {
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Contact> {
     let writer = LDIFWriter(sink, context)
     return RecordSink { contact in
+      if let entry = contact.original(LDIFEntry.self), try writer.write(contact, patching: entry) { return }
       for card in try contact.version == .vCard3 ? [contact] : contact.converted(to: .vCard3, context) {
         try writer.write(card)
       }
@@ -34,6 +35,58 @@ final class LDIFWriter {
 
   private func write(_ card: Contact) throws {
     let isGroup = card.kind == .group
+    let attributes = Self.attributes(of: card, using: &builder, context)
+    let email = isGroup ? nil : card.emails.first?.value
+    let parts = [(card.displayName ?? "").nonBlank.map { "cn=\($0)" }, email.map { "mail=\($0)" }].compactMap(\.self)
+    let name = parts.joined(separator: ",")
+    if builder.cells.isEmpty { context.report(.invented, .name, "an entry needs one") }
+    var entry = Self.line("dn", name.nonBlank ?? "cn=")
+    for objectClass in isGroup ? ["top", "groupOfNames"] : Self.personClasses {
+      entry += Self.line("objectclass", objectClass)
+    }
+    for attribute in attributes { entry += Self.line(attribute) }
+    guard !isGroup else { return groups.append((entry, card.members, context.location)) }
+    note(name, of: card)
+    try sink.write(entry + [.lineFeed])
+  }
+
+  /// Writes the entry that a card was, with any edit.
+  ///
+  /// - Returns: `false` if a person has become a group or the other way round, which is another kind of entry.
+  private func write(_ card: Contact, patching original: LDIFEntry) throws -> Bool {
+    let old = Contact(properties: original.properties)
+    guard card.kind == old.kind, card.version == old.version, let name = original.distinguishedName else {
+      return false
+    }
+    var entry = original
+    if card != old {
+      var silent = RowBuilder(.ldif, context.muted)
+      let wanted = Self.attributes(of: card, using: &silent, context)
+      entry.replace(Self.attributes(of: old, using: &silent, context), with: wanted, namesakes: Self.namesakes)
+      let reread = try LDIFReader.card(of: entry.attributes, context.muted)
+      guard Set(Self.attributes(of: reread, using: &silent, context)) == Set(wanted) else {
+        context.report(.approximated, .contactOther, "the edited entry was written anew")
+        return false
+      }
+      // This reports what of the edit has found no room.
+      _ = Self.attributes(of: card, using: &builder, context)
+    }
+    guard card.members == old.members else {
+      let others = entry.attributes.filter { !["member", "uniquemember"].contains($0.name.asciiLowercased) }
+      groups.append((others.flatMap(Self.line), card.members, context.location))
+      return true
+    }
+    if card.kind != .group { note(name, of: card) }
+    for attribute in entry.attributes { try sink.write(Self.line(attribute)) }
+    try sink.write([.lineFeed])
+    return true
+  }
+
+  /// What stands for a card's values. The builder reports those that find no room.
+  private static func attributes(of card: Contact, using builder: inout RowBuilder, _ context: HandlerContext)
+    -> [LDIFEntry.Attribute]
+  {
+    let isGroup = card.kind == .group
     let photo = card.photo.flatMap { context.types.type(of: $0) == .jpeg ? $0 : nil }
     var isPhotoPending = photo != nil
     builder.fill(from: card) { property in
@@ -43,26 +96,27 @@ final class LDIFWriter {
       }
       return isGroup && property.name.asciiUppercased.hasPrefix("X-ADDRESSBOOKSERVER-")
     }
-    let email = isGroup ? nil : card.emails.first?.value
-    let parts = [(card.displayName ?? "").nonBlank.map { "cn=\($0)" }, email.map { "mail=\($0)" }].compactMap(\.self)
-    let name = parts.joined(separator: ",")
-    if builder.cells.isEmpty { context.report(.invented, .name, "an entry needs one") }
-    var entry = Self.line("dn", name.nonBlank ?? "cn=")
-    for objectClass in isGroup ? ["top", "groupOfNames"] : Self.personClasses {
-      entry += Self.line("objectclass", objectClass)
-    }
-    for cell in builder.cells {
+    var attributes = builder.cells.map { cell in
       switch cell.place {
-      case .column(let index, _): entry += Self.line(Self.attributeNames[index], cell.text)
-      case .extra(let heading): entry += Self.line(heading, cell.text)
+      case .column(let index, _): LDIFEntry.Attribute(name: attributeNames[index], value: cell.text)
+      case .extra(let heading): LDIFEntry.Attribute(name: heading, value: cell.text)
       }
     }
-    if let photo { entry += Self.folded("jpegPhoto:: " + photo.base64EncodedString()) }
-    guard !isGroup else { return groups.append((entry, card.members, context.location)) }
-    for uri in [email.map { "mailto:" + $0 }, card.identifier.map { "urn:uuid:" + $0.trimmingPrefix("urn:uuid:") }] {
+    if let photo { attributes.append(LDIFEntry.Attribute(name: "jpegPhoto", value: "", data: photo)) }
+    return attributes
+  }
+
+  /// The names, in lower case, under which a file may have what is written under one.
+  private static func namesakes(of name: String) -> [String] {
+    let spellings = zip(attributeNames, Vocabulary.attributes).first { $0.0 == name }?.1.key ?? name
+    return spellings.asciiLowercased.split(separator: "/").map(String.init)
+  }
+
+  private func note(_ name: String, of person: Contact) {
+    let email = person.emails.first.map { "mailto:" + $0.value }
+    for uri in [email, person.identifier.map { "urn:uuid:" + $0.trimmingPrefix("urn:uuid:") }] {
       if let uri { names[uri.asciiLowercased] = name }
     }
-    try sink.write(entry + [.lineFeed])
   }
 
   private func writeGroups() throws {
@@ -83,6 +137,11 @@ final class LDIFWriter {
       }
       try sink.write([.lineFeed])
     }
+  }
+
+  private static func line(_ attribute: LDIFEntry.Attribute) -> [UInt8] {
+    guard let data = attribute.data else { return line(attribute.name, attribute.value) }
+    return folded("\(attribute.name):: \(data.base64EncodedString())")
   }
 
   /// A value stands in base64 unless it is printable ASCII that could not be taken for anything else.

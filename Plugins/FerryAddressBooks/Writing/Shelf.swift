@@ -18,7 +18,7 @@ struct Shelf {
 
   /// The first free slot with a value's label, or else with a part of that, or else any general one.
   func bestFreeSlot(for label: String?) -> Int? {
-    let words = (label?.asciiLowercased ?? "").split(separator: " ").map(String.init)
+    let words = (label?.asciiLowercased ?? "").split(separator: " ").map { $0 == "mobile" ? "cell" : String($0) }
     let free = slots.indices.filter { !taken.contains($0) }
     // A fax's number is no use under a phone's heading.
     let general =

@@ -113,6 +113,12 @@ extension Contact {
     "pref", "voice", "internet", "msg", "text", "textphone", "bbs", "pcs", "x400", "dom", "intl", "postal", "parcel",
   ]
 
+  /// The words of a label, with vCard's own for what people call a mobile phone.
+  private static func words(ofLabel label: String?, of property: Property) -> [String] {
+    let words = label?.asciiLowercased.utf8.split(separator: .space).map { String(Substring($0)) } ?? []
+    return words.map { $0 == "mobile" && property.key == "TEL" ? "cell" : $0 }
+  }
+
   /// The text of each group's `X-ABLabel`, without the marks around Apple's own.
   var groupLabels: [String: String] {
     properties.reduce(into: [:]) { labels, property in
@@ -128,7 +134,7 @@ extension Contact {
   /// Adds a property at the end under a label, as the setters of labeled lists do without looking at all the others.
   mutating func append(_ property: Property, label: String?) {
     var property = property
-    let words = label?.asciiLowercased.utf8.split(separator: .space).map { String(Substring($0)) } ?? []
+    let words = Self.words(ofLabel: label, of: property)
     guard words.allSatisfy(Self.labelTypes.contains) else {
       var groups = UnusedGroups(in: self)
       property.group = groups.next()
@@ -186,7 +192,7 @@ extension Contact {
       if label(of: property, labels) != entry.label {
         property.removeTypes { !Self.plainTypes.contains($0) }
         if let group = property.groupKey { staleLabels.insert(group) }
-        let words = entry.label?.asciiLowercased.split(separator: " ").map(String.init) ?? []
+        let words = Self.words(ofLabel: entry.label, of: property)
         if words.allSatisfy(Self.labelTypes.contains) {
           for word in words { property.addType(word) }
         } else if let label = entry.label {

@@ -67,6 +67,7 @@ public struct Contact: Hashable, Sendable {
 
   /// The version in whose terms the properties are spelled. To change it, write the contact as another version.
   public internal(set) var version: Version
+  private var history: History = History()
   /// Every line of the card but `BEGIN`, `VERSION` and `END`.
   public var properties: [Property]
 
@@ -80,8 +81,20 @@ public struct Contact: Hashable, Sendable {
   /// The name as it is shown.
   public var formattedName: String? {
     get { self[text: "FN"] }
-    set { self[text: "FN"] = newValue }
+    set {
+      if let old = formattedName, old != newValue { history.edits.insert(.formattedName) }
+      self[text: "FN"] = newValue
+    }
   }
+
+  /// Whether ``formattedName`` has been changed and ``name`` has not, so that the parts may be out of date.
+  public var isRenamed: Bool { history.edits == .formattedName }
+
+  /// Remembers what the card was in another format, for that format's writer. It takes no part in equality.
+  public mutating func remember(_ original: some Sendable) { history.original = History.Original(original) }
+
+  /// What a reader remembered, if it is of this type. The card may have been edited since.
+  public func original<Original>(_: Original.Type) -> Original? { history.original?.value as? Original }
 
   /// The name in its parts. Setting it leaves ``formattedName`` as it is.
   public var name: Name? {
@@ -91,7 +104,10 @@ public struct Contact: Hashable, Sendable {
       else { return nil }
       return Name(given: parts[1], family: parts[0], middle: parts[2], prefix: parts[3], suffix: parts[4])
     }
-    set { edit("N", newValue) { $0.setComponents($1.components, joinedBy: " ") } }
+    set {
+      if let old = name, old != newValue { history.edits.insert(.name) }
+      edit("N", newValue) { $0.setComponents($1.components, joinedBy: " ") }
+    }
   }
 
   /// The best that the card has to be called by: a name, the organization, a nickname, an address or a number.

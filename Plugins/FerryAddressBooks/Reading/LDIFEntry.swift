@@ -1,0 +1,37 @@
+import FerryKit
+
+/// An entry as its file had it, which a card remembers so that LDIF gets it back with only what an edit has changed.
+struct LDIFEntry: Sendable {
+  struct Attribute: Hashable, Sendable {
+    let name: String
+    let value: String
+    /// The bytes of a value in base64.
+    var data: Data?
+
+    /// The value, if it is text.
+    var text: String? { data.map { String(validating: $0, as: UTF8.self) } ?? value }
+  }
+
+  var attributes: [Attribute]
+  /// The card's properties as they were read.
+  let properties: [Contact.Property]
+
+  /// The name by which the directory, and any group, knows it.
+  var distinguishedName: String? { attributes.first { $0.name.asciiLowercased == "dn" }?.text }
+
+  /// Replaces the attributes that stand for some values with others. The rest stay where and as they are.
+  mutating func replace(_ old: [Attribute], with new: [Attribute], namesakes: (String) -> [String]) {
+    var added = new.filter { !old.contains($0) }
+    for gone in old where !new.contains(gone) {
+      let names = namesakes(gone.name)
+      let own = attributes.indices.filter { names.contains(attributes[$0].name.asciiLowercased) }
+      let exact = own.first { attributes[$0].text?.trimmed == gone.text }
+      // A number, such as a birthday's month, may have been spelled otherwise.
+      guard let index = exact ?? own.first else { continue }
+      let successor = added.firstIndex { $0.name == gone.name }.map { added.remove(at: $0) }
+      let replacement = successor.map { Attribute(name: attributes[index].name, value: $0.value, data: $0.data) }
+      attributes.replaceSubrange(index...index, with: replacement.map { [$0] } ?? [])
+    }
+    attributes += added
+  }
+}
