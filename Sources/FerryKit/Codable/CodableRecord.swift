@@ -5,7 +5,7 @@
 /// ```
 ///
 /// Each coding key becomes a facet, and each value a field. The type is read from and written as JSON, JSON lines, CSV
-/// and TSV, and a key or a column that it has no place for is reported. Declare any member of ``FacetedRecord``,
+/// and TSV, and a key or a column that it has no place for is reported. Declare any member of `FacetedRecord`,
 /// `readers` or `writers` to put your own in the place of the derived one.
 public protocol CodableRecord: Codable, FacetedRecord, ItemReading, ItemWriting {
   /// The facet of the value under one of the type's coding keys.
