@@ -11,6 +11,10 @@ final class TransferAccount {
   /// What those steps declare.
   private(set) var fidelities: [Fidelity] = []
   private var unreadableCount: Int = 0
+  /// Whether an output has fewer or other records than the input, so far.
+  var isAbridged: Bool = false
+  /// Whether any record or header has been through an edit.
+  var hasEdits: Bool = false
   /// Where something may have been dropped before the input's records could be seen, which verifying cannot settle.
   var doubtsAboutInput: [Loss.Example] = []
   /// The names of the options that the final writer has asked for.
@@ -42,7 +46,16 @@ final class TransferAccount {
   }
 
   /// Counts a record that a stage has left out. What it lost on its way there no longer matters.
-  func noteFiltered(_ record: TrackedRecord) { totals.kindsFiltered.add(record.kind) }
+  func noteFiltered(_ record: TrackedRecord) {
+    totals.kindsFiltered.add(record.kind)
+    isAbridged = true
+  }
+
+  /// Counts a record that an edit has changed.
+  func noteEdited(_ record: TrackedRecord) {
+    totals.recordsEdited += record.count
+    isAbridged = true
+  }
 
   /// Counts a record that has gone into an earlier one.
   func noteMerged(_ record: TrackedRecord) {

@@ -21,6 +21,8 @@ struct Verdict {
   private let fidelities: [Fidelity]
   private let hasUnseenLosses: Bool
   private let droppedTexts: Set<String>
+  private let hasEdits: Bool
+  private let isAbridged: Bool
 
   /// - Parameters:
   ///   - comparison: How the output differs from the input.
@@ -45,6 +47,8 @@ struct Verdict {
     fidelities = account.fidelities
     hasUnseenLosses = sums.contains { $0.facet == .unknown }
     droppedTexts = account.tally.evidence?.droppedTexts ?? []
+    hasEdits = account.hasEdits
+    isAbridged = account.isAbridged
     judgeRecords(in: comparison, skippedCount: skippedCount)
     for entry in comparison.changed { judge(entry) }
   }
@@ -74,7 +78,7 @@ struct Verdict {
     var used: Set<Int> = []
     var named: [FieldDifference] = []
     var others: [FieldDifference] = []
-    for difference in entry.differences where !difference.isRestated {
+    for difference in entry.differences where !difference.isRestated && !followsStages(difference, in: entry) {
       // A loss accounts for as many records as it counts. What a file says of itself is no record.
       let index = allowances.indices.first { index in
         names(difference, allowances[index]) && (allowances[index].remaining > 0 || entry.sourceCount == 0)
@@ -102,6 +106,16 @@ struct Verdict {
       account.note(.init(kind: difference.lossKind, facet: field.facet, fields: [field], detail: difference.detail))
     }
     if !account.entries.isEmpty { findings.append(account) }
+  }
+
+  /// Whether a difference is in what the writer has made follow a stage, and so is not in the records that it got.
+  private func followsStages(_ difference: FieldDifference, in entry: RecordComparison.Entry) -> Bool {
+    let field = difference.field
+    // A header's bounds are those of the records that stay, and a folder may have lost all of its own.
+    let isOfHeader = entry.sourceCount == 0 && (field.role == .fileDetail || difference.kind == .added)
+    // The rest of a file follows an edit, as its events do a shift of the times.
+    let isOfRest = field.topic != nil && field.facet.whole == nil
+    return (isAbridged && isOfHeader) || (hasEdits && isOfRest)
   }
 
   private func names(_ difference: FieldDifference, _ allowance: Allowance) -> Bool {

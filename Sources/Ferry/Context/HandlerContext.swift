@@ -11,6 +11,14 @@ public final class HandlerContext {
   /// Whether several items are being merged into one output.
   public var isMerging: Bool { environment.isMerging }
 
+  /// Whether the output has so far got fewer or other records than its input had, as after a filter or in a split.
+  ///
+  /// What a header says of all records, such as their bounds or their count, then no longer holds.
+  public var isAbridged: Bool { account.transfer.isAbridged }
+
+  /// Whether ``isAbridged`` can become true at all, so that a writer need not keep count otherwise.
+  public var mayBeAbridged: Bool { environment.mayBeAbridged }
+
   /// Whether the output is for one value as such, and not for a list that may happen to have one.
   package var writesSingleValue: Bool { environment.writesSingleValue }
 

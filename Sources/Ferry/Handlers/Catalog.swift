@@ -7,6 +7,8 @@ package struct Catalog: Sendable {
   /// The types that each plugin unwraps and wraps.
   package let envelopeTypes: [String: [ContentType]]
   package let options: [OptionDeclaration]
+  package let edits: [RecordEdit]
+  let lenses: [RecordLens]
   let tree: TypeTree
   let envelopes: [ContentType: Envelope]
   let recordTypes: Set<RecordType>
@@ -22,12 +24,14 @@ package struct Catalog: Sendable {
     envelopes = declarations.checkedEnvelopes(in: tree)
     handlers = declarations.checkedHandlers(in: tree)
     options = declarations.checkedOptions()
+    edits = declarations.checkedEdits()
     guard declarations.problems.isEmpty else {
       throw TransferError(.invalidDeclaration, declarations.problems.sorted().joined(separator: "; "))
     }
     let entries = declarations.entries
     envelopeTypes = Dictionary(uniqueKeysWithValues: entries.map { ($0.name, $0.registry.envelopes.map(\.type)) })
     recordTypes = Set(entries.flatMap(\.registry.recordTypes))
+    lenses = entries.flatMap(\.registry.lenses)
     limits = entries.flatMap(\.registry.limits).withoutRepeats.sorted { $0.name < $1.name }
   }
 }

@@ -130,6 +130,22 @@ struct Declarations {
     return options.sorted { $0.name < $1.name }
   }
 
+  mutating func checkedEdits() -> [RecordEdit] {
+    var edits: [(edit: RecordEdit, plugin: String)] = []
+    for (name, registry) in entries.sorted(by: { !$0.registry.givesWay && $1.registry.givesWay }) {
+      for edit in registry.edits {
+        guard let rival = edits.first(where: { $0.edit.name == edit.name }) else {
+          edits.append((edit, name))
+          continue
+        }
+        if !registry.givesWay {
+          problems.append("the edit '\(edit.name)' is added by \(Self.list([rival.plugin, name]))")
+        }
+      }
+    }
+    return edits.map(\.edit).sorted { $0.name < $1.name }
+  }
+
   private static func list(_ names: [String]) -> String {
     names.withoutRepeats.map { "'\($0)'" }.joined(separator: " and ")
   }

@@ -18,6 +18,8 @@ public struct Registry {
   private(set) var envelopes: [Envelope] = []
   private(set) var limits: [Limit] = []
   private(set) var options: [OptionDeclaration] = []
+  private(set) var edits: [RecordEdit] = []
+  private(set) var lenses: [RecordLens] = []
 
   /// Adds the readers and writers that a type declares through ``ItemReading`` and ``ItemWriting``.
   public mutating func add(_ type: (some Sendable).Type) { addHandlers(of: type) }
@@ -50,6 +52,10 @@ public struct Registry {
   public mutating func add(_ limit: Limit) { limits.append(limit) }
   /// Adds an option that the plugin's handlers read, so that it can be set by name.
   public mutating func add<Value>(_ option: FormatOption<Value>) { options.append(option.declaration) }
+  /// Adds an edit that users can ask for by its name.
+  public mutating func add(_ edit: RecordEdit) { edits.append(edit) }
+  /// Adds a lens, through which the edits of one type work on another.
+  public mutating func add(_ lens: RecordLens) { lenses.append(lens) }
 
   /// Adds a reader in the place of any other between the same two types.
   public mutating func replace<Record>(_ reader: Reader<Record>) { replacements.append(reader.erased) }

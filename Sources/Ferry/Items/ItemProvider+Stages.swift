@@ -81,7 +81,7 @@ extension [ItemProvider] {
     adding(Stage(taking: nil, others: .keep, .filter(isIncluded)))
   }
 
-  private func adding(_ stage: Stage) -> [ItemProvider] {
+  func adding(_ stage: Stage) -> [ItemProvider] {
     map { item in
       var copy = item
       copy.stages.append(stage)

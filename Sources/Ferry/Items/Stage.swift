@@ -5,6 +5,7 @@ final class Stage: Sendable {
     case filter(@Sendable (any Sendable) throws -> Bool)
     /// Gives what goes on in the place of a record, or `nil` to leave that out.
     case transform(@Sendable (any Sendable) throws -> (any Sendable)?)
+    case edit(EditSequence)
     case unique
   }
 
@@ -31,6 +32,12 @@ final class Stage: Sendable {
 }
 
 extension Stage {
+  /// The types that it takes as they are: its input, and those that a lens shows as that.
+  var forms: [RecordType] {
+    guard case .edit(let edits) = work else { return input.map { [$0] } ?? [] }
+    return edits.lenses.map(\.outer) + [edits.recordType]
+  }
+
   /// Whether it never changes a record.
   var isFilter: Bool { if case .filter = work { true } else { false } }
 

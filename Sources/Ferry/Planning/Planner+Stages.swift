@@ -35,7 +35,7 @@ extension Planner {
     var reading: Plan?
     var outcome = item
     for stage in item.stages {
-      guard let type = stage.input, let plan = plan(from: outcome, to: type),
+      guard let plan = plan(from: outcome, to: stage), let type = plan.stageType,
         stagesByDetour.contains(stage) || graph.isDirect(plan.path)
       else { continue }
       reading = reading ?? plan
@@ -50,7 +50,7 @@ extension Planner {
       var sources = [item]
       for stage in item.stages {
         guard let type = stage.input else { continue }
-        ways[stage, default: []] += sources.compactMap { plan(from: $0, to: type) }
+        ways[stage, default: []] += sources.compactMap { plan(from: $0, to: stage) }
         sources.append(item.standing(for: stage.output ?? type))
       }
     }
@@ -62,10 +62,14 @@ extension Planner {
     return Set(ways.filter { !$0.value.contains { graph.isDirect($0.path) } }.keys)
   }
 
-  private func plan(from item: ItemProvider, to type: RecordType) -> Plan? {
-    var plan = aimed(at: type).plans(for: item.hidingValues).first
-    plan?.stageType = type
-    return plan
+  /// The shortest of the best ways to the types that a stage takes.
+  private func plan(from item: ItemProvider, to stage: Stage) -> Plan? {
+    let plans = stage.forms.compactMap { type in
+      var plan = aimed(at: type).plans(for: item.hidingValues).first
+      plan?.stageType = type
+      return plan
+    }
+    return plans.min { $0.path.edges.count < $1.path.edges.count }
   }
 
   private func aimed(at type: RecordType) -> Planner {

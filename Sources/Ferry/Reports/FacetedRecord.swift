@@ -24,6 +24,11 @@ public protocol FacetedRecord: Sendable {
   /// A type whose fields are many can spare the work for the others.
   func fields(under facets: Set<Facet>) -> [RecordField]
 
+  /// Values that are worked out from its ``fields``, and so are neither lost nor compared. The default is none.
+  ///
+  /// The tool's `info` and `--where` take `distance` and `climb`, in metres, and `duration`, in seconds, from here.
+  var derivedFields: [RecordField] { get }
+
   /// What kind of thing the record is, such as "contact". With the default, `nil`, it is what it was made of.
   var recordKind: Noun? { get }
 
@@ -61,6 +66,8 @@ extension FacetedRecord {
 
   /// All fields.
   public func fields(under facets: Set<Facet>) -> [RecordField] { fields }
+  /// No fields.
+  public var derivedFields: [RecordField] { [] }
   /// No kind of its own.
   public var recordKind: Noun? { nil }
   /// No records.

@@ -5,6 +5,7 @@ struct Totals: Sendable {
   var recordsRead: Int = 0
   var recordsWritten: Int = 0
   var recordsMerged: Int = 0
+  var recordsEdited: Int = 0
   var kindsRead: Census = Census()
   /// The records inside those that were read.
   var kindsContained: Contents = Contents()
@@ -16,7 +17,8 @@ struct Totals: Sendable {
   func report(steps: [Route.Step]) -> TransferReport {
     TransferReport(
       steps: steps, recordsRead: recordsRead, recordsWritten: recordsWritten, recordsFiltered: kindsFiltered.total,
-      recordsMerged: recordsMerged, losses: tally.losses, overview: overview, verified: verified,
+      recordsMerged: recordsMerged, recordsEdited: recordsEdited, losses: tally.losses, overview: overview,
+      verified: verified,
       totals: Uncompared(self))
   }
 
@@ -24,6 +26,7 @@ struct Totals: Sendable {
     recordsRead += other.recordsRead
     recordsWritten += other.recordsWritten
     recordsMerged += other.recordsMerged
+    recordsEdited += other.recordsEdited
     kindsRead.add(other.kindsRead)
     kindsContained.add(other.kindsContained)
     kindsFiltered.add(other.kindsFiltered)
@@ -47,6 +50,7 @@ struct Totals: Sendable {
     var deeds = ["read \(read.listed)"]
     if kindsFiltered.total > 0 { deeds.append("left out \(kindsFiltered)") }
     if recordsMerged > 0 { deeds.append("merged \(Noun("duplicate").counting(recordsMerged))") }
+    if recordsEdited > 0 { deeds.append("edited \(recordsEdited.withDigitGroups)") }
     let needsComma = read.count > 1 || deeds.count > 1
     return "\(deeds.joined(separator: ", "))\(needsComma ? "," : "") and wrote \(written)"
   }

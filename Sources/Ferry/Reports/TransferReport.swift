@@ -20,6 +20,9 @@ public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
   /// How many records `unique` merged into earlier ones.
   public internal(set) var recordsMerged: Int = 0
 
+  /// How many records a ``RecordEdit`` changed. Those that it left out are among the filtered ones.
+  public internal(set) var recordsEdited: Int = 0
+
   /// What was lost or mended, the gravest kinds first.
   public internal(set) var losses: [Loss] = []
   /// The counts in the records' own words, such as "read 18 caches with 22 children and wrote 18 caches".

@@ -128,7 +128,7 @@ final class RecordRouter {
       try deliver(record.value)
       run.account.noteWritten(record)
       return true
-    case .stage(let stage, let next) where stage.goal(from: node) == node:
+    case .stage(let stage, let next) where stage.goals(from: node).contains(node):
       audition?.copies.append(Audition.Copy(record: record, node: node, hasArrived: true))
       if audition == nil { try stage.take(record, at: node, then: next) }
       return true
@@ -163,7 +163,7 @@ final class RecordRouter {
     switch destination {
     case .values(let target, _, _): (graph.edges(entering: target), [])
     case .bytes(let tail, _, _): (Array(tail.prefix(1)), Array(tail.dropFirst()))
-    case .stage(let stage, _): (graph.edges(entering: stage.goal(from: node)), [])
+    case .stage(let stage, _): (stage.goals(from: node).flatMap { graph.edges(entering: $0) }, [])
     case .gathering(let goal, _, _): (graph.edges(entering: goal(node)), [])
     }
   }

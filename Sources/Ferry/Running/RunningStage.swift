@@ -11,13 +11,14 @@ final class RunningStage {
   /// What the caller's closure has said of a record.
   private enum Decision {
     case keep, leaveOut
-    case keepEqual(any Sendable)
+    case keepEqual(EditSequence.Result)
     case replace(any Sendable)
+    case edit([EditSequence.Result])
 
     /// Whether both keep their records as they are, or both leave them out.
     func isLike(_ other: Decision) -> Bool {
       switch (self, other) {
-      case (.replace, _), (_, .replace): false
+      case (.replace, _), (_, .replace), (.edit, _), (_, .edit): false
       case (.leaveOut, .leaveOut): true
       case (.leaveOut, _), (_, .leaveOut): false
       default: true
@@ -31,7 +32,8 @@ final class RunningStage {
   private let graph: Graph
   private let run: TransferRun
   private let context: HandlerContext
-  private var fullestForms: [Node: Node] = [:]
+  private let forms: [Node]
+  private var fullestForms: [Node: [Node]] = [:]
   private var waiting: [Waiting] = []
   private var unsentHeaders: [Audition.Copy] = []
 
@@ -41,23 +43,27 @@ final class RunningStage {
     self.graph = graph
     self.run = run
     context = run.makeContext()
+    forms = stage.forms.map(Node.records)
   }
 
-  /// What a record at `node` must become before the stage takes it.
-  func goal(from node: Node) -> Node {
-    if let type = stage.input { return .records(type) }
+  /// The nodes at one of which a record that stands at `node` must be before the stage takes it.
+  func goals(from node: Node) -> [Node] {
+    guard forms.isEmpty else { return forms }
     if let known = fullestForms[node] { return known }
-    let form = graph.fullestForm(of: node)
-    fullestForms[node] = form
-    return form
+    let fullest = [graph.fullestForm(of: node)]
+    fullestForms[node] = fullest
+    return fullest
   }
 
   func take(_ record: TrackedRecord, at node: Node, then next: RecordRouter) throws {
-    guard !record.isHeader else { return try letBy(record, at: node, then: next) }
-    if case .unique = stage.work {
-      return waiting.append(Waiting(record: record, node: node, next: next, isCompared: true))
+    switch stage.work {
+    case .unique:
+      waiting.append(Waiting(record: record, node: node, next: next, isCompared: !record.isHeader))
+    case .filter where record.isHeader, .transform where record.isHeader:
+      try next.enter(record, at: node)
+    case .filter, .transform, .edit:
+      try send(record, at: node, by: decision(on: record, at: node), to: next)
     }
-    try send(record, at: node, by: decision(on: record), to: next)
   }
 
   /// Whether a record is brought to it as a copy, so that one which it does not change can go on as it was.
@@ -77,9 +83,8 @@ final class RunningStage {
     // A converter makes its header only once, so that waits for the first copy which does go on.
     unsentHeaders += audition.copies.filter(\.record.isHeader)
     let copies = audition.copies.filter { !$0.record.isHeader }
-    let decisions = try copies.map { copy in
-      try copy.hasArrived ? decision(on: copy.record) : stage.others == .keep ? .keep : .leaveOut
-    }
+    let ofOthers: Decision = stage.others == .keep ? .keep : .leaveOut
+    let decisions = try copies.map { try $0.hasArrived ? decision(on: $0.record, at: $0.node) : ofOthers }
     if !audition.isSpoiled, let first = decisions.first, decisions.allSatisfy(first.isLike) {
       undo()
       return try send(original, at: node, by: first, to: next)
@@ -89,27 +94,50 @@ final class RunningStage {
     for (copy, decision) in zip(copies, decisions) { try send(copy.record, at: copy.node, by: decision, to: next) }
   }
 
-  private func decision(on record: TrackedRecord) throws -> Decision {
+  private func decision(on record: TrackedRecord, at node: Node) throws -> Decision {
     context.location = record.account.location
     return try context.locatingErrors {
       switch stage.work {
       case .filter(let isIncluded): return try isIncluded(record.value) ? .keep : .leaveOut
       case .transform(let transform):
         guard let value = try transform(record.value) else { return .leaveOut }
-        let isUnchanged = stage.output == stage.input && (value as? any Equatable)?.isEqual(to: record.value) == true
-        return isUnchanged ? .keepEqual(value) : .replace(value)
+        return stage.output == stage.input && record.isEqual(to: value) ? .keepEqual((value, node)) : .replace(value)
+      case .edit(let edits): return try decision(on: record, at: node, by: edits)
       case .unique: return .keep
       }
     }
   }
 
+  private func decision(on record: TrackedRecord, at node: Node, by edits: EditSequence) throws -> Decision {
+    run.account.hasEdits = true
+    let earlierSkips = context.account.reportedSkips
+    context.account.openRecord = record.account
+    let results = try edits.apply(to: record.value, at: node, isHeader: record.isHeader, context)
+    record.account = context.account.openRecord.take() ?? record.account
+    // A record that an edit has skipped is in the books already.
+    if results.isEmpty, context.account.reportedSkips == earlierSkips, !record.isHeader { return .leaveOut }
+    if results.count == 1, record.isEqual(to: results[0].value) { return .keepEqual(results[0]) }
+    return .edit(results)
+  }
+
   private func send(_ record: TrackedRecord, at node: Node, by decision: Decision, to next: RecordRouter) throws {
-    let output = stage.output.map(Node.records) ?? node
     switch decision {
     case .leaveOut: run.account.noteFiltered(record)
-    case .replace(let value): try next.enter(record.replaced(by: value), at: output)
+    case .replace(let value):
+      run.account.isAbridged = true
+      try next.enter(record.replaced(by: value), at: stage.output.map(Node.records) ?? node)
+    case .edit(let results):
+      guard let first = results.first else {
+        run.account.isAbridged = true
+        return
+      }
+      run.account.noteEdited(record)
+      try next.enter(record.replaced(by: first.value), at: first.node)
+      for part in results.dropFirst() {
+        try next.enter(TrackedRecord(part.value, at: record.account.location), at: part.node)
+      }
     // Equality need not cover all of a value.
-    case .keepEqual(let value) where node == output: try next.enter(record.replaced(by: value), at: output)
+    case .keepEqual(let result) where result.node == node: try next.enter(record.replaced(by: result.value), at: node)
     case .keep, .keepEqual: try next.enter(record, at: node)
     }
   }
@@ -150,6 +178,10 @@ final class RunningStage {
     first.account = context.account.openRecord.take() ?? first.account
     return first.replaced(by: result)
   }
+}
+
+extension TrackedRecord {
+  fileprivate func isEqual(to other: any Sendable) -> Bool { (value as? any Equatable)?.isEqual(to: other) == true }
 }
 
 extension Equatable {

@@ -1,0 +1,29 @@
+import FerryBasics
+
+extension Resolver {
+  /// The items with edits that plugins have registered, which run in their order once the items are loaded or written.
+  ///
+  /// Each edit is spelled as on the command line, such as `course` or `crop=1km..9km`. Unlike a `map`, an edit can reach
+  /// a file's headers too. See ``RecordEdit``.
+  ///
+  /// - Throws: ``TransferError/Code/invalidOption`` for an edit that no plugin has, or a value that it does not take.
+  public func editing(_ items: [ItemProvider], with edits: [String]) throws -> [ItemProvider] {
+    var sequences: [EditSequence] = []
+    for spelling in edits {
+      let (name, value) = spelling.parted(at: "=") ?? (spelling, "")
+      let edit = try edit(named: name.trimmed)
+      if sequences.last?.recordType != edit.recordType {
+        let lenses = catalog.lenses.filter { $0.inner == edit.recordType }
+        sequences.append(EditSequence(recordType: edit.recordType, lenses: lenses))
+      }
+      sequences[sequences.count - 1].steps.append((try edit.action(for: value), edit.seesHeaders))
+    }
+    return sequences.reduce(items) { $0.adding(Stage(taking: $1.recordType, others: .keep, .edit($1))) }
+  }
+
+  private func edit(named name: String) throws -> RecordEdit {
+    if let edit = catalog.edits.first(where: { $0.name.asciiLowercased == name.asciiLowercased }) { return edit }
+    let known = catalog.edits.map(\.usage).listed.nonBlank
+    throw TransferError(.invalidOption, "there is no edit '\(name.excerpt)'", advice: known.map { "there are \($0)" })
+  }
+}
