@@ -13,7 +13,9 @@ extension TransferReport {
   private static let pointerToVerbose: String = "(-v lists them)"
 
   /// Whether each record has arrived as it was, and there is nothing else to tell.
-  var isUneventful: Bool { isLossless && recordsFiltered == 0 && recordsMerged == 0 && verified == nil }
+  var isUneventful: Bool {
+    isLossless && recordsFiltered == 0 && recordsMerged == 0 && recordsEdited == 0 && verified == nil
+  }
 
   func overview(isDryRun: Bool) -> String {
     guard recordsRead + recordsWritten > 0 else { return "converted the input, but saw no records" }

@@ -7,6 +7,9 @@ extension Markup {
   /// The names of the elements at the top level, which are known without building a tree.
   public var topNames: [Name] { shape?.topNames ?? [] }
 
+  /// Whether there is a comment or a processing instruction, at any depth.
+  public var hasRemarks: Bool { shape?.leaves.contains { if case .remark = $0 { true } else { false } } ?? false }
+
   /// Whether there is text at the top level, outside any element.
   public var hasTopText: Bool { shape?.hasTopText ?? false }
 
@@ -92,5 +95,16 @@ extension Markup.Node {
     case .comment, .instruction: true
     case .element, .text: false
     }
+  }
+}
+
+extension Markup.Element {
+  /// The element without comments and processing instructions, at any depth.
+  public var withoutRemarks: Markup.Element {
+    var element = self
+    element.children = children.filter { !$0.isRemark }.map { node in
+      node.element.map { .element($0.withoutRemarks) } ?? node
+    }
+    return element
   }
 }

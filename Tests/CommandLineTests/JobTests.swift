@@ -181,11 +181,11 @@ struct JobTests: ToolSuite {
     try copy("cases/geo/cut-off.gpx", to: "cut.gpx")
     let lines = await ferry("info @cut.gpx").output.split(separator: "\n")
     #expect(
-      lines.prefix(6) == [
+      lines.prefix(7) == [
         "@cut.gpx: GPX 1.1 file", "  records     1 waypoint and 1 track", "  dates       2024-05-01, 10:00 UTC",
-        "  distance    269 m", "  climb       2 m", "  bounds      47.1, 8.2 to 47.103, 8.203",
+        "  distance    269 m", "  duration    0:00:02", "  climb       2 m", "  bounds      47.1, 8.2 to 47.103, 8.203",
       ])
-    #expect(lines[6].hasSuffix("; convert it with --salvage"))
+    #expect(lines[7].hasSuffix("; convert it with --salvage"))
     try copy("books/phone.vcf", to: "phone.vcf")
     let json = await ferry("info @phone.vcf --json").output.filter { !$0.isWhitespace }
     #expect(json.contains(#""records":{"contact":2}"#))

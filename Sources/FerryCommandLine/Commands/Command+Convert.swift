@@ -10,6 +10,9 @@ extension Command {
       Option(long: "split", help: "Write a file for each record into the folder OUTPUT"),
       Option(long: "where", value: "TEST", help: "Keep only the records that pass the test", isRepeatable: true),
       Option(long: "unique", help: "Merge the records that are the same thing"),
+      Option(
+        long: "edit", value: "NAME[=VALUE]", help: "Change the records, by an edit that 'formats' lists",
+        isRepeatable: true),
       Option(long: "strict", help: "Fail, and write nothing, if anything would be lost or repaired"),
       Option(
         long: "verify", help: "Read the output back, and fail if it differs in a way that the report does not name"),
@@ -28,12 +31,15 @@ extension Command {
       The command 'info' lists a file's fields. All tests must hold, and letter case does not matter:
         'difficulty<=2'  'kind=track'  'email~@example.org'  'time>=2024-05-01'
         'near=47.6,-122.3,5km' (or m, or mi)  'phone!=' (has one)  'phone=' (has none)
+        'distance>20km'  'duration<1h'  'climb>=500m'
+      Edits run in the order given, after --unique and --where.
       """,
     examples: [
       ("convert ride.fit -o ride.gpx", "Change the format"),
       ("convert broken.gpx -o broken.gpx", "Repair a file"),
       ("convert google.csv phone.vcf --unique -o all.vcf", "Merge address books"),
       ("convert query.zip --where 'difficulty<=2' -o easy.kmz", "Only the easy caches"),
+      ("convert ride.fit --edit crop=1km..9km -o part.fit", "Keep a stretch of a ride"),
       ("convert export --each --to gpx -o rides", "A whole folder, file by file"),
       ("convert trip.gpx --split --to gpx -o parts", "A file for each waypoint, route and track"),
     ]

@@ -3,7 +3,7 @@ import FerryKit
 extension Command {
   static let formats: Command = Command(
     name: "formats", operands: "", operandCount: 0...0,
-    summary: "List the formats, with their names for --to and --from, and their options",
+    summary: "List the formats, with their names for --to and --from, their options and the edits",
     examples: [("formats", "What can it read and write?")]
   ) { session, _ in
     let resolver = session.resolver
@@ -12,7 +12,10 @@ extension Command {
     let envelopes = resolver.catalog.envelopeTypes.values.joined().compactMap(\.preferredExtension).sorted()
     let wrapping = envelopes.map { "Any of them is read and written compressed too, as in --to NAME.\($0).\n" }.joined()
     let options = resolver.catalog.options.map { [$0.name, $0.meaning] }.alignedLines
-    try session.console.print((table + ["", wrapping + "Names for --option:"] + options).joined(separator: "\n"))
+    var lines = table + ["", wrapping + "Names for --option:"] + options
+    let edits = resolver.catalog.edits.map { [$0.usage, $0.help] }.alignedLines
+    if !edits.isEmpty { lines += ["", "Edits for --edit:"] + edits }
+    try session.console.print(lines.joined(separator: "\n"))
     return 0
   }
 }

@@ -55,7 +55,7 @@ struct Batch: Sendable {
   @Sendable private func convert(_ job: (item: ItemProvider, output: String)) async throws -> Outcome {
     var options = request.options
     options.beforeCommit = { if $0.recordsWritten == 0 && $0.recordsFiltered > 0 { throw NothingLeft(report: $0) } }
-    let items = request.staged([job.item])
+    let items = try request.staged([job.item])
     do {
       guard !request.isDryRun else {
         return .converted(

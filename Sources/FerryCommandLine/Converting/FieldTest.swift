@@ -27,7 +27,7 @@ struct FieldTest: Sendable {
   }
 
   /// The fields that the tool works out itself.
-  static let ownFields: [String] = ["kind", "near"]
+  static let ownFields: [String] = ["kind", "near"] + Measures.names
 
   /// In lower case.
   let field: String
@@ -37,7 +37,7 @@ struct FieldTest: Sendable {
   private let text: String
   private let number: Double?
   private let period: Period?
-  private var circle: Circle?
+  private var circle: GeoCircle?
 
   init(_ spelling: String) throws {
     let name = spelling.prefix { !"=!<>~".contains($0) }
@@ -54,7 +54,7 @@ struct FieldTest: Sendable {
     self.comparison = comparison
     field = name.trimmed.asciiLowercased
     text = value.lowercased()
-    number = (value.mendedDecimal ?? value).decimalValue
+    number = (value.mendedDecimal ?? value).decimalValue ?? Self.quantity(value, of: field)
     period = Period(value)
     if text.isEmpty && comparison.isOrdering { throw refusal("it lacks a value") }
     if comparison == .equal, let mark = value.first, "<>".contains(mark),
@@ -63,7 +63,7 @@ struct FieldTest: Sendable {
       throw refusal("write '\(mark)=', not '=\(mark)'")
     }
     guard field == "near" else { return }
-    circle = Circle(value)
+    circle = GeoCircle(value)
     if circle == nil || ![.equal, .unequal].contains(comparison) {
       throw refusal("give a position and a distance, as in near=47.6,-122.3,5km")
     }
@@ -92,7 +92,7 @@ struct FieldTest: Sendable {
       return isMet(byText: own)
     case .number(let own):
       if comparison == .contains { return isMet(byText: own.shortDecimalText) }
-      if number == nil && comparison.isOrdering { throw refusal("'\(field)' is a number") }
+      if number == nil && comparison.isOrdering { throw refusal("'\(field)' is \(kindOfNumber)") }
       return number.map { comparison.holds(own, $0) } ?? false
     case .time(let own):
       if comparison == .contains { return isMet(byText: Timestamp.text(of: own)) }
@@ -100,7 +100,7 @@ struct FieldTest: Sendable {
       return comparison.holds(period.side(of: own), .within)
     case .position(let latitude, let longitude):
       if circle == nil && !text.isEmpty { throw refusal("test a position with near=LATITUDE,LONGITUDE,DISTANCE") }
-      return circle?.contains(latitude: latitude, longitude: longitude) ?? true
+      return circle.map { Coordinate(latitude: latitude, longitude: longitude).map($0.contains) ?? false } ?? true
     case .bytes:
       if !text.isEmpty { throw refusal("'\(field)' can only be there ('\(field)!=') or not ('\(field)=')") }
       return true
@@ -122,6 +122,17 @@ struct FieldTest: Sendable {
     guard comparison.isOrdering, number != nil || period != nil else { return comparison.holds(own.lowercased(), text) }
     guard let number, let ownNumber = own.decimalValue else { return false }
     return comparison.holds(ownNumber, number)
+  }
+
+  /// The metres or the seconds of a value with a unit, for a field that has those.
+  private static func quantity(_ value: String, of field: String) -> Double? {
+    guard Measures.names.contains(field) else { return nil }
+    return field == "duration" ? value.durationInSeconds : value.lengthInMetres
+  }
+
+  private var kindOfNumber: String {
+    guard Measures.names.contains(field) else { return "a number" }
+    return field == "duration" ? "a time, such as 90min, 2h or 1:30:00" : "a length, such as 500m, 20km or 5mi"
   }
 
   private func refusal(_ reason: String) -> UsageError {

@@ -44,7 +44,7 @@ struct Merge: Sendable {
       }
       try reportFile?.write(RunReport(report, passedOver: passedOver))
     }
-    let staged = request.staged(items)
+    let staged = try request.staged(items)
     let splits = request.mode == .split
     guard !request.isDryRun else {
       return try await session.resolver.rehearse(staged, as: request.target, splits: splits, options: options)

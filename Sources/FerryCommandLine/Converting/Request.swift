@@ -14,6 +14,7 @@ struct Request: Sendable {
   let target: ContentType
   let sieve: Sieve
   let isUnique: Bool
+  let edits: [String]
   let isDryRun: Bool
   let isQuiet: Bool
   let style: ReportStyle
@@ -30,6 +31,12 @@ struct Request: Sendable {
     isDryRun = arguments["dry-run"] != nil
     isQuiet = arguments["quiet"] != nil
     sieve = try Sieve((arguments.options["where"] ?? []).map(FieldTest.init))
+    edits = arguments.options["edit"] ?? []
+    do {
+      _ = try session.resolver.editing([], with: edits)
+    } catch {
+      throw UsageError("\(error)", command: "convert")
+    }
     products = [arguments["output"], arguments["report"]].compactMap(\.self)
 
     options = try session.options(from: arguments, of: "convert")
@@ -65,11 +72,14 @@ struct Request: Sendable {
   }
 
   /// The items with the stages that the flags ask for. Tests see merged records, so an older listing cannot pass one.
-  func staged(_ items: [ItemProvider]) -> [ItemProvider] {
-    let merged = isUnique ? items.unique() : items
+  func staged(_ items: [ItemProvider]) throws -> [ItemProvider] {
+    var staged = isUnique ? items.unique() : items
     // Even without a test, the stage puts together what must stay in one file.
-    guard !tests.isEmpty || mode == .split else { return merged }
-    return merged.filterRecords { [sieve] in try sieve.passes($0) }
+    if !tests.isEmpty || mode == .split { staged = staged.filterRecords { [sieve] in try sieve.passes($0) } }
+    guard !edits.isEmpty else { return staged }
+    staged = try resolver.editing(staged, with: edits)
+    // A cache goes through an edit apart from its children, and must find them again.
+    return mode == .split ? staged.filterRecords { _ in true } : staged
   }
 
   /// Throws unless each test is of a field that a record type declares, or that a record in the items has.

@@ -21,7 +21,12 @@ struct Sieve: Sendable {
   func passes(_ record: any Sendable) throws -> Bool {
     guard !tests.isEmpty else { return true }
     let faceted = record as? any FacetedRecord
-    let fields = faceted?.fields ?? []
+    var fields = faceted?.fields ?? []
+    if let faceted, tests.contains(where: { Measures.names.contains($0.field) }) {
+      // A table's own column of that name comes first.
+      let own = Set(fields.map(\.name.asciiLowercased))
+      fields += Measures(of: faceted, with: fields).fields.filter { !own.contains($0.name) }
+    }
     let kind = faceted?.recordKind ?? .record
     for (index, test) in tests.enumerated() {
       let holds = try test.holds(for: fields, of: kind)

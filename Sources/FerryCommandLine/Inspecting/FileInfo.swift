@@ -11,6 +11,9 @@ struct FileInfo: Encodable, Sendable {
     /// In metres, like the climb.
     var distance: Double?
     var climb: Double?
+    /// In seconds, without pauses.
+    var duration: Double?
+    var failedFixes: Int?
     var bounds: [String: Double]?
     var types: [String: Int]?
     var duplicates: Int?
@@ -67,9 +70,12 @@ struct FileInfo: Encodable, Sendable {
     summary.contents = contents.listed.nonBlank ?? "none"
     summary.start = survey.times.map { Timestamp.text(of: $0.lowerBound) }
     summary.end = survey.times.map { Timestamp.text(of: $0.upperBound) }
-    summary.distance = survey.distance?.rounded()
-    // Absurd elevations may add up to more than a number holds.
-    summary.climb = survey.climb.flatMap { $0.isFinite ? $0.rounded() : nil }
+    // Absurd values may add up to more than a number holds.
+    let measures = survey.measures.filter(\.value.isFinite).mapValues { $0.rounded() }
+    summary.distance = measures["distance"]
+    summary.duration = measures["duration"]
+    summary.climb = measures["climb"]
+    summary.failedFixes = survey.failedFixCount > 0 ? survey.failedFixCount : nil
     if let latitudes = survey.latitudes, let longitudes = survey.longitudes {
       summary.bounds = [
         "south": latitudes.lowerBound, "west": longitudes.lowerBound, "north": latitudes.upperBound,
@@ -84,8 +90,10 @@ struct FileInfo: Encodable, Sendable {
   private var facts: [(label: String, text: String)] {
     let all: [(String, String?)] = [
       ("records", summary.contents), ("types", typesText), ("dates", datesText), ("distance", distanceText),
+      ("duration", durationText),
       ("climb", summary.climb.map { "\($0.shortDecimalText) m" }), ("bounds", boundsText),
       ("besides", besidesText),
+      ("note", summary.failedFixes.map { "passed over \(Noun("position").counting($0)) at 0, 0, which means no fix" }),
       ("duplicates", summary.duplicates.flatMap { $0 > 0 ? "\($0.withDigitGroups), which --unique merges" : nil }),
     ]
     let problems = losses.map { loss in
@@ -123,6 +131,12 @@ struct FileInfo: Encodable, Sendable {
       guard metres >= Self.metresPerKilometre else { return "\(metres.shortDecimalText) m" }
       return "\((metres / Self.metresPerKilometre).text(places: 2)) km"
     }
+  }
+
+  private var durationText: String? {
+    guard let seconds = summary.duration.flatMap({ Int(exactly: $0) }), seconds >= 0 else { return nil }
+    let (hours, rest) = seconds.quotientAndRemainder(dividingBy: 3600)
+    return "\(hours):\((rest / 60).zeroPadded(to: 2)):\((rest % 60).zeroPadded(to: 2))"
   }
 
   private var boundsText: String? {

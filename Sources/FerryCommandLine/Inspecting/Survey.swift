@@ -21,10 +21,9 @@ struct Survey: Sendable {
   private(set) var times: ClosedRange<Date>?
   private(set) var latitudes: ClosedRange<Double>?
   private(set) var longitudes: ClosedRange<Double>?
-  /// Metres along all lines, without the gaps between segments.
-  private(set) var distance: Double?
-  /// The sum of every rise from one point to the next, in metres.
-  private(set) var climb: Double?
+  /// The sums of the records' ``Measures``.
+  private(set) var measures: [String: Double] = [:]
+  private(set) var failedFixCount: Int = 0
   private(set) var losses: [Loss] = []
   private var fieldPlaces: [String: Int] = [:]
   private var mergeables: [any MergeableRecord] = []
@@ -63,19 +62,23 @@ struct Survey: Sendable {
     for (noun, count) in record?.containedRecords ?? [:] { contained.add(noun, count: count) }
     if let mergeable = value as? any MergeableRecord { mergeables.append(mergeable) }
     var seen: Set<String> = []
-    for field in record?.fields ?? [] {
+    let own = record?.fields ?? []
+    for field in own {
       let isFirst = seen.insert(field.name).inserted
       if isFirst { count(field.name, like: field) }
       if let topic = field.topic, seen.insert(topic.name).inserted { count(topic.name, like: field) }
       switch field.value {
       case .text(let text) where field.name == "type" && isFirst: types[text, default: 0] += 1
       case .time(let time): times.include(time)
-      case .position(let latitude, let longitude) where field.isWhereItIs: include(latitude, longitude)
-      // The edge of an area is no way that anybody went.
-      case .series(let series): for run in series.runs { add(run, of: field, isWay: kind != "area") }
+      case .position where field.isWhereItIs: include(field.value)
+      case .series(let series): for value in series.runs.joined() { include(value) }
       default: break
       }
     }
+    guard let found = record.map({ Measures(of: $0, with: own) }) else { return }
+    measures.merge(found.values, uniquingKeysWith: +)
+    failedFixCount += found.failedFixCount
+    for field in found.fields where !seen.contains(field.name) { count(field.name, like: field) }
   }
 
   private mutating func count(_ name: String, like field: RecordField) {
@@ -88,30 +91,14 @@ struct Survey: Sendable {
     fields[place].count += 1
   }
 
-  private mutating func add(_ run: [RecordField.Value], of field: RecordField, isWay: Bool) {
-    let isClimbed = isWay && field.name.hasSuffix("elevation")
-    var lastPosition: Coordinate?
-    var lastElevation: Double?
-    for value in run {
-      switch value {
-      case .time(let time):
-        times.include(time)
-      case .position(let latitude, let longitude):
-        include(latitude, longitude)
-        guard isWay, let position = Coordinate(latitude: latitude, longitude: longitude) else { continue }
-        distance = (distance ?? 0) + (lastPosition ?? position).distance(to: position)
-        lastPosition = position
-      case .number(let elevation) where isClimbed:
-        climb = (climb ?? 0) + max(0, elevation - (lastElevation ?? elevation))
-        lastElevation = elevation
-      default: break
-      }
+  private mutating func include(_ value: RecordField.Value) {
+    switch value {
+    case .time(let time): times.include(time)
+    case .position(let latitude, let longitude) where latitude != 0 || longitude != 0:
+      latitudes.include(latitude)
+      longitudes.include(longitude)
+    default: break
     }
-  }
-
-  private mutating func include(_ latitude: Double, _ longitude: Double) {
-    latitudes.include(latitude)
-    longitudes.include(longitude)
   }
 }
 

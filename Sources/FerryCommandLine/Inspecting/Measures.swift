@@ -1,0 +1,56 @@
+import FerryKit
+
+/// How far a record's way goes, how long it takes and how much it climbs.
+struct Measures {
+  /// What tests and summaries call them.
+  static let names: [String] = ["distance", "duration", "climb"]
+  private static let titles: [String: String] = [
+    "distance": "the distance, as in 20km", "duration": "the time without pauses, as in 2h",
+    "climb": "the climb, as in 500m",
+  ]
+
+  private(set) var values: [String: Double] = [:]
+  /// How many of its positions are at 0, 0, and were passed over.
+  private(set) var failedFixCount: Int = 0
+
+  /// Takes what a record says itself, and works out the others from the series among its fields.
+  init(of record: any FacetedRecord, with fields: [RecordField]) {
+    // The edge of an area is no way that anybody went.
+    guard record.recordKind != "area" else { return }
+    var gauge = WayGauge()
+    for field in fields where field.topic == nil {
+      guard case .series(let series) = field.value, series.unit == "point" || field.isWhereItIs else { continue }
+      for run in series.runs { gauge.add(run, areElevations: field.name.hasSuffix("elevation")) }
+    }
+    failedFixCount = gauge.failedFixCount
+    values["distance"] = gauge.distance
+    values["duration"] = gauge.duration
+    values["climb"] = gauge.climb
+    for field in record.derivedFields where Self.names.contains(field.name) {
+      if case .number(let number) = field.value { values[field.name] = number }
+    }
+    // Absurd values may add up to more than a number holds.
+    values = values.filter(\.value.isFinite)
+  }
+
+  var fields: [RecordField] {
+    Self.names.compactMap { name in
+      values[name].map { RecordField(name, .unknown, .number($0), title: Self.titles[name]) }
+    }
+  }
+}
+
+extension WayGauge {
+  fileprivate mutating func add(_ run: [RecordField.Value], areElevations: Bool) {
+    for value in run {
+      switch value {
+      case .position(let latitude, let longitude):
+        if let position = Coordinate(latitude: latitude, longitude: longitude) { add(position: position) }
+      case .time(let time): add(time: time)
+      case .number(let elevation) where areElevations: add(elevation: elevation)
+      default: break
+      }
+    }
+    pause()
+  }
+}

@@ -1,0 +1,26 @@
+import FerryBasics
+
+/// All positions within some distance of a centre.
+public struct GeoCircle: Hashable, Sendable {
+  /// The middle.
+  public let centre: Coordinate
+  /// In metres.
+  public let radius: Double
+
+  /// Makes a circle with a radius in metres.
+  public init(centre: Coordinate, radius: Double) {
+    self.centre = centre
+    self.radius = radius
+  }
+
+  /// Reads a position in any spelling, a comma, and a distance with its unit: `48.17,11.88,500m`.
+  public init?(_ text: String) {
+    guard let comma = text.lastIndex(of: ","), let centre = try? Coordinate(parsing: String(text[..<comma])),
+      let radius = String(text[comma...].dropFirst()).lengthInMetres
+    else { return nil }
+    self.init(centre: centre, radius: radius)
+  }
+
+  /// Whether a position is inside or on the edge.
+  public func contains(_ position: Coordinate) -> Bool { centre.distance(to: position) <= radius }
+}
