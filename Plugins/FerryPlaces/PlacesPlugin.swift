@@ -12,7 +12,7 @@ public struct PlacesPlugin: Plugin {
   /// Makes the plugin.
   public init() {}
 
-  /// Adds the converters.
+  /// Adds the converters, and the edits of places.
   public func register(in registry: inout Registry) {
     registry.givesWay = true
     registry.add(Converter<GPX.Record, Place>.fromGPX)
@@ -20,6 +20,8 @@ public struct PlacesPlugin: Plugin {
     registry.add(Converter<Geocache, Place>.fromCache)
     registry.add(Converter<Place, Geocache>.toCache)
     registry.add(Converter<Gist, Place>.fromGist)
+    registry.add(RecordLens.gpxAsPlace)
+    for edit in RecordEdit.ofPlaces { registry.add(edit) }
   }
 }
 

@@ -115,7 +115,7 @@ extension GPX {
     public var time: Time?
     /// Words to find it by.
     public var keywords: String?
-    /// The rectangle that its points lie in. Editing the points does not change it.
+    /// The rectangle that its points lie in. It follows a filter or an edit, but no change that you make to a document.
     public var bounds: Bounds?
     /// Elements of other schemas.
     public var extensions: Markup = Markup()

@@ -87,6 +87,18 @@ extension GPX.Route {
     self.name = name
   }
 
+  /// Makes a route of a track's points, with all that the track and its segments say of themselves.
+  public init(_ track: GPX.Track) {
+    self.init(content: track.content, parts: track.segments.flatMap(\.points))
+    for segment in track.segments where segment.content != Content() {
+      content.extras.nodes += segment.content.extras.leading + segment.content.extras.nodes
+      content.extras.attributes += segment.content.extras.attributes.filter { added in
+        !content.extras.attributes.contains { $0.name == added.name }
+      }
+      content.extensions.nodes += segment.extensions.nodes
+    }
+  }
+
   /// The points in order.
   public var points: [GPX.Point] {
     get { parts }
@@ -100,6 +112,9 @@ extension GPX.Track {
     self.init(parts: segments)
     self.name = name
   }
+
+  /// Makes a track of a route's points, with all that the route says of itself.
+  public init(_ route: GPX.Route) { self.init(content: route.content, parts: [GPX.Segment(points: route.points)]) }
 
   /// The segments in order.
   public var segments: [GPX.Segment] {

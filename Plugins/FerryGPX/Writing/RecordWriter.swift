@@ -49,7 +49,11 @@ final class RecordWriter {
 
   func finish() throws {
     if !isVersionSettled { try settle(on: versions == [.gpx10] ? .gpx10 : .gpx11) }
-    if let extent { header.metadata.bounds?.include(extent) }
+    if context.isAbridged, header.metadata.bounds != nil {
+      header.metadata.bounds = extent
+    } else if context.isMerging, let extent {
+      header.metadata.bounds?.include(extent)
+    }
     if writtenHead == nil { try writeHead() }
     for spool in spools { try spool.source().copy(to: sink) }
     try writeLastTrack(into: sink.write)
@@ -92,6 +96,8 @@ final class RecordWriter {
     case .header(let next):
       try take(next, at: location)
     case .waypoint(let point) where context.isStreaming && !context.isMerging && waypointRanges == nil:
+      // Nobody knows yet which records are still to come.
+      if context.mayBeAbridged { header.metadata.bounds = nil }
       if writtenHead == nil { try writeHead() }
       try body.write(point, as: .wpt)
       try sink.write(body.xml.take())
@@ -107,7 +113,7 @@ final class RecordWriter {
       lastTrack = (track, location)
     }
     report(body.takeLosses(), name: record.recordName, at: location)
-    guard context.isMerging else { return }
+    guard context.isMerging || (context.mayBeAbridged && header.metadata.bounds != nil) else { return }
     for point in record.points.joined() where point.coordinate != nil {
       if extent?.include(GPX.Bounds(point)) == nil { extent = GPX.Bounds(point) }
     }

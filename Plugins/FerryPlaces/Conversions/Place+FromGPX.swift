@@ -5,33 +5,34 @@ extension Converter<GPX.Record, Place> {
   static var fromGPX: Self {
     let fidelity = Fidelity(Place.waypointFacets + [.gpxPoints]).risking(
       .gpxLinkDetails, .gpxExtensions, .gpxPointOthers)
-    return Converter(keeps: fidelity) { record, context in
-      switch record {
-      case .header: return nil
-      case .waypoint(let point): return Place(point, context)
-      case .route(let route):
-        var bare = route
-        bare.points = []
-        var place = Place(bare, context)
-        place.shapes = [.route(Points(route.points, context))]
-        return place
-      case .track(let track):
-        var bare = track
-        bare.segments = []
-        var place = Place(bare, context)
-        place.shapes = [.track(track.segments.map { Points($0.points, context) })]
-        if track.segments.contains(where: { !$0.extensions.isEmpty }) {
-          context.report(.dropped, .gpxExtensions, "those of a segment")
-        }
-        return place
-      }
-    }
-    .declining("it is a header", when: \.isHeader)
-    .declining("it has no position") { if case .waypoint(let point) = $0 { point.coordinate == nil } else { false } }
+    return Converter(keeps: fidelity) { record, context in Place(record, context) }
+      .declining("it is a header", when: \.isHeader)
+      .declining("it has no position") { if case .waypoint(let point) = $0 { point.coordinate == nil } else { false } }
   }
 }
 
 extension Place {
+  /// Makes none of a header.
+  init?(_ record: GPX.Record, _ context: HandlerContext) {
+    switch record {
+    case .header: return nil
+    case .waypoint(let point): self.init(point, context)
+    case .route(let route):
+      var bare = route
+      bare.points = []
+      self.init(bare, context)
+      shapes = [.route(Points(route.points, context))]
+    case .track(let track):
+      var bare = track
+      bare.segments = []
+      self.init(bare, context)
+      shapes = [.track(track.segments.map { Points($0.points, context) })]
+      if track.segments.contains(where: { !$0.extensions.isEmpty }) {
+        context.report(.dropped, .gpxExtensions, "those of a segment")
+      }
+    }
+  }
+
   init(_ point: GPX.Point, _ context: HandlerContext) {
     let elevation = point.elevation?.value
     self.init(

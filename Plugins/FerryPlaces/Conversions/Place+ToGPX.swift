@@ -68,7 +68,7 @@ struct RecordMaker {
     return point
   }
 
-  private mutating func points(of run: Points) -> [GPX.Point] {
+  mutating func points(of run: Points) -> [GPX.Point] {
     let hasSensors = run.hasSensors
     let withSpeed = hasSpeeds || !run[.speed].isEmpty
     let columns = run.properties.sorted { $0.key < $1.key }
@@ -88,7 +88,7 @@ struct RecordMaker {
     }
   }
 
-  private func described<Part>(_ path: GPX.Path<Part>, by place: Place) -> GPX.Path<Part> {
+  func described<Part>(_ path: GPX.Path<Part>, by place: Place) -> GPX.Path<Part> {
     var path = path
     var rest = place
     path.name = rest.name.take()

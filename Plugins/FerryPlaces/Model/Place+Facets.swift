@@ -144,12 +144,14 @@ extension Place: MergeableRecord {
     add(.gpxPointTimes, count: \.times.count) { $0.times.values.compactMap { $0.map { .time($0) } } }
     add(.gpxPointNames, count: \.names.count) { $0.names.present.map { .text($0) } }
     for reading in Points.Reading.allCases {
-      add(reading.facet, count: { $0[reading].values.count(where: reading.isMeasured) }) { run in
+      func count(in run: Points) -> Int { run[reading].values.count(where: reading.isMeasured) }
+      add(reading.facet, count: count) { run in
         run[reading].values.compactMap { reading.isMeasured($0) ? $0.map { .number($0) } : nil }
       }
     }
     for name in Set(runs.flatMap(\.properties.keys)).sorted() {
-      let value = series(count: { $0.properties[name]?.count ?? 0 }) { run in
+      func count(in run: Points) -> Int { run.properties[name]?.count ?? 0 }
+      let value = series(count: count) { run in
         (run.properties[name]?.present ?? []).map(RecordField.Value.of)
       }
       let topic = RecordField.Topic(

@@ -40,6 +40,9 @@ extension Place {
     /// Which lap it was when its place was read.
     var origin: Unseen<Int?> = Unseen(nil)
 
+    /// Which of its place's laps it was when that was read.
+    public var originalIndex: Int? { origin.value }
+
     /// Makes a lap.
     public init(start: Date? = nil) { self.start = start }
 

@@ -8,11 +8,13 @@ extension Place {
     let fields: [RecordField]
     /// The place as it was read, or `nil` for a header.
     let unedited: Place?
+    let revision: Revision
 
-    init(original: (any Sendable)?, fields: [RecordField], unedited: Place?) {
+    init(original: (any Sendable)?, fields: [RecordField], unedited: Place?, revision: Revision = Revision()) {
       self.original = original
       self.fields = fields
       self.unedited = unedited
+      self.revision = revision
     }
 
     static func == (left: Remainder, right: Remainder) -> Bool { left.fields == right.fields }
@@ -43,8 +45,12 @@ extension Place {
   }
 
   /// What a reader remembered, if it is of this type and the place has not been edited since.
+  ///
+  /// After ``hiding(_:)`` there is none, not even for a header, until the place has been ``screened(_:_:by:)``.
   public func original<Original>(_: Original.Type) -> Original? {
-    guard let remainder, let original = remainder.original as? Original else { return nil }
+    guard let remainder, remainder.revision.hiddenCircles.isEmpty, let original = remainder.original as? Original else {
+      return nil
+    }
     var bare = self
     bare.remainder = nil
     return isHeader || bare == remainder.unedited ? original : nil
@@ -54,7 +60,8 @@ extension Place {
   ///
   /// A writer starts from that original, and replaces only what differs between the two places.
   public func source<Original>(_: Original.Type) -> (original: Original, place: Place)? {
-    guard let original = remainder?.original as? Original, let unedited = remainder?.unedited else { return nil }
+    guard hiddenCircles.isEmpty, let original = remainder?.original as? Original, let unedited = remainder?.unedited
+    else { return nil }
     return (original, unedited)
   }
 
@@ -69,6 +76,16 @@ extension Place {
       context.report(.dropped, field, "the record was written anew")
     }
     return nil
+  }
+
+  /// Which of its parent's children it was when that was read.
+  public var originalIndex: Int? { origin.value }
+
+  /// The place without what its file had besides, as a writer compares it with what it has written.
+  public var withoutRest: Place {
+    var place = self
+    place.remainder = nil
+    return place
   }
 
   /// Numbers the points, the laps and the children, so that each can be found in the original after an edit.

@@ -71,6 +71,8 @@ public struct Points: Hashable, Sendable {
   @usableFromInline var readings: [Column<Double>] = Array(repeating: Column(), count: Reading.allCases.count)
 
   var origins: Unseen<Origins> = Unseen(.unknown)
+  /// Whether a stretch before it has been hidden, so that no line may be drawn to it.
+  var followsHiddenStretch: Unseen<Bool> = Unseen(false)
 
   /// Makes a run of these positions.
   public init(_ coordinates: [Coordinate?] = []) { self.coordinates = coordinates }
@@ -108,6 +110,7 @@ public struct Points: Hashable, Sendable {
       return result
     }
     var result = Points(indices.map { coordinates[$0] })
+    result.followsHiddenStretch = followsHiddenStretch
     result.times = selected(times)
     result.names = selected(names)
     result.readings = readings.map(selected)

@@ -57,7 +57,18 @@ extension Outing {
     segments = joined
   }
 
+  /// A gap just between two laps would read back as none. Where a stretch is hidden, the lap starts a point later instead.
+  private mutating func startLapsAfterHiddenStretches() {
+    for (earlier, later) in zip(segments, segments.dropFirst()) where later.followsHiddenStretch.value {
+      guard let stop = earlier.lastTime, let restart = later.firstTime else { continue }
+      for index in laps.indices.dropFirst() where laps[index].start.map({ stop < $0 && $0 <= restart }) == true {
+        laps[index].start = later.times[1] ?? restart + 1
+      }
+    }
+  }
+
   private mutating func joinSegmentsBetweenLaps() {
+    startLapsAfterHiddenStretches()
     var starts = laps.dropFirst().compactMap(\.start)[...]
     joinSegments { earlier, later in
       guard let stop = earlier.times[earlier.count - 1], let restart = later.times[0] else { return false }

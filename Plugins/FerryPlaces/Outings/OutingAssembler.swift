@@ -8,8 +8,9 @@ public final class OutingAssembler {
   /// A place with where it stood in its input.
   public typealias Located = (place: Place, location: Location)
 
-  /// The longest wait between two legs of one event: if their file says that they are, and if only their times do.
+  /// The longest wait between two legs of one event: if their file says that they are, if the sport changes, and otherwise.
   private static let longestStatedBreak: TimeInterval = 6 * 3600
+  private static let longestTransition: TimeInterval = 20 * 60
   private static let longestBreak: TimeInterval = 60
 
   /// Gives a course a name that no other has, for a format that needs that. It gets one that fits.
@@ -149,7 +150,9 @@ public final class OutingAssembler {
   private static func isLeg(_ place: Place, after earlier: Place) -> Bool {
     guard let before = earlier.period, let own = place.period, own.lowerBound > before.lowerBound else { return false }
     let wait = own.lowerBound.timeIntervalSince(before.upperBound)
-    return wait >= -1 && wait <= (place.activity.isLaterLeg ? longestStatedBreak : longestBreak)
+    guard wait >= -1 else { return false }
+    if place.activity.isLaterLeg { return wait <= longestStatedBreak }
+    return wait <= (place[property: "type"] == earlier[property: "type"] ? longestBreak : longestTransition)
   }
 }
 

@@ -16,7 +16,7 @@ public struct OutingFormat: Sendable {
     }
 
     /// The nearest number of the scale, unless that is beyond its range.
-    func fit(_ value: Double) -> Double? {
+    public func fit(_ value: Double) -> Double? {
       let rounded = stepsPerUnit.map { (value * $0).rounded() / $0 } ?? value
       return range.contains(rounded) ? rounded : nil
     }
