@@ -5,17 +5,19 @@ import FerryXMLKit
 final class DatabaseWriter {
   private let context: HandlerContext
   private let sections: Sections
+  private let keys: UniqueKeys = UniqueKeys()
   private let assembler: OutingAssembler
   /// The names of the elements in the root, of which a file has one each.
   private var singles: Set<String> = []
+  /// Folders list the activities and courses, so they wait to see whether those stay as they are.
+  private var folders: (markup: Markup, fields: [RecordField])?
   /// The legs of an element that have come so far.
   private var open: (source: TCX.Source, legs: [(index: Int, place: Place, location: Location)])?
 
   private init(_ sink: ByteSink, _ context: HandlerContext) {
-    let keys = UniqueKeys()
     self.context = context
     sections = Sections(sink, context)
-    assembler = OutingAssembler(.tcx, context) { [sections] outings in
+    assembler = OutingAssembler(.tcx, context) { [sections, keys] outings in
       for outing in outings {
         guard outing.isActivity else {
           return try sections.add(to: .courses) { try $0.writeCourse(outing, to: $1, context) }
@@ -33,14 +35,27 @@ final class DatabaseWriter {
     return RecordSink(write: writer.write, finish: writer.finish)
   }
 
-  private func write(_ place: Place) throws {
-    switch place.original(TCX.Piece.self) {
+  private func write(_ unscreened: Place) throws {
+    // Laps and extensions may hold positions that no place shows, so hiding keeps only the frame of a file.
+    let screened = unscreened.screened(TCX.Piece.self, context) { piece, asRead in
+      switch piece {
+      case .root: asRead
+      case .markup(let markup, _): markup.isEmpty ? asRead : nil
+      case .leg: nil
+      }
+    }
+    guard let place = screened else { return }
+    switch place.original(TCX.Piece.self) ?? place.source(TCX.Piece.self)?.original {
     case .root(let attributes, let namespace):
       if !sections.takeRoot(attributes, namespace: namespace) { drop(place, because: "a file has one root") }
     case .markup(let markup, let section):
       let name = markup.topNames.first?.local ?? ""
       guard section.container != nil || singles.insert(name).inserted else {
         return drop(place, because: "a file has room for one <\(name)>")
+      }
+      guard name != "Folders" || !context.mayBeAbridged else {
+        folders = (markup, place.fields)
+        return
       }
       try sections.add(to: section) { xml, _ in try xml.write(markup) }
     case .leg(let index, let source):
@@ -60,11 +75,14 @@ final class DatabaseWriter {
 
   private func closeElement() throws {
     guard let (source, legs) = open.take() else { return }
-    guard legs.count < source.legCount else {
-      return try sections.add(to: source.section) { xml, _ in try xml.write(source.markup) }
-    }
     let current = context.location
     defer { context.location = current }
+    context.location = legs[0].location
+    let places = legs.map(\.place)
+    let isUnedited = places.count == source.legCount && places.allSatisfy { $0.original(TCX.Piece.self) != nil }
+    if let markup = isUnedited ? source.markup : try source.markup(editedTo: places, keys: keys, context) {
+      return try sections.add(to: source.section) { xml, _ in try xml.write(markup) }
+    }
     for leg in legs {
       context.location = leg.location
       try assembler.add(leg.place)
@@ -80,6 +98,11 @@ final class DatabaseWriter {
       throw TransferError(.noRecords, reason + ", and the input has no route or track", advice: "FIT can hold them")
     }
     for (place, location) in waypoints { context.skip(place, because: reason, at: location) }
+    if let folders, context.isAbridged {
+      for field in folders.fields { context.report(.dropped, field, "they list records that have gone or changed") }
+    } else if let folders {
+      try sections.add(to: .folders) { xml, _ in try xml.write(folders.markup) }
+    }
     try sections.finish()
   }
 }

@@ -63,10 +63,11 @@ struct Field {
     static let longitude: Field = Field(1, .signed32)
     /// Twelve bits of speed, and twelve of a distance that rolls over.
     static let packedMotion: Field = Field(8, .byte)
+    static let heartRate: Field = Field(3)
     static let power: Field = Field(7, .unsigned16)
     /// Where a reading has two fields, the later has the wider range, and supersedes the earlier.
     static let readings: [(reading: Points.Reading, field: Field)] = [
-      (.elevation, Field(2, .unsigned16, scale: 5, offset: 500)), (.heartRate, Field(3)), (.cadence, Field(4)),
+      (.elevation, Field(2, .unsigned16, scale: 5, offset: 500)), (.heartRate, heartRate), (.cadence, Field(4)),
       (.distance, Field(5, .unsigned32, scale: 100)), (.speed, Field(6, .unsigned16, scale: 1000)), (.power, power),
       (.temperature, Field(13, .signed8)), (.speed, Field(73, .unsigned32, scale: 1000)),
       (.elevation, Field(78, .unsigned32, scale: 5, offset: 500)),
@@ -114,6 +115,8 @@ struct Field {
     static let subsport: Field = Field(6, .enumeration)
     static let firstLap: Field = Field(25, .unsigned16)
     static let lapCount: Field = Field(26, .unsigned16)
+    /// What ended it, the length of the pool and its unit, the rider's threshold power, and the name of the sport's profile.
+    static let settings: [Field] = [28, 44, 45, 46, 110].map { Field($0) }
     /// North, east, south and west.
     static let bounds: [Field] = (29...32).map { Field($0, .signed32) }
     static let endLatitude: Field = Field(38, .signed32)

@@ -10,8 +10,8 @@ enum Glossary {
     3: ("user", "the user's profile", .fileDetail), 7: ("zones", "training zones", .fileDetail),
     12: ("sport", "sport settings", .fileDetail), 18: ("session", "further totals", .fileDetail),
     19: ("lap", "further totals", .fileDetail), 21: ("event", "events", .fileDetail),
-    23: ("device", "sensors and their batteries", .fileDetail), 26: ("workout", "the workout", .content),
-    27: ("step", "the workout", .content), 29: ("location", "the device's symbols", .content),
+    23: ("device", "sensors and their batteries", .fileDetail), 26: ("workout", "a workout", .content),
+    27: ("step", "a workout", .content), 29: ("location", "the device's symbols", .content),
     30: ("scale", "weights", .measurement), 31: ("course", "details of the course", .fileDetail),
     32: ("course-point", "details of course points", .fileDetail), 34: ("activity", "further totals", .fileDetail),
     49: ("creator", "the software's version", .fileDetail), 51: ("pressure", "blood pressures", .measurement),
@@ -55,6 +55,9 @@ enum Glossary {
     9: "a scale's readings", 10: "lifetime totals", 11: "goals", 14: "blood pressures", 15: "all-day monitoring",
     28: "all-day monitoring", 32: "all-day monitoring", 34: "a segment", 35: "a list of segments",
   ]
+
+  /// Whether messages of this number say what was measured at one moment.
+  static func isMeasurement(message number: UInt16) -> Bool { messages[number]?.role == .measurement }
 
   static func name(ofMessage number: UInt16) -> String {
     number == MessageNumber.record.rawValue ? "record" : messages[number]?.name ?? "message-\(number)"

@@ -47,8 +47,10 @@ final class FITWriter {
     return RecordSink(write: writer.write, finish: writer.finish)
   }
 
-  private func write(_ place: Place) throws {
-    switch place.original(FITPiece.self) {
+  private func write(_ unscreened: Place) throws {
+    // Any of a maker's own messages may hold a position, so a file in which one is hidden is written anew.
+    guard let place = unscreened.screened(FITPiece.self, context, by: { _, _ in nil }) else { return }
+    switch place.original(FITPiece.self) ?? place.source(FITPiece.self)?.original {
     case .leg(let index, let source):
       if open?.source !== source || open?.legs.last.map({ $0.index >= index }) == true { try closeRecording() }
       open = (source, (open?.legs ?? []) + [(index, place, context.location)])
@@ -67,9 +69,10 @@ final class FITWriter {
 
   private func closeRecording() throws {
     guard let (source, legs) = open.take() else { return }
-    guard legs.count == source.legCount else {
-      let current = context.location
-      defer { context.location = current }
+    let current = context.location
+    defer { context.location = current }
+    context.location = legs[0].location
+    guard let files = try files(of: source, with: legs.map { ($0.index, $0.place) }) else {
       for leg in legs {
         context.location = leg.location
         try assembler.add(leg.place)
@@ -77,7 +80,16 @@ final class FITWriter {
       return
     }
     try assembler.flush()
-    try chain.add(source.files)
+    try chain.add(files)
+  }
+
+  /// A recording's own files with any edits, unless its legs have to be written anew.
+  private func files(of source: FITSource, with legs: [(index: Int, place: Place)]) throws -> [FITSource.File]? {
+    guard legs.contains(where: { $0.place.original(FITPiece.self) == nil }) else {
+      return legs.count == source.legCount ? source.files : nil
+    }
+    var patch = try RecordingPatch(source, editedTo: legs, context)
+    return try patch?.patchedFiles()
   }
 
   private func finish() throws {
@@ -97,10 +109,31 @@ final class FITWriter {
     for (index, waypoint) in waypoints.enumerated() {
       if case .location(let bytes) = waypoint.place.original(FITPiece.self) {
         messages.append(bytes)
+      } else if case (.location(let bytes), let old)? = waypoint.place.source(FITPiece.self) {
+        messages.append(try patched(location: bytes, of: old, editedTo: waypoint))
       } else {
         messages.writeLocation(assembler.fitted(waypoint: waypoint), index: index)
       }
     }
     try chain.add(messages)
+  }
+
+  private func patched(location bytes: [UInt8], of old: Place, editedTo waypoint: OutingAssembler.Located) throws
+    -> [UInt8]
+  {
+    let point = assembler.fitted(waypoint: (waypoint.place.withoutRest, waypoint.location))
+    var relay = MessageRelay()
+    for original in try RecordingPatch.messages(of: (FileFrame.usualVersions, bytes), context) {
+      var message = OpenMessage(original)
+      if point.name != old.name { message.set(Field.Location.name, text: point.name) }
+      if point.summary != old.summary { message.set(Field.Location.summary, text: point.summary) }
+      if point.time != old.time { message.set(.timestamp, time: point.time) }
+      if point.shapes != old.shapes, case .point(let position, let elevation) = point.shapes.first {
+        message.set(Field.Location.latitude, Field.Location.longitude, position: position)
+        message.set(Field.Location.elevation, elevation)
+      }
+      relay.write(message)
+    }
+    return relay.bytes
   }
 }
