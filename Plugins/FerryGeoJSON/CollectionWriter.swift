@@ -20,7 +20,8 @@ final class CollectionWriter {
     return RecordSink(write: writer.write, finish: writer.finish)
   }
 
-  private func write(_ place: Place) throws {
+  private func write(_ unscreened: Place) throws {
+    guard let place = try unscreened.screenedAsGeoJSON(context) else { return }
     switch try place.original(GeoJSON.Piece.self) ?? patchedOriginal(of: place) {
     case .member(let member): add(member)
     case .root(let value) where !isStarted && lone == nil: lone = value
@@ -55,6 +56,8 @@ final class CollectionWriter {
     try start()
     json.breakLine()
     try json.end()
+    // The bounding box is that of the features that were read.
+    if context.isAbridged { members.removeAll { $0.key == "bbox" } }
     for member in members { try json.write(member.value, key: member.key) }
     try json.end()
   }

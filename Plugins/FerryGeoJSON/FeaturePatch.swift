@@ -11,9 +11,9 @@ struct FeaturePatch {
     -> JSONValue
   {
     var patch = FeaturePatch(original.asFeature, context)
-    var old = old
-    var new = place.fittedToGeoJSON(context)
-    let wanted = new
+    // What fitting does to both is no edit. What it costs the edit shows when the feature is read back.
+    var old = old.fittedToGeoJSON(context.muted)
+    var new = place.fittedToGeoJSON(context.muted)
     for edit in new.valueEdits(since: old) {
       guard edit.isMember, edit.name == "elevation" else {
         patch.apply(edit)
@@ -26,7 +26,7 @@ struct FeaturePatch {
     }
     if new.shapes != old.shapes { try patch.replaceShapes(of: old, with: new) }
     let feature = patch.feature
-    context.reportChanges(from: wanted, to: try Place(feature: feature)) { _ in
+    context.reportChanges(from: place, to: try Place(feature: feature)) { _ in
       "the edited feature has no room for that"
     }
     return feature
@@ -76,7 +76,7 @@ struct FeaturePatch {
   }
 
   private mutating func replaceShapes(of old: Place, with new: Place) throws {
-    let before = try featureOfShapes(of: old.fittedToGeoJSON(context.muted))
+    let before = try featureOfShapes(of: old)
     let after = try featureOfShapes(of: new)
     var geometry = members[key: "geometry"]?.members ?? []
     for key in ["type", "coordinates", "geometries", "bbox"] { geometry[key: key] = after["geometry"]?[key] }
@@ -94,7 +94,10 @@ struct FeaturePatch {
     var nested = properties[key: GeoJSON.vertexProperty]?.members ?? []
     for key in (old + new).map(\.key).withoutRepeats {
       func isItsArray(_ member: JSONValue.Member) -> Bool {
-        member.value.elements != nil && Points.column(named: member.key) == Points.column(named: key)
+        // An array that is called as a column would be, but holds something else, is written with a mark.
+        let isOfColumn =
+          Points.column(named: member.key) == Points.column(named: key) || key.hasSuffix(":" + member.key)
+        return member.value.elements != nil && isOfColumn
       }
       let inner = nested.first(where: isItsArray)?.key
       let outer = properties.first(where: isItsArray)?.key
@@ -121,7 +124,7 @@ struct FeaturePatch {
 }
 
 extension Place {
-  fileprivate init(feature: JSONValue) throws {
+  init(feature: JSONValue) throws {
     let rest = RecordRest(glossary: GeoJSON.topic)
     self = try Feature(feature, rest: rest, context: nil).place
     remember(nil, holding: rest.takeFields())

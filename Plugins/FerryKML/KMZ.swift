@@ -63,6 +63,7 @@ enum KMZ {
     }
 
     return RecordSink { place in
+      guard let place = try place.revisedAsKML(context) else { return }
       switch place.original(KML.Piece.self) {
       case .file(let name, let data):
         if files[name, default: data] != data { context.report(.dropped, .kmzFiles, "another file has the same name") }

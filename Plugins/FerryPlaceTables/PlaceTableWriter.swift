@@ -30,7 +30,13 @@ final class PlaceTableWriter {
     return RecordSink(write: writer.write, finish: writer.finish)
   }
 
-  private func write(_ place: Place) throws {
+  private func write(_ unscreened: Place) throws {
+    // A place shows each cell of its rows, so hiding has seen them all. Only a title has to be looked at.
+    let screened = unscreened.screened(TablePiece.self, context) { piece, asRead in
+      guard case .head(let head) = piece else { return asRead }
+      return unscreened.hiddenCircles.areMentioned(in: Array(head.titleRows.joined())) ? nil : asRead
+    }
+    guard let place = screened else { return }
     if place.isHeader {
       guard case .head(let head) = place.original(TablePiece.self) else { return }
       titles += place.fields

@@ -81,6 +81,13 @@ struct RowPatch {
         }
       }
     }
+    guard layout.column(of: .shape) != nil, !rows.isEmpty, let first = originals.first else { return }
+    // In Ferry's own layout, the first row has what is said of the whole line.
+    let ofWhole = [Heading.Meaning.summary, .link, .symbol, .folder, .shapeTime].compactMap(layout.column)
+    for column in first.indices where column < headings.count && self[0, column].isEmpty {
+      let isProperty = !layout.isOfPoints(column) && !headings[column].hasPrefix(Heading.pointMark)
+      if isProperty || ofWhole.contains(column) { self[0, column] = first[column] }
+    }
   }
 
   private mutating func set(_ coordinate: Coordinate?, in row: Int) {

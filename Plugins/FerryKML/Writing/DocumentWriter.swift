@@ -29,7 +29,13 @@ final class DocumentWriter {
 
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Place> {
     let writer = DocumentWriter(sink, context)
-    return RecordSink(write: { try writer.write($0, original: $0.original(KML.Piece.self)) }, finish: writer.finish)
+    return RecordSink { place in
+      if let place = try place.revisedAsKML(context) {
+        try writer.write(place, original: place.original(KML.Piece.self))
+      }
+    } finish: {
+      try writer.finish()
+    }
   }
 
   /// Writes a place. `original` is what it was in its file, unless it has been edited.

@@ -127,6 +127,8 @@ struct PlacemarkPatch {
     let place = old.children.firstIndex(where: isOfShape) ?? old.children.count
     grafted.children.removeAll(where: isOfShape)
     grafted.children.insert(contentsOf: parts.map(Markup.Node.element), at: place)
+    // A track has angles for each of its points, which would now belong to others.
+    if oldParts.count != newParts.count { grafted.children.removeAll { $0.element?.name.local == "angles" } }
     return grafted
   }
 
@@ -143,7 +145,7 @@ struct PlacemarkPatch {
     placemark.children.insert(.element(element), at: last.map { $0 + 1 } ?? 0)
   }
 
-  private static func reread(_ placemark: Markup.Element, in folder: [String], _ context: HandlerContext) throws
+  static func reread(_ placemark: Markup.Element, in folder: [String], _ context: HandlerContext) throws
     -> Place
   {
     let rest = RecordRest(glossary: KML.topic)

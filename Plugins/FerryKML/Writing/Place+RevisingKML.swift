@@ -1,0 +1,77 @@
+import FerryKit
+import FerryXMLKit
+
+extension Place {
+  /// The elements that a place shows, or that only say how things look. Hiding takes all others out of a file.
+  fileprivate static let seenElements: Set<String> = [
+    "Placemark", "name", "description", "link", "address", "phoneNumber", "TimeStamp", "TimeSpan", "when", "begin",
+    "end",
+    "ExtendedData", "Data", "value", "SchemaData", "SimpleData", "SimpleArrayData", "Point", "LineString", "LinearRing",
+    "Polygon", "Track", "MultiTrack", "MultiGeometry", "outerBoundaryIs", "innerBoundaryIs", "coordinates", "coord",
+    "extrude", "tessellate", "altitudeMode", "interpolate", "drawOrder", "visibility", "open", "balloonVisibility",
+  ]
+  /// Those that stay whole, unless they tell a hidden position.
+  fileprivate static let testedElements: Set<String> = [
+    "Style", "StyleMap", "CascadingStyle", "styleUrl", "Schema", "name", "description", "link", "snippet", "Snippet",
+    "displayName",
+  ]
+
+  /// The place, or the header, with what hiding and shifting ask of the rest of its file.
+  func revisedAsKML(_ context: HandlerContext) throws -> Place? {
+    let circles = hiddenCircles
+    let screened = try screened(KML.Piece.self, context) { piece, asRead in
+      switch piece {
+      case .root, .start, .end: return asRead
+      case .folderName(_, let name): return circles.areMentioned(in: [name]) ? nil : asRead
+      case .file: return nil
+      case .markup(let markup):
+        let elements = markup.elements.compactMap { $0.screened(for: circles) }
+        return elements.map(Markup.Node.element) == markup.nodes ? asRead : nil
+      case .placemark(let markup, let folder):
+        guard let element = markup.elements.first?.screened(for: circles) else { return nil }
+        let path = folder.filter { !circles.areMentioned(in: [$0]) }
+        var place = try PlacemarkPatch.reread(element, in: path, context)
+        let rest = place.fields.filter { KML.ownFacets.contains($0.facet) }
+        // An impossible position, or a value of no point, is in the file and not in the place.
+        guard
+          !rest.contains(where: { $0.topic?.name == "position" || $0.topic?.name.hasPrefix(KML.surplusMark) == true })
+        else { return nil }
+        place.remember(KML.Piece.placemark(Markup([.element(element)]), folder: path), holding: rest)
+        return place
+      }
+    }
+    guard let screened, timeShift != 0, case .markup(let markup) = screened.original(KML.Piece.self) else {
+      return screened
+    }
+    let nodes = markup.nodes.map { node in node.element.map { .element($0.shifted(by: timeShift)) } ?? node }
+    return .header(KML.Piece.markup(Markup(nodes)), holding: screened.fields)
+  }
+}
+
+extension Markup.Element {
+  fileprivate func screened(for circles: [GeoCircle]) -> Markup.Element? {
+    if Place.testedElements.contains(name.local) {
+      var texts: [String] = []
+      Markup([.element(self)]).forEachValue { texts.append($1) }
+      return circles.areMentioned(in: texts) ? nil : withoutRemarks
+    }
+    guard Place.seenElements.contains(name.local) else { return nil }
+    var element = self
+    element.attributes.removeAll { !$0.name.isDeclaration && !["id", "name", "schemaUrl"].contains($0.name.local) }
+    element.children = children.filter { !$0.isRemark }.compactMap { node in
+      guard let child = node.element else { return node }
+      return child.screened(for: circles).map(Markup.Node.element)
+    }
+    return element
+  }
+
+  fileprivate func shifted(by seconds: TimeInterval) -> Markup.Element {
+    var element = self
+    if ["when", "begin", "end"].contains(name.local) {
+      element.text = text.shiftingTime(by: seconds)
+    } else {
+      element.children = children.map { node in node.element.map { .element($0.shifted(by: seconds)) } ?? node }
+    }
+    return element
+  }
+}
