@@ -28,6 +28,19 @@ for pair in kml:kml tcx:gtrnctr fit:garmin_fit; do
   [ "$pair" = kml:kml ] || has "GPSBabel on ${pair%:*}" seen '<gpxtpx:hr>118</gpxtpx:hr>'
 done
 
+# A speed needs the second version of Garmin's extension, which must not hide the other sensors.
+cat >sensors.csv <<'CSV'
+time,latitude,longitude,heart_rate,cadence,power,temperature,speed_mps
+2024-05-01T10:00:00Z,1.5,2.5,140,85,200,21,5.25
+2024-05-01T10:00:01Z,1.50005,2.5,141,86,210,21,5.5
+CSV
+"$ferry" convert sensors.csv -qo sensors.gpx
+gpsbabel -t -i gpx -f sensors.gpx -o unicsv -F seen
+has "GPSBabel's sensors in GPX" seen Heartrate Cadence Temperature ',140' ',85' ',21'
+"$ferry" convert sensors.csv -qo sensors.tcx
+gpsbabel -t -i gtrnctr -f sensors.tcx -o unicsv -F seen
+has "GPSBabel's sensors in TCX" seen Heartrate Cadence Power Speed ',140' ',85' ',200' ',5.25'
+
 cat >route.gpx <<'GPX'
 <gpx version="1.1" creator="test" xmlns="http://www.topografix.com/GPX/1/1">
 <rte><name>Loop</name><rtept lat="1.5" lon="2.5"/><rtept lat="1.6" lon="2.5"/></rte></gpx>

@@ -22,6 +22,8 @@ struct CaseTests {
     let entry: String?
     /// Patterns that one of the losses matches.
     let reports: [String]?
+    /// Patterns that none of them matches.
+    let unsaid: [String]?
     let isLossless: Bool?
     /// A pattern for the error that is the only right result.
     let refusal: String?
@@ -49,6 +51,7 @@ struct CaseTests {
     if test.isLossless == true { #expect(loaded.report.brief == []) }
     let losses = loaded.report.losses.map { "\($0.kind) \($0.facet) \($0) \($0.fields) \($0.examples)" }
     for pattern in test.reports ?? [] { #expect(try losses.contains { try matches($0, pattern) }, "\(losses)") }
+    for pattern in test.unsaid ?? [] { #expect(try !losses.contains { try matches($0, pattern) }, "\(losses)") }
   }
 
   private func run(_ test: Case) async throws -> Loaded<Data> {
