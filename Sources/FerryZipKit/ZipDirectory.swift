@@ -81,7 +81,8 @@ struct ZipDirectory {
   private func extent() throws -> (count: Int, start: Int, size: Int, end: Int) {
     let end = try endOffset()
     var record = try archive.at(end + 4)
-    guard try record.read(UInt16.self) == 0 else {
+    // All ones says that Zip64's record has the number.
+    guard [0, .max].contains(try record.read(UInt16.self)) else {
       throw TransferError(.malformed, "the archive is one part of several", advice: "join them first")
     }
     if var locator = try? archive.at(end - ZipFormat.wideEndLocatorSize), try locator.take(.wideEndLocator) {

@@ -61,6 +61,7 @@ public struct ZipReader {
     // Each entry is held to the size that it declares. The sum stops short of overflowing.
     let size = entries.reduce(0) { min($0 + $1.size, Int.max / 2) }
     try context.check(unpacked: size, from: archive.count)
+    try context.spend(size, of: .unpackedSize)
   }
 
   /// Reads an archive's directory for a detector, which should only peek at the entries.

@@ -17,6 +17,8 @@ final class TransferAccount {
   var hasEdits: Bool = false
   /// Where something may have been dropped before the input's records could be seen, which verifying cannot settle.
   var doubtsAboutInput: [Loss.Example] = []
+  /// How much of each limit the input at hand has used.
+  var spent: [Limit: Int] = [:]
   /// The names of the options that the final writer has asked for.
   var optionsOfOutput: Set<String> = []
 

@@ -11,6 +11,9 @@ public final class HandlerContext {
   /// Whether several items are being merged into one output.
   public var isMerging: Bool { environment.isMerging }
 
+  /// Whether each record gets a file of its own, in which nothing should tell of the others.
+  public var isSplitting: Bool { environment.isSplitting }
+
   /// Whether the output has so far got fewer or other records than its input had, as after a filter or in a split.
   ///
   /// What a header says of all records, such as their bounds or their count, then no longer holds.
@@ -37,10 +40,10 @@ public final class HandlerContext {
   /// Whether the bytes are those of a file that the user has, and were not made on the way.
   var readsOriginalInput: Bool = true
   /// Sends an archive's entry on by a route of its own, and says whether it has one.
-  var entryReader: ((ByteSource, _ name: String) throws -> Bool)?
+  var entryReader: ((ByteSource, _ name: String, RecordEdit?) throws -> Bool)?
   /// What the handler itself declares.
   var fidelity: Fidelity = .everything
-  /// What the steps after a reader declare, as far as they are planned.
+  /// What the steps after this one declare, as far as they are planned.
   var laterFidelities: [Fidelity] = []
   /// Whether what the handler makes ends up in one file, record after record.
   var feedsOneFile: Bool = false
@@ -125,7 +128,18 @@ public final class HandlerContext {
   ///
   /// - Returns: `false` if the entry was not read, which the caller should report.
   public func readEntry(_ source: ByteSource, named name: String) throws -> Bool {
-    try entryReader?(source, name) ?? false
+    try entryReader?(source, name, nil) ?? false
+  }
+
+  /// Reads an entry that is of use only if it holds records, and changes those of one type on their way.
+  ///
+  /// An archive's own table can so give each its title. A ``RecordLens`` lets `change` reach other types too.
+  ///
+  /// - Returns: `false` if the entry was not read or had nothing but headers, which the caller should report.
+  public func readEntry<Record: Sendable>(
+    _ source: ByteSource, named name: String, changing change: @escaping @Sendable (Record) -> Record
+  ) throws -> Bool {
+    try entryReader?(source, name, RecordEdit("", help: "") { (record: Record, _) in [change(record)] }) ?? false
   }
 
   /// A context with the same type and options, whose reports go nowhere. Use it to try something out.
@@ -139,6 +153,9 @@ public final class HandlerContext {
   ///
   /// If it cannot, a reader may spare the memory for its content, as long as its records still say that they hold it.
   public func mayArrive(_ facet: Facet) -> Bool { laterFidelities.allSatisfy { $0.fate(of: facet) != .dropped } }
+
+  /// Whether further steps follow, as they do on the way to a file, and all of them keep a facet.
+  public func isBoundToArrive(_ facet: Facet) -> Bool { !laterFidelities.isEmpty && mayArrive(facet) }
 
   /// Whether output with this text in it would still be detected as prose, and not as some format.
   ///
@@ -168,6 +185,12 @@ public final class HandlerContext {
   /// Throws a ``TransferError`` that names `limit` if `count` passes it.
   public func check(_ count: Int, against limit: Limit) throws {
     if count > value(of: limit) { throw limit.error(at: value(of: limit)) }
+  }
+
+  /// Adds to what the input at hand has used of a limit, in all its nested archives, and throws if that passes it.
+  public func spend(_ count: Int, of limit: Limit) throws {
+    account.transfer.spent[limit, default: 0] += min(count, Int.max / 4)
+    try check(account.transfer.spent[limit, default: 0], against: limit)
   }
 
   /// Throws `CancellationError` if the transfer was cancelled. Reading, writing and emitting do so by themselves.

@@ -4,6 +4,7 @@ struct HandlerEnvironment: Sendable {
   var types: TypeTree = .system
   var isMerging: Bool = false
   var writesSingleValue: Bool = false
+  var isSplitting: Bool = false
   var mayBeAbridged: Bool = false
   var isStreaming: Bool = false
   var cancellation: Cancellation = Cancellation()

@@ -30,7 +30,7 @@ extension Handler {
     let context = HandlerContext(type: self.input.contentType ?? output.contentType ?? .item)
     context.fidelity = fidelity
     // An archive's other entries are none of this handler's making.
-    context.entryReader = { _, _ in true }
+    context.entryReader = { _, _, _ in true }
     var result = Trial()
     var rest = input.data
     let source = ByteSource {

@@ -6,7 +6,17 @@ struct EditSequence: Sendable {
   let recordType: RecordType
   /// The lenses through which records of other types can be edited as they are.
   let lenses: [RecordLens]
-  var steps: [(action: RecordEdit.Action, seesHeaders: Bool)] = []
+  private var steps: [(action: RecordEdit.Action, seesHeaders: Bool)] = []
+
+  init(_ first: RecordEdit, with value: String, in catalog: Catalog) throws {
+    recordType = first.recordType
+    lenses = catalog.lenses.filter { $0.inner == first.recordType }
+    try append(first, with: value)
+  }
+
+  mutating func append(_ edit: RecordEdit, with value: String) throws {
+    steps.append((try edit.action(for: value), edit.seesHeaders))
+  }
 
   /// What goes on in the place of a record, which is of the edits' type or of that of a lens.
   func apply(to record: any Sendable, at node: Node, isHeader: Bool, _ context: HandlerContext) throws -> [Result] {

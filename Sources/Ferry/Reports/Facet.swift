@@ -11,14 +11,16 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
     let weight: Int
     let whole: Facet?
     let unit: String?
+    let counted: Noun?
 
-    init(name: String, title: String, weight: Int, whole: Facet?, unit: String? = nil) {
+    init(name: String, title: String, weight: Int, whole: Facet?, unit: String? = nil, counted: Noun? = nil) {
       self.name = name
       hashOfName = name.hashValue
       self.title = title
       self.weight = min(max(weight, 1), 1_000_000)
       self.whole = whole
       self.unit = unit
+      self.counted = counted
     }
   }
 
@@ -37,6 +39,13 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
   public init(_ name: String, title: String, weight: Int = 1) {
     details = Details(name: name, title: title, weight: weight, whole: nil)
   }
+
+  /// Declares a facet of whole things that a report counts, as in "skipped 12 files that hold no activity".
+  public init(_ name: String, counting things: Noun) {
+    details = Details(name: name, title: things.plural, weight: 1, whole: nil, counted: things)
+  }
+
+  var countedThings: Noun? { details.counted }
 
   /// What people call the facet, or else its name.
   public var title: String { details.title }
@@ -99,4 +108,15 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
   static let representation: Facet = Facet("representation")
   /// Whatever Ferry cannot see. When this is reported as dropped, something *may* have been.
   public static let unknown: Facet = Facet("unknown")
+}
+
+extension Loss.Example {
+  /// Why a whole file was not read.
+  package init(file: String, because reason: String) { self.init(location: Location(file: file), detail: reason) }
+}
+
+extension Facet {
+  /// A file among the inputs that could hold records, and was passed over.
+  package static let unreadFile: Facet = Facet(
+    "file", counting: Noun("file that could hold records", plural: "files that could hold records"))
 }

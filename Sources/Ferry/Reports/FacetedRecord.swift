@@ -38,6 +38,9 @@ public protocol FacetedRecord: Sendable {
   /// What to call the record in reports and file names. The default is `nil`.
   var recordName: String? { get }
 
+  /// What to call the file of a record that has no name, such as "2024-05-01 cycling". The default is `nil`.
+  var standInName: String? { get }
+
   /// Whether this only describes the records around it, as a file's header does. The default is `false`.
   ///
   /// A header is not counted, gets no file of its own, and where it cannot go, its facets are reported as dropped.
@@ -74,6 +77,8 @@ extension FacetedRecord {
   public var containedRecords: [Noun: Int] { [:] }
   /// No name.
   public var recordName: String? { nil }
+  /// No name.
+  public var standInName: String? { nil }
   /// Not a header.
   public var isHeader: Bool { false }
 

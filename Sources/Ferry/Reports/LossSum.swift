@@ -144,6 +144,7 @@ struct LossSum: Sendable {
       skipped.add(.record, count: share.count - skipped.total)
       return "skipped \(skipped)"
     default:
+      if let things = facet.countedThings { return "\(kind) \(things.counting(share.count))" }
       return share.phrase(kind, titles.isEmpty ? facet.title : titles.listed)
     }
   }

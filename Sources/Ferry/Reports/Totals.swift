@@ -58,8 +58,9 @@ struct Totals: Sendable {
 
 extension TransferReport {
   /// One report for several transfers.
-  package init(adding reports: [TransferReport], exampleLimit: Int) {
+  package init(adding reports: [TransferReport], besides unreadFiles: [Loss.Example], exampleLimit: Int) {
     var sum = Totals(tally: LossTally(exampleLimit: exampleLimit))
+    for file in unreadFiles { sum.tally.add(.skipped, .unreadFile) { file } }
     for totals in reports.compactMap(\.totals.value) { sum.add(totals) }
     self = sum.report(steps: reports.flatMap(\.steps).withoutRepeats)
   }

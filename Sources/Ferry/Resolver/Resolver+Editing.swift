@@ -12,11 +12,11 @@ extension Resolver {
     for spelling in edits {
       let (name, value) = spelling.parted(at: "=") ?? (spelling, "")
       let edit = try edit(named: name.trimmed)
-      if sequences.last?.recordType != edit.recordType {
-        let lenses = catalog.lenses.filter { $0.inner == edit.recordType }
-        sequences.append(EditSequence(recordType: edit.recordType, lenses: lenses))
+      if sequences.last?.recordType == edit.recordType {
+        try sequences[sequences.count - 1].append(edit, with: value)
+      } else {
+        sequences.append(try EditSequence(edit, with: value, in: catalog))
       }
-      sequences[sequences.count - 1].steps.append((try edit.action(for: value), edit.seesHeaders))
     }
     return sequences.reduce(items) { $0.adding(Stage(taking: $1.recordType, others: .keep, .edit($1))) }
   }

@@ -30,6 +30,11 @@ extension Resolver {
     }
   }
 
+  /// Fails as writing a file or a folder there would at its start, and leaves nothing behind.
+  package static func checkOutput(at url: URL, isFolder: Bool) throws {
+    if isFolder { try OutputFolder(url, extensions: []).discard() } else { try OutputFile(url).discard() }
+  }
+
   /// The names of the fields that the plugins' record types declare.
   package var fieldNames: Set<String> {
     let types = Set(catalog.handlers.flatMap(\.ends).compactMap(\.recordType))

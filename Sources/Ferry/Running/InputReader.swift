@@ -9,6 +9,8 @@ struct InputReader {
   let send: (TrackedRecord, RoutePosition) throws -> Void
   /// How many archives the bytes are inside.
   var archiveDepth: Int = 0
+  /// What the reader of the archive around the bytes does to their records.
+  var edits: EditSequence?
 
   func read(_ payload: Representation.Payload, from start: RoutePosition, file: String?) throws {
     switch payload {
@@ -48,7 +50,8 @@ struct InputReader {
     // Records that were written on the way have been counted already.
     let isFirstReading = !position.handlers.contains(where: \.isWriter)
     if isFirstReading { context.account.position = .firstReader }
-    context.entryReader = { [unowned context] in try readEntry($0, named: $1, beside: position, context) }
+    context.entryReader = { [unowned context] in try readEntry($0, named: $1, changedBy: $2, beside: position, context)
+    }
     context.laterFidelities = run.onward ?? move.destination.plannedHandlers.map(\.fidelity)
     var count = 0
     // An error that comes back through `send` is a later step's, and no damage in this input.
@@ -56,7 +59,7 @@ struct InputReader {
     try context.locatingErrors {
       do {
         try read(bytes, context) { value in
-          let record = TrackedRecord(value, at: context.location)
+          let record = TrackedRecord(try edited(value, at: handler.output, context), at: context.location)
           count += record.count
           record.account.location.record = count > 0 ? count : nil
           record.account.location = context.shown(record.account.location)
@@ -73,11 +76,16 @@ struct InputReader {
     }
   }
 
+  private func edited(_ value: any Sendable, at node: Node, _ context: HandlerContext) throws -> any Sendable {
+    guard let edits else { return value }
+    let results = try edits.apply(to: value, at: node, isHeader: !TrackedRecord.isContent(value), context)
+    return results.first { $0.node == node }?.value ?? value
+  }
+
   private func readEntry(
-    _ bytes: ByteSource, named name: String, beside archive: RoutePosition, _ context: HandlerContext
-  )
-    throws -> Bool
-  {
+    _ bytes: ByteSource, named name: String, changedBy edit: RecordEdit?, beside archive: RoutePosition,
+    _ context: HandlerContext
+  ) throws -> Bool {
     guard archiveDepth < Self.deepestArchive else { return false }
     let spool = Spool()
     try bytes.copy(to: spool)
@@ -88,9 +96,41 @@ struct InputReader {
       let first = start.move(0)?.edge.handler, first.readsStructure || !first.isReader,
       !first.readsOnlyInputOfItsType
     else { return false }
-    let stem = entry.name.map { FileName($0).stem }
-    let reader = InputReader(run: run, suggestedName: stem, send: send, archiveDepth: archiveDepth + 1)
-    try reader.read(entry.origin.open(context), from: start, file: context.location.file)
-    return true
+    let gate = EntryGate(needsContent: edit != nil, send: send)
+    var reader = InputReader(
+      run: run, suggestedName: entry.name.map { FileName($0).stem }, send: gate.take, archiveDepth: archiveDepth + 1)
+    reader.edits = try edit.map { try EditSequence($0, with: "", in: run.graphs.catalog) }
+    do {
+      try reader.read(entry.origin.open(context), from: start, file: context.location.file)
+    } catch let damage as TransferError where damage.code == .malformed && !gate.isSending {
+      // One damaged entry stops no other.
+      try context.salvage(damage)
+      return true
+    }
+    return gate.isOpen
+  }
+}
+
+/// Holds an entry's headers back until it shows that it has a record too.
+private final class EntryGate {
+  private(set) var isOpen: Bool
+  /// Whether a later step has the word, whose errors are no damage in the entry.
+  private(set) var isSending: Bool = false
+  private var waiting: [(record: TrackedRecord, position: RoutePosition)] = []
+  private let send: (TrackedRecord, RoutePosition) throws -> Void
+
+  init(needsContent: Bool, send: @escaping (TrackedRecord, RoutePosition) throws -> Void) {
+    isOpen = !needsContent
+    self.send = send
+  }
+
+  func take(_ record: TrackedRecord, from position: RoutePosition) throws {
+    waiting.append((record, position))
+    isOpen = isOpen || !record.isHeader
+    guard isOpen else { return }
+    isSending = true
+    for (record, position) in waiting { try send(record, position) }
+    waiting.removeAll(keepingCapacity: true)
+    isSending = false
   }
 }

@@ -30,6 +30,7 @@ final class Pipeline {
 
   private func read(_ input: PreparedTransfer.Input) throws {
     run.input.number += 1
+    run.account.spent = [:]
     run.input.suggestedName = input.item.suggestedName
     let first = leg(before: input.item.stages[...])
     var reading = run.reading(in: input.item.charset)

@@ -185,10 +185,12 @@ struct PreparedTransfer: Sendable {
   private func start() -> TransferRun {
     var environment = HandlerEnvironment(options: options, types: planner.tree, cancellation: cancellation)
     environment.isMerging = inputs.count > 1 && !splits
+    environment.isSplitting = splits
     environment.mayBeAbridged = splits || inputs.contains { !$0.item.stages.isEmpty }
     environment.writesSingleValue = splits || (inputs.count == 1 && inputs[0].item.isSingleValue)
     let account = TransferAccount(exampleLimit: options.exampleLimit)
     account.tally.add(.unavailable, .representation, count: unavailable.count, examples: unavailable)
+    for file in options.unreadFiles { account.tally.add(.skipped, .unreadFile) { file } }
     account.isAbridged = splits
     progress.expect(bytes: inputSize)
     return TransferRun(

@@ -11,6 +11,8 @@ final class RunningStep {
   let context: HandlerContext
   /// Where what it makes of the latest record goes on from.
   private(set) var destination: RoutePosition?
+  /// The position from which the context knows the later steps.
+  private var plannedFrom: RoutePosition?
   private let run: TransferRun
   private let account: StepAccount
   private var worker: Worker?
@@ -36,6 +38,8 @@ final class RunningStep {
 
   /// Hands over a record, and says what became of it.
   func take(_ record: TrackedRecord, toward destination: RoutePosition, suggestedName: String?) throws -> StepOutcome {
+    if destination !== plannedFrom { context.laterFidelities = destination.plannedHandlers.map(\.fidelity) }
+    plannedFrom = destination
     self.destination = destination
     context.location = record.account.location
     context.suggestedName = suggestedName

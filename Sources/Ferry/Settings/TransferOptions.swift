@@ -19,6 +19,8 @@ public struct TransferOptions: Sendable {
   public var verifies: Bool = false
   /// Whether loading many values leaves out a file's headers, such as KML's styles, and reports what they hold.
   public var omitsHeaders: Bool = false
+  /// The files of a folder that could hold records, and that the tool has not made inputs of.
+  package var unreadFiles: [Loss.Example] = []
   /// The type of an ``Envelope`` to put written bytes in.
   public var envelope: ContentType?
   /// The limits that differ from their defaults.
