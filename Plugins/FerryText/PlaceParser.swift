@@ -23,6 +23,7 @@ struct TypedPlace {
       case .success(let coordinate):
         gist.coordinate = coordinate
         if let surplus = line.position?.surplus { notes.append((.dropped, "left out \(surplus)", line.number)) }
+        if let doubt = line.position?.doubt { notes.append((.approximated, doubt, line.number)) }
         if let link = line.mapLink, link.position == coordinate {
           if named == nil { gist.name = link.label }
           if link.isRough {

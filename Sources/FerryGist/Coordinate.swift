@@ -15,6 +15,15 @@ public struct Coordinate: Hashable, Sendable, CustomStringConvertible {
     self.longitude = longitude + 0
   }
 
+  /// Makes a coordinate of a longitude between 180 and 360, which some files count on to the east, or of its negative.
+  ///
+  /// It is `nil` for any other longitude, so that a reader can tell when it has something to report.
+  public init?(latitude: Double, longitudePast180 longitude: Double) {
+    guard abs(longitude) > 180, abs(longitude) <= 360 else { return nil }
+    // To a tenth of a millimetre, which hides the noise of the subtraction.
+    self.init(latitude: latitude, longitude: (longitude.remainder(dividingBy: 360) * 1e9).rounded() / 1e9)
+  }
+
   /// Reads a position as people type it: in degrees, with minutes or seconds, or as a `geo:` URI.
   ///
   /// - Throws: `TransferError` for anything else, and for a position that is impossible, unsolved or ambiguous.

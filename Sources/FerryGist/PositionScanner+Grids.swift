@@ -7,7 +7,12 @@ extension PositionScanner {
     guard let (position, end) = plusCode(at: start) ?? transverseMercator(at: start), !isAlphanumeric(end) else {
       return nil
     }
-    return (match(start..<end, position), end)
+    var found = match(start..<end, position)
+    let marks = string(start..<end).drop(while: \.isNumber).filter { $0 != " " }.prefix(while: \.isLetter)
+    if marks == "S" || marks == "SE" {
+      found.doubt = "S was taken as the band north of the equator; for the southern hemisphere, give its band instead"
+    }
+    return (found, end)
   }
 
   private func plusCode(at start: Int) -> (Result<Coordinate, TransferError>, end: Int)? {
@@ -24,6 +29,11 @@ extension PositionScanner {
       let count = digitCount(from: index)
       index += count
       return string(index - count..<index)
+    }
+    func fraction() -> String {
+      guard self[index] == ".", isDigit(index + 1) else { return "" }
+      index += 1
+      return "." + digits()
     }
     func letters() -> String {
       _ = skip([" "], &index)
@@ -56,12 +66,16 @@ extension PositionScanner {
     }
     // The numbers may be labelled: `32U E 461344 N 5481745`, or `461344mE 5481745mN`.
     guard marks.dropFirst() == "" || marks.dropFirst() == "E" else { return nil }
+    let eastFraction = fraction()
     _ = skip(["me", "e", " e"], &index)
     _ = skip([",", " n"], &index)
     let second = digits()
+    let northFraction = fraction()
     _ = skip(["mn", "n"], &index)
-    guard (6...7).contains(first.count), (6...7).contains(second.count), let east = Double(first),
-      let north = Double(second)
+    // Just north of the equator, a northing is short.
+    let northingSizes = band == "N" ? 1...7 : 6...7
+    guard (6...7).contains(first.count), northingSizes.contains(second.count), let east = Double(first + eastFraction),
+      let north = Double(second + northFraction)
     else { return nil }
     return grid.position(easting: east, northing: north).map { (checked($0, grid, start..<index), index) }
   }

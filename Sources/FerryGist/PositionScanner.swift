@@ -13,6 +13,8 @@ package struct PositionScanner {
     package var label: String?
     /// What else a `geo:` URI says, such as its altitude.
     package var surplus: String?
+    /// What else it could mean, if it has two meanings.
+    package var doubt: String?
   }
 
   /// How the two angles say which way they go.
@@ -278,7 +280,9 @@ package struct PositionScanner {
       angle.parts.append(number.text)
       angle.decimals = number.decimals
       index = next
-      if self[next] == " " && isOne(of: marks, next + 1) && angle.parts.count == 1 { next += 1 }
+      // After minutes or seconds, a mark with a blank before it may as well open a quotation.
+      let standsAlone = angle.parts.count == 1 || !isAlphanumeric(next + 2) || angle.hasMark
+      if self[next] == " " && isOne(of: marks, next + 1) && standsAlone { next += 1 }
       if angle.parts.count == 3, isOne(of: "'′’", next), isOne(of: "'′’", next + 1) {
         index = next + 2
       } else if isOne(of: marks, next) {

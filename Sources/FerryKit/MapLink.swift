@@ -39,18 +39,26 @@ public struct MapLink: Sendable {
 
   private mutating func readGoogle(path: String, _ query: [String: String]) {
     let steps = path.split(separator: "/").map { String($0.replacing("+", with: " ")) }
-    let named = steps.firstIndex { $0 == "place" || $0 == "search" }.flatMap { steps.dropFirst($0 + 1).first }
+    let namedStep = steps.firstIndex { $0 == "place" || $0 == "search" }.map { $0 + 1 }
+    let named = namedStep.flatMap { steps.dropFirst($0).first }
+    // In a plus code, the plus is no blank.
+    let code = namedStep.flatMap { path.split(separator: "/").dropFirst($0).first }.flatMap {
+      Self.position(in: String($0))
+    }
     // In the data of a place, !3d is the pin's latitude and !4d its longitude.
     let data = (steps.last { $0.hasPrefix("data=") } ?? query["data"] ?? "").split(separator: "!")
     if let index = data.indices.dropLast().last(where: { data[$0].hasPrefix("3d") && data[$0 + 1].hasPrefix("4d") }) {
       position = Self.position(in: "\(data[index].dropFirst(2)),\(data[index + 1].dropFirst(2))")
     }
-    position = position ?? named.flatMap(Self.position)
-    if let named, Self.position(in: named) == nil, !named.hasPrefix("@"), !named.hasPrefix("data=") { label = named }
+    position = position ?? code ?? named.flatMap(Self.position)
+    if let named, code == nil, Self.position(in: named) == nil, !named.hasPrefix("@"), !named.hasPrefix("data=") {
+      label = named
+    }
     take(["q", "query", "destination", "daddr"], from: query)
     guard position == nil else { return }
     let view = steps.first { $0.hasPrefix("@") }?.dropFirst().split(separator: ",").prefix(2).joined(separator: ",")
-    position = (view ?? query["ll"] ?? query["center"]).flatMap(Self.position)
+    position =
+      [view, query["ll"], query["center"], query["viewpoint"]].lazy.compactMap { $0.flatMap(Self.position) }.first
     isRough = position != nil && (label != nil || query["q"] != nil || steps.contains("dir"))
   }
 
@@ -74,5 +82,11 @@ public struct MapLink: Sendable {
     }
   }
 
-  private static func position(in text: String) -> Coordinate? { try? Coordinate(parsing: text) }
+  private static func position(in text: String) -> Coordinate? {
+    // A link has no decimal commas, so `47,8` is a position.
+    let plain = text.parted(at: ",").flatMap {
+      Coordinate(latitude: $0.before.decimalValue ?? .nan, longitude: $0.after.decimalValue ?? .nan)
+    }
+    return plain ?? (try? Coordinate(parsing: text))
+  }
 }

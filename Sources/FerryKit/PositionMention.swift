@@ -12,6 +12,8 @@ public struct PositionMention: Sendable {
   public let label: String?
   /// What else a `geo:` URI says, such as its altitude, in words.
   public let surplus: String?
+  /// What was taken, in words, if the text has two meanings.
+  public private(set) var doubt: String?
 
   /// The position that a link gives, if it does.
   public static func position(of link: MapLink) -> PositionMention? {
@@ -25,7 +27,7 @@ public struct PositionMention: Sendable {
     PositionScanner(line).matches().map { match in
       PositionMention(
         position: match.position, before: match.before, after: match.after, isDoubtful: match.isDoubtful,
-        label: match.label, surplus: match.surplus)
+        label: match.label, surplus: match.surplus, doubt: match.doubt)
     }
   }
 }

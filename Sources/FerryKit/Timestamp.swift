@@ -30,6 +30,9 @@ public struct Timestamp: Hashable, Sendable {
   /// An instant in UTC, rounded to a millisecond.
   public static func text(of date: Date) -> String { text(of: date, inSteps: 1000) }
 
+  /// The day of an instant in UTC: `2024-05-01`.
+  public static func day(of date: Date) -> String { String(text(of: date).prefix { $0 != "T" }) }
+
   /// An instant in UTC, to the microsecond that a `Date` can hold.
   public static func exactText(of date: Date) -> String { text(of: date, inSteps: 1_000_000) }
 
