@@ -46,6 +46,10 @@ extension HandlerContext {
   /// The point's position, reporting one that it has but that is impossible.
   public func coordinate(of point: GPX.Point) -> Coordinate? {
     if let coordinate = point.coordinate { return coordinate }
+    if let coordinate = point.coordinateBroughtRound {
+      report(.repaired, .coordinate, "a longitude past 180° was brought round to \(coordinate.longitude.decimalText)")
+      return coordinate
+    }
     let spellings = [point.latitude, point.longitude].map { $0?.description.excerpt ?? "" }
     if spellings != ["", ""] {
       report(.dropped, .coordinate, "'\(spellings.joined(separator: ", "))' is not on the earth")

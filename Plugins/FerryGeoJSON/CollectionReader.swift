@@ -4,8 +4,26 @@ import FerryKit
 enum CollectionReader {
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Place) throws -> Void) throws {
     var json = try JSONReader(source, format: "GeoJSON", context)
-    guard try json.enterObject() else { throw TransferError(.malformed, "the GeoJSON is no object", line: json.line) }
     let rest = RecordRest(glossary: GeoJSON.topic)
+    var hasText = false
+    while try json.nextText() {
+      hasText = true
+      guard try json.enterArray() else {
+        try readObject(&json, isRoot: true, rest, context, emit)
+        continue
+      }
+      while try json.nextElement() { try readObject(&json, isRoot: false, rest, context, emit) }
+    }
+    guard hasText else { throw TransferError(.malformed, "the file is empty") }
+  }
+
+  /// Reads a collection, a feature or a geometry.
+  private static func readObject(
+    _ json: inout JSONReader, isRoot: Bool, _ rest: RecordRest, _ context: HandlerContext,
+    _ emit: (Place) throws -> Void
+  ) throws {
+    guard try json.enterObject() else { throw TransferError(.malformed, "the GeoJSON is no object", line: json.line) }
+    let firstLine = json.line
     var members: [JSONValue.Member] = []
     var hasFeatures = false
     while let key = try json.nextKey() {
@@ -17,7 +35,7 @@ enum CollectionReader {
       }
       hasFeatures = true
       // Members that come first go first, so that each file of a split has them.
-      try send(&members, rest, emit)
+      try send(&members, rest, context, emit)
       while try json.nextElement() {
         context.location.line = json.line
         // In a statement of its own, the JSON is let go of before the place goes on.
@@ -25,14 +43,13 @@ enum CollectionReader {
         try emit(place)
       }
     }
-    try json.finish()
-    let type = JSONValue.object(members)["type"]?.string ?? ""
-    if hasFeatures || type == "FeatureCollection" { return try send(&members, rest, emit) }
+    let type = GeoJSON.type(JSONValue.object(members)["type"])
+    if hasFeatures || type == "FeatureCollection" { return try send(&members, rest, context, emit) }
     guard type == "Feature" || GeoJSON.geometryTypes.contains(type) else {
-      throw TransferError(.malformed, "the JSON is no feature collection, feature or geometry", line: 1)
+      throw TransferError(.malformed, "the JSON is no feature collection, feature or geometry", line: firstLine)
     }
-    context.location.line = 1
-    try emit(place(of: .object(members), isRoot: true, rest, context))
+    context.location.line = firstLine
+    try emit(place(of: .object(members), isRoot: isRoot, rest, context))
   }
 
   private static func place(of value: JSONValue, isRoot: Bool, _ rest: RecordRest, _ context: HandlerContext) throws
@@ -47,10 +64,16 @@ enum CollectionReader {
     return feature.place
   }
 
-  private static func send(_ members: inout [JSONValue.Member], _ rest: RecordRest, _ emit: (Place) throws -> Void)
+  private static func send(
+    _ members: inout [JSONValue.Member], _ rest: RecordRest, _ context: HandlerContext, _ emit: (Place) throws -> Void
+  )
     throws
   {
     for member in members {
+      if member.key == "name", let title = member.value.string?.nonBlank, context.mayArrive(.gpxMetadata) {
+        try emit(.header(titled: title, GeoJSON.Piece.member(member)))
+        continue
+      }
       rest.claim(.object([member])) { $0.discardFormalities() }
       try emit(.header(GeoJSON.Piece.member(member), holding: rest.takeFields()))
     }

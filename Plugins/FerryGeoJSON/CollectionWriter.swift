@@ -1,7 +1,8 @@
 import FerryKit
 
-/// Writes places as a feature collection, a feature to a line.
+/// Writes places as a feature collection or as a bare sequence, a feature to a line.
 final class CollectionWriter {
+  private let isSequence: Bool
   private var json: JSONWriter
   private let context: HandlerContext
   private var isStarted: Bool = false
@@ -13,6 +14,7 @@ final class CollectionWriter {
   private init(_ sink: ByteSink, _ context: HandlerContext) {
     json = JSONWriter(sink)
     self.context = context
+    isSequence = context.type == .geoJSONLines
   }
 
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Place> {
@@ -23,10 +25,15 @@ final class CollectionWriter {
   private func write(_ unscreened: Place) throws {
     guard let place = try unscreened.screenedAsGeoJSON(context) else { return }
     switch try place.original(GeoJSON.Piece.self) ?? patchedOriginal(of: place) {
+    case .member where isSequence:
+      for field in place.fields where field.facet == .geoJSONMembers {
+        context.report(.dropped, field, "a sequence has only features")
+      }
     case .member(let member): add(member)
-    case .root(let value) where !isStarted && lone == nil: lone = value
+    case .root(let value) where !isSequence && !isStarted && lone == nil: lone = value
     case .root(let value), .feature(let value): try write(original: value)
-    case nil where place.isHeader: return
+    case nil where place.isHeader:
+      if let title = place.fileTitle, !isSequence { add(JSONValue.Member("name", .string(title))) }
     case nil where place.hasOnlyUnplacedPoints: return context.skip(place, because: "it has no position")
     case nil:
       _ = place.original(GeoJSON.Piece.self, orDropping: [.geoJSONMembers], context)
@@ -52,22 +59,24 @@ final class CollectionWriter {
   }
 
   private func finish() throws {
-    if let lone { return try json.write(lone) }
+    guard !isSequence else { return }
+    if let lone, members.isEmpty { return try json.write(lone) }
     try start()
     json.breakLine()
     try json.end()
-    // The bounding box is that of the features that were read.
-    if context.isAbridged { members.removeAll { $0.key == "bbox" } }
+    if context.isAbridged || context.isMerging { members = Self.withoutTotals(members) }
     for member in members { try json.write(member.value, key: member.key) }
     try json.end()
   }
 
   private func add(_ member: JSONValue.Member) {
-    // One file's bounding box is wrong for several.
-    guard member.key != "type", member.key != "features", member.key != "bbox" || !context.isMerging else { return }
+    guard member.key != "type", member.key != "features", !(context.isMerging && GeoJSON.totals.contains(member.key))
+    else { return }
     guard let earlier = members.first(where: { $0.key == member.key }) else { return members.append(member) }
     if earlier != member {
-      context.report(.dropped, .geoJSONMembers, "a file has room for one '\(member.key.excerpt)'")
+      context.report(
+        .dropped, member.key == "name" ? .gpxMetadata : .geoJSONMembers,
+        "a file has room for one '\(member.key.excerpt)'")
     }
   }
 
@@ -76,9 +85,17 @@ final class CollectionWriter {
     try json.write(value.asFeature)
   }
 
+  /// The totals are those of the features that were read, and no longer of those that are written.
+  private static func withoutTotals(_ members: [JSONValue.Member]) -> [JSONValue.Member] {
+    members.filter { !GeoJSON.totals.contains($0.key) }.map { member in
+      guard member.key == "metadata", let inner = member.value.members else { return member }
+      return JSONValue.Member(member.key, .object(withoutTotals(inner)))
+    }
+  }
+
   private func startFeature() throws {
+    guard !isSequence else { return }
     try start()
-    if let first = lone.take() { try write(original: first) }
     json.breakLine()
   }
 
@@ -88,5 +105,6 @@ final class CollectionWriter {
     try json.startObject()
     try json.write(.string("FeatureCollection"), key: "type")
     try json.startArray(key: "features")
+    if let first = lone.take() { try write(original: first) }
   }
 }

@@ -29,12 +29,13 @@ struct Feature {
       }
       if let id = feature.take("id", \.self), place[property: "id"] != id.text { add(JSONValue.Member("id", id)) }
     }
+    unpackSavedPlace(value["properties"])
     takePositionFromLink()
     place.adoptProperties()
   }
 
   private mutating func take(geometry: inout JSONClaims) {
-    let type = geometry["type"]?.string ?? ""
+    let type = GeoJSON.type(geometry["type"])
     guard GeoJSON.geometryTypes.contains(type) else { return }
     geometry.discardFormalities()
     guard type != "GeometryCollection" else { return geometry.enterElements(of: "geometries") { take(geometry: &$0) } }
@@ -72,7 +73,9 @@ struct Feature {
     for position in positions {
       let numbers = position.elements ?? []
       func number(_ place: Int) -> Double? { place < numbers.count ? numbers[place].numberValue : nil }
-      let coordinate = Coordinate(latitude: number(1) ?? .nan, longitude: number(0) ?? .nan)
+      let (north, east) = (number(1) ?? .nan, number(0) ?? .nan)
+      let coordinate =
+        Coordinate(latitude: north, longitude: east) ?? broughtRound(north: north, east: east, among: positions.count)
       let elevation = number(2)
       let index = points.append(coordinate)
       points[.elevation][index] = elevation
@@ -87,6 +90,27 @@ struct Feature {
     }
     return points
   }
+
+  private func broughtRound(north: Double, east: Double, among count: Int) -> Coordinate? {
+    guard let position = Coordinate(latitude: north, longitudePast180: east) else { return nil }
+    context?.report(.repaired, count > 1 ? .gpxPoints : .coordinate, "a longitude past 180° was brought round")
+    return position
+  }
+
+  /// Google's saved places have their name and their address in an object.
+  private mutating func unpackSavedPlace(_ properties: JSONValue?) {
+    guard mapLink != nil, let location = properties?.members?.first(where: { $0.key.asciiLowercased == "location" }),
+      let members = location.value.members, let index = place.properties.firstIndex(where: { $0.name == location.key })
+    else { return }
+    place.properties.remove(at: index)
+    let hasTitle = place[property: "title"] != nil
+    for member in members {
+      let isName = member.key == "Business Name" && !hasTitle
+      add(JSONValue.Member(isName ? "name" : member.key.asciiLowercased.replacing(" ", with: "_"), member.value))
+    }
+  }
+
+  private var mapLink: String? { place[property: "google_maps_url"] ?? place[property: "Google Maps URL"] }
 
   private mutating func add(_ property: JSONValue.Member) {
     if property.key == GeoJSON.vertexProperty, let arrays = property.value.members {
@@ -141,7 +165,7 @@ struct Feature {
   /// Google's export has 0, 0 for a place whose position is only in its link.
   private mutating func takePositionFromLink() {
     guard place.shapes.count == 1, case .point(Coordinate(latitude: 0, longitude: 0), _) = place.shapes[0],
-      let link = place[property: "google_maps_url"] ?? place[property: "Google Maps URL"]
+      let link = mapLink
     else { return }
     place.shapes = MapLink(link)?.position.map { [.point($0)] } ?? []
     if !place.shapes.isEmpty { context?.report(.repaired, .coordinate, "took the link's position for 0, 0") }

@@ -134,7 +134,7 @@ extension Place {
 extension JSONValue {
   /// A feature as it is, or a bare geometry inside one.
   var asFeature: JSONValue {
-    guard GeoJSON.geometryTypes.contains(self["type"]?.string ?? "") else { return self }
+    guard GeoJSON.geometryTypes.contains(GeoJSON.type(self["type"])) else { return self }
     return .object([Member("type", .string("Feature")), Member("properties", .null), Member("geometry", self)])
   }
 }

@@ -4,6 +4,15 @@ import FerryKit
 extension ContentType {
   /// GeoJSON (RFC 7946).
   public static let geoJSON: ContentType = TypeTree.system.type(extension: "geojson")
+
+  /// GeoJSON's features one after another, each on a line.
+  public static let geoJSONLines: ContentType = ContentType(
+    "dev.ferry.geojson-lines", conformingTo: [.text], extensions: ["geojsonl", "geojsons"],
+    mimeTypes: ["application/geo+json-seq"], displayName: "GeoJSON lines")
+
+  /// Several features in an array or one after another, which is no GeoJSON to hand on as it is.
+  static let geoJSONList: ContentType = ContentType(
+    "dev.ferry.geojson-list", conformingTo: [.json], displayName: "list of GeoJSON features")
 }
 
 extension Facet {
@@ -24,25 +33,42 @@ public struct GeoJSONPlugin: Plugin {
 
   /// Adds the detector, the reader and the writer.
   public func register(in registry: inout Registry) {
-    let fidelity = Fidelity(Place.mapFacets + [.geoJSONMembers])
+    let ofFeatures = Fidelity(Place.mapFacets + [.geoJSONMembers])
+    let whole = Fidelity(Place.mapFacets + [.geoJSONMembers, .gpxMetadata])
     registry.givesWay = true
-    registry.add(Detector([.geoJSON], detect: Self.detect))
-    registry.add(Reader(.geoJSON, keeps: fidelity, stream: CollectionReader.read))
-    registry.add(
-      Writer(.geoJSON, keeps: fidelity.risking(.gpxPointElevations), stream: CollectionWriter.write).forOutputOnly)
+    registry.add(Detector([.geoJSON, .geoJSONList], detect: Self.detect))
+    registry.add(Reader(.geoJSONList, keeps: whole, stream: CollectionReader.read))
+    for (type, fidelity) in [(ContentType.geoJSON, whole), (.geoJSONLines, ofFeatures)] {
+      registry.add(Reader(type, keeps: whole, stream: CollectionReader.read))
+      registry.add(
+        Writer(type, keeps: fidelity.risking(.gpxPointElevations), stream: CollectionWriter.write).forOutputOnly)
+    }
   }
 
   /// The root's `type` may come last, beyond the sample, but a feature's or a geometry's is near.
   @Sendable private static func detect(_ sample: Detector.Sample) -> ContentType? {
-    guard sample.text.first(where: { !$0.isBlank }) == .leftBrace else { return nil }
-    let text = String(decoding: sample.text.filter { !$0.isBlank }, as: UTF8.self)
+    let recordSeparator: UInt8 = 0x1E
+    let bytes = sample.bytes.first == recordSeparator ? Array(sample.bytes) : sample.text
+    guard let first = bytes.first(where: { !$0.isBlank }), [.leftBrace, .leftBracket, recordSeparator].contains(first)
+    else { return nil }
+    let text = String(decoding: bytes.lazy.filter { !$0.isBlank }.map(\.asciiLowercased), as: UTF8.self)
+    guard isGeoJSON(text) else { return nil }
+    // An array of anything may have a geometry somewhere inside.
+    guard first != .leftBracket else {
+      return text.hasPrefix("[{\"type\":") || text.containsBytes(of: "\"type\":\"feature\"") ? .geoJSONList : nil
+    }
+    return first == recordSeparator || text.containsBytes(of: "}{\"") ? .geoJSONList : .geoJSON
+  }
+
+  /// - Parameter text: JSON without blanks, in lower case.
+  private static func isGeoJSON(_ text: String) -> Bool {
     let hasType = (["FeatureCollection", "Feature"] + GeoJSON.geometryTypes).contains {
-      text.containsBytes(of: "\"type\":\"\($0)\"")
+      text.containsBytes(of: "\"type\":\"\($0.asciiLowercased)\"")
     }
     let hasKey = ["features", "geometry", "coordinates", "geometries"].contains { text.containsBytes(of: "\"\($0)\":") }
     let startsWithLongLine = text.containsBytes(of: "\"geometry\":{\"coordinates\":[[")
-    let isTopology = text.containsBytes(of: "\"type\":\"Topology\"")
-    return (hasType && hasKey && !isTopology) || startsWithLongLine ? .geoJSON : nil
+    let isTopology = text.containsBytes(of: "\"type\":\"topology\"")
+    return (hasType && hasKey && !isTopology) || startsWithLongLine
   }
 }
 
@@ -60,6 +86,17 @@ enum GeoJSON {
   static let geometryTypes: [String] = [
     "Point", "MultiPoint", "LineString", "MultiLineString", "Polygon", "MultiPolygon", "GeometryCollection",
   ]
+  private static let typesInLowerCase: [String: String] = Dictionary(
+    uniqueKeysWithValues: (geometryTypes + ["Feature", "FeatureCollection"]).map { ($0.asciiLowercased, $0) })
+
+  /// The type that an object's member `type` names, in any letter case.
+  static func type(_ member: JSONValue?) -> String {
+    let stated = member?.string ?? ""
+    return geometryTypes.contains(stated) ? stated : typesInLowerCase[stated.asciiLowercased] ?? stated
+  }
+
+  /// What servers say of all the features in a collection.
+  static let totals: Set<String> = ["bbox", "count", "totalFeatures", "numberMatched", "numberReturned"]
   /// The property with an array for each kind of value at the vertices, as togeojson has it.
   static let vertexProperty: String = "coordinateProperties"
   static let kindProperty: String = "_gpxType"
@@ -71,6 +108,8 @@ enum GeoJSON {
     case "measures":
       RecordField.Topic(subject, .geoJSONMembers, title: "further numbers of positions", role: .measurement)
     case "type", "coordinates": RecordField.Topic("geometry", .geoJSONMembers, title: "geometries of an unknown type")
+    case _ where totals.contains(path) || path == "metadata/count":
+      RecordField.Topic(subject, .geoJSONMembers, title: "the count of features", role: .fileDetail)
     default: RecordField.Topic(subject, .geoJSONMembers, title: "'\(subject.excerpt)'")
     }
   }

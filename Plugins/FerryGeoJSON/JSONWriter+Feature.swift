@@ -12,6 +12,12 @@ extension JSONWriter {
     let shapes = place.shapes
     try startObject()
     try write(.string("Feature"), key: "type")
+    // It stays a property too, where a table's column is looked for.
+    switch place.properties.first(where: { $0.name == "id" })?.jsonValue(context) {
+    case .string(let text): try write(.string(text), key: "id")
+    case .number(let number): try write(.number(number), key: "id")
+    default: break
+    }
     try startObject(key: "properties")
     for property in place.namedValues { try write(property.jsonValue(context), key: property.name) }
     if case .route = shapes.first { try write(.string("rte"), key: GeoJSON.kindProperty) }

@@ -6,7 +6,9 @@ extension Place {
   func fittedToGeoJSON(_ context: HandlerContext) -> Place {
     let placed = withPlacedPoints(context)
     var fitted = placed
-    fitted.shapes = placed.shapes.compactMap(\.asGeoJSONAllows)
+    let isCut = placed.shapes.contains(where: \.crossesAntimeridian)
+    if isCut { fitted.shapes = placed.shapes.flatMap(\.cutAtAntimeridian) }
+    fitted.shapes = fitted.shapes.compactMap(\.asGeoJSONAllows)
     if !properties.isEmpty {
       var members = self
       members.properties = []
@@ -17,8 +19,12 @@ extension Place {
     }
     guard fitted != placed else { return fitted }
     context.reportChanges(from: placed, to: fitted) { difference in
-      difference.field.facet == .gpxPoints
-        ? "a line needs two points, so its only one stands twice" : "an object has each key once"
+      let facet = difference.field.facet
+      guard facet == .gpxPoints || facet.whole == .gpxPoints || facet == .placeGeometry || facet == .coordinate else {
+        return "an object has each key once"
+      }
+      return isCut
+        ? "GeoJSON cuts a shape at the antimeridian" : "a line needs two points, so its only one stands twice"
     }
     return fitted
   }

@@ -37,9 +37,9 @@ public struct KMLPlugin: Plugin {
 
   /// Adds the detectors, readers and writers.
   public func register(in registry: inout Registry) {
-    let kept = Place.mapFacets + KML.ownFacets
+    let kept = Place.mapFacets + KML.ownFacets + [.gpxMetadata]
     registry.givesWay = true
-    registry.add(Detector(.kml, root: KML.format))
+    registry.add(Detector([.kml]) { KML.format(of: $0) == nil ? nil : .kml })
     registry.add(Detector([.kmz], detect: KMZ.detect))
     registry.add(Reader(.kml, keeps: Fidelity(kept)) { try DocumentReader.read($0, $1, emit: $2) })
     registry.add(Reader(.kmz, keeps: Fidelity(kept + [.kmzFiles]), stream: KMZ.read))
@@ -61,8 +61,8 @@ enum KML {
     /// The name of the folder that has been started.
     case folderName(Markup, String)
     case end
-    /// A placemark, with the names of the folders that it stood in.
-    case placemark(Markup, folder: [String])
+    /// A placemark, with the names of the folders that it stood in, and the styles and schemas that it uses.
+    case placemark(Markup, folder: [String], uses: SharedElements.Selection)
     case markup(Markup)
     case file(name: String, Data)
   }
@@ -70,10 +70,6 @@ enum KML {
   static let namespace: String = "http://www.opengis.net/kml/2.2"
   static let extensionNamespace: String = "http://www.google.com/kml/ext/2.2"
   static let extensionDeclaration: Markup.Attribute = Markup.Attribute(Markup.Name(declaring: "gx"), extensionNamespace)
-  /// Opaque red, as alpha, blue, green and red. A viewer's own line is thin and white.
-  static let lineColour: String = "ff2828dc"
-  static let lineWidth: String = "4"
-  static let fillColour: String = "402828dc"
   static let ownFacets: [Facet] = [.kmlStyles, .kmlOverlays, .kmlEmptyFolders, .kmlOther]
   /// The property by which a line says that it is a route.
   static let routeMark: Place.Property = Place.Property("shape", "route")
@@ -82,14 +78,33 @@ enum KML {
   /// Where the part of a description starts that only shows the placemark's data.
   static let listingStart: String = "<div class=\"ferry-listing\">"
 
-  static let format: XMLFormat = XMLFormat(
-    root: "kml", textElements: ["name", "description", "address", "snippet", "Snippet", "displayName"],
-    recordElements: ["Placemark"],
-    containers: ["Document", "Folder", "Placemark", "MultiGeometry", "MultiTrack", "Track"],
-    customaryPrefixes: [
-      "gx": extensionNamespace, "atom": "http://www.w3.org/2005/Atom", "kml": namespace,
-      "xal": "urn:oasis:names:tc:ciq:xsdschema:xAL:2.0",
-    ])
+  /// The element of extended data that lists the names whose values are JSON, and no plain text.
+  static let literalsElement: Markup.Name = Markup.Name(
+    "literals", namespace: "urn:ferry:kml-extensions", prefix: "ferry")
+
+  static let format: XMLFormat = format(root: "kml")
+
+  /// The format for the root that a file has. Some programs leave out the `kml` around what they write.
+  static func format(of sample: Detector.Sample) -> XMLFormat? {
+    if format.rootAttributes(in: sample) != nil { return format }
+    guard sample.text.first(where: { !$0.isBlank }) == .lessThan else { return nil }
+    let text = String(decoding: sample.text, as: UTF8.self)
+    // Other formats have a Document too.
+    guard text.containsBytes(of: "<Placemark") || text.containsBytes(of: "/kml/2.") else { return nil }
+    let root = text.split(separator: "<").first { $0.first?.isLetter == true }?.prefix(while: \.isLetter) ?? ""
+    return ["Document", "Folder", "Placemark"].contains(root) ? format(root: String(root)) : nil
+  }
+
+  private static func format(root: String) -> XMLFormat {
+    XMLFormat(
+      root: root, textElements: ["name", "description", "address", "snippet", "Snippet", "displayName"],
+      recordElements: ["Placemark"],
+      containers: ["Document", "Folder", "Placemark", "MultiGeometry", "MultiTrack", "Track"],
+      customaryPrefixes: [
+        "gx": extensionNamespace, "atom": "http://www.w3.org/2005/Atom", "kml": namespace,
+        "xal": "urn:oasis:names:tc:ciq:xsdschema:xAL:2.0",
+      ])
+  }
 
   /// What people call what a place has no room for. The topics have the names by which reports have always listed them.
   static func topic(of subject: String, at path: String) -> RecordField.Topic {
@@ -105,6 +120,8 @@ enum KML {
       return Topic("network-links", .kmlOverlays, title: "links to other files")
     case "Tour", "Model":
       return Topic(subject, .kmlOverlays, title: "\(subject.asciiLowercased)s")
+    case "name" where steps.contains("ExtendedData"), "customName":
+      return Topic("ExtendedData.\(subject)", .kmlOther, title: "other names in the extended data")
     case "description" where holder == "Placemark":
       return Topic("description.html", .kmlStyles, title: "the formatting, links and pictures of descriptions")
     case "name", "description":

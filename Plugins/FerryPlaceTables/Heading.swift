@@ -44,6 +44,8 @@ struct Heading {
   private static let qualifiers: Set<Substring> = [
     "gps", "wgs84", "decimal", "dec", "dd", "deg", "degrees", "grad", "geo",
   ]
+  /// How the header of a list of saved places starts in Google's export. Its positions are in its links.
+  static let savedList: [Meaning] = [.name, .summary, .link]
   private static let longestHeading: Int = 48
 
   let meaning: Meaning
@@ -76,7 +78,8 @@ struct Heading {
   @Sendable static func score(_ cells: [String]) -> Int {
     let meanings = cells.map { Heading($0).meaning }
     let hasAxes = meanings.contains(.latitude) && meanings.contains(.longitude)
-    guard hasAxes || meanings.contains(.position) || meanings.contains(.wellKnownText) else { return 0 }
+    let isSavedList = meanings.starts(with: savedList)
+    guard hasAxes || meanings.contains(.position) || meanings.contains(.wellKnownText) || isSavedList else { return 0 }
     return meanings.count { $0 != .other }
   }
 }

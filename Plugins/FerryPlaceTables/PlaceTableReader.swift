@@ -80,7 +80,7 @@ struct PlaceTableReader {
 
   private func point(of row: [String]) throws -> Place {
     var cells = RowClaims(row)
-    let position = try layout.takePosition(from: &cells)
+    let position = try layout.takePosition(from: &cells) { kind, detail in note(kind, .coordinate, detail) }
     let time = layout.takeTime(from: &cells) { kind, detail in note(kind, .gpxTime, detail) }
     var elevation: Double?
     var sensors: [Place.Property] = []
@@ -112,7 +112,7 @@ struct PlaceTableReader {
     place.summary = cells.take(layout.column(of: .summary))
     place.link = cells.take(layout.column(of: .link))?.trimmed
     place.symbol = cells.take(layout.column(of: .symbol))
-    place.folder = cells.take(layout.column(of: .folder))?.split(separator: " / ").map(String.init) ?? []
+    place.folder = cells.take(layout.column(of: .folder)).map(Place.folders) ?? []
     if ofLine { place.time = cells.take(layout.column(of: .shapeTime), Date.init(spelled:)) }
     cells.takeEach { column, text in
       let name = name(ofColumn: column)
@@ -129,7 +129,8 @@ struct PlaceTableReader {
     if line.runs.isEmpty || (segment != line.segment && line.kind != "route") { line.runs.append(Points()) }
     line.segment = segment
     let run = line.runs.count - 1
-    let index = line.runs[run].append(try layout.takePosition(from: &cells))
+    let position = try layout.takePosition(from: &cells) { kind, detail in note(kind, .gpxPoints, detail) }
+    let index = line.runs[run].append(position)
     line.runs[run].times[index] = layout.takeTime(from: &cells) { kind, detail in
       if index == 0 { note(kind, .gpxPointTimes, detail) }
     }

@@ -40,11 +40,15 @@ struct RowLayout {
   /// Whether a column of Ferry's own layout is about each point of a line, and not about the whole.
   func isOfPoints(_ column: Int) -> Bool { column < headings.count && headings[column].meaning != .other }
 
-  func takePosition(from row: inout RowClaims) throws -> Coordinate? {
+  /// Takes the row's position, and calls `note` with what is uncertain about it.
+  func takePosition(from row: inout RowClaims, note: (Loss.Kind, String) -> Void) throws -> Coordinate? {
     guard let north = columns[.latitude], let east = columns[.longitude] else {
+      guard columns[.position] != nil || columns[.wellKnownText] != nil else {
+        return position(ofLinkIn: row, note: note)
+      }
       return row.take(columns[.position]) { try? Coordinate(parsing: $0) }
     }
-    guard let position = try position(in: row, north, east) else { return nil }
+    guard let position = try position(in: row, north, east, note: note) else { return nil }
     _ = row.take(north)
     _ = row.take(east)
     if columns[.northSouth] != nil {
@@ -121,7 +125,9 @@ struct RowLayout {
     return "\(day)T\(hour.zeroPadded(to: 2)):\(clock[1]):\(clock.count > 2 ? clock[2] : "00")"
   }
 
-  private func position(in row: RowClaims, _ north: Int, _ east: Int) throws -> Coordinate? {
+  private func position(in row: RowClaims, _ north: Int, _ east: Int, note: (Loss.Kind, String) -> Void) throws
+    -> Coordinate?
+  {
     guard let northText = row[north], let eastText = row[east] else { return nil }
     func number(_ text: String, in column: Int) -> Double? {
       (text.decimalValue ?? text.mendedDecimal?.decimalValue).map { $0 / headings[column].divisor }
@@ -135,10 +141,21 @@ struct RowLayout {
       return try? Coordinate(parsing: "\(northText.trimmed)\(letters.north) \(eastText.trimmed)\(letters.east)")
     }
     let position = Coordinate(latitude: latitude, longitude: longitude)
+    if position == nil, let round = Coordinate(latitude: latitude, longitudePast180: longitude) {
+      note(.repaired, "a longitude past 180° was brought round")
+      return round
+    }
     guard position == nil, headings[north].isCartesian else { return position }
     throw TransferError(
       .malformed, "X '\(eastText.excerpt)' and Y '\(northText.excerpt)' are not degrees",
       advice: "they may be metres in a projection, so reproject the table to WGS 84 first")
+  }
+
+  /// A list of saved places has no other position than that which a link may hold.
+  private func position(ofLinkIn row: RowClaims, note: (Loss.Kind, String) -> Void) -> Coordinate? {
+    guard let link = row[columns[.link]].flatMap({ MapLink($0.trimmed) }) else { return nil }
+    if link.isRough { note(.approximated, "the link has no pin, so the middle of its view was taken") }
+    return link.position
   }
 
   private static func pairs(of digits: String) -> [String] {

@@ -119,7 +119,7 @@ struct Session {
     while try xml.next() {
       switch xml.name {
       case "Time": try xml.take(into: &points.times[index], time)
-      case "Position" where points.coordinates[index] == nil: points.coordinates[index] = try xml.takePosition()
+      case "Position" where points.coordinates[index] == nil: points.coordinates[index] = try xml.takePosition(context)
       case "AltitudeMeters": try xml.take(into: &points[.elevation][index], \.number)
       case "HeartRateBpm": try xml.takeHeartRate(into: &points[.heartRate][index])
       case "DistanceMeters": try xml.take(into: &points[.distance][index], \.number)
@@ -148,7 +148,7 @@ struct Session {
       case "Name" where point.name == nil: point.name = try xml.text(trimmed: false).nonBlank
       case "Notes" where point.summary == nil: point.summary = try xml.text(trimmed: false).nonBlank
       case "Time": try xml.take(into: &point.time, time)
-      case "Position" where coordinate == nil: coordinate = try xml.takePosition()
+      case "Position" where coordinate == nil: coordinate = try xml.takePosition(context)
       case "AltitudeMeters": try xml.take(into: &elevation, \.number)
       case "PointType": try xml.take(into: &point.symbol, \.nonBlank)
       default: break
@@ -216,7 +216,7 @@ extension XMLClaims {
     if rate == 0 { rate = nil }
   }
 
-  fileprivate mutating func takePosition() throws -> Coordinate? {
+  fileprivate mutating func takePosition(_ context: HandlerContext) throws -> Coordinate? {
     var latitude: Double?
     var longitude: Double?
     enter()
@@ -228,6 +228,12 @@ extension XMLClaims {
       }
     }
     if let position = Coordinate(latitude: latitude ?? .nan, longitude: longitude ?? .nan) { return position }
+    if let position = Coordinate(latitude: latitude ?? .nan, longitudePast180: longitude ?? .nan) {
+      if !context.mayArrive(.tcxDetails) {
+        context.report(.repaired, .gpxPoints, "a longitude past 180° was brought round")
+      }
+      return position
+    }
     let angles = [latitude, longitude].compactMap { $0?.decimalText }
     if !angles.isEmpty { leave(Markup.Element("Position", text: angles.joined(separator: ", "))) }
     return nil

@@ -1,4 +1,4 @@
-import Ferry
+import FerryKit
 
 extension GPX {
   /// One piece of a GPX file, in the order in which a stream gives them.
@@ -41,6 +41,14 @@ extension GPX.Record: FacetedRecord {
 
   /// The name of a waypoint, a route or a track.
   public var recordName: String? { content?[.name] }
+
+  /// The day on which a track starts, and its type.
+  public var standInName: String? {
+    guard case .track(let track) = self, let start = points.joined().lazy.compactMap(\.time?.date).first else {
+      return nil
+    }
+    return [Timestamp.day(of: start), track.type].compactMap(\.self).joined(separator: " ")
+  }
 
   /// Whether this is a header.
   public var isHeader: Bool { if case .header = self { true } else { false } }

@@ -85,6 +85,12 @@ extension RecordCheck {
   }
 
   private mutating func check(_ copyright: inout GPX.Copyright) {
+    let text = Markup.Element("", children: copyright.extras.nodes.filter { $0.element == nil }).text.trimmed
+    if isStrict, copyright.author.isEmpty, !text.isEmpty {
+      note(.repaired, .gpxMetadata, "the text of the copyright became its author")
+      copyright.author = text
+      copyright.extras.nodes.removeAll { $0.element == nil && !$0.isRemark }
+    }
     clear(&copyright.extras)
     copyright.license = copyright.license.flatMap { checked(address: $0) }
     guard let year = copyright.year, !ValueKind.time.admits("\(year.trimmed)-01-01T00:00:00") else { return }

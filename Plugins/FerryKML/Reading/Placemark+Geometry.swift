@@ -53,7 +53,7 @@ extension Placemark {
     while try xml.next() {
       switch xml.name {
       case "coordinates":
-        for tuple in points.append(tuples: try xml.text(trimmed: false)) { xml.leave(tuple) }
+        for tuple in points.append(tuples: try xml.text(trimmed: false), wrapped: &hasWrapped) { xml.leave(tuple) }
       case "altitudeMode": isRelative = try isAboveGround(&xml)
       default: try xml.discardIfFormality()
       }
@@ -80,7 +80,9 @@ extension Placemark {
         timeCount += 1
       case "coord":
         let text = try xml.text(trimmed: false)
-        if !points.append(numbers: text.utf8.split { $0.isBlank || $0 == .comma }) { xml.leave(text) }
+        if !points.append(numbers: text.utf8.split { $0.isBlank || $0 == .comma }, wrapped: &hasWrapped) {
+          xml.leave(text)
+        }
       case "ExtendedData": arrays += try readData(&xml)
       case "altitudeMode": isRelative = try isAboveGround(&xml)
       default: try xml.discardIfFormality()
@@ -119,7 +121,7 @@ extension Points {
   /// Adds `lon,lat[,alt]` tuples, which blanks part unless they stand beside a comma.
   ///
   /// - Returns: The tuples that are not all numbers, or are no position.
-  fileprivate mutating func append(tuples text: String) -> [String] {
+  fileprivate mutating func append(tuples text: String, wrapped: inout Bool) -> [String] {
     var odd: [String] = []
     var numbers: [Substring.UTF8View] = []
     var isOpen = false
@@ -133,14 +135,14 @@ extension Points {
       }
       // Some exporters part whole tuples by commas too.
       if !numbers.isEmpty && (!isOpen || numbers.count == 3) {
-        if !append(numbers: numbers) { odd.append(Self.tuple(of: numbers)) }
+        if !append(numbers: numbers, wrapped: &wrapped) { odd.append(Self.tuple(of: numbers)) }
         numbers.removeAll(keepingCapacity: true)
       }
       numbers.append(word)
       isOpen = false
       index = word.endIndex
     }
-    if !numbers.isEmpty, !append(numbers: numbers) { odd.append(Self.tuple(of: numbers)) }
+    if !numbers.isEmpty, !append(numbers: numbers, wrapped: &wrapped) { odd.append(Self.tuple(of: numbers)) }
     return odd
   }
 
@@ -151,9 +153,11 @@ extension Points {
   /// Adds a point of a longitude, a latitude and perhaps an altitude. It has no position if they make none.
   ///
   /// - Returns: Whether the point has all that was given.
-  fileprivate mutating func append(numbers: [Substring.UTF8View]) -> Bool {
+  fileprivate mutating func append(numbers: [Substring.UTF8View], wrapped: inout Bool) -> Bool {
     func value(_ place: Int) -> Double? { place < numbers.count ? String(Substring(numbers[place])).numberValue : nil }
-    let position = Coordinate(latitude: value(1) ?? .nan, longitude: value(0) ?? .nan)
+    let (north, east) = (value(1) ?? .nan, value(0) ?? .nan)
+    let position = Coordinate(latitude: north, longitude: east) ?? Coordinate(latitude: north, longitudePast180: east)
+    if abs(east) > 180, position != nil { wrapped = true }
     let elevation = value(2)
     let index = append(position)
     self[.elevation][index] = elevation

@@ -12,6 +12,14 @@ struct Placemark {
   var lines: [Points] = []
   /// Whether it has a line or a track, even one without points.
   var hasLine: Bool = false
+  /// Whether a longitude past 180° has been brought round.
+  var hasWrapped: Bool = false
+  /// Where its shared style and its schemas are.
+  private(set) var addresses: [String] = []
+  private var inlineStyles: [Markup.Element] = []
+  /// The names of the properties that are JSON.
+  private var literals: Set<String> = []
+  private var id: String?
   /// Values for the points of all the lines, in order.
   private var arrays: [(name: String, values: [String])] = []
 
@@ -21,10 +29,11 @@ struct Placemark {
   }
 
   mutating func read(_ xml: inout XMLClaims) throws {
+    id = xml.attribute("id", \.nonBlank)
     xml.enter()
     while try xml.next() {
       switch xml.name {
-      case "name" where place.name == nil: place.name = try xml.text().nonBlank
+      case "name" where place.name == nil: place.name = try xml.text().withoutTextMark.nonBlank
       case "description" where place.summary == nil: try readDescription(&xml)
       case "address", "phoneNumber": try add(xml.name, xml.text())
       case "link" where place.link == nil:
@@ -39,17 +48,21 @@ struct Placemark {
         // Without a text, it only keeps a viewer from showing the description in its list.
         _ = xml.attribute("maxLines", \.self)
         _ = try xml.take { $0.isEmpty ? $0 : nil }
-      case "Style":
-        // The style that Ferry gives every line says nothing of the place.
-        let style = try xml.element()
-        let values = style.elements.flatMap(\.elements).map(\.text)
-        if values != [KML.lineColour, KML.lineWidth, KML.fillColour] { xml.leave(style) }
+      case "styleUrl":
+        addresses.insert(try xml.text(), at: 0)
+        xml.leave(addresses[0])
+      case "Style": inlineStyles.append(try xml.element())
       default: try readGeometry(&xml)
       }
     }
   }
 
-  mutating func finish(in folder: [String]) -> Place {
+  /// Completes the place.
+  ///
+  /// - Parameters:
+  ///   - folder: The folders that it stands in.
+  ///   - shared: The style that it refers to.
+  mutating func finish(in folder: [String], styled shared: PlacemarkStyle?) -> Place {
     for (name, values) in arrays {
       var remaining = values[...]
       for run in lines.indices {
@@ -65,8 +78,28 @@ struct Placemark {
       place.shapes.append(.track(lines))
     }
     place.folder = folder
+    for index in place.properties.indices where literals.contains(place.properties[index].name) {
+      place.properties[index].isLiteral = true
+    }
+    if let id, !place.properties.contains(where: { $0.name == "id" && $0.text == id }) { add("id", id) }
     place.adoptProperties()
+    if place.time == nil, let begin = place[property: "begin"] { place.time = Timestamp(begin)?.date }
+    takeColours(shared: shared)
+    if hasWrapped {
+      let isLine = place.shapes.contains { !$0.runs.isEmpty }
+      context?.report(.repaired, isLine ? .gpxPoints : .coordinate, "a longitude past 180° was brought round")
+    }
     return place
+  }
+
+  private mutating func takeColours(shared: PlacemarkStyle?) {
+    // The style that Ferry writes only shows what the data says.
+    let own = inlineStyles.isEmpty ? nil : PlacemarkStyle(of: place)
+    shared?.colour(&place)
+    for element in inlineStyles {
+      let style = PlacemarkStyle(element)
+      if style != own, !style.colour(&place) { rest.add(element, at: "Placemark") }
+    }
   }
 
   func leaveSurplus(_ values: ArraySlice<String>, of array: String) {
@@ -76,13 +109,15 @@ struct Placemark {
   /// Takes the single values of some extended data as properties, and returns its arrays.
   mutating func readData(_ xml: inout XMLClaims) throws -> [(name: String, values: [String])] {
     var arrays: [(name: String, values: [String])] = []
-    _ = xml.attribute("schemaUrl", \.self)
+    if let address = xml.attribute("schemaUrl", \.self) { addresses.append(address) }
     xml.enter()
     while try xml.next() {
       let name = xml.attribute("name", \.self) ?? xml.name
       switch xml.name {
       case "SchemaData": arrays += try readData(&xml)
       case "SimpleData": add(name, try xml.text(trimmed: false))
+      case KML.literalsElement.local where xml.startTag.name == KML.literalsElement:
+        literals = Set(try xml.take { try? JSONReader.decode([String].self, from: Data($0.utf8)) } ?? [])
       case "SimpleArrayData":
         var values: [String] = []
         xml.enter()
@@ -107,13 +142,19 @@ struct Placemark {
   }
 
   mutating func add(_ name: String, _ text: String) {
-    if text.nonBlank != nil || name == Place.cacheCodeProperty { place.properties.append(Place.Property(name, text)) }
+    if text.nonBlank != nil || name == Place.cacheCodeProperty {
+      place.properties.append(Place.Property(name, text.withoutTextMark))
+    }
   }
 
   private mutating func readDescription(_ xml: inout XMLClaims) throws {
     var description = try xml.element()
     var html = description.text
-    if let listing = html.firstRange(of: KML.listingStart) { html = String(html[..<listing.lowerBound]) }
+    if let listing = html.firstRange(of: KML.listingStart) {
+      // Somebody may have added a note after it.
+      let after = String(html[listing.upperBound...]).parted(at: "</div>")?.after.nonBlank
+      html = [String(html[..<listing.lowerBound]).nonBlank, after].compactMap(\.self).joined(separator: "<br/>")
+    }
     // People type `a < b` and `R&B` into descriptions, which viewers show as they are.
     let isHTML = html.mayBeHTML
     place.summary = (isHTML ? html.textOfHTML : html.trimmed).nonBlank

@@ -15,10 +15,13 @@ final class DocumentWriter {
   private var xml: XMLWriter = XMLWriter(namespace: KML.namespace)
   private var isStarted: Bool = false
   private var isInOwnDocument: Bool = false
+  private var hasSchema: Bool = false
   private var containers: [Container] = []
   /// The ids of the shared styles, with the number of the file that each came from.
   private var styleOwners: [String: Int] = [:]
   private var rootCount: Int = 0
+  /// The ids that have been given out, of which no two may be equal.
+  private var ids: Set<String> = [XMLWriter.schemaID]
   /// The placemarks that an edit has moved, which wait for their new folders.
   private var moved: [(placemark: Markup, folder: [String])] = []
 
@@ -42,13 +45,21 @@ final class DocumentWriter {
   func write(_ place: Place, original: KML.Piece?) throws {
     if let original {
       try write(original, holding: place.fields)
+    } else if let title = place.fileTitle {
+      if isStarted { context.report(.dropped, place.fields[0], "a file has one title") }
+      try startOwnDocument(titled: title)
     } else if !place.isHeader {
       guard !place.hasOnlyUnplacedPoints else { return context.skip(place, because: "it has no position") }
       try startOwnDocument()
       var parts = place.withChildren[...]
       if try writePatched(place) { parts.removeFirst() }
       if !parts.isEmpty { try enter(place.folder) }
-      for part in parts { try xml.writePlacemark(part.fittedToKML(context), to: sink, context) }
+      for part in parts {
+        let id = part[property: "id"].flatMap {
+          $0.isXMLName && !context.isMerging && ids.insert($0).inserted ? $0 : nil
+        }
+        try xml.writePlacemark(part.fittedToKML(context), id: id, to: sink, context)
+      }
     }
     try xml.flush(to: sink, context)
   }
@@ -68,7 +79,7 @@ final class DocumentWriter {
 
   /// Writes an edited place into the placemark that it was, and returns whether it has one.
   private func writePatched(_ place: Place) throws -> Bool {
-    guard case (.placemark(let markup, let folder), let old)? = place.source(KML.Piece.self),
+    guard case (.placemark(let markup, let folder, let uses), let old)? = place.source(KML.Piece.self),
       let element = markup.elements.first
     else {
       _ = place.original(KML.Piece.self, orDropping: KML.ownFacets, context)
@@ -76,7 +87,8 @@ final class DocumentWriter {
     }
     var own = place
     own.children = []
-    let patched = try PlacemarkPatch.placemark(element, of: old, editedTo: own, context)
+    let patched = try PlacemarkPatch.placemark(element, styled: uses.style, of: old, editedTo: own, context)
+    try write(uses)
     try write(Markup([.element(patched)]), in: place.folder == old.folder ? folder : place.folder)
     return true
   }
@@ -86,6 +98,14 @@ final class DocumentWriter {
     guard folder == originalPath || !hasOriginals else { return moved.append((placemark, folder)) }
     try enter(folder)
     try xml.write(placemark)
+  }
+
+  /// A placemark that has a file of its own takes its styles along.
+  private func write(_ uses: SharedElements.Selection) throws {
+    guard context.isSplitting, containers.isEmpty else { return }
+    for element in uses.elements where ids.insert(element[attribute: "id"] ?? "").inserted {
+      try xml.write([.element(element)])
+    }
   }
 
   /// Writes the placemarks that have moved to the folder which is about to end. The outermost takes all that are within it.
@@ -124,7 +144,10 @@ final class DocumentWriter {
       return try start(namespace: namespace.contains("/kml/") ? namespace : KML.namespace, attributes: tag.attributes)
     }
     try startOwnDocument()
-    if case .placemark(let markup, let folder) = piece { return try write(markup, in: folder) }
+    if case .placemark(let markup, let folder, let uses) = piece {
+      try write(uses)
+      return try write(markup, in: folder)
+    }
     endMadeFolders()
     switch piece {
     case .start(let tag):
@@ -153,16 +176,25 @@ final class DocumentWriter {
     isStarted = true
   }
 
-  private func startOwnDocument() throws {
+  private func startOwnDocument(titled title: String? = nil) throws {
     guard !isStarted else { return }
     try start(namespace: KML.namespace, attributes: [])
     isInOwnDocument = true
     xml.start("Document")
+    xml.leaf("name", title?.shownAsText)
+    // Styles must come before it.
+    if !context.isSplitting { writeSchema() }
+  }
+
+  private func writeSchema() {
+    guard isInOwnDocument, !hasSchema else { return }
+    hasSchema = true
     xml.writeSchemaOfReadings()
   }
 
   /// Ends and starts folders until those that are open are the path's.
   private func enter(_ path: [String]) throws {
+    writeSchema()
     var wanted = path[...]
     for (depth, container) in containers.enumerated() {
       switch container {
@@ -175,7 +207,7 @@ final class DocumentWriter {
     }
     for name in wanted {
       try xml.start(Markup.Name("Folder"))
-      xml.leaf("name", name)
+      xml.leaf("name", name.shownAsText)
       containers.append(.made(name))
     }
   }

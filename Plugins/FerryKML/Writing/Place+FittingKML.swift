@@ -63,6 +63,7 @@ extension Points {
   fileprivate var fittedToRing: Points {
     var ring = Points(coordinates)
     ring[.elevation] = withoutZeroElevations[.elevation]
+    if count > 0, coordinates[count - 1] != coordinates[0] { ring = ring.selecting(Array(0..<count) + [0]) }
     return ring
   }
 }

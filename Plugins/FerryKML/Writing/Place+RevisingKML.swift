@@ -9,6 +9,7 @@ extension Place {
     "ExtendedData", "Data", "value", "SchemaData", "SimpleData", "SimpleArrayData", "Point", "LineString", "LinearRing",
     "Polygon", "Track", "MultiTrack", "MultiGeometry", "outerBoundaryIs", "innerBoundaryIs", "coordinates", "coord",
     "extrude", "tessellate", "altitudeMode", "interpolate", "drawOrder", "visibility", "open", "balloonVisibility",
+    KML.literalsElement.local,
   ]
   /// Those that stay whole, unless they tell a hidden position.
   fileprivate static let testedElements: Set<String> = [
@@ -27,16 +28,17 @@ extension Place {
       case .markup(let markup):
         let elements = markup.elements.compactMap { $0.screened(for: circles) }
         return elements.map(Markup.Node.element) == markup.nodes ? asRead : nil
-      case .placemark(let markup, let folder):
+      case .placemark(let markup, let folder, var uses):
+        uses.elements = uses.elements.compactMap { $0.screened(for: circles) }
         guard let element = markup.elements.first?.screened(for: circles) else { return nil }
         let path = folder.filter { !circles.areMentioned(in: [$0]) }
-        var place = try PlacemarkPatch.reread(element, in: path, context)
+        var place = try PlacemarkPatch.reread(element, in: path, styled: uses.style, context)
         let rest = place.fields.filter { KML.ownFacets.contains($0.facet) }
         // An impossible position, or a value of no point, is in the file and not in the place.
         guard
           !rest.contains(where: { $0.topic?.name == "position" || $0.topic?.name.hasPrefix(KML.surplusMark) == true })
         else { return nil }
-        place.remember(KML.Piece.placemark(Markup([.element(element)]), folder: path), holding: rest)
+        place.remember(KML.Piece.placemark(Markup([.element(element)]), folder: path, uses: uses), holding: rest)
         return place
       }
     }

@@ -25,7 +25,10 @@ struct PlacemarkPatch {
   private let fresh: Markup.Element
 
   /// The placemark with the edit. This reports whatever of the place, or of the placemark's rest, will not read back.
-  static func placemark(_ original: Markup.Element, of old: Place, editedTo place: Place, _ context: HandlerContext)
+  static func placemark(
+    _ original: Markup.Element, styled style: PlacemarkStyle?, of old: Place, editedTo place: Place,
+    _ context: HandlerContext
+  )
     throws -> Markup.Element
   {
     var old = old.withRouteMark
@@ -45,11 +48,12 @@ struct PlacemarkPatch {
     if new.isCache, new.properties != old.properties, original.text.containsBytes(of: KML.listingStart) {
       patch.takeFresh("description")
     }
+    if PlacemarkStyle(of: new) != PlacemarkStyle(of: old) { patch.takeFresh("Style") }
     if new.shapes != old.shapes { patch.replaceGeometry() }
     // Times that were made up are marked, and read back as none.
     var meant = wanted
-    meant.shapes = try reread(patch.fresh, in: place.folder, context).shapes
-    context.reportChanges(from: meant, to: try reread(patch.placemark, in: place.folder, context)) { _ in
+    meant.shapes = try reread(patch.fresh, in: place.folder, styled: nil, context).shapes
+    context.reportChanges(from: meant, to: try reread(patch.placemark, in: place.folder, styled: style, context)) { _ in
       "the edited placemark has no room for that"
     }
     return patch.placemark
@@ -59,11 +63,14 @@ struct PlacemarkPatch {
   ///
   /// - Returns: `false` if the old value is not there.
   private mutating func replaceValue(by edit: Place.ValueEdit) -> Bool {
+    if edit.name == "id", let old = edit.old, placemark[attribute: "id"] == old.text {
+      placemark[attribute: "id"] = nil
+    }
     let slots = placemark.valueSlots()
-    guard let index = edit.index(among: slots.map { ($0.name, $0.text) }) else { return false }
+    guard let index = edit.index(among: slots.map { ($0.name, $0.text.withoutTextMark) }) else { return false }
     let slot = slots[index]
     // The folder that it now stands in says it.
-    let text = edit.isMember && edit.name == "folder" ? nil : edit.text(replacing: slot.text)
+    let text = edit.isMember && edit.name == "folder" ? nil : edit.text(replacing: slot.text)?.shownAsText
     placemark.replaceNode(at: slot.path[...]) { element in
       guard let text else { return nil }
       guard let value = element.children.firstIndex(where: { $0.element?.name.local == "value" }) else {
@@ -77,12 +84,15 @@ struct PlacemarkPatch {
   }
 
   private mutating func add(_ edit: Place.ValueEdit) {
-    if edit.isMember, let element = Self.memberElements[edit.name] { return takeFresh(element) }
+    if edit.isMember, let element = Self.memberElements[edit.name] {
+      takeFresh(element)
+      guard edit.name == "link", edit.new?.text.isHarmlessLink == false else { return }
+    }
     if let new = edit.new, !edit.isMember || edit.name != "folder" { addData(new) }
   }
 
   private mutating func addData(_ value: Place.Property) {
-    let text = Markup.Element("value", text: value.text)
+    let text = Markup.Element("value", text: value.text.shownAsText)
     let datum = Markup.Element("Data", attributes: [Markup.Attribute("name", value.name)], children: [.element(text)])
     var data = child("ExtendedData") ?? Markup.Element("ExtendedData")
     let place = data.children.lastIndex { $0.element?.name.local == "Data" }.map { $0 + 1 } ?? 0
@@ -145,7 +155,9 @@ struct PlacemarkPatch {
     placemark.children.insert(.element(element), at: last.map { $0 + 1 } ?? 0)
   }
 
-  static func reread(_ placemark: Markup.Element, in folder: [String], _ context: HandlerContext) throws
+  static func reread(
+    _ placemark: Markup.Element, in folder: [String], styled style: PlacemarkStyle?, _ context: HandlerContext
+  ) throws
     -> Place
   {
     let rest = RecordRest(glossary: KML.topic)
@@ -157,7 +169,7 @@ struct PlacemarkPatch {
     xml.startPaths()
     var reader = Placemark(rest: rest, context: nil)
     try reader.read(&xml)
-    var place = reader.finish(in: folder)
+    var place = reader.finish(in: folder, styled: style)
     place.remember(nil, holding: rest.takeFields())
     return place
   }

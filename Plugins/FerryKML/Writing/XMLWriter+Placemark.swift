@@ -2,7 +2,7 @@ import FerryKit
 import FerryXMLKit
 
 extension XMLWriter {
-  private static let schemaID: String = "readings"
+  static let schemaID: String = "readings"
   private static let flushSize: Int = 1 << 16
 
   /// Tells a viewer which arrays a track may have, so that it can plot them.
@@ -19,21 +19,27 @@ extension XMLWriter {
   }
 
   /// Writes a place that has been fitted.
-  mutating func writePlacemark(_ place: Place, to sink: ByteSink, _ context: HandlerContext) throws {
+  mutating func writePlacemark(_ place: Place, id: String? = nil, to sink: ByteSink, _ context: HandlerContext) throws {
     start("Placemark")
-    leaf("name", place.name)
-    if let link = place.link {
+    attribute("id", id)
+    leaf("name", place.name?.shownAsText)
+    if let link = place.link, link.isHarmlessLink {
       let name = Markup.Name("link", namespace: "http://www.w3.org/2005/Atom", prefix: "atom")
       try write([.element(Markup.Element(name, attributes: [Markup.Attribute("href", link)]))])
     }
     leaf("description", place.balloon)
-    if let time = place.time {
+    if let (begin, end) = place.timeSpan {
+      start("TimeSpan")
+      leaf("begin", begin)
+      leaf("end", end)
+      self.end("TimeSpan")
+    } else if let time = place.time {
       start("TimeStamp")
       leaf("when", Timestamp.exactText(of: time))
       end("TimeStamp")
     }
     let parts = place.shapes.flatMap(Part.parts)
-    if parts.contains(where: { if case .point = $0 { false } else { true } }) { writeStyle() }
+    if let style = PlacemarkStyle(of: place).element { try write([.element(style)]) }
     try writeData(of: place, parts: parts, to: sink, context)
     let isAllTracks = parts.allSatisfy { if case .track = $0 { true } else { false } }
     let group: StaticString = isAllTracks ? "gx:MultiTrack" : "MultiGeometry"
@@ -43,20 +49,14 @@ extension XMLWriter {
     end("Placemark")
   }
 
-  private mutating func writeStyle() {
-    start("Style")
-    start("LineStyle")
-    leaf("color", KML.lineColour)
-    leaf("width", KML.lineWidth)
-    end("LineStyle")
-    start("PolyStyle")
-    leaf("color", KML.fillColour)
-    end("PolyStyle")
-    end("Style")
-  }
-
   private mutating func writeData(of place: Place, parts: [Part], to sink: ByteSink, _ context: HandlerContext) throws {
-    var values = place.properties
+    var rest = place
+    if let span = place.timeSpan {
+      rest[property: "begin"] = nil
+      if span.end != nil { rest[property: "end"] = nil }
+    }
+    var values = rest.properties
+    if let link = place.link, !link.isHarmlessLink { values.insert(Place.Property("link", link), at: 0) }
     if let symbol = place.symbol { values.insert(Place.Property("symbol", symbol), at: 0) }
     if place.shapes.contains(where: { if case .route = $0 { true } else { false } }) { values.append(KML.routeMark) }
     // As an altitude, 0 would mean none.
@@ -71,12 +71,16 @@ extension XMLWriter {
     for value in values {
       start("Data")
       attribute("name", value.name)
-      leaf("value", value.text)
+      leaf("value", value.text.shownAsText)
       end("Data")
     }
     // A line has no data of its own, so its placemark has an array over the points of all its lines and tracks.
     let columns = zip(parts, loose).filter { $0.0.run != nil }.map(\.1)
     try writeArrays(names, columns: zip(runs, columns).map { ($0.count, $1) }, to: sink, context)
+    let literals = values.filter(\.isLiteral).map { JSONValue.string($0.name) }
+    if !literals.isEmpty {
+      try write([.element(Markup.Element(KML.literalsElement, text: JSONValue.array(literals).description))])
+    }
     end("ExtendedData")
   }
 
@@ -186,9 +190,9 @@ extension Points {
     guard let position = coordinates[index] else { return "" }
     var text = ""
     text.reserveCapacity(48)
-    text += position.longitude.decimalText
+    text += position.longitude.shortDecimalText
     text += separator
-    text += position.latitude.decimalText
+    text += position.latitude.shortDecimalText
     guard let elevation = self[.elevation][index] else { return text }
     text += separator
     text += elevation.shortDecimalText
@@ -197,6 +201,13 @@ extension Points {
 }
 
 extension Place {
+  /// The properties `begin` and `end`, if the first is its time.
+  fileprivate var timeSpan: (begin: String, end: String?)? {
+    guard time != nil, let begin = properties.first(where: { $0.name == "begin" })?.text, Timestamp(begin)?.date == time
+    else { return nil }
+    return (begin, properties.first { $0.name == "end" && Timestamp($0.text) != nil }?.text)
+  }
+
   /// The description, which viewers take for HTML, with a cache's listing after it.
   var balloon: String? {
     let text = summary ?? ""

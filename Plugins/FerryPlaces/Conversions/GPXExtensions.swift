@@ -9,6 +9,9 @@ enum OwnExtension {
   static let reason: String = "GPX has none, so only Ferry will read them back"
   static let nameAttribute: Markup.Name = "key"
 
+  /// A folder that is the waypoint's type too, by which OsmAnd groups waypoints.
+  static let group: Markup.Name = Markup.Name("group", namespace: namespace, prefix: "ferry")
+
   static func node(of value: Place.Property) -> Markup.Node {
     .element(Markup.Element(property, attributes: [Markup.Attribute(nameAttribute, value.name)], text: value.text))
   }

@@ -3,11 +3,22 @@ import FerryXMLKit
 
 extension Converter<GPX.Record, Place> {
   static var fromGPX: Self {
-    let fidelity = Fidelity(Place.waypointFacets + [.gpxPoints]).risking(
-      .gpxLinkDetails, .gpxExtensions, .gpxPointOthers)
-    return Converter(keeps: fidelity) { record, context in Place(record, context) }
-      .declining("it is a header", when: \.isHeader)
-      .declining("it has no position") { if case .waypoint(let point) = $0 { point.coordinate == nil } else { false } }
+    let fidelity = Fidelity(Place.waypointFacets + [.gpxPoints])
+      .risking(.gpxLinkDetails, .gpxExtensions, .gpxPointOthers, .gpxMetadata)
+    return Converter(keeps: fidelity) { record, context in
+      guard case .header(let header) = record else { return Place(record, context) }
+      // A caller who loads the places of a GPX file gets no header among them.
+      guard let title = header.metadata.name, context.isBoundToArrive(.gpxMetadata) else { return nil }
+      context.reportChanges(from: record, to: .header(GPX.Header(metadata: GPX.Metadata(name: title))))
+      return .header(titled: title)
+    }
+    .declining("it is a header") {
+      if case .header(let header) = $0 { header.metadata.name?.nonBlank == nil } else { false }
+    }
+    .declining("it has no position") { record in
+      guard case .waypoint(let point) = record else { return false }
+      return point.coordinate == nil && point.coordinateBroughtRound == nil
+    }
   }
 }
 
@@ -47,7 +58,7 @@ extension Place {
     }
     point.forEachReading(
       { sensor, text in addProperty(Points.Reading(sensor).name, text, isNumber: true) }, other: { _, _ in })
-    takeDetails(of: point) { context.report(.dropped, $0, "") }
+    takeDetails(of: point, colour: .marker) { context.report($0, $1, "") }
   }
 
   /// Takes what a route or a track says of itself. It comes without its points, which would all be looked at for nothing.
@@ -62,7 +73,7 @@ extension Place {
     self.init(name: path.name?.nonBlank)
     addProperty("number", path.number?.description, isNumber: true)
     details.forEachReading({ sensor, text in addProperty(Points.Reading(sensor).name, text) }, other: { _, _ in })
-    takeDetails(of: details) { context.report(.dropped, $0, "") }
+    takeDetails(of: details, colour: .stroke) { context.report($0, $1, "") }
     // What has no member in GPX's model is seen only in the record's fields.
     for field in path.fields where field.facet == .gpxExtensions && path.extensions.isEmpty {
       context.report(.dropped, field, "")
@@ -70,7 +81,9 @@ extension Place {
   }
 
   /// Takes all but the position, the elevation, the time, the name and the sensors.
-  fileprivate mutating func takeDetails(of point: GPX.Point, dropping drop: (RecordField) -> Void) {
+  fileprivate mutating func takeDetails(
+    of point: GPX.Point, colour: ColourProperty?, report: (Loss.Kind, RecordField) -> Void
+  ) {
     if point.hasOtherContent {
       summary = point.description?.nonBlank
       symbol = point.symbol?.nonBlank
@@ -86,9 +99,12 @@ extension Place {
       var bare = point
       bare.extensions = Markup()
       if !bare.links.isEmpty { bare.links[0].text = nil }
-      for field in bare.fields where field.facet == .gpxLinkDetails || field.facet == .gpxExtensions { drop(field) }
+      for field in bare.fields where field.facet == .gpxLinkDetails || field.facet == .gpxExtensions {
+        report(.dropped, field)
+      }
     }
     var pendingName: String?
+    var found: String?
     point.forEachReading { _, _ in
       // The readings have columns of their own.
     } other: { name, text in
@@ -96,13 +112,21 @@ extension Place {
         pendingName = text
       } else if name == OwnExtension.property, let key = pendingName.take() {
         properties.append(Property(key, text))
+      } else if name == OwnExtension.group, folder.isEmpty {
+        folder = Self.folders(inPath: text)
+        if self[property: "type"] == text { self[property: "type"] = nil }
+      } else if found == nil, let colour, let (value, isExact) = ColourExtension.colour(text, named: name, of: colour) {
+        found = value
+        if !isExact { report(.approximated, RecordField(name.local, .gpxExtensions, .text(text), title: "colours")) }
       } else if name.local == "course", self[property: "course"] == nil, text.isDecimal {
         // This is where GPX 1.1 has it.
         addProperty("course", text, isNumber: true)
       } else {
-        drop(RecordField(name.local, .gpxExtensions, .text(text), title: "'\(name.local.excerpt)' extensions"))
+        report(
+          .dropped, RecordField(name.local, .gpxExtensions, .text(text), title: "'\(name.local.excerpt)' extensions"))
       }
     }
+    if let colour, let found, self.colour(colour).map({ "#" + $0 }) != found { self[property: colour.rawValue] = found }
     if point.extensions.topNames.contains(OwnExtension.property) { adoptProperties() }
   }
 }
@@ -115,7 +139,10 @@ extension Points {
       // The first point has shown which columns are likely to fill.
       if count == 1 { reserveCapacity(points.count) }
       let index = append(point.coordinate)
-      if coordinates[index] == nil, let north = point.latitude, let east = point.longitude {
+      if coordinates[index] == nil, let position = point.coordinateBroughtRound {
+        coordinates[index] = position
+        context.report(.repaired, .gpxPoints, "a longitude past 180° was brought round")
+      } else if coordinates[index] == nil, let north = point.latitude, let east = point.longitude {
         let spelling = "\(north), \(east)"
         let field = RecordField("points", .gpxPoints, .text(spelling), title: "impossible positions")
         context.report(.dropped, field, "'\(spelling.excerpt)' is not on the earth")
@@ -131,7 +158,7 @@ extension Points {
       point.forEachReading({ self[Reading($0)][index] = $1.decimalValue }, other: { _, _ in hasOthers = true })
       guard hasOthers else { continue }
       var details = Place()
-      details.takeDetails(of: point) { dropped[$0.name, default: []].append($0.value) }
+      details.takeDetails(of: point, colour: nil) { dropped[$1.name, default: []].append($1.value) }
       for property in details.namedValues { properties[property.name, default: Column()][index] = property.text }
     }
     for (name, values) in dropped.sorted(by: { $0.key < $1.key }) {

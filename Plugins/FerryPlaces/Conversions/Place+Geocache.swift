@@ -89,9 +89,12 @@ extension Converter<Geocache, Place> {
 
 extension Converter<Place, Geocache> {
   /// It requires a code, so that no route takes a track this way. A cache waits for the children that follow it.
+  ///
+  /// It declines a file's title, which then takes the next best way, and so is not lost here.
   static var toCache: Self {
-    let fidelity = Fidelity(Place.mapFacets).approximating(.placeFolder, because: OwnExtension.reason).requiring(
-      .geocacheCode)
+    let fidelity = Fidelity(Place.mapFacets + [.gpxMetadata]).approximating(.placeFolder, because: OwnExtension.reason)
+      .requiring(
+        .geocacheCode)
     return Converter(keeps: fidelity) { context, emit in
       var latest: (cache: Geocache, location: Location)?
       func emitLatest() throws {

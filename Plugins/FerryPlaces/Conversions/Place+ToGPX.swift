@@ -3,7 +3,7 @@ import FerryKit
 extension Converter<Place, GPX.Record> {
   /// What GPX has no element for goes into an extension of Ferry's own, where it reads back and other programs miss it.
   static var toGPX: Self {
-    let fidelity = Fidelity(Place.waypointFacets + [.gpxPoints])
+    let fidelity = Fidelity(Place.waypointFacets + [.gpxPoints, .gpxMetadata])
       .approximating(.placeFolder, because: OwnExtension.reason)
       .approximating(.placeGeometry, because: "GPX has only waypoints, routes and tracks")
       .folding(Place.listingFacets, into: .gpxExtensions).dropping(.gpxPointDistances)
@@ -11,6 +11,7 @@ extension Converter<Place, GPX.Record> {
       var maker = RecordMaker()
       var hasDeclaredPrefixes = false
       return RecordSink { place in
+        if let title = place.fileTitle { return try emit(.header(GPX.Header(metadata: GPX.Metadata(name: title)))) }
         if !hasDeclaredPrefixes, place.shapes.contains(where: { $0.runs.contains(where: \.hasSensors) }) {
           hasDeclaredPrefixes = true
           maker.hasSpeeds = place.shapes.contains { $0.runs.contains { !$0[.speed].isEmpty } }
@@ -19,7 +20,9 @@ extension Converter<Place, GPX.Record> {
         for part in place.withChildren { try maker.records(of: part, context).forEach(emit) }
       }
     }
-    .declining("it has no position") { $0.coordinate == nil && ($0.shapes.isEmpty || $0.facets.contains(.gpxPoints)) }
+    .declining("it has no position") {
+      $0.coordinate == nil && $0.fileTitle == nil && ($0.shapes.isEmpty || $0.facets.contains(.gpxPoints))
+    }
   }
 }
 
@@ -36,7 +39,7 @@ struct RecordMaker {
     for shape in place.shapes {
       switch shape {
       case .point(let coordinate, let elevation):
-        records.append(.waypoint(waypoint(of: place, at: coordinate, elevation: elevation)))
+        records.append(.waypoint(grouped(place, at: coordinate, elevation: elevation)))
       case .route(let run):
         let points = [run].placed(reportingTo: context).flatMap { self.points(of: $0) }
         records.append(.route(described(GPX.Route(points: points), by: place)))
@@ -47,6 +50,19 @@ struct RecordMaker {
     guard let lines else { return records }
     let segments = lines.placed(reportingTo: context).map { GPX.Segment(points: points(of: $0)) }
     return records + [.track(described(GPX.Track(segments: segments), by: place))]
+  }
+
+  /// A waypoint that has its folder as its type, unless it has a type of its own.
+  private mutating func grouped(_ place: Place, at coordinate: Coordinate, elevation: Double?) -> GPX.Point {
+    guard let path = place.folderPath, place[property: "type"] == nil, !place.isCache else {
+      return waypoint(of: place, at: coordinate, elevation: elevation)
+    }
+    var rest = place
+    rest.folder = []
+    var point = waypoint(of: rest, at: coordinate, elevation: elevation)
+    point.type = path
+    point.extensions.nodes.append(.element(Markup.Element(OwnExtension.group, text: path)))
+    return point
   }
 
   mutating func waypoint(of place: Place, at coordinate: Coordinate?, elevation: Double?) -> GPX.Point {
@@ -64,6 +80,8 @@ struct RecordMaker {
     if !readings.isEmpty {
       point.extensions = sensors.markup(withSpeed: hasSpeeds || readings[.speed] != nil) { readings[$0] }
     }
+    let colour = ColourExtension.nodes(taking: .marker, from: &rest)
+    if !colour.isEmpty { point.extensions.nodes += colour }
     Self.describe(&point, by: rest)
     return point
   }
@@ -100,7 +118,8 @@ struct RecordMaker {
       path.number = rest.takeProperty("number").map(GPX.Number.init(spelling:))
     }
     path.links = Self.links(takenFrom: &rest)
-    path.extensions = Markup(rest.namedValues.map(OwnExtension.node))
+    let colour = ColourExtension.nodes(taking: .stroke, from: &rest)
+    path.extensions = Markup(colour + rest.namedValues.map(OwnExtension.node))
     return path
   }
 

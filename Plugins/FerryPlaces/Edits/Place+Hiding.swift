@@ -16,7 +16,7 @@ extension Place {
     let circle = circle.withMargin
     var place = self
     place.revise { $0.hiddenCircles.append(circle) }
-    guard !isHeader else { return [place] }
+    guard !isHeader else { return fileTitle.map { circle.isMentioned(in: [$0]) } == true ? [] : [place] }
     place.children = children.flatMap { $0.hiding(circle) }
     place.removeTexts(mentioning: circle)
     place.shapes = place.shapes.compactMap { $0.outside(circle) }

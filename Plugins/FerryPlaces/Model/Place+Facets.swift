@@ -104,6 +104,12 @@ extension Place: MergeableRecord {
   /// The name.
   public var recordName: String? { name }
 
+  /// The day on which a recording starts, and its sport.
+  public var standInName: String? {
+    guard let start = lines.lazy.compactMap(\.firstTime).first ?? recordedStart else { return nil }
+    return [Timestamp.day(of: start), self[property: "type"]].compactMap(\.self).joined(separator: " ")
+  }
+
   /// Whether this is a piece of a file that is no place. A writer passes over any that is not its own.
   public var isHeader: Bool { remainder != nil && remainder?.unedited == nil }
 

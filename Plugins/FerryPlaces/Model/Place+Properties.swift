@@ -32,7 +32,7 @@ extension Place {
     if link == nil { link = take("link", \.nonBlank) }
     if time == nil { time = take("time", Date.init(spelled:)) }
     if symbol == nil { symbol = take("symbol", \.nonBlank) }
-    if folder.isEmpty { folder = take("folder") { $0.split(separator: Self.folderSeparator).map(String.init) } ?? [] }
+    if folder.isEmpty { folder = take("folder", Self.folders) ?? [] }
     guard shapes.count == 1, case .point(let coordinate, nil) = shapes[0] else { return }
     shapes[0] = .point(coordinate, elevation: take("elevation", \.numberValue))
   }
@@ -49,7 +49,26 @@ extension Place {
     ]
   }
 
-  var folderPath: String? { folder.isEmpty ? nil : folder.joined(separator: Self.folderSeparator) }
+  /// The names in a path of folders, as the `folder` among the ``namedValues`` spells it.
+  public static func folders(inPath path: String) -> [String] {
+    let parted = path.split(separator: folderSeparator).map(String.init)
+    guard path.hasPrefix("[\""), let listed = try? JSONReader.decode([String].self, from: Data(path.utf8)) else {
+      return parted
+    }
+    return isPlain(folders: listed) ? parted : listed
+  }
+
+  /// The names between slashes or, if one has such a slash itself, as a JSON array.
+  var folderPath: String? {
+    guard !folder.isEmpty else { return nil }
+    guard Self.isPlain(folders: folder) else { return JSONValue.array(folder.map(JSONValue.string)).description }
+    return folder.joined(separator: Self.folderSeparator)
+  }
+
+  private static func isPlain(folders: [String]) -> Bool {
+    guard folders.contains(where: { $0.containsBytes(of: "/") }) else { return true }
+    return folders.joined(separator: folderSeparator).split(separator: folderSeparator).map(String.init) == folders
+  }
 
   func index(ofProperty name: String) -> Int? {
     properties.firstIndex { $0.name.utf8.count == name.utf8.count && $0.name.asciiLowercased == name.asciiLowercased }

@@ -152,7 +152,7 @@ public struct XMLClaims: ~Copyable {
   public func leave(_ text: String) { rest.add(.text(text), at: path.descending(to: name), of: name) }
 
   /// Puts an element that was taken into the rest after all.
-  public func leave(_ element: Markup.Element) { rest.add([.element(element)], at: path, of: element.name.local) }
+  public func leave(_ element: Markup.Element) { rest.add(element, at: path) }
 
   /// What has stood between elements under ``keepsRemarks``. It is put into the rest as well.
   public mutating func takeRemarks() -> [Markup.Node] {
@@ -190,6 +190,11 @@ public struct XMLClaims: ~Copyable {
 }
 
 extension RecordRest {
+  /// Adds each value of an element, whose parent has this path.
+  public func add(_ element: Markup.Element, at path: String) {
+    add([.element(element)], at: path, of: element.name.local)
+  }
+
   fileprivate func add(_ nodes: [Markup.Node], at path: String, of subject: String) {
     for node in nodes {
       switch node {
