@@ -24,6 +24,7 @@ public struct MapPicturePlugin: Plugin {
       return RecordSink { place in
         for part in place.withChildren { drawing.add(part, from: context.location) }
       } finish: {
+        drawing.gather()
         var picture = Picture(drawing, context)
         try picture.write(to: sink)
       }

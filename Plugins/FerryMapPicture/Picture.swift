@@ -5,12 +5,14 @@ import FerryXMLKit
 struct Picture: ~Copyable {
   typealias Point = Drawing.Point
 
-  /// A rectangle on the page.
-  private struct Box {
-    let low: Point
-    let high: Point
+  private typealias Box = PageSpace.Box
 
-    func overlaps(_ other: Box) -> Bool { all(low .< other.high) && all(other.low .< high) }
+  /// A name, on the map or in the legend.
+  private struct Text {
+    var text: String
+    let colour: String
+    var baseline: Point = .zero
+    var anchor: String = "start"
   }
 
   private static let width: Double = 800
@@ -23,10 +25,16 @@ struct Picture: ~Copyable {
   /// A little more than the mean width of a letter, as a share of the font's size.
   private static let letterWidth: Double = 0.58
   private static let longestLabel: Int = 40
+  private static let longestLegendEntry: Int = 30
   private static let dotRadius: Double = 4.5
-  private static let paper: String = "#f7f6f1"
-  private static let ink: String = "#26323a"
-  private static let colours: [String] = ["#d1495b", "#00798c", "#e08e0b", "#6a4c93", "#3f8f29", "#30638e"]
+  private static let cacheRadius: Double = 8
+  /// More profiles than these are a smear.
+  private static let mostProfiles: Int = 4
+  /// With more lines than these, nobody could tell which a name beside them is of, so they get a legend.
+  private static let mostLabelledLines: Int = 5
+  private static let legendColumns: Int = 3
+  private static let legendRowHeight: Double = 20
+  private static let mostLegendEntries: Int = 60
 
   private let drawing: Drawing
   private let context: HandlerContext
@@ -37,7 +45,7 @@ struct Picture: ~Copyable {
   private var xml: XMLWriter = XMLWriter(namespace: "http://www.w3.org/2000/svg")
 
   init(_ drawing: Drawing, _ context: HandlerContext) {
-    let points = drawing.dots + drawing.lines.flatMap { $0.runs.joined() }
+    let points = drawing.dots.map(\.point) + drawing.lines.flatMap { $0.runs.joined() }
     let low = points.reduce(points.first ?? .zero, pointwiseMin)
     let high = points.reduce(points.first ?? .zero, pointwiseMax)
     self.drawing = drawing
@@ -50,8 +58,20 @@ struct Picture: ~Copyable {
   }
 
   mutating func write(to sink: ByteSink) throws {
-    let hasProfile = drawing.lines.contains { !$0.profile.isEmpty }
-    let size = Point(Self.width, mapHeight + (hasProfile ? Self.profileHeight : 0))
+    var space = PageSpace(size: Point(Self.width, mapHeight))
+    for run in drawing.lines.flatMap(\.runs) { space.cover(line: run.map { onPage($0) }) }
+    var seen: Set<Point> = []
+    let dots = drawing.dots.filter { seen.insert(onPage($0.point).rounded(.toNearestOrEven)).inserted }
+    for dot in dots {
+      let reach = Point(repeating: dot.marker.letter == nil ? Self.dotRadius : Self.cacheRadius)
+      space.cover(Box(low: onPage(dot.point) - reach, high: onPage(dot.point) + reach))
+    }
+    space.cover(Box(low: scaleBar.start - Point(0, 2 * Self.fontSize), high: scaleBar.end))
+    let (placed, legend) = placeLabels(in: &space)
+    let hasProfile = (1...Self.mostProfiles).contains(drawing.lines.count { !$0.profile.isEmpty })
+    let legendTop = mapHeight + (hasProfile ? Self.profileHeight : 0)
+    let legendRows = (legend.count + Self.legendColumns - 1) / Self.legendColumns
+    let size = Point(Self.width, legendTop + (legend.isEmpty ? 0 : Double(legendRows + 1) * Self.legendRowHeight))
     try xml.startDocument(
       root: "svg",
       attributes: [
@@ -59,14 +79,15 @@ struct Picture: ~Copyable {
         "font-family": "sans-serif", "font-size": Self.fontSize.pixels, "stroke-linejoin": "round",
         "stroke-linecap": "round",
       ])
-    element("rect", ["width": "100%", "height": "100%", "fill": Self.paper])
-    for (index, line) in drawing.lines.enumerated() { draw(line, in: Self.colours[index % Self.colours.count]) }
-    var seen: Set<Point> = []
-    for dot in drawing.dots.map({ onPage($0) }) where seen.insert(dot.rounded(.toNearestOrEven)).inserted {
-      circle(at: dot, fill: Self.ink, stroke: "#fff")
+    element("rect", ["width": "100%", "height": "100%", "fill": Palette.paper])
+    for line in drawing.lines { draw(line, in: line.colour) }
+    for dot in dots { try draw(dot) }
+    try drawScaleBar()
+    for label in placed {
+      try write(label.text, at: label.baseline, anchor: label.anchor, colour: label.colour, hasHalo: true)
     }
-    try drawLabels(avoiding: drawScaleBar())
     if hasProfile { try drawProfiles() }
+    try draw(legend, rowCount: legendRows, below: legendTop)
     xml.endDocument(root: "svg")
     try xml.flush(to: sink, context)
   }
@@ -80,66 +101,98 @@ struct Picture: ~Copyable {
       return element(
         "path", ["d": path, "fill": colour, "fill-opacity": "0.2", "fill-rule": "evenodd", "stroke": colour])
     }
-    element("path", ["d": path, "fill": "none", "stroke": "#fff", "stroke-width": "6"])
+    let isCrowded = drawing.lines.count > Self.mostLabelledLines
+    if !isCrowded { element("path", ["d": path, "fill": "none", "stroke": "#fff", "stroke-width": "6"]) }
     element(
       "path",
       [
-        "d": path, "fill": "none", "stroke": colour, "stroke-width": "3",
+        "d": path, "fill": "none", "stroke": colour, "stroke-width": isCrowded ? "2" : "3",
         "stroke-dasharray": line.isRoute ? "7 6" : nil,
       ])
     if let start = runs.first?.first { circle(at: start, fill: "#fff", stroke: colour) }
   }
 
-  /// Puts each name beside one of its anchors, where it covers no other, and reports those that find no room.
-  private mutating func drawLabels(avoiding scaleBar: Box) throws {
-    var taken = [scaleBar]
+  private mutating func draw(_ dot: Drawing.Dot) throws {
+    let centre = onPage(dot.point)
+    guard let letter = dot.marker.letter else { return circle(at: centre, fill: dot.marker.colour, stroke: "#fff") }
+    circle(at: centre, radius: Self.cacheRadius, fill: dot.marker.colour, stroke: "#fff")
+    try write(letter, at: centre + Point(0, Self.fontSize * 0.35), anchor: "middle", colour: "#fff")
+  }
+
+  /// Finds room for each name beside one of its anchors, or else in the legend. It reports those that find none.
+  private func placeLabels(in space: inout PageSpace) -> (placed: [Text], legend: [Text]) {
+    var placed: [Text] = []
+    var legend: [Text] = []
+    let isCrowded = drawing.lines.count > Self.mostLabelledLines
     for label in drawing.labels {
       let words = label.text.printable.split(whereSeparator: \.isWhitespace).joined(separator: " ")
-      let text = words.count > Self.longestLabel ? words.prefix(Self.longestLabel - 1) + "…" : words
-      let size = Point(Double(text.count) * Self.letterWidth, 1.2) * Self.fontSize
-      let gap = 2 * Self.dotRadius
-      let offsets = [
-        Point(gap, -size.y / 2), Point(-gap - size.x, -size.y / 2), Point(-size.x / 2, -gap - size.y),
-        Point(-size.x / 2, gap),
-      ]
-      let boxes = label.anchors.map { onPage($0) }.flatMap { anchor in
-        offsets.map { Box(low: anchor + $0, high: anchor + $0 + size) }
-      }
-      let page = Point(Self.width, mapHeight)
-      guard
-        let index = boxes.firstIndex(where: { box in
-          all(box.low .> 0) && all(box.high .< page) && !taken.contains(where: box.overlaps)
-        })
-      else {
+      var text = Text(
+        text: words.cut(to: Self.longestLabel), colour: label.line.map { drawing.lines[$0].colour } ?? Palette.ink)
+      let isListed = label.line != nil && legend.count < Self.mostLegendEntries
+      if !(isListed && isCrowded), place(&text, beside: label.anchors, in: &space) {
+        placed.append(text)
+      } else if isListed {
+        text.text = words.cut(to: Self.longestLegendEntry)
+        legend.append(text)
+      } else {
         context.report(.dropped, .name, "'\(words.excerpt)': the map has no room for it", at: label.location)
         continue
       }
-      if text != words { context.report(.approximated, .name, "'\(words.excerpt)' was cut short", at: label.location) }
-      let box = boxes[index]
-      taken.append(box)
-      // A text's true width is not known here, so it is held at the side that faces its point.
-      let (x, anchor) =
-        [(box.low.x, "start"), (box.high.x, "end")].dropFirst(index % offsets.count).first ?? (
-          (box.low.x + box.high.x) / 2, "middle"
-        )
-      try write(text, at: Point(x, box.low.y + Self.fontSize * 0.95), anchor: anchor, hasHalo: true)
+      if text.text != words {
+        context.report(.approximated, .name, "'\(words.excerpt)' was cut short", at: label.location)
+      }
+    }
+    return (placed, legend)
+  }
+
+  private func place(_ text: inout Text, beside anchors: [Point], in space: inout PageSpace) -> Bool {
+    let size = Point(Double(text.text.count) * Self.letterWidth, 1.2) * Self.fontSize
+    let gap = Self.cacheRadius + Self.dotRadius
+    // Which way from the anchor, the best first. A text's true width is not known, so it is held at the side that faces that.
+    let sides: [Point] = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [1, 1], [-1, -1], [-1, 1]]
+    for anchor in anchors {
+      for side in sides {
+        let middle = onPage(anchor) + side * (size / 2 + gap)
+        let box = Box(low: middle - size / 2, high: middle + size / 2)
+        guard space.isFree(box) else { continue }
+        space.cover(box)
+        text.baseline = Point(middle.x - side.x * size.x / 2, box.low.y + Self.fontSize * 0.95)
+        text.anchor = [-1: "end", 1: "start"][side.x] ?? "middle"
+        return true
+      }
+    }
+    return false
+  }
+
+  private mutating func draw(_ legend: [Text], rowCount: Int, below top: Double) throws {
+    let columnWidth = (Self.width - Self.margin) / Double(Self.legendColumns)
+    let sample = Point(20, 0)
+    for (number, entry) in legend.enumerated() {
+      let (column, row) = number.quotientAndRemainder(dividingBy: rowCount)
+      let start = Point(
+        Self.margin / 2 + Double(column) * columnWidth, top + (Double(row) + 0.7) * Self.legendRowHeight)
+      element("path", ["d": Self.path(through: [start, start + sample]), "stroke": entry.colour, "stroke-width": "4"])
+      try write(entry.text, at: start + sample + Point(8, Self.fontSize * 0.35), anchor: "start")
     }
   }
 
-  private mutating func drawScaleBar() throws -> Box {
+  private var scaleBar: (start: Point, end: Point, metres: Double) {
     let metresPerPixel = Drawing.metresPerUnit(atY: middle.y) / scale
     let metres = (Self.width / 5 * metresPerPixel).roundStep
     let start = Point(Self.margin / 2, mapHeight - Self.margin / 3)
-    let end = start + Point(metres / metresPerPixel, 0)
+    return (start, start + Point(metres / metresPerPixel, 0), metres)
+  }
+
+  private mutating func drawScaleBar() throws {
+    let (start, end, metres) = scaleBar
     let tick = Point(0, 5)
     element(
       "path",
       [
-        "d": Self.path(through: [start - tick, start, end, end - tick]), "fill": "none", "stroke": Self.ink,
+        "d": Self.path(through: [start - tick, start, end, end - tick]), "fill": "none", "stroke": Palette.ink,
         "stroke-width": "1.5",
       ])
     try write(Self.length(metres), at: (start + end) / 2 - tick, anchor: "middle")
-    return Box(low: start - Point(0, 2 * Self.fontSize), high: end + tick)
   }
 
   /// Draws the lines' elevations under the map, each in its colour, over the distance from its start.
@@ -159,8 +212,8 @@ struct Picture: ~Copyable {
       try write(
         Self.length(distance), at: Point(origin.x + distance / high.x * size.x, origin.y + 18), anchor: "middle")
     }
-    for (index, line) in drawing.lines.enumerated() where !line.profile.isEmpty {
-      let colour = Self.colours[index % Self.colours.count]
+    for line in drawing.lines where !line.profile.isEmpty {
+      let colour = line.colour
       let points = line.profile.map { origin + ($0 - low) / (high - low) * size }
       let feet = [points[points.count - 1], points[0]].map { Point($0.x, origin.y) }
       element("path", ["d": Self.path(through: points + feet), "fill": colour, "fill-opacity": "0.15"])
@@ -168,11 +221,11 @@ struct Picture: ~Copyable {
     }
   }
 
-  private mutating func circle(at centre: Point, fill: String, stroke: String) {
+  private mutating func circle(at centre: Point, radius: Double = dotRadius, fill: String, stroke: String) {
     element(
       "circle",
       [
-        "cx": centre.x.pixels, "cy": centre.y.pixels, "r": Self.dotRadius.pixels, "fill": fill, "stroke": stroke,
+        "cx": centre.x.pixels, "cy": centre.y.pixels, "r": radius.pixels, "fill": fill, "stroke": stroke,
         "stroke-width": "2",
       ])
   }
@@ -183,9 +236,11 @@ struct Picture: ~Copyable {
     xml.end(name)
   }
 
-  private mutating func write(_ text: String, at baseline: Point, anchor: String, hasHalo: Bool = false) throws {
-    var attributes = [("x", baseline.x.pixels), ("y", baseline.y.pixels), ("text-anchor", anchor), ("fill", Self.ink)]
-    if hasHalo { attributes += [("stroke", Self.paper), ("stroke-width", "3.5"), ("paint-order", "stroke")] }
+  private mutating func write(
+    _ text: String, at baseline: Point, anchor: String, colour: String = Palette.ink, hasHalo: Bool = false
+  ) throws {
+    var attributes = [("x", baseline.x.pixels), ("y", baseline.y.pixels), ("text-anchor", anchor), ("fill", colour)]
+    if hasHalo { attributes += [("stroke", Palette.paper), ("stroke-width", "3.5"), ("paint-order", "stroke")] }
     try xml.write([
       .element(Markup.Element("text", attributes: attributes.map { Markup.Attribute(Markup.Name($0), $1) }, text: text))
     ])
@@ -209,4 +264,8 @@ struct Picture: ~Copyable {
 extension Double {
   /// The number to a tenth.
   fileprivate var pixels: String { ((self * 10).rounded() / 10).shortDecimalText }
+}
+
+extension String {
+  fileprivate func cut(to length: Int) -> String { count > length ? prefix(length - 1) + "…" : self }
 }
