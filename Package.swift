@@ -10,7 +10,7 @@ let libraries: [String] = [
   "Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache",
   "FerryGzip", "FerryExternal", "FerryTesting", "FerryDragAndDrop", "FerryGTK", "FerryKit", "FerryXMLKit",
   "FerryZipKit", "FerrySystemTypes", "FerryPlaces", "FerryKML", "FerryGeoJSON", "FerryTCX", "FerryFIT",
-  "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks",
+  "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks", "FerryExports",
 ]
 
 let package: Package = Package(
@@ -35,7 +35,7 @@ let package: Package = Package(
       name: "FerryStandard",
       dependencies: [
         "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip", "FerryKML", "FerryGeoJSON", "FerryTCX",
-        "FerryFIT", "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks",
+        "FerryFIT", "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks", "FerryExports",
       ]),
     .target(name: "FerryCommandLine", dependencies: ["FerryKit"]),
     .executableTarget(
@@ -61,6 +61,7 @@ let package: Package = Package(
     plugin("FerryPlaceTables", ["FerryPlaces", "FerryKit"]),
     plugin("FerryMapPicture", ["FerryPlaces", "FerryKit", "FerryXMLKit"]),
     plugin("FerryAddressBooks", ["FerryVCard", "FerryKit"]),
+    plugin("FerryExports", ["FerryPlaces", "FerryKit", "FerryZipKit"]),
     plugin("FerryGzip", ["FerryZipKit"]),
     plugin("FerryExternal", ["FerryKit"]),
     plugin("FerrySystemTypes", ["FerryKit"]),

@@ -2,6 +2,7 @@
 
 @_exported import Ferry
 internal import FerryAddressBooks
+internal import FerryExports
 internal import FerryFIT
 @_exported import FerryGPX
 internal import FerryGeoJSON
@@ -18,7 +19,7 @@ extension Resolver {
   /// The bundled plugins, to build a resolver from together with your own.
   public static let standardPlugins: [any Plugin] = [
     GPXPlugin(), TextPlugin(), VCardPlugin(), GeocachePlugin(), GzipPlugin(), KMLPlugin(), GeoJSONPlugin(), TCXPlugin(),
-    FITPlugin(), PlaceTablesPlugin(), MapPicturePlugin(), AddressBooksPlugin(),
+    FITPlugin(), PlaceTablesPlugin(), MapPicturePlugin(), AddressBooksPlugin(), ExportsPlugin(),
   ]
 
   /// A resolver with the bundled plugins.

@@ -1,0 +1,67 @@
+import FerryKit
+import FerryZipKit
+
+/// An export of activities, among which stand a profile, privacy zones and much else that must not become a place.
+enum ActivityArchive {
+  private static let activityEndings: [String] = [".fit", ".gpx", ".tcx"].flatMap { [$0, $0 + ".gz"] }
+  private static let garminFolder: String = "di_connect/"
+
+  @Sendable static func detect(_ sample: Detector.Sample) -> ContentType? {
+    guard ZipReader.firstName(in: sample) != nil, let zip = try? ZipReader(sample) else { return nil }
+    let names = zip.entries.filter { !$0.isClutter }.map(\.name.asciiLowercased)
+    let isStravas = names.contains(where: ActivityTable.isTable) && names.contains(where: ActivityTable.isListed)
+    // Garmin's is a zip of zips, each of which has nothing but FIT files.
+    let isGarmins = names.contains { $0.containsBytes(of: garminFolder) } || names.allSatisfy { $0.hasSuffix(".fit") }
+    return !names.isEmpty && (isStravas || isGarmins) ? .activityExport : nil
+  }
+
+  /// Each activity goes on by a route of its own, so nothing is emitted here.
+  @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _: (Place) throws -> Void) throws {
+    try read(source, depth: 1, context)
+  }
+
+  private static func read(_ source: ByteSource, depth: Int, _ context: HandlerContext) throws {
+    let deepestArchive = 4
+    let zip = try ZipReader(source, context)
+    let archive = context.location
+    defer { context.location = archive }
+    func locate(_ entry: ZipReader.Entry) {
+      context.location = Location(file: "\(archive.file ?? "")(\(entry.name.excerpt))")
+    }
+
+    let entries = zip.entries.filter { !$0.isClutter }
+    var table: ActivityTable?
+    let tableEntry = entries.first { ActivityTable.isTable($0.name.asciiLowercased) }
+    if let tableEntry {
+      locate(tableEntry)
+      try salvaging(context) { table = try ActivityTable(zip.source(of: tableEntry), context) }
+    }
+    for entry in entries where entry.name != tableEntry?.name {
+      locate(entry)
+      let name = entry.name.asciiLowercased
+      let isActivity =
+        activityEndings.contains(where: name.hasSuffix) && (tableEntry == nil || ActivityTable.isListed(name))
+      let row = table?.takeRow(ofFile: name)
+      try salvaging(context) {
+        if name.hasSuffix(".zip"), depth < deepestArchive {
+          return try read(zip.source(of: entry), depth: depth + 1, context)
+        }
+        @Sendable func described(_ place: Place) -> Place { row?.describe(place) ?? place }
+        if isActivity, try context.readEntry(zip.source(of: entry), named: entry.name, changing: described) { return }
+        context.report(.skipped, .exportExtras, "")
+      }
+    }
+    guard let tableEntry else { return }
+    locate(tableEntry)
+    table?.reportRest(to: context)
+  }
+
+  /// A damaged file stops no other, if the caller wants what is whole.
+  private static func salvaging(_ context: HandlerContext, _ read: () throws -> Void) throws {
+    do {
+      try read()
+    } catch let damage as TransferError where damage.code == .malformed {
+      try context.salvage(damage)
+    }
+  }
+}
