@@ -7,10 +7,16 @@ struct InputFile: Sendable {
   let relativePath: String
   /// Whether the user named this very file, which must then be of use.
   let isNamed: Bool
+  /// Why it is not read, if it is a folder that cannot be opened, or the run's own output.
+  var obstacle: Obstacle?
+
+  enum Obstacle {
+    case isOutput, isUnreadableFolder
+  }
 
   /// The files of the operands, those of a folder in the order of their names.
   ///
-  /// Hidden files, links to folders and whatever is at one of the `excluded` paths are no part of a folder.
+  /// Hidden files and links to folders are no part of a folder. What is at one of the `excluded` paths is the output.
   static func all(in operands: [String], without excluded: [String] = []) throws -> [InputFile] {
     try operands.flatMap { operand in
       guard operand != "-", kind(at: operand.realPath) == .typeDirectory else {
@@ -25,11 +31,14 @@ struct InputFile: Sendable {
   {
     let location = (root + folder).realPath
     guard let names = try? FileManager.default.contentsOfDirectory(atPath: location) else {
-      throw TransferError(.io, "\(root + folder): cannot read the folder")
+      guard !folder.isEmpty else { throw TransferError(.io, "\(root): cannot read the folder") }
+      return [InputFile(path: root + folder, relativePath: folder, isNamed: false, obstacle: .isUnreadableFolder)]
     }
     return try names.filter { !$0.hasPrefix(".") }.sorted().flatMap { name -> [InputFile] in
       let path = location + "/" + name
-      guard !excluded.contains(path) else { return [] }
+      guard !excluded.contains(path), !excluded.contains(path.realPath) else {
+        return [InputFile(path: root + folder + name, relativePath: folder + name, isNamed: false, obstacle: .isOutput)]
+      }
       let own = kind(at: path)
       if own == .typeDirectory { return try files(in: root, below: folder + name + "/", without: excluded) }
       // Reading a pipe could wait for ever. A file that cannot be looked at stays, so that its failure is told.

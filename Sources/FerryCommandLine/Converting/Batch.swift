@@ -7,6 +7,9 @@ struct Batch: Sendable {
     /// There is no output if the tests have left no record.
     case converted(TransferReport, output: String?)
     case failed(TransferError)
+
+    var output: String? { if case .converted(_, let output) = self { output } else { nil } }
+    var recordCount: Int { if case .converted(let report, _) = self { report.recordsWritten } else { 0 } }
   }
 
   /// Keeps a file without records from appearing.
@@ -18,6 +21,8 @@ struct Batch: Sendable {
   let reportFile: ReportFile?
 
   private var session: Session { request.session }
+  /// A dry run need not name one.
+  private var hasFolder: Bool { request.output != "-" }
 
   func run() async throws -> Int32 {
     let files = try request.files()
@@ -27,7 +32,7 @@ struct Batch: Sendable {
     for (file, opening) in zip(files, try await files.mapInParallel(open)) {
       switch opening {
       case .success(.item(let item)): jobs.append((file, item))
-      case .success(.passedOver(let type)): passedOver.add(file, of: type)
+      case .success(.passedOver(let reason)): passedOver.add(file, because: reason)
       case .failure(let error): unopened.append((file, .failed(error)))
       }
     }
@@ -35,12 +40,22 @@ struct Batch: Sendable {
     try await request.checkFields(in: jobs.map(\.item))
 
     let (names, numbered) = OutputNames(for: request, besides: files).names(of: jobs.map(\.file))
-    let notes = numbered.isEmpty ? [] : ["  numbered \(numbered.abridged), so that no other file is replaced"]
-    let folders = try OutputFolders(holding: request.isDryRun ? [] : names)
+    var notes = numbered.isEmpty ? [] : ["  numbered \(numbered.abridged), so that no other file is replaced"]
+    let existing = Set(names.filter(FileManager.default.fileExists))
+    // A dry run makes them too, to see that it could. They stay empty, and so go again.
+    let folders = try OutputFolders(holding: hasFolder ? names : [])
     defer { folders.removeEmptyOnes() }
     let bar = request.makeProgressBar()
     defer { bar?.clear() }
     let outcomes = try await Array(zip(jobs.map(\.item), names)).mapInParallel(progress: bar?.show, convert)
+    let replacedCount = outcomes.count { $0.output.map(existing.contains) == true }
+    if replacedCount > 0 {
+      notes.append("  \(request.isDryRun ? "would replace" : "replaced") \(Noun("file").counting(replacedCount))")
+    }
+    let archives = zip(jobs, outcomes).filter { $0.item.isPlainArchive && $1.recordCount > 1 }.map(\.0.file.path)
+    if !archives.isEmpty {
+      notes.append("  made one file of all in \(archives.abridged); --split gives a file for each record")
+    }
     return try conclude(unopened + zip(jobs, outcomes).map { ($0.file, $1) }, besides: passedOver, notes: notes)
   }
 
@@ -57,11 +72,12 @@ struct Batch: Sendable {
     options.beforeCommit = { if $0.recordsWritten == 0 && $0.recordsFiltered > 0 { throw NothingLeft(report: $0) } }
     let items = try request.staged([job.item])
     do {
+      let url = URL(argument: job.output, standard: job.output)
       guard !request.isDryRun else {
+        if hasFolder { try Resolver.checkOutput(at: url, isFolder: false) }
         return .converted(
           try await session.resolver.rehearse(items, as: request.target, options: options), output: job.output)
       }
-      let url = URL(argument: job.output, standard: job.output)
       return .converted(
         try await session.resolver.write(items, to: url, as: request.target, options: options), output: job.output)
     } catch let empty as NothingLeft {
@@ -91,7 +107,7 @@ struct Batch: Sendable {
           RunReport.File(input: file.path, report: error.report, error: error.description(naming: file.path)))
       }
     }
-    let total = TransferReport(adding: reports, exampleLimit: request.options.exampleLimit)
+    let total = TransferReport(adding: reports, besides: passedOver.losses, exampleLimit: request.options.exampleLimit)
     try reportFile?.write(RunReport(total, passedOver: passedOver, files: entries))
     try reportFile?.commit()
 
@@ -105,9 +121,15 @@ struct Batch: Sendable {
       lines.append("\(session.tool): \(Noun("file").counting(failures.count)) failed")
       lines += entries.compactMap(\.error).map { "  " + $0 }
     }
+    var statuses = failures.map(\.status)
+    if request.options.failsOnLoss, !passedOver.losses.isEmpty {
+      let files = passedOver.losses.compactMap(\.location.file).abridged
+      let refusal = TransferError(.lossRefused, "--strict allows no loss, and \(files) could hold records")
+      lines.append("\(session.tool): \(refusal)")
+      statuses.append(refusal.status)
+    }
     if !lines.isEmpty { session.console.warn(lines.joined(separator: "\n")) }
-    if failures.isEmpty { return 0 }
-    return failures.map(\.status).min() ?? 1
+    return statuses.min() ?? 0
   }
 }
 
@@ -115,5 +137,12 @@ extension TransferError {
   /// The description, with a file's name before it unless it has that.
   fileprivate func description(naming path: String) -> String {
     description.hasPrefix(path) ? description : "\(path): \(description)"
+  }
+}
+
+extension ItemProvider {
+  /// Whether it is a zip archive of files, and no format that only happens to be one.
+  fileprivate var isPlainArchive: Bool {
+    types.first.map { $0.conforms(to: .zip) && $0.preferredExtension == "zip" } ?? false
   }
 }

@@ -13,7 +13,7 @@ struct Merge: Sendable {
     for file in try request.files() {
       switch try await request.open(file, isNeeded: file.isNamed) {
       case .item(let item): items.append(item)
-      case .passedOver(let type): passedOver.add(file, of: type)
+      case .passedOver(let reason): passedOver.add(file, because: reason)
       }
     }
     guard !items.isEmpty else { throw request.nothingToConvert(besides: passedOver) }
@@ -21,7 +21,7 @@ struct Merge: Sendable {
     do {
       let report = try await transfer(items, besides: passedOver)
       try reportFile?.commit()
-      let isNews = request.isDryRun || !report.isUneventful || !passedOver.files.isEmpty
+      let isNews = request.isDryRun || !report.isUneventful || !passedOver.isEmpty
       if isNews && !request.isQuiet {
         let summary = report.summary(tool: session.tool, request.style)
         session.console.warn(([summary] + request.sieve.explanation + passedOver.lines).joined(separator: "\n"))
@@ -36,6 +36,7 @@ struct Merge: Sendable {
     let bar = request.makeProgressBar()
     defer { bar?.clear() }
     var options = request.options
+    options.unreadFiles = passedOver.losses
     if let bar { options.progress = { bar.show($0) } }
     options.beforeCommit = { report in
       if report.recordsWritten == 0 && report.recordsFiltered > 0 && request.replacesInput {
@@ -46,10 +47,11 @@ struct Merge: Sendable {
     }
     let staged = try request.staged(items)
     let splits = request.mode == .split
+    let url = URL(argument: request.output, standard: "/dev/stdout")
     guard !request.isDryRun else {
+      if request.output != "-" { try Resolver.checkOutput(at: url, isFolder: splits) }
       return try await session.resolver.rehearse(staged, as: request.target, splits: splits, options: options)
     }
-    let url = URL(argument: request.output, standard: "/dev/stdout")
     guard splits else { return try await session.resolver.write(staged, to: url, as: request.target, options: options) }
     return try await session.resolver.split(staged, into: url, as: request.target, options: options).report
   }

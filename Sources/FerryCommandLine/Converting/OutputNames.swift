@@ -12,7 +12,7 @@ struct OutputNames {
     self.request = request
     folder = request.output.hasSuffix("/") ? request.output : request.output + "/"
     realFolder = request.output.realPath + "/"
-    inputs = Set(files.map { $0.path.realPath.lowercased() })
+    inputs = Set(files.filter { $0.obstacle == nil }.map { $0.path.realPath.lowercased() })
   }
 
   /// Where several want one name, the first gets it, and the others a number after it.
@@ -20,8 +20,11 @@ struct OutputNames {
     var taken: Set<String> = []
     func claim(_ name: String, for file: InputFile) -> String? {
       let place = (realFolder + name).lowercased()
-      let isOtherInput = inputs.contains(place) && place != file.path.realPath.lowercased()
-      return !isOtherInput && taken.insert(place).inserted ? folder + name : nil
+      // A link in the folder would send the output to wherever it leads.
+      let destination = (realFolder + name).realPath.lowercased()
+      let isRepairedInPlace = place == file.path.realPath.lowercased()
+      let isInput = inputs.contains(destination) && !isRepairedInPlace
+      return !isInput && taken.insert(destination).inserted ? folder + name : nil
     }
     let suffix = [request.target, request.options.envelope].compactMap { $0?.preferredExtension }.map { "." + $0 }
       .joined()

@@ -22,7 +22,7 @@ struct RunReport: Encodable {
 
   init(_ report: TransferReport, passedOver: PassedOver, files: [File]? = nil) {
     self.report = report
-    self.passedOver = passedOver.files.map(\.path)
+    self.passedOver = passedOver.paths
     self.files = files
   }
 
