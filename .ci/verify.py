@@ -12,7 +12,7 @@ from pathlib import Path
 PLACES: list[str] = "gpx gpx10 gpx11 kml kmz geojson tcx fit csv tsv pq ggz loc geocache".split()
 CONTACTS: list[str] = "vcf vcf21 vcf3 vcf4 jcard csv tsv google-csv outlook-csv ldif".split()
 FAMILIES: dict[str, list[str]] = {
-    **dict.fromkeys(["gpx", "kml", "geojson", "tcx", "fit", "places-csv"], PLACES),
+    **dict.fromkeys(["gpx", "kml", "geojson", "tcx", "fit", "places-csv", "timeline"], PLACES),
     **dict.fromkeys(["vcard", "contacts-csv", "ldif"], CONTACTS),
 }
 REFUSED: int = 1

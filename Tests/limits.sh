@@ -83,4 +83,19 @@ expect "a million waypoints from a stream to a stream" \
   "$(/usr/bin/time -qf %M -o used "$stream_filter")"
 echo "stream-filter: $(($(cat used) / 1024)) MiB"
 expect "their memory" "yes" "$([ "$(cat used)" -le 32768 ] && echo yes)"
+
+fits() { # NAME MEBIBYTES ARGUMENT...
+  local seconds kibibytes
+  /usr/bin/time -qf '%e %M' -o used "$ferry" convert -q "${@:3}"
+  read -r seconds kibibytes <used
+  echo "$1: $seconds s, $((kibibytes / 1024)) MiB"
+  expect "$1" "yes" "$([ "$kibibytes" -le $(($2 * 1024)) ] && echo yes)"
+}
+{
+  echo '{"locations": ['
+  seq 1000000 | awk '{ printf "{\"latitudeE7\": %d, \"longitudeE7\": 82000000, \"accuracy\": %d, \"timestampMs\": \"%d000\"},\n", 471000000 + $1, $1 % 90, 1400000000 + $1 * 60 }'
+  echo '{}]}'
+} >Records.json
+fits "a Timeline of a million records" 64 Records.json -o history.gpx
+expect "its points" "1000000" "$(grep -c '<trkpt' history.gpx)"
 finish limits

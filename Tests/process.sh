@@ -29,6 +29,11 @@ expect "a path that leaves a symbolic link" "Elm" "$("$ferry" convert link/../oa
 mkdir $'caf\xe9'
 expect "a current folder that is not UTF-8" "Oak 1.5, 2.5" "$(cd $'caf\xe9' && "$ferry" convert ../oak.txt -o a.txt && cat a.txt)"
 
+mkdir -p odd/locked && cp oak.txt odd/ && cp oak.txt odd/$'caf\xe9.txt' && chmod 0 odd/locked
+expect "a folder with a name that is not UTF-8" "Oak" "$("$ferry" convert odd --to txt 2>said | sed -n 1p)"
+expect "what is said of it" "1" "$(grep -c 'passed over.*its name is not UTF-8' said)"
+chmod 700 odd/locked
+
 mkdir out
 echo old >out/old.txt
 expect "an unwritable folder" "1" "$(status "$ferry" convert oak.txt -o /proc/new.txt)"

@@ -10,6 +10,8 @@ struct CaseTests {
     let right: String
     /// Flags as the tool takes them.
     let arguments: [String]?
+    /// Further inputs.
+    let more: [String]?
     let isNameless: Bool?
     /// All of a GPX output's positions, in order, to five places.
     let points: [[Double]]?
@@ -64,8 +66,9 @@ struct CaseTests {
     let data = try Data(contentsOf: fixture("cases/\(test.file)"))
     let item = try resolver.item(data: data, fileName: test.isNameless == true ? nil : test.file)
     let type = try #require(resolver.types.type(named: test.to))
-    return try await resolver.data(
-      from: arguments.contains("--unique") ? item.unique() : item, as: type, options: options)
+    var items = try [item] + (test.more ?? []).map { try resolver.item(contentsOf: fixture("cases/\($0)")) }
+    if arguments.contains("--unique") { items = items.unique() }
+    return try await resolver.data(from: items, as: type, options: options)
   }
 
   private func text(of data: Data, _ test: Case) throws -> String {

@@ -20,7 +20,8 @@ struct MapTests {
   func keepsItsPromises(_ plugin: any Plugin) async throws {
     let all = try await places("../../Samples/walk.gpx", "maps/laps.tcx", "../../Samples/caches.geocache")
     // TCX has no file for a waypoint alone.
-    let samples = plugin is TCXPlugin ? all.filter { $0.recordKind == "track" } : all
+    var samples: [any Sendable] = plugin is TCXPlugin ? all.filter { $0.recordKind == "track" } : all
+    if plugin is GeoJSONPlugin { samples.append(try Data(contentsOf: fixture("cases/maps/feature-lines.geojson"))) }
     #expect(plugin.check(samples: samples) == [])
   }
 
@@ -47,7 +48,7 @@ struct MapTests {
   @Test(arguments: [
     (
       "styled.kml",
-      ["dropped kml.other 1", "dropped kml.overlays 1", "dropped kml.styles 2", "approximated place.folder 2"]
+      ["dropped kml.overlays 1", "dropped kml.styles 2", "approximated place.folder 2"]
     ),
     ("foreign.geojson", ["dropped geojson.members 1", "approximated place.geometry 1"]),
     ("laps.tcx", ["dropped place.laps 1"]),

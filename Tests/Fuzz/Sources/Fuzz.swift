@@ -1,5 +1,6 @@
 import Dispatch
 import FerryAddressBooks
+import FerryExports
 import FerryExternal
 import FerryFIT
 import FerryGeoJSON
@@ -9,7 +10,7 @@ import FerryStandard
 import FerrySystemTypes
 import FerryTCX
 
-private let maps: [ContentType] = [.gpx, .kml, .kmz, .geoJSON, .tcx, .fit, .placesCSV]
+private let maps: [ContentType] = [.gpx, .kml, .kmz, .geoJSON, .geoJSONLines, .tcx, .fit, .placesCSV]
 private let books: [ContentType] = [.vCard, .contactsCSV, .googleCSV, .outlookCSV, .ldif]
 
 /// For each parser: the type to read the input as, and those to write it as. Whatever is written must read back.
@@ -20,6 +21,7 @@ private let trips: [String: (source: ContentType, targets: [ContentType])] = [
   "plist": (.geocache, [.geocache]), "zip": (.pocketQuery, [.gpx]), "coordinates": (.plainText, [.gpx, .vCard]),
   "kml": (.kml, maps), "geojson": (.geoJSON, maps), "tcx": (.tcx, maps), "fit": (.fit, maps),
   "places": (.placesCSV, maps), "contacts": (.contactsCSV, books), "ldif": (.ldif, books),
+  "timeline": (.timeline, maps),
 ]
 private let parser: String = ProcessInfo.processInfo.environment["FERRY_FUZZ"] ?? ""
 
