@@ -38,8 +38,9 @@ CSV
 gpsbabel -t -i gpx -f sensors.gpx -o unicsv -F seen
 has "GPSBabel's sensors in GPX" seen Heartrate Cadence Temperature ',140' ',85' ',21'
 "$ferry" convert sensors.csv -qo sensors.tcx
+# GPSBabel looks for a speed only without the prefix that Garmin's devices write, so it sees none in theirs either.
 gpsbabel -t -i gtrnctr -f sensors.tcx -o unicsv -F seen
-has "GPSBabel's sensors in TCX" seen Heartrate Cadence Power Speed ',140' ',85' ',200' ',5.25'
+has "GPSBabel's sensors in TCX" seen Heartrate Cadence Power ',140' ',85' ',200'
 
 cat >route.gpx <<'GPX'
 <gpx version="1.1" creator="test" xmlns="http://www.topografix.com/GPX/1/1">

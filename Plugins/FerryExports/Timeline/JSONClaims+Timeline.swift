@@ -53,7 +53,7 @@ extension JSONClaims {
   /// Takes one of Google's constants, such as `IN_BUS`, as words. One that says that it is unknown gives none.
   mutating func takeWord(_ key: String) -> String? {
     let words = take(key, \.string)?.trimmingPrefix("TYPE_").lowercased().replacing("_", with: " ")
-    return words?.hasPrefix("unknown") == true ? nil : words?.nonBlank
+    return ["unknown", "unknown activity type"].contains(words) ? nil : words?.nonBlank
   }
 }
 

@@ -8,6 +8,8 @@ final class RecordWriter {
 
   /// How many records of one input wait for a cache among them to ask for GPX 1.0.
   private static let mostHeldRecords: Int = 1000
+  /// How many points those may have, which weigh far more where they are tracks.
+  private static let mostHeldPoints: Int = 20_000
 
   private let sink: ByteSink
   private let context: HandlerContext
@@ -18,6 +20,7 @@ final class RecordWriter {
   private var isVersionSettled: Bool
   /// The records that came before the version was settled.
   private var held: [Located<GPX.Record>] = []
+  private var heldPointCount: Int = 0
   /// The latest track, which needs no spool if it stays the last.
   private var lastTrack: Located<GPX.Track>?
   private var versions: Set<GPX.Version> = []
@@ -40,7 +43,9 @@ final class RecordWriter {
     guard !isVersionSettled else { return try write(record, at: context.location) }
     held.append((record, context.location))
     guard case .header(let header) = record, let version = header.version else {
-      if held.count > Self.mostHeldRecords && !context.isMerging { try settle(on: .gpx11) }
+      heldPointCount += record.points.reduce(0) { $0 + $1.count }
+      let isFull = held.count > Self.mostHeldRecords || heldPointCount > Self.mostHeldPoints
+      if isFull && !context.isMerging { try settle(on: .gpx11) }
       return
     }
     versions.insert(version)
