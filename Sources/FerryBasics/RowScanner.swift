@@ -6,25 +6,47 @@ package struct RowScanner {
     package var cells: [String] = []
     /// The line on which it starts.
     package var line: Int = 1
+    package var quoting: Quoting = .sound
+    /// Whether a quoted cell has a line break in it.
+    package var spansLines: Bool = false
+    package var hasLineEnd: Bool = true
 
     /// Whether it starts with `> `, as a line does that a note quotes. Such a line is no sign of a table.
     package var isQuotedLine: Bool { cells.first?.hasPrefix("> ") ?? false }
+  }
+
+  /// What a row's quotation marks come to.
+  package enum Quoting {
+    case sound
+    /// Text follows a closing mark, so the marks were kept as text.
+    case mended
+    /// The same, after the marks have taken in separators or lines.
+    case stray
   }
 
   private enum State {
     case cellStart, bare, quoted
     /// After a quotation mark inside a quoted cell, which ends that unless another follows.
     case afterQuote
+    /// After blanks that follow a closing mark, which are layout unless more text comes.
+    case afterClosedCell
   }
 
   private let separator: UInt8
+  private let countsRows: Bool
   private var state: State = .cellStart
   private var cell: [UInt8] = []
   private var row: Row = Row()
   private var line: Int = 1
   private var followsReturn: Bool = false
 
-  package init(separator: UInt8) { self.separator = separator }
+  /// - Parameters:
+  ///   - separator: What parts the cells.
+  ///   - countsRows: Whether a row is one line whatever its cells hold, as in a spreadsheet.
+  package init(separator: UInt8, countsRows: Bool = false) {
+    self.separator = separator
+    self.countsRows = countsRows
+  }
 
   /// The size of the cell that is not complete yet.
   package var pendingSize: Int { cell.count }
@@ -39,12 +61,13 @@ package struct RowScanner {
       let completesLineEnd = followsReturn && byte == .lineFeed
       followsReturn = byte == .carriageReturn
       if completesLineEnd { continue }
-      if byte.isLineEnd { line += 1 }
+      if byte.isLineEnd, !countsRows || state != .quoted { line += 1 }
       switch state {
       case .quoted where byte == .quote:
         state = .afterQuote
       case .quoted:
         cell.append(byte.isLineEnd ? .lineFeed : byte)
+        if byte.isLineEnd { row.spansLines = true }
       case .afterQuote where byte == .quote:
         cell.append(byte)
         state = .quoted
@@ -59,6 +82,10 @@ package struct RowScanner {
       case _ where byte == .null:
         // Loggers pad their cells with NULs.
         break
+      case .afterQuote where byte == .space, .afterClosedCell where byte == .space:
+        state = .afterClosedCell
+      case .afterQuote, .afterClosedCell:
+        keepQuotes(before: byte)
       default:
         cell.append(byte)
         if byte != .space || state != .cellStart { state = .bare }
@@ -67,7 +94,18 @@ package struct RowScanner {
   }
 
   /// The last row, if no line end follows it.
-  package mutating func finish() -> Row? { state == .cellStart && row.cells.isEmpty ? nil : endRow() }
+  package mutating func finish() -> Row? {
+    row.hasLineEnd = false
+    return state == .cellStart && row.cells.isEmpty ? nil : endRow()
+  }
+
+  /// Goes on with a cell whose quotation marks have proved to be a part of its text.
+  private mutating func keepQuotes(before byte: UInt8) {
+    let hasSwallowed = cell.contains(separator) || cell.contains(.lineFeed)
+    row.quoting = hasSwallowed || row.quoting == .stray ? .stray : .mended
+    cell = [.quote] + cell + [.quote] + (state == .afterClosedCell ? [.space] : []) + [byte]
+    state = .bare
+  }
 
   private mutating func endCell() {
     row.cells.append(cell.isEmpty ? "" : String(decoding: cell, as: UTF8.self))

@@ -14,10 +14,17 @@ extension String {
   /// The text with an apostrophe before it if a spreadsheet would run it or change it. ``TableReader`` takes that off.
   public var guarded: String { isFormulaLike || isNumberLike ? "'" + self : self }
 
+  /// The same for a cell of unknown meaning, which stays a number or a date if it is spelled as one.
+  public var guardedUnlessValue: String {
+    let isRun = isFormulaLike && mendedDecimal == nil
+    return isRun || utf8.allSatisfy(\.isASCIIDigit) ? guarded : self
+  }
+
   var mayBeGuarded: Bool { utf8.first == .apostrophe || utf8.first == .equalsSign }
 
   /// The text without an apostrophe that guards it, or the `="…"` that other programs use.
-  var unguarded: String {
+  public var unguarded: String {
+    guard mayBeGuarded else { return self }
     if hasPrefix("=\""), hasSuffix("\""), count(where: { $0 == "\"" }) == 2 { return String(dropFirst(2).dropLast()) }
     guard utf8.first == .apostrophe, isFormulaLike || isNumberLike else { return self }
     return String(unicodeScalars.dropFirst())

@@ -9,7 +9,9 @@ public struct TableHead: Hashable, Sendable {
   /// The header's cells as they stand.
   public internal(set) var headings: [String]
 
-  /// The first few rows below it.
+  /// The cells of a row of units below it, such as `m` and `km/h`, without any brackets. It is empty if there is none.
+  public let units: [String]
+  /// The first few rows below those.
   public let firstRows: [[String]]
 
   /// How many rows come before the first record.
@@ -29,15 +31,21 @@ public struct TableHead: Hashable, Sendable {
     guard let first = text.first(where: { !$0.isBlank }), first != .lessThan, first != .leftBrace, first != .leftBracket
     else { return nil }
     let start = Array(text.prefix(Self.sampleSize))
-    let isDeclared = start.prefix("sep=".utf8.count).map(\.asciiLowercased).elementsEqual("sep=".utf8)
-    let known = stated ?? (isDeclared ? start.dropFirst("sep=".utf8.count).first : nil)
+    let declared = Self.declaredSeparator(in: start)
+    let known = stated ?? declared
     var best: (head: TableHead, score: Int)?
     for separator in known.map({ [$0] }) ?? Self.separators where best == nil || start.contains(separator) {
       let scanned = Self.firstRows(of: start, separator: separator)
-      let rows = scanned.map(\.cells).dropFirst(isDeclared ? 1 : 0)
+      let rows = scanned.map(\.cells).dropFirst(declared == nil ? 0 : 1)
       // A program or a picture may have words between commas by chance.
       let textRows = rows.prefix { row in !row.contains { $0.containsByte(where: \.isNeverInText) } }
-      guard let index = textRows.indices.first(where: { !scanned[$0].isQuotedLine && score(rows[$0]) > 0 }) else {
+      func isHeader(_ index: Int) -> Bool {
+        guard !scanned[index].isQuotedLine, case let points = score(rows[index]), points > 0 else { return false }
+        return !rows[index].looksLikeData(knowing: points, below: rows[..<index])
+      }
+      // A lone cell is a title, unless nothing else is a header.
+      let wide = textRows.indices.first { rows[$0].filledCount > 1 && isHeader($0) }
+      guard let index = wide ?? textRows.indices.first(where: { rows[$0].filledCount == 1 && isHeader($0) }) else {
         continue
       }
       let points = score(rows[index])
@@ -54,8 +62,26 @@ public struct TableHead: Hashable, Sendable {
     self.separator = separator
     self.titleRows = titleRows
     headings = rows.first ?? []
-    firstRows = rows.dropFirst().filter { !$0.isBlankRow }
+    let body = rows.dropFirst().filter { !$0.isBlankRow }
+    units = body.first?.asUnits ?? []
+    firstRows = body.dropFirst(units.isEmpty ? 0 : 1).map { $0.map(\.unguarded) }
     rowCount = rows.startIndex + 1
+  }
+
+  /// The separator that a first line such as `sep=;` names.
+  static func declaredSeparator(in start: [UInt8]) -> UInt8? {
+    let mark = "sep=".utf8
+    return start.prefix(mark.count).map(\.asciiLowercased).elementsEqual(mark) ? start.dropFirst(mark.count).first : nil
+  }
+
+  /// The separator under which the most of the first rows are as wide as one another, and then the widest.
+  static func likeliestSeparator(in start: [UInt8], else usual: UInt8) -> UInt8 {
+    let rated = ([usual] + separators).map { separator in
+      let widths = firstRows(of: start, separator: separator).map(\.cells.count).filter { $0 > 1 }
+      let agreeing = Dictionary(grouping: widths, by: \.self).map { (count: $1.count, width: $0) }
+      return (separator: separator, rating: agreeing.max(by: <) ?? (count: 0, width: 0))
+    }
+    return rated.max { $0.rating < $1.rating }?.separator ?? usual
   }
 
   private static func firstRows(of text: [UInt8], separator: UInt8) -> [RowScanner.Row] {
@@ -73,10 +99,6 @@ public struct TableHead: Hashable, Sendable {
     }
     return rows
   }
-}
-
-extension [String] {
-  var isBlankRow: Bool { allSatisfy { $0.isEmpty || $0.nonBlank == nil } }
 }
 
 extension UInt8 {

@@ -2,22 +2,22 @@ import FerryBasics
 
 /// Reads CSV and its kin a row at a time, as people save them: with any common separator, a `sep=` line, a title above
 /// the header, and empty rows. It heeds the options `csv.separator` and `csv.columns`.
+///
+/// It leaves out a row of units or of sums, and reports that. It also reports a row with too many cells, and a last
+/// row that seems cut off.
 public struct TableReader {
-  /// The most cells in a row, which is as many as a spreadsheet has.
-  private static let mostCells: Int = 16_384
-
   /// The start of the table.
   public private(set) var head: TableHead
   /// The headings without their outer blanks, or what `csv.columns` says in their place.
   public private(set) var headings: [String] = []
 
-  private let text: ByteSource
   private let context: HandlerContext
   /// Whether a blank follows each separator, as in a table that someone has typed.
   private let isSpaced: Bool
-  private var scanner: RowScanner
-  private var rows: ArraySlice<RowScanner.Row> = []
-  private var isAtEnd: Bool = false
+  private var rows: TableRows
+  private var check: RowCheck
+  private var sums: ColumnSums = ColumnSums()
+  private var awaitsUnits: Bool
 
   /// Reads up to the header.
   ///
@@ -35,28 +35,38 @@ public struct TableReader {
     }
 
     self.context = context
-    text = try source.decodingText(context)
+    let text = try source.decodingText(context)
     let start = try text.peek(TableHead.sampleSize)
     let separator = context.value(of: .csvSeparator)
     guard let head = TableHead(start, separator: separator, score: { score(mapped($0)) }) else {
       throw Self.noHeader(in: start, separator: separator, wanted: wanted)
     }
-    self.head = head
-    isSpaced = head.headings.count > 1 && head.headings.dropFirst().allSatisfy { $0.hasPrefix(" ") }
-    scanner = RowScanner(separator: head.separator)
-    for _ in 1..<head.rowCount { _ = try nextScannedRow() }
+    var whole = head
+    rows = TableRows(text: text, separator: head.separator, context)
+    for _ in 1..<head.rowCount { _ = try rows.nextScanned() }
     // The sample has only the start of a long header.
-    if let header = try nextScannedRow() { self.head.headings = header.cells }
-    headings = mapped(self.head.headings)
+    if let header = try rows.nextScanned() { whole.headings = header.cells }
+    self.head = whole
+    isSpaced = head.headings.count > 1 && head.headings.dropFirst().allSatisfy { $0.hasPrefix(" ") }
+    check = RowCheck(whole)
+    awaitsUnits = !head.units.isEmpty
+    headings = mapped(whole.headings)
   }
 
   /// The cells of the next row that is not empty, without the marks that keep a spreadsheet from changing them.
   ///
   /// A row may have fewer or more cells than the header. The context's location is then at its first line.
   public mutating func nextRow() throws -> [String]? {
-    while var row = try nextScannedRow() {
+    while var row = try rows.nextScanned() {
       guard !row.cells.isBlankRow, row.cells != head.headings else { continue }
       context.location.line = row.line
+      if let kind = kindOfOtherRow(row.cells) {
+        let text = row.cells.compactMap(\.trimmed.nonBlank).joined(separator: ", ")
+        context.report(.skipped, kind, "'\(text.excerpt)'")
+        continue
+      }
+      // A workbook's cells cannot slip.
+      if !context.readsPart, let doubt = check.doubt(about: row) { context.report(.approximated, .tableRows, doubt) }
       if isSpaced { row.cells = row.cells.map { String($0.trimmingPrefix(" ")) } }
       for index in row.cells.indices where row.cells[index].mayBeGuarded {
         row.cells[index] = row.cells[index].unguarded
@@ -66,25 +76,11 @@ public struct TableReader {
     return nil
   }
 
-  private mutating func nextScannedRow() throws -> RowScanner.Row? {
-    while rows.isEmpty && !isAtEnd {
-      var more: [RowScanner.Row] = []
-      if let chunk = try text.read() {
-        scanner.scan(chunk, into: &more)
-        try context.check(scanner.pendingSize, against: .valueSize)
-        guard scanner.pendingCells <= Self.mostCells else {
-          throw TransferError(.malformed, "a row has more than \(Self.mostCells) cells")
-        }
-      } else if let line = scanner.lineOfOpenQuote {
-        isAtEnd = true
-        try context.salvage(TransferError(.malformed, "a quotation mark in this row is never closed", line: line))
-      } else {
-        isAtEnd = true
-        more = [scanner.finish()].compactMap(\.self)
-      }
-      rows = more[...]
-    }
-    return rows.popFirst()
+  /// What a row is that is no record.
+  private mutating func kindOfOtherRow(_ cells: [String]) -> Facet? {
+    guard awaitsUnits else { return sums.isSum(cells) ? .rowOfSums : nil }
+    awaitsUnits = false
+    return .rowOfUnits
   }
 
   private static func noHeader(in start: [UInt8], separator: UInt8?, wanted: String) -> TransferError {
@@ -99,4 +95,9 @@ public struct TableReader {
       .malformed, "the table has no header that names \(wanted); its first row has \(shown.listed)",
       advice: "add a header, or say what its columns hold with the option csv.columns=HEADING:MEANING,…")
   }
+}
+
+extension Facet {
+  fileprivate static let rowOfSums: Facet = Facet("csv.sums", counting: Noun("row of sums", plural: "rows of sums"))
+  fileprivate static let rowOfUnits: Facet = Facet("csv.units", counting: Noun("row of units", plural: "rows of units"))
 }

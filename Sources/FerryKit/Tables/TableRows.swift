@@ -1,0 +1,83 @@
+import FerryBasics
+
+/// The rows of CSV and its kin as they stand, empty ones too, for code that cares nothing for their meaning.
+///
+/// It heeds the option `csv.separator`, and refuses a stray quotation mark that would swallow cells or rows.
+public struct TableRows {
+  /// The most cells in a row, which is as many as a spreadsheet has.
+  package static let mostCells: Int = 16_384
+
+  /// What parts the cells.
+  public let separator: UInt8
+  private let text: ByteSource
+  private let context: HandlerContext
+  private var scanner: RowScanner
+  private var rows: ArraySlice<RowScanner.Row> = []
+  private var isAtEnd: Bool = false
+
+  /// Starts on a table in any encoding. Unless it is given, the separator is the one that best fits the first rows.
+  public init(_ source: ByteSource, separator known: UInt8? = nil, _ context: HandlerContext) throws {
+    let text = try source.decodingText(context)
+    let start = try text.peek(TableHead.sampleSize)
+    let declared = TableHead.declaredSeparator(in: start)
+    let stated = known ?? context.value(of: .csvSeparator)
+    let usual: UInt8 = context.type.conforms(to: .tabSeparatedText) ? .tab : .comma
+    self.init(
+      text: text, separator: stated ?? declared ?? TableHead.likeliestSeparator(in: start, else: usual), context)
+    if declared != nil { _ = try nextScanned() }
+  }
+
+  init(text: ByteSource, separator: UInt8, _ context: HandlerContext) {
+    self.text = text
+    self.separator = separator
+    self.context = context
+    scanner = RowScanner(separator: separator, countsRows: context.readsPart)
+  }
+
+  /// The cells of the next row, with any marks that guard them. The context's location is then at its first line.
+  public mutating func next() throws -> [String]? {
+    guard let row = try nextScanned() else { return nil }
+    context.location.line = row.line
+    return row.cells
+  }
+
+  mutating func nextScanned() throws -> RowScanner.Row? {
+    while true {
+      while rows.isEmpty && !isAtEnd { try scanMore() }
+      guard let row = rows.popFirst() else { return nil }
+      switch row.quoting {
+      case .sound:
+        return row
+      case .mended:
+        context.report(.repaired, .tableRows, "quotation marks inside a cell were kept as text", line: row.line)
+        return row
+      case .stray:
+        let message = "a stray quotation mark in this row swallows the cells after it"
+        try context.salvage(TransferError(.malformed, message, advice: "remove it, or close it", line: row.line))
+      }
+    }
+  }
+
+  private mutating func scanMore() throws {
+    var more: [RowScanner.Row] = []
+    if let chunk = try text.read() {
+      scanner.scan(chunk, into: &more)
+      try context.check(scanner.pendingSize, against: .valueSize)
+    } else if let line = scanner.lineOfOpenQuote {
+      isAtEnd = true
+      try context.salvage(TransferError(.malformed, "a quotation mark in this row is never closed", line: line))
+    } else {
+      isAtEnd = true
+      more = [scanner.finish()].compactMap(\.self)
+    }
+    guard scanner.pendingCells <= Self.mostCells, more.allSatisfy({ $0.cells.count <= Self.mostCells }) else {
+      throw TransferError(.malformed, "a row has more than \(Self.mostCells) cells")
+    }
+    rows = more[...]
+  }
+}
+
+extension Facet {
+  /// How a table's cells fall into rows and columns, in a report of what was mended or is in doubt.
+  static let tableRows: Facet = Facet("csv.rows", title: "the table's rows")
+}
