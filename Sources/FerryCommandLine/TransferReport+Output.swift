@@ -26,6 +26,7 @@ extension TransferReport {
   func summary(tool: String, headline: String? = nil, _ style: ReportStyle) -> String {
     var lines = style.isVerbose ? losses.flatMap(\.fullLines) : briefLines(isOfPicture: style.isOfPicture)
     if style.isDryRun && isLossless { lines = ["nothing would be lost"] }
+    if style.isVerbose { lines += merges.map(\.line) }
     if let verified {
       let counts = "\(Noun.record.counting(verified.records)) with \(Noun("value").counting(verified.values))"
       lines.append("verified \(counts): the output \(isLossless ? "has them all" : "differs only as reported")")
@@ -64,5 +65,11 @@ extension Loss {
   fileprivate var fullLines: [String] {
     let names = fields.isEmpty ? [] : ["fields: " + fields.joined(separator: ", ")]
     return [unabridged] + (names + examples.map { "at \($0)" }).map { "  " + $0 }
+  }
+}
+
+extension TransferReport.Merge {
+  fileprivate var line: String {
+    "merged '\(name?.excerpt ?? "")' from " + locations.map(\.description).joined(separator: "; ")
   }
 }

@@ -11,6 +11,8 @@ final class TransferAccount {
   /// What those steps declare.
   private(set) var fidelities: [Fidelity] = []
   private var unreadableCount: Int = 0
+  /// The files that records were read from, in order.
+  private(set) var files: [String?] = []
   /// Whether an output has fewer or other records than the input, so far.
   var isAbridged: Bool = false
   /// Whether any record or header has been through an edit.
@@ -59,15 +61,21 @@ final class TransferAccount {
     isAbridged = true
   }
 
-  /// Counts a record that has gone into an earlier one.
-  func noteMerged(_ record: TrackedRecord) {
-    totals.recordsMerged += 1
-    settle(record.account)
+  /// Counts the records that have gone into an earlier one.
+  func noteMerge(of later: [TrackedRecord], into first: TrackedRecord) {
+    totals.recordsMerged += later.count
+    let all = [first] + later
+    let name = all.lazy.compactMap(\.account.recordName).first
+    totals.merges.append(TransferReport.Merge(name: name, locations: all.map(\.account.location)))
+    for record in later { settle(record.account) }
   }
 
   func noteRead(_ record: TrackedRecord) {
     guard !record.isHeader else { return }
     record.isAsRead = true
+    if files.isEmpty || files[files.count - 1] != record.account.location.file {
+      files.append(record.account.location.file)
+    }
     record.account.kindAsRead = record.kind
     totals.recordsRead += 1
     totals.kindsRead.add(record.kind)

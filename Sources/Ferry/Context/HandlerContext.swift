@@ -11,6 +11,11 @@ public final class HandlerContext {
   /// Whether several items are being merged into one output.
   public var isMerging: Bool { environment.isMerging }
 
+  /// The type of the file that the transfer writes in the end, unless it delivers values.
+  ///
+  /// What only its own format could keep, a reader can so pass on to that, and report on any other way.
+  public var outputType: ContentType? { environment.options.outputType }
+
   /// Whether each record gets a file of its own, in which nothing should tell of the others.
   public var isSplitting: Bool { environment.isSplitting }
 
@@ -41,6 +46,10 @@ public final class HandlerContext {
   var readsOriginalInput: Bool = true
   /// Sends an archive's entry on by a route of its own, and says whether it has one.
   var entryReader: ((ByteSource, _ name: String, RecordEdit?) throws -> Bool)?
+  /// Sends a transcoder's part on by a route of its own, or says why it has none.
+  var partReader: ((ByteSource) throws -> TransferError?)?
+  /// Whether the bytes are such a part, whose rows are sound by construction and are counted in the place of lines.
+  package internal(set) var readsPart: Bool = false
   /// What the handler itself declares.
   var fidelity: Fidelity = .everything
   /// What the steps after this one declare, as far as they are planned.
@@ -140,6 +149,18 @@ public final class HandlerContext {
     _ source: ByteSource, named name: String, changing change: @escaping @Sendable (Record) -> Record
   ) throws -> Bool {
     try entryReader?(source, name, RecordEdit("", help: "") { (record: Record, _) in [change(record)] }) ?? false
+  }
+
+  /// Whether a transcoder that is ``Transcoder/ofParts`` can hand over its parts one by one, as on the way to records.
+  public var takesParts: Bool { partReader != nil }
+
+  /// Reads one part of a transcoder's output as an input of its own, in the place of writing it to the sink.
+  ///
+  /// - Returns: `nil` if the part was read. Otherwise why it has failed before its first record, as a table does whose
+  ///   header its reader does not know. The caller should report that, or throw it if no other part was read.
+  public func readPart(_ source: ByteSource) throws -> TransferError? {
+    guard let partReader else { return TransferError(.noRoute, "there is room for only one part") }
+    return try partReader(source)
   }
 
   /// A context with the same type and options, whose reports go nowhere. Use it to try something out.

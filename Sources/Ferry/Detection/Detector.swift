@@ -34,6 +34,7 @@ public struct Detector: Sendable {
   let types: [ContentType]
   /// Whether its answer counts only where no other plugin knows the content or the name.
   var givesWay: Bool = false
+  private(set) var isSecondChoice: Bool = false
   /// Runs the detector, for a handler whose format contains this one.
   public let detect: @Sendable (Sample) throws -> ContentType?
 
@@ -49,6 +50,16 @@ public struct Detector: Sendable {
   public init(_ type: ContentType, magic: some Sequence<UInt8>) {
     let magic = Array(magic)
     self.init([type]) { $0.bytes.starts(with: magic) ? type : nil }
+  }
+
+  /// The same detector for content that has been detected as a sibling of its type, and may be both.
+  ///
+  /// Its answer never is an item's type. The item is read as that only where far more of it then arrives, as it
+  /// does when a table of people with positions becomes a vCard.
+  public var asSecondChoice: Detector {
+    var copy = self
+    copy.isSecondChoice = true
+    return copy
   }
 }
 

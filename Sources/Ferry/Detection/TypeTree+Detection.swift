@@ -35,12 +35,21 @@ extension TypeTree {
     return refining(declaredType(of: sample, hint: named), of: sample, name: name)
   }
 
+  /// The siblings of `type` that the content is too.
+  func secondChoices(for sample: Detector.Sample, besides type: ContentType) -> [ContentType] {
+    func isSibling(_ other: ContentType) -> Bool {
+      !type.conforms(to: other) && other.parents.contains(where: type.ancestors.contains)
+    }
+    let asked = detectors.filter { $0.isSecondChoice && $0.types.contains(where: isSibling) }
+    return asked.compactMap { try? $0.detect(sample) }.map(canonical)
+  }
+
   private func answers(to sample: Detector.Sample, hint named: ContentType?) -> [ContentType] {
     func answers(of detectors: some Sequence<Detector>) -> [ContentType] {
       detectors.compactMap { try? $0.detect(sample) }.map(canonical)
     }
 
-    let ofPlugins = detectors.dropFirst(Detector.system.count)
+    let ofPlugins = detectors.dropFirst(Detector.system.count).filter { !$0.isSecondChoice }
     let firm = answers(of: ofPlugins.filter { !$0.givesWay })
     let isNameClaimed = named.map { firmTypes.contains($0) && isKnownOnlyByName($0) } ?? false
     // A zip archive that another plugin can open may still be a kind of its own.

@@ -9,6 +9,8 @@ public struct TypeTree: Sendable {
   var databases: [any TypeDatabase] = []
   /// The types of the plugins that do not give way.
   var firmTypes: Set<ContentType> = []
+  /// What to do with a file of a type that no plugin reads.
+  package internal(set) var advice: [ContentType: String] = [:]
   private var byIdentifier: [String: ContentType] = [:]
   private var byExtension: [String: ContentType] = [:]
   private var byMIMEType: [String: ContentType] = [:]

@@ -66,6 +66,7 @@ struct Declarations {
         return detector
       }
     }
+    tree.advice = entries.reduce(into: [:]) { $0.merge($1.registry.advice) { first, _ in first } }
     tree.databases = entries.flatMap(\.registry.databases)
     return tree
   }

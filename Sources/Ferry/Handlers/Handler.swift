@@ -22,8 +22,12 @@ package struct Handler: Sendable {
   var readsOnlyInputOfItsType: Bool = false
   /// Whether such a reader takes subtypes after all, in a transfer that names its record type.
   var readsSubtypesIfAskedFor: Bool = false
-  /// Whether it is a writer or a converter, of whose output no further records may be made.
+  /// Whether it is a step of whose output no further records may be made.
   var writesOnlyOutput: Bool = false
+  /// Whether it is a transcoder that hands over parts, and at whose output detection looks.
+  var holdsParts: Bool = false
+  /// For a reader that makes something of any input, whether its first records suggest that others were meant.
+  var areUnlikely: (@Sendable ([any Sendable]) -> Bool)?
   /// Whether its plugin gives way to any other.
   package var givesWay: Bool = false
   /// The position in its type's `readers` or `writers`.

@@ -6,10 +6,26 @@ public protocol MergeableRecord: FacetedRecord {
   /// Records that share any of their keys are the same thing. One without keys is never merged.
   var mergeKeys: [MergeKey] { get }
 
+  /// What tells records apart although they share a key, such as `["generation": "junior"]`. The default is nothing.
+  ///
+  /// Two records that have different values under one name are never merged, not even by way of a third.
+  var distinctions: [String: String] { get }
+
+  /// Records that share one of these are probably the same, which is too little to merge them. The default is none.
+  var likenesses: [String] { get }
+
   /// Makes one record of this and later ones, in time that grows no faster than their number.
   ///
   /// It reports to `context` each value that it has to give up.
   func merged(with later: [Self], _ context: HandlerContext) -> Self
+}
+
+extension MergeableRecord {
+  /// Nothing.
+  public var distinctions: [String: String] { [:] }
+
+  /// None.
+  public var likenesses: [String] { [] }
 }
 
 extension MergeableRecord where Self: Hashable, MergeKey == Self {

@@ -15,6 +15,7 @@ public struct Reader<Record: Sendable>: Sendable {
   private var readsProse: Bool = false
   private var excludesSubtypes: Bool = false
   private var readsSubtypesIfAskedFor: Bool = false
+  private var areUnlikely: (@Sendable ([Record]) -> Bool)?
 
   /// Makes a reader that streams any number of records.
   public init(_ type: ContentType, keeps fidelity: Fidelity, stream: @escaping Stream) {
@@ -60,6 +61,15 @@ public struct Reader<Record: Sendable>: Sendable {
     return reader
   }
 
+  /// The same reader of prose, whose records a route does without if it can, where the first few pass a test.
+  ///
+  /// Any typed notes can be read as contacts, but those with only names and positions are rather places.
+  public func avoided(where areUnlikely: @escaping @Sendable ([Record]) -> Bool) -> Reader {
+    var reader = self
+    reader.areUnlikely = areUnlikely
+    return reader
+  }
+
   /// The same reader, which leaves subtypes alone unless the caller has named its record type.
   ///
   /// So a table that passes for contacts can be loaded as a program's own `Customer`, but is never converted by way of it.
@@ -76,6 +86,7 @@ public struct Reader<Record: Sendable>: Sendable {
     handler.readsProse = readsProse
     handler.readsOnlyInputOfItsType = excludesSubtypes
     handler.readsSubtypesIfAskedFor = readsSubtypesIfAskedFor
+    if let areUnlikely { handler.areUnlikely = { areUnlikely($0.compactMap { $0 as? Record }) } }
     return handler
   }
 }

@@ -20,6 +20,7 @@ public struct Registry {
   private(set) var options: [OptionDeclaration] = []
   private(set) var edits: [RecordEdit] = []
   private(set) var lenses: [RecordLens] = []
+  private(set) var advice: [ContentType: String] = [:]
 
   /// Adds the readers and writers that a type declares through ``ItemReading`` and ``ItemWriting``.
   public mutating func add(_ type: (some Sendable).Type) { addHandlers(of: type) }
@@ -30,6 +31,11 @@ public struct Registry {
   }
   /// Adds a content type that no handler names.
   public mutating func add(_ type: ContentType) { types.append(type) }
+  /// Adds a content type that the plugin knows and cannot read, with what a user can do about such a file.
+  public mutating func add(unreadable type: ContentType, advice: String) {
+    types.append(type)
+    self.advice[type] = advice
+  }
   /// Adds a reader.
   public mutating func add<Record>(_ reader: Reader<Record>) { handlers.append(reader.erased) }
   /// Adds a writer.

@@ -7,6 +7,7 @@ extension ByteOrigin {
     let type: ContentType
     /// The file's name without the extensions of those envelopes.
     let name: String?
+    let sample: Detector.Sample
   }
 
   private static let deepestWrapping: Int = 4
@@ -22,7 +23,7 @@ extension ByteOrigin {
     // A name alone makes no envelope: a browser may have unpacked `ride.gpx.gz` and kept its name.
     guard let envelope = found.lineage.lazy.compactMap({ catalog.envelopes[$0] }).first,
       kept?.conforms(to: envelope.type) != true, types.type(of: sample, name: nil).conforms(to: envelope.type)
-    else { return Detected(origin: self, type: found, name: name) }
+    else { return Detected(origin: self, type: found, name: name, sample: sample) }
     let wrapping = types.canonical(envelope.type)
     guard envelopes.count < Self.deepestWrapping else {
       throw TransferError(.malformed, "\(wrapping) is wrapped in itself too often")

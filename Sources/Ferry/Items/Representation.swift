@@ -18,6 +18,7 @@ struct Representation: Sendable {
   var content: Content
   /// The extension of the file whose type was detected, if no known type has it.
   var unknownExtension: String?
+  var insight: Insight = Insight()
   /// The file that a lazy representation would open, for a caller that cannot wait for a task.
   var file: URL?
 

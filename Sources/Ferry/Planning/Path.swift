@@ -49,7 +49,7 @@ struct Path: Sendable {
 
   private func mayTake(_ handler: Handler) -> Bool {
     if hasMetStructure && handler.readsProse { return false }
-    return !(isAtOutput && handler.output.contentType == nil)
+    return !(isAtOutput && (handler.output.contentType == nil || handler.holdsParts))
   }
 
   private mutating func weigh(_ table: FacetTable) {

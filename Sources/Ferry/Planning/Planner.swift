@@ -88,7 +88,7 @@ struct Planner: Sendable {
       : "it can be had as \(reachable.map(\.identifier).joined(separator: ", "))"
     var error = TransferError(
       .noRoute, "no route from \(offered.isEmpty ? "an empty item" : offered) to \(target)",
-      advice: item.adviceOnMistakenOffer ?? alternatives)
+      advice: item.adviceOnMistakenOffer ?? item.types.lazy.compactMap { tree.advice[$0] }.first ?? alternatives)
     error.location.file = item.label
     return error
   }
@@ -141,10 +141,13 @@ struct Planner: Sendable {
   private func plans(for item: ItemProvider, endingWith last: [Int], tail: [Int], direct: Bool, limit: Int) -> [Plan] {
     var plans: [Plan] = []
     for (index, representation) in item.representations.enumerated() {
-      let source = source(of: representation)
+      var source = source(of: representation)
       var search = Search(from: source, lastEdges: last, tail: tail, in: graph)
-      search.limit = limit
-      var paths = direct && isAtTarget(source) ? [Path(in: graph)] : graph.paths(search)
+      var paths = [Path(in: graph)]
+      if !direct || !isAtTarget(source) {
+        let found = find(from: source, knowing: representation.insight, endingWith: last, tail: tail, limit: limit)
+        (source, search, paths) = (found.source, found.search, found.paths)
+      }
       if let values = representation.values {
         while let best = paths.first, let declining = graph.edge(on: best, decliningAllOf: values) {
           search.excluded.insert(declining)

@@ -20,5 +20,8 @@ struct Rank: Comparable, Sendable {
     return left.tieBreak < right.tieBreak
   }
 
+  /// Whether a route delivers so much more than another that its records must be the kind which the target is made for.
+  func deliversFarMore(than other: Rank?) -> Bool { intactWeight > 2 * (other?.intactWeight ?? 0) }
+
   var tieBreak: (Int, Int, Int, Int) { (steps, readerOrder, providerOrder, writerOrder) }
 }

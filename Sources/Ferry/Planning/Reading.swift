@@ -8,7 +8,7 @@ package struct Reading: Sendable {
 extension GraphCache {
   /// The kinds of record that an item's bytes can be read as, but for one string.
   func readings(of item: ItemProvider) -> [Reading] {
-    guard let type = item.types.first else { return [] }
+    guard let type = item.representations.first?.insight.partType ?? item.types.first else { return [] }
     let graph = planner(for: [item], to: .bytes(.data)).graph
     func handlers(from node: Node) -> [Handler] { graph.edges(leaving: node).map { graph.edges[$0].handler } }
     let own = handlers(from: .bytes(type))

@@ -35,6 +35,9 @@ public protocol FacetedRecord: Sendable {
   /// How many records of each kind this one has taken in, as a cache has its child waypoints. The default is none.
   var containedRecords: [Noun: Int] { get }
 
+  /// Which records it belongs with. The default is `nil`.
+  var kinship: Kinship? { get }
+
   /// What to call the record in reports and file names. The default is `nil`.
   var recordName: String? { get }
 
@@ -75,6 +78,8 @@ extension FacetedRecord {
   public var recordKind: Noun? { nil }
   /// No records.
   public var containedRecords: [Noun: Int] { [:] }
+  /// No kin.
+  public var kinship: Kinship? { nil }
   /// No name.
   public var recordName: String? { nil }
   /// No name.

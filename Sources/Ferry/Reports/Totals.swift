@@ -5,6 +5,7 @@ struct Totals: Sendable {
   var recordsRead: Int = 0
   var recordsWritten: Int = 0
   var recordsMerged: Int = 0
+  var merges: [TransferReport.Merge] = []
   var recordsEdited: Int = 0
   var kindsRead: Census = Census()
   /// The records inside those that were read.
@@ -17,7 +18,8 @@ struct Totals: Sendable {
   func report(steps: [Route.Step]) -> TransferReport {
     TransferReport(
       steps: steps, recordsRead: recordsRead, recordsWritten: recordsWritten, recordsFiltered: kindsFiltered.total,
-      recordsMerged: recordsMerged, recordsEdited: recordsEdited, losses: tally.losses, overview: overview,
+      recordsMerged: recordsMerged, merges: merges, recordsEdited: recordsEdited, losses: tally.losses,
+      overview: overview,
       verified: verified,
       totals: Uncompared(self))
   }
@@ -26,6 +28,7 @@ struct Totals: Sendable {
     recordsRead += other.recordsRead
     recordsWritten += other.recordsWritten
     recordsMerged += other.recordsMerged
+    merges += other.merges
     recordsEdited += other.recordsEdited
     kindsRead.add(other.kindsRead)
     kindsContained.add(other.kindsContained)

@@ -2,7 +2,7 @@
 
 extension TransferReport: Codable {
   private enum CodingKeys: CodingKey {
-    case route, plugins, read, written, filtered, merged, edited, losses, overview, verified
+    case route, plugins, read, written, filtered, merged, merges, edited, losses, overview, verified
   }
 
   /// Decodes a report as the tool's `--report` of any release writes it.
@@ -18,6 +18,7 @@ extension TransferReport: Codable {
     recordsWritten = try values.decode(Int.self, forKey: .written)
     recordsFiltered = try values.decodeIfPresent(Int.self, forKey: .filtered) ?? 0
     recordsMerged = try values.decodeIfPresent(Int.self, forKey: .merged) ?? 0
+    merges = try values.decodeIfPresent([Merge].self, forKey: .merges) ?? []
     recordsEdited = try values.decodeIfPresent(Int.self, forKey: .edited) ?? 0
     losses = try values.decode([Loss].self, forKey: .losses)
     overview = try values.decodeIfPresent(String.self, forKey: .overview) ?? ""
@@ -33,6 +34,7 @@ extension TransferReport: Codable {
     try values.encode(recordsWritten, forKey: .written)
     try values.encode(recordsFiltered, forKey: .filtered)
     try values.encode(recordsMerged, forKey: .merged)
+    try values.encode(merges, forKey: .merges)
     try values.encode(recordsEdited, forKey: .edited)
     try values.encode(losses, forKey: .losses)
     try values.encode(overview, forKey: .overview)

@@ -8,6 +8,14 @@ public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
     public internal(set) var values: Int
   }
 
+  /// Records that `unique` has made one.
+  public struct Merge: Hashable, Sendable, Codable {
+    /// What the one record is called.
+    public let name: String?
+    /// Where each of them stood.
+    public let locations: [Location]
+  }
+
   /// The steps that records took, each once, in the order of first use.
   public internal(set) var steps: [Route.Step] = []
   /// How many records the inputs held.
@@ -19,6 +27,9 @@ public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
 
   /// How many records `unique` merged into earlier ones.
   public internal(set) var recordsMerged: Int = 0
+
+  /// Which those were, and into which they went.
+  public internal(set) var merges: [Merge] = []
 
   /// How many records a ``RecordEdit`` changed. Those that it left out are among the filtered ones.
   public internal(set) var recordsEdited: Int = 0

@@ -41,9 +41,15 @@ extension Resolver {
     return Set(types.flatMap { ($0.type as? any FacetedRecord.Type)?.fieldNames ?? [] })
   }
 
-  /// How many of the records `unique` would merge into others.
-  package static func duplicateCount(among records: [any MergeableRecord]) -> Int {
+  /// How many of the records `unique` would merge into others, and the names of those that it would leave apart
+  /// although they are probably the same.
+  package static func duplicates(among records: [any MergeableRecord]) -> (count: Int, probable: [[String]]) {
     let twins = Twins(among: records)
-    return records.indices.count { !twins.isFirst($0) }
+    let alike = Twins(among: records) { record in
+      record.erasedMergeKeys + record.likenesses.map { RecordKey($0, of: String.self) }
+    }
+    let groups = records.indices.filter(alike.isFirst).map { ([$0] + alike.later(than: $0)).filter(twins.isFirst) }
+    let names = groups.filter { $0.count > 1 }.map { $0.map { records[$0].recordName ?? "no name" } }
+    return (records.indices.count { !twins.isFirst($0) }, names)
   }
 }

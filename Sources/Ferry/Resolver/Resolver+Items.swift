@@ -106,6 +106,11 @@ extension Resolver {
       Representation(
         node: .bytes(type), content: .ready(.bytes(detected.origin)), unknownExtension: isTagUnknown ? tag : nil)
     ]
+    item.representations[0].insight = catalog.insight(into: detected, as: type, context)
+    // Whoever states a type wants no second choice.
+    if hints.type != nil, item.representations[0].insight.partType == nil {
+      item.representations[0].insight.secondChoices = []
+    }
     return item
   }
 }

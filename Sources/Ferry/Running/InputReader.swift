@@ -1,8 +1,5 @@
 /// Turns an input, or bytes that were made on the way, into tracked records.
 struct InputReader {
-  /// How many archives may stand one inside another.
-  private static let deepestArchive: Int = 4
-
   let run: TransferRun
   let suggestedName: String?
   /// Takes each record, with where it then stands.
@@ -11,6 +8,8 @@ struct InputReader {
   var archiveDepth: Int = 0
   /// What the reader of the archive around the bytes does to their records.
   var edits: EditSequence?
+  /// Whether the bytes are a part that a transcoder has made, such as a workbook's sheet.
+  var readsPart: Bool = false
 
   func read(_ payload: Representation.Payload, from start: RoutePosition, file: String?) throws {
     switch payload {
@@ -32,14 +31,23 @@ struct InputReader {
     let context = run.makeContext(type: position.node.contentType ?? .data, file: file)
     context.suggestedName = suggestedName
     context.readsOriginalInput = position.taken.isEmpty
+    context.readsPart = readsPart
     // An input's reader comes before the steps of every leg.
     let isOfInput = !position.handlers.contains(where: \.isWriter)
     let doubt = run.noteUse(of: handler, position: (isOfInput ? .min : 0) + position.taken.count, file: file)
     if let doubt, isOfInput, run.verifier?.hasSeenInput == false { run.account.doubtsAboutInput.append(doubt) }
     if handler.isReader { return try readRecords(bytes, by: move, from: position, context) }
+    var hasReadParts = false
+    if handler.holdsParts, let type = handler.output.contentType {
+      context.partReader = { [unowned context] part in
+        let refusal = try readPart(part, of: type, beside: position, context)
+        hasReadParts = hasReadParts || refusal == nil
+        return refusal
+      }
+    }
     let sink = run.spool { try read($0, from: move.destination, file: file) }
     try run.transcode(bytes, into: sink, with: handler, context)
-    try sink.close()
+    if !hasReadParts { try sink.close() }
   }
 
   private func readRecords(
@@ -82,55 +90,4 @@ struct InputReader {
     return results.first { $0.node == node }?.value ?? value
   }
 
-  private func readEntry(
-    _ bytes: ByteSource, named name: String, changedBy edit: RecordEdit?, beside archive: RoutePosition,
-    _ context: HandlerContext
-  ) throws -> Bool {
-    guard archiveDepth < Self.deepestArchive else { return false }
-    let spool = Spool()
-    try bytes.copy(to: spool)
-    // What detection has to mend is reported when the entry is read.
-    let silent = HandlerContext(alone: run.environment.options)
-    let entry = try ByteOrigin(size: 0, open: spool.makeSource).detected(name: name, in: run.graphs.catalog, silent)
-    guard !entry.type.conforms(to: .image), let start = archive.restarted(from: entry.type),
-      let first = start.move(0)?.edge.handler, first.readsStructure || !first.isReader,
-      !first.readsOnlyInputOfItsType
-    else { return false }
-    let gate = EntryGate(needsContent: edit != nil, send: send)
-    var reader = InputReader(
-      run: run, suggestedName: entry.name.map { FileName($0).stem }, send: gate.take, archiveDepth: archiveDepth + 1)
-    reader.edits = try edit.map { try EditSequence($0, with: "", in: run.graphs.catalog) }
-    do {
-      try reader.read(entry.origin.open(context), from: start, file: context.location.file)
-    } catch let damage as TransferError where damage.code == .malformed && !gate.isSending {
-      // One damaged entry stops no other.
-      try context.salvage(damage)
-      return true
-    }
-    return gate.isOpen
-  }
-}
-
-/// Holds an entry's headers back until it shows that it has a record too.
-private final class EntryGate {
-  private(set) var isOpen: Bool
-  /// Whether a later step has the word, whose errors are no damage in the entry.
-  private(set) var isSending: Bool = false
-  private var waiting: [(record: TrackedRecord, position: RoutePosition)] = []
-  private let send: (TrackedRecord, RoutePosition) throws -> Void
-
-  init(needsContent: Bool, send: @escaping (TrackedRecord, RoutePosition) throws -> Void) {
-    isOpen = !needsContent
-    self.send = send
-  }
-
-  func take(_ record: TrackedRecord, from position: RoutePosition) throws {
-    waiting.append((record, position))
-    isOpen = isOpen || !record.isHeader
-    guard isOpen else { return }
-    isSending = true
-    for (record, position) in waiting { try send(record, position) }
-    waiting.removeAll(keepingCapacity: true)
-    isSending = false
-  }
 }

@@ -184,6 +184,7 @@ struct PreparedTransfer: Sendable {
 
   private func start() -> TransferRun {
     var environment = HandlerEnvironment(options: options, types: planner.tree, cancellation: cancellation)
+    environment.options.outputType = options.outputType ?? planner.target.contentType
     environment.isMerging = inputs.count > 1 && !splits
     environment.isSplitting = splits
     environment.mayBeAbridged = splits || inputs.contains { !$0.item.stages.isEmpty }

@@ -50,6 +50,9 @@ final class RoutePosition {
     RoutePosition(from: .bytes(type), lastEdges: search.lastEdges, tail: search.tail, in: graph)
   }
 
+  /// How good the best route through here is.
+  var rank: Rank? { Path(in: graph).appending(taken + planned, in: graph)?.rank }
+
   /// The handlers that led here.
   var handlers: [Handler] { taken.map { graph.edges[$0].handler } }
 

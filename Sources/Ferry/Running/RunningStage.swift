@@ -1,13 +1,5 @@
 /// A caller's stage at work.
 final class RunningStage {
-  /// A record that waits for `unique` to see the last, with where it stands and goes on to.
-  private struct Waiting {
-    let record: TrackedRecord
-    let node: Node
-    let next: RecordRouter
-    let isCompared: Bool
-  }
-
   /// What the caller's closure has said of a record.
   private enum Decision {
     case keep, leaveOut
@@ -34,7 +26,9 @@ final class RunningStage {
   private let context: HandlerContext
   private let forms: [Node]
   private var fullestForms: [Node: [Node]] = [:]
-  private var waiting: [Waiting] = []
+  private var merger: Merger
+  /// What a filter has said of each head, which holds for its dependents too.
+  private var verdicts: [String: Bool] = [:]
   private var unsentHeaders: [Audition.Copy] = []
 
   init(_ stage: Stage, allowsDetours: Bool, in graph: Graph, _ run: TransferRun) {
@@ -44,6 +38,7 @@ final class RunningStage {
     self.run = run
     context = run.makeContext()
     forms = stage.forms.map(Node.records)
+    merger = Merger(graph: graph, run: run, context: context)
   }
 
   /// The nodes at one of which a record that stands at `node` must be before the stage takes it.
@@ -58,7 +53,7 @@ final class RunningStage {
   func take(_ record: TrackedRecord, at node: Node, then next: RecordRouter) throws {
     switch stage.work {
     case .unique:
-      waiting.append(Waiting(record: record, node: node, next: next, isCompared: !record.isHeader))
+      merger.add(record, at: node, isCompared: !record.isHeader, then: next)
     case .filter where record.isHeader, .transform where record.isHeader:
       try next.enter(record, at: node)
     case .filter, .transform, .edit:
@@ -98,7 +93,7 @@ final class RunningStage {
     context.location = record.account.location
     return try context.locatingErrors {
       switch stage.work {
-      case .filter(let isIncluded): return try isIncluded(record.value) ? .keep : .leaveOut
+      case .filter(let isIncluded): return try verdict(on: record, by: isIncluded) ? .keep : .leaveOut
       case .transform(let transform):
         guard let value = try transform(record.value) else { return .leaveOut }
         return stage.output == stage.input && record.isEqual(to: value) ? .keepEqual((value, node)) : .replace(value)
@@ -106,6 +101,14 @@ final class RunningStage {
       case .unique: return .keep
       }
     }
+  }
+
+  private func verdict(on record: TrackedRecord, by isIncluded: (any Sendable) throws -> Bool) rethrows -> Bool {
+    let own = try isIncluded(record.value)
+    // A filter of one type is about each record of it. Only one that takes each as what it is sees a whole.
+    guard stage.input == nil, let kinship = record.faceted?.kinship else { return own }
+    if kinship.isHead { verdicts[kinship.key] = own }
+    return verdicts[kinship.key] ?? own
   }
 
   private func decision(on record: TrackedRecord, at node: Node, by edits: EditSequence) throws -> Decision {
@@ -150,33 +153,12 @@ final class RunningStage {
   }
 
   /// Sends on what has waited, with one record for each thing.
-  func finish() throws {
-    let all = waiting
-    waiting = []
-    let twins = Twins(among: all.map { $0.isCompared ? $0.record.value as? any MergeableRecord : nil })
-    for (index, entry) in all.enumerated() where twins.isFirst(index) {
-      let later = twins.later(than: index).map { all[$0].record }
-      try entry.next.enter(later.isEmpty ? entry.record : merged(entry.record, with: later), at: entry.node)
-    }
-  }
+  func finish() throws { try merger.finish() }
 
   private func letBy(_ record: TrackedRecord, at node: Node, then next: RecordRouter) throws {
     guard case .unique = stage.work else { return try next.enter(record, at: node) }
     // It waits too, so that the order stays.
-    waiting.append(Waiting(record: record, node: node, next: next, isCompared: false))
-  }
-
-  private func merged(_ first: TrackedRecord, with later: [TrackedRecord]) -> TrackedRecord {
-    func merge<Record: MergeableRecord>(_ value: Record) -> Record {
-      value.merged(with: later.compactMap { $0.value as? Record }, context)
-    }
-
-    guard let value = first.value as? any MergeableRecord else { return first }
-    for record in later { run.account.noteMerged(record) }
-    context.account.openRecord = first.account
-    let result = merge(value)
-    first.account = context.account.openRecord.take() ?? first.account
-    return first.replaced(by: result)
+    merger.add(record, at: node, isCompared: false, then: next)
   }
 }
 

@@ -175,11 +175,16 @@ final class Verifier {
     guard input.item.stages.isEmpty, input.plan.source.contentType != nil else { return false }
     let first = input.plan.path.edges.first.map { graph.edges[$0].handler }
     let hasReader = graph.edges(leaving: input.plan.source).contains { graph.edges[$0].handler.readsStructure }
-    return first?.isReader != true && hasReader
+    let isOnlyTranscoded = !input.plan.path.edges.contains { graph.edges[$0].handler.isReader }
+    return (first?.isReader != true && hasReader) || (first?.holdsParts == true && isOnlyTranscoded)
   }
 }
 
 extension PreparedTransfer.Input {
   /// An item that is only planned for, with the one type that the transfer has chosen.
-  fileprivate var offer: ItemProvider { ItemProvider(data: Data(), type: plan.source.contentType ?? .data) }
+  fileprivate var offer: ItemProvider {
+    var offer = ItemProvider(data: Data(), type: plan.source.contentType ?? .data)
+    offer.representations[0].insight = item.representations[plan.index].insight
+    return offer
+  }
 }

@@ -22,6 +22,8 @@ public struct Limit: Hashable, Sendable {
   public static let attributes: Limit = Limit("attributes", default: 1024, unit: "attributes on one element")
   /// How long one text value or line may be.
   public static let valueSize: Limit = Limit("value-size", default: 32 << 20, unit: "bytes in one value")
+  /// How many lines, cells or elements one record may have. The points of a line are not among them.
+  public static let recordValues: Limit = Limit("record-values", default: 100_000, unit: "values in one record")
   /// How much a handler may read into memory at once.
   public static let bufferSize: Limit = Limit("buffer-size", default: 128 << 20, unit: "bytes to hold in memory")
 

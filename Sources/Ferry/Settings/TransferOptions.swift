@@ -63,9 +63,13 @@ public struct TransferOptions: Sendable {
     self.omitsHeaders = omitsHeaders
   }
 
+  /// The type that the transfer writes, or whose output it reads back.
+  var outputType: ContentType?
+
   /// The options under which an output is read back: the same limits, and those settings that it was written with.
   func forReadingBack(keeping names: Set<String>) -> TransferOptions {
     var options = TransferOptions(limits: limits)
+    options.outputType = outputType
     options.settings = settings.filter { names.contains($0.key) }
     return options
   }

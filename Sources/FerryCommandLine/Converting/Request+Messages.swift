@@ -66,7 +66,7 @@ extension Session {
       type.isUnknown
       ? "is in no format that \(product) knows" : "is \(type.nameForPeople.withArticle), which \(product) cannot read"
     let advice = isVague ? "if it is one that '\(tool) formats' lists, name that with --from" : pointerToFormats
-    return TransferError(.noRoute, "\(file) \(what)", advice: advice)
+    return TransferError(.noRoute, "\(file) \(what)", advice: resolver.types.advice[type] ?? advice)
   }
 
   fileprivate func cannotWrite(_ type: ContentType) -> TransferError {

@@ -17,6 +17,8 @@ struct FileInfo: Encodable, Sendable {
     var bounds: [String: Double]?
     var types: [String: Int]?
     var duplicates: Int?
+    /// The names of records that are probably the same, and that `--unique` leaves apart.
+    var alike: [[String]]?
     /// How many records have each field.
     var fields: [String: Int]?
   }
@@ -83,7 +85,9 @@ struct FileInfo: Encodable, Sendable {
       ]
     }
     summary.types = survey.types.isEmpty ? nil : survey.types
-    summary.duplicates = survey.duplicateCount
+    let duplicates = survey.duplicates
+    summary.duplicates = duplicates.count
+    summary.alike = duplicates.probable.isEmpty ? nil : duplicates.probable
     summary.fields = Dictionary(uniqueKeysWithValues: survey.fields.map { ($0.name, $0.count) })
   }
 
@@ -95,6 +99,7 @@ struct FileInfo: Encodable, Sendable {
       ("besides", besidesText),
       ("note", summary.failedFixes.map { "passed over \(Noun("position").counting($0)) at 0, 0, which means no fix" }),
       ("duplicates", summary.duplicates.flatMap { $0 > 0 ? "\($0.withDigitGroups), which --unique merges" : nil }),
+      ("alike", alikeText),
     ]
     let problems = losses.map { loss in
       let line = loss.line
@@ -110,6 +115,13 @@ struct FileInfo: Encodable, Sendable {
     }
     let details = titles(.fileDetail).isEmpty ? [] : ["the file's own details"]
     return (titles(.measurement) + titles(.content).prefix(Self.mostTypes) + details).listed.nonBlank
+  }
+
+  private var alikeText: String? {
+    guard let groups = summary.alike else { return nil }
+    let shown = groups.prefix(Self.mostTypes).map { $0.prefix(Self.mostTypes).map { "'\($0.excerpt)'" }.listed }
+    let rest = groups.count > shown.count ? ["\(groups.count - shown.count) more, which --json lists"] : []
+    return (shown + rest).joined(separator: "; ") + " (probably the same, but --unique does not merge them)"
   }
 
   private var typesText: String? {

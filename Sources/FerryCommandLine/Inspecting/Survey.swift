@@ -48,7 +48,7 @@ struct Survey: Sendable {
     return surveys.max { $0.richness < $1.richness } ?? Survey()
   }
 
-  var duplicateCount: Int { Resolver.duplicateCount(among: mergeables) }
+  var duplicates: (count: Int, probable: [[String]]) { Resolver.duplicates(among: mergeables) }
 
   /// How many values were found beyond names and notes, which any text has.
   private var richness: Int {

@@ -1,0 +1,97 @@
+// The entries of an archive and the parts of a workbook, each of which takes a route of its own.
+extension InputReader {
+  /// How many archives may stand one inside another.
+  private static let deepestArchive: Int = 4
+
+  func readEntry(
+    _ bytes: ByteSource, named name: String, changedBy edit: RecordEdit?, beside archive: RoutePosition,
+    _ context: HandlerContext
+  ) throws -> Bool {
+    guard let (entry, start) = try route(of: bytes, named: name, beside: archive),
+      start.move(0)?.edge.handler.readsOnlyInputOfItsType == false
+    else { return false }
+    let gate = EntryGate(needsContent: edit != nil, send: send)
+    var reader = InputReader(
+      run: run, suggestedName: entry.name.map { FileName($0).stem }, send: gate.take, archiveDepth: archiveDepth + 1)
+    reader.edits = try edit.map { try EditSequence($0, with: "", in: run.graphs.catalog) }
+    do {
+      try reader.read(entry.origin.open(context), from: start, file: context.location.file)
+    } catch let damage as TransferError where damage.code == .malformed && !gate.isSending {
+      // One damaged entry stops no other.
+      try context.salvage(damage)
+      return true
+    }
+    return gate.isOpen
+  }
+
+  /// - Returns: Why the part was not read, if it failed before its first record.
+  func readPart(_ bytes: ByteSource, of type: ContentType, beside whole: RoutePosition, _ context: HandlerContext)
+    throws
+    -> TransferError?
+  {
+    guard let (part, start) = try route(of: bytes, named: type.nameOfPart, beside: whole) else {
+      return TransferError(.noRoute, "it holds nothing that can be written there")
+    }
+    let gate = EntryGate(needsContent: true, send: send)
+    var reader = InputReader(run: run, suggestedName: suggestedName, send: gate.take, archiveDepth: archiveDepth + 1)
+    reader.readsPart = true
+    let books = run.account.tally
+    do {
+      try reader.read(part.origin.open(context), from: start, file: context.location.file)
+    } catch let refusal as TransferError where refusal.code == .malformed && !gate.isOpen {
+      run.account.tally = books
+      return refusal
+    }
+    try gate.open()
+    return nil
+  }
+
+  /// What some bytes are, and the start of their route, unless they are a picture or typed notes.
+  private func route(of bytes: ByteSource, named name: String, beside outer: RoutePosition) throws
+    -> (entry: ByteOrigin.Detected, start: RoutePosition)?
+  {
+    guard archiveDepth < Self.deepestArchive else { return nil }
+    let spool = Spool()
+    try bytes.copy(to: spool)
+    // What detection has to mend is reported when the entry is read.
+    let silent = HandlerContext(alone: run.environment.options)
+    let catalog = run.graphs.catalog
+    let entry = try ByteOrigin(size: 0, open: spool.makeSource).detected(name: name, in: catalog, silent)
+    var start = outer.restarted(from: entry.type)
+    for rival in catalog.tree.secondChoices(for: entry.sample, besides: entry.type).compactMap(outer.restarted) {
+      if rival.rank?.deliversFarMore(than: start?.rank) == true { start = rival }
+    }
+    guard !entry.type.conforms(to: .image), let start, let first = start.move(0)?.edge.handler,
+      first.readsStructure || !first.isReader
+    else { return nil }
+    return (entry, start)
+  }
+}
+
+/// Holds an entry's headers back until it shows that it has a record too.
+private final class EntryGate {
+  private(set) var isOpen: Bool
+  /// Whether a later step has the word, whose errors are no damage in the entry.
+  private(set) var isSending: Bool = false
+  private var waiting: [(record: TrackedRecord, position: RoutePosition)] = []
+  private let send: (TrackedRecord, RoutePosition) throws -> Void
+
+  init(needsContent: Bool, send: @escaping (TrackedRecord, RoutePosition) throws -> Void) {
+    isOpen = !needsContent
+    self.send = send
+  }
+
+  func take(_ record: TrackedRecord, from position: RoutePosition) throws {
+    waiting.append((record, position))
+    if isOpen || !record.isHeader { try open() }
+  }
+
+  /// Sends on what has waited.
+  func open() throws {
+    isOpen = true
+    isSending = true
+    for (record, position) in waiting { try send(record, position) }
+    waiting.removeAll(keepingCapacity: true)
+    isSending = false
+  }
+}
