@@ -99,6 +99,7 @@ interop: release $(VENV)
 	$(VENV)/bin/python Tests/Interop/vobject_reads_vcard3.py $(FERRY) Tests/Fixtures $(CORPUS)
 	$(VENV)/bin/python Tests/Interop/peers_read_geocaches.py $(FERRY)
 	Tests/Interop/peers_read_places.sh $(FERRY) $(VENV)/bin/python
+	$(VENV)/bin/python Tests/Interop/openpyxl_agrees.py $(FERRY)
 	Tests/Interop/manifest_is_true.sh $(FERRY)
 
 # Ferry as others get it: from the tarball, and as a dependency by its git URL.
@@ -139,4 +140,4 @@ packages:
 
 $(VENV):
 	@Scripts/install-packages python3-venv
-	python3 -m venv $@ && $@/bin/pip install -q vobject==0.9.9 fitdecode==0.11.0 ruff==0.14.0 mypy==1.18.2 || { rm -rf $@; exit 1; }
+	python3 -m venv $@ && $@/bin/pip install -q vobject==0.9.9 fitdecode==0.11.0 openpyxl==3.1.5 ruff==0.14.0 mypy==1.18.2 || { rm -rf $@; exit 1; }

@@ -10,7 +10,7 @@ let libraries: [String] = [
   "Ferry", "FerryGist", "FerryStandard", "FerryCommandLine", "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache",
   "FerryGzip", "FerryExternal", "FerryTesting", "FerryDragAndDrop", "FerryGTK", "FerryKit", "FerryXMLKit",
   "FerryZipKit", "FerrySystemTypes", "FerryPlaces", "FerryKML", "FerryGeoJSON", "FerryTCX", "FerryFIT",
-  "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks", "FerryExports",
+  "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks", "FerryExports", "FerryWorkbooks",
 ]
 
 let package: Package = Package(
@@ -35,7 +35,7 @@ let package: Package = Package(
       name: "FerryStandard",
       dependencies: [
         "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip", "FerryKML", "FerryGeoJSON", "FerryTCX",
-        "FerryFIT", "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks", "FerryExports",
+        "FerryFIT", "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks", "FerryExports", "FerryWorkbooks",
       ]),
     .target(name: "FerryCommandLine", dependencies: ["FerryKit"]),
     .executableTarget(
@@ -62,6 +62,7 @@ let package: Package = Package(
     plugin("FerryMapPicture", ["FerryPlaces", "FerryKit", "FerryXMLKit"]),
     plugin("FerryAddressBooks", ["FerryVCard", "FerryKit"]),
     plugin("FerryExports", ["FerryPlaces", "FerryKit", "FerryZipKit"]),
+    plugin("FerryWorkbooks", ["FerryKit", "FerryXMLKit", "FerryZipKit"]),
     plugin("FerryGzip", ["FerryZipKit"]),
     plugin("FerryExternal", ["FerryKit"]),
     plugin("FerrySystemTypes", ["FerryKit"]),
@@ -76,6 +77,7 @@ let package: Package = Package(
       dependencies: [
         "TestSupport", "FerryStandard", "FerryExternal", "FerryTesting", "FerryZipKit", "FerrySystemTypes",
       ]),
-    .testTarget(name: "CommandLineTests", dependencies: ["TestSupport", "FerryStandard", "FerryCommandLine"]),
+    .testTarget(
+      name: "CommandLineTests", dependencies: ["TestSupport", "FerryStandard", "FerryCommandLine", "FerryZipKit"]),
   ]
 )

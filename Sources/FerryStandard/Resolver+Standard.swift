@@ -14,12 +14,13 @@ internal import FerryPlaceTables
 internal import FerryTCX
 @_exported import FerryText
 @_exported import FerryVCard
+internal import FerryWorkbooks
 
 extension Resolver {
   /// The bundled plugins, to build a resolver from together with your own.
   public static let standardPlugins: [any Plugin] = [
     GPXPlugin(), TextPlugin(), VCardPlugin(), GeocachePlugin(), GzipPlugin(), KMLPlugin(), GeoJSONPlugin(), TCXPlugin(),
-    FITPlugin(), PlaceTablesPlugin(), MapPicturePlugin(), AddressBooksPlugin(), ExportsPlugin(),
+    FITPlugin(), PlaceTablesPlugin(), MapPicturePlugin(), AddressBooksPlugin(), ExportsPlugin(), WorkbooksPlugin(),
   ]
 
   /// A resolver with the bundled plugins.

@@ -9,9 +9,11 @@ import FerryPlaceTables
 import FerryStandard
 import FerrySystemTypes
 import FerryTCX
+import FerryWorkbooks
+import FerryZipKit
 
 private let maps: [ContentType] = [.gpx, .kml, .kmz, .geoJSON, .geoJSONLines, .tcx, .fit, .placesCSV]
-private let books: [ContentType] = [.vCard, .contactsCSV, .googleCSV, .outlookCSV, .ldif]
+private let books: [ContentType] = [.vCard, .contactsCSV, .googleCSV, .outlookCSV, .ldif, .xlsx]
 
 /// For each parser: the type to read the input as, and those to write it as. Whatever is written must read back.
 private let trips: [String: (source: ContentType, targets: [ContentType])] = [
@@ -21,7 +23,7 @@ private let trips: [String: (source: ContentType, targets: [ContentType])] = [
   "plist": (.geocache, [.geocache]), "zip": (.pocketQuery, [.gpx]), "coordinates": (.plainText, [.gpx, .vCard]),
   "kml": (.kml, maps), "geojson": (.geoJSON, maps), "tcx": (.tcx, maps), "fit": (.fit, maps),
   "places": (.placesCSV, maps), "contacts": (.contactsCSV, books), "ldif": (.ldif, books),
-  "timeline": (.timeline, maps),
+  "timeline": (.timeline, maps), "xlsx": (.xlsx, [.gpx, .vCard, .geoJSON, .ldif]),
 ]
 private let parser: String = ProcessInfo.processInfo.environment["FERRY_FUZZ"] ?? ""
 
@@ -36,7 +38,33 @@ private func exerciseDatabase(_ data: Data) throws {
   _ = try Resolver(plugins: [plugin]).types.type(of: data, fileName: "a.b")
 }
 
-private func exercise(_ data: Data) async {
+/// A workbook whose sheet, shared texts and styles are the input's lines, since no mutation would pass a zip's checksum.
+private func workbook(of data: Data) throws -> Data {
+  func list(_ parts: [(kind: String, path: String)]) -> Data {
+    let entries = parts.map { #"<Relationship Id="\#($0.kind)" Type="a/\#($0.kind)" Target="\#($0.path)"/>"# }
+    return Data("<Relationships>\(entries.joined())</Relationships>".utf8)
+  }
+
+  let fixed: [(String, Data)] = [
+    ("_rels/.rels", list([("officeDocument", "book")])),
+    ("_rels/book.rels", list([("worksheet", "sheet"), ("sharedStrings", "texts"), ("styles", "styles")])),
+    ("book", Data(#"<workbook><sheets><sheet name="A" id="worksheet"/></sheets></workbook>"#.utf8)),
+  ]
+  var archive = Data()
+  let sink = ByteSink(push: { archive += $0 })
+  let writer = ZipWriter(sink)
+  for (name, content) in fixed + zip(["sheet", "texts", "styles"], data.split(separator: UInt8(ascii: "\n"))) {
+    let entry = try writer.entry(named: name)
+    try entry.write(Array(content))
+    try entry.close()
+  }
+  try writer.finish()
+  try sink.close()
+  return archive
+}
+
+private func exercise(_ input: Data) async {
+  let data = parser == "xlsx" ? (try? workbook(of: input)) ?? input : input
   guard parser != "mime" else { return (try? exerciseDatabase(data)) ?? () }
   let resolver = Resolver.standard
   guard let (source, targets) = trips[parser] else {
@@ -49,12 +77,14 @@ private func exercise(_ data: Data) async {
   // Zip is the container of several formats, so there detection chooses the reader.
   let item = (parser == "zip" ? detected : nil) ?? ItemProvider(data: data, type: source)
   if source == .plainText { _ = try? Coordinate(parsing: String(decoding: data, as: UTF8.self)) }
-  let target = targets[data.count % targets.count]
+  let target = targets[input.count % targets.count]
   var options = TransferOptions(rewrites: true)
-  options.salvages = data.last?.isMultiple(of: 2) ?? false
+  options.salvages = input.last?.isMultiple(of: 2) ?? false
   guard let output = try? await resolver.data(from: item, as: target, options: options) else { return }
   do {
-    _ = try await resolver.loadAll(Gist.self, from: ItemProvider(data: output.value, type: target))
+    let written =
+      target == .xlsx ? try resolver.item(data: output.value) : ItemProvider(data: output.value, type: target)
+    _ = try await resolver.loadAll(Gist.self, from: written)
   } catch {
     // Unlike a failed precondition, this prints its message in a release build.
     fatalError("what was written as \(target) does not read back: \(error)")

@@ -1,0 +1,95 @@
+import FerryKit
+import FerryXMLKit
+import FerryZipKit
+
+/// The zip archive of a workbook, whose parts point to one another by relationships.
+struct OfficePackage {
+  struct Relationship {
+    let id: String
+    /// The last word of its type, such as `worksheet`, which is the same in the strict and the usual namespaces.
+    let kind: String
+    /// The path of a part, or a link as it stands.
+    let target: String
+  }
+
+  /// The size of the archive, against which what is made of it is measured.
+  let packedSize: Int
+  private let zip: ZipReader
+  private let entries: [String: ZipReader.Entry]
+  private let context: HandlerContext
+
+  init(_ source: ByteSource, _ context: HandlerContext) throws {
+    guard try !source.peek(CompoundFile.signature.count).starts(with: CompoundFile.signature) else {
+      throw CompoundFile.refusal
+    }
+    var size = 0
+    let counted = ByteSource {
+      let chunk = try source.read()
+      size += chunk?.count ?? 0
+      return chunk
+    }
+    self.context = context
+    zip = try ZipReader(counted, context)
+    packedSize = size
+    entries = Dictionary(zip.entries.map { (Self.key($0.name), $0) }) { first, _ in first }
+  }
+
+  func has(_ path: String) -> Bool { entries[Self.key(path)] != nil }
+
+  /// A reader that stands inside a part's root element.
+  func reader(of path: String, root: String) throws -> XMLReader {
+    guard let entry = entries[Self.key(path)] else {
+      throw TransferError(.malformed, "the workbook lacks its part '\(path.excerpt)'", advice: "it is damaged")
+    }
+    var xml = try XMLReader(zip.source(of: entry), as: XMLFormat(root: root, recordElements: []), context)
+    guard try xml.nextChild() else { throw TransferError(.malformed, "the part '\(path.excerpt)' is empty") }
+    return xml
+  }
+
+  /// The children of a small part's root element, as far as they have one of some names.
+  func elements(of path: String, root: String, named names: Set<String>) throws -> [Markup.Element] {
+    var xml = try reader(of: path, root: root)
+    var found: [Markup.Element] = []
+    while try xml.nextChild() {
+      if names.contains(xml.name.local) { found.append(try xml.readElement()) } else { try xml.skipElement() }
+    }
+    return found
+  }
+
+  /// What a part points to. The empty path stands for the whole package.
+  func relationships(of path: String) throws -> [Relationship] {
+    let folder = path.split(separator: "/").dropLast()
+    let name = path.split(separator: "/").last ?? ""
+    let list = (folder + ["_rels", name + ".rels"]).joined(separator: "/")
+    guard has(list) else { return [] }
+    return try elements(of: list, root: "Relationships", named: ["Relationship"]).map { element in
+      let target = element[local: "Target"] ?? ""
+      return Relationship(
+        id: element[local: "Id"] ?? "", kind: String(element[local: "Type"]?.split(separator: "/").last ?? ""),
+        target: element[local: "TargetMode"] == "External" ? target : Self.resolve(target, in: folder))
+    }
+  }
+
+  private static func resolve(_ target: String, in folder: ArraySlice<Substring>) -> String {
+    var steps = target.hasPrefix("/") ? [] : Array(folder)
+    for step in target.split(whereSeparator: { $0 == "/" || $0 == "\\" }) where step != "." {
+      if step == ".." { _ = steps.popLast() } else { steps.append(step) }
+    }
+    return steps.joined(separator: "/")
+  }
+
+  /// Programs disagree on the case and the slashes of a part's name.
+  private static func key(_ path: String) -> String {
+    path.asciiLowercased.split { $0 == "/" || $0 == "\\" }.joined(separator: "/")
+  }
+}
+
+extension XMLReader {
+  /// Moves to the next child. A workbook has no meaning in comments, or in text between elements.
+  mutating func nextChild() throws -> Bool { try nextElement { _ in } }
+}
+
+extension Markup.Element {
+  /// An attribute's value, in whatever namespace.
+  subscript(local name: String) -> String? { attributes.first { $0.name.local == name }?.value }
+}

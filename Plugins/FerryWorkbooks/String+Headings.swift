@@ -1,0 +1,24 @@
+import FerryKit
+
+// Digits under some headings are no numbers: their zeros and signs matter, and nobody adds them up.
+extension String {
+  private static let phoneWords: Set<Substring> = [
+    "phone", "phones", "telephone", "tel", "mobile", "cell", "fax", "pager", "whatsapp", "telefon", "telefonnummer",
+    "rufnummer", "handy", "mobil", "mobiltelefon", "téléphone", "portable", "teléfono", "telefono", "móvil", "celular",
+  ]
+  private static let codeWords: Set<Substring> = [
+    "zip", "zipcode", "postcode", "postal", "plz", "postleitzahl", "box", "name", "nickname", "title", "code", "uid",
+    "street", "notes", "description", "hint", "label", "folder",
+  ]
+
+  /// Whether this heads a column of phone numbers.
+  var headsPhones: Bool { words.contains(where: Self.phoneWords.contains) }
+
+  /// Whether this heads a column of text, whatever its cells look like.
+  var headsText: Bool { headsPhones || words.contains(where: Self.codeWords.contains) }
+
+  private var words: [Substring] {
+    let longestHeading = 40
+    return utf8.count > longestHeading ? [] : lowercased().split { !$0.isLetter }
+  }
+}

@@ -1,0 +1,167 @@
+import FerryKit
+import FerryStandard
+import FerryWorkbooks
+import FerryZipKit
+import TestSupport
+import Testing
+
+struct WorkbookTests: ToolSuite {
+  private struct Sheet {
+    var name: String = "List"
+    var state: String = "visible"
+    let rows: String
+  }
+
+  private struct Fee: Codable, CodableRecord, Equatable {
+    var item: String
+    var amount: Double
+    var code: String
+  }
+
+  let scratch: Scratch
+
+  init() throws { scratch = try Scratch() }
+
+  @Test(arguments: [
+    ("General", "43718.0", "43718"), ("General", "4.47700900123E11", "'447700900123"), ("General", "0001", "'0001"),
+    ("0.00", "47.1234567", "47.1234567"), ("0.00", "12.5", "12.50"), ("0%", "0.15", "0.15"), ("#,##0", "1200", "1200"),
+    ("00000", "6083", "'06083"), (#"00000\-0000"#, "60831234", "'06083-1234"), (#"\+0"#, "4917155", "'+4917155"),
+    (#"[&lt;=9999999]###\-####;\(###\)\ ###\-####"#, "2025550101", "(202) 555-0101"),
+    ("dd/mm/yy", "44197", "2021-01-01"), ("dd/mm/yy", "44197.5", "2021-01-01 12:00:00"), ("mmm", "59", "1900-02-28"),
+    ("h:mm AM/PM", "0.75", "18:00:00"), ("[hh]:mm", "1.5", "36:00:00"), ("0 &quot;days&quot;", "12", "12"),
+    ("[Red]0", "12", "12"), ("[$-409]d\\-mmm", "44197.999999999", "2021-01-02"),
+  ])
+  func aNumberIsWhatItsFormatSays(code: String, value: String, text: String) async throws {
+    try save([Sheet(rows: #"<row><c s="1"><v>\#(value)</v></c></row>"#)], format: code)
+    let run = await ferry("convert @book.xlsx -o @out.csv --strict")
+    #expect(run.error == "")
+    #expect(try scratch.read("out.csv").hasSuffix(text + "\r\n"))
+    #expect(try scratch.read("out.csv").utf8.count <= text.utf8.count + "\u{FEFF}\r\n".utf8.count)
+  }
+
+  @Test func datesMayCountFrom1904() async throws {
+    try save([Sheet(rows: #"<row><c s="1"><v>42735</v></c></row>"#)], format: "d.m.yyyy", uses1904: true)
+    _ = await ferry("convert @book.xlsx -o @out.csv")
+    #expect(try scratch.read("out.csv").contains("2021-01-01"))
+  }
+
+  @Test func eachKnownSheetIsReadAndTheOthersAreNamed() async throws {
+    try save([
+      Sheet(name: "Summary", rows: row("This was exported")),
+      Sheet(name: "Adults", rows: row("Club") + row("Name", "Phone") + row("Ann", "555 0101")),
+      Sheet(name: "Youth", rows: row("E-mail", "Name") + row("bo@example.org", "Bo")),
+      Sheet(name: "Gone", state: "veryHidden", rows: row("Name", "Phone") + row("Cy", "555 0103")),
+      Sheet(name: "Empty", rows: ""),
+    ])
+    let run = await ferry("convert @book.xlsx -o @out.vcf -v")
+    #expect(try await names(in: "out.vcf") == ["Ann", "Bo"])
+    #expect(run.error.contains("skipped 2 sheets"))
+    #expect(run.error.contains("'Summary': the table has no header"))
+    #expect(run.error.contains("'Gone': it is hidden"))
+  }
+
+  @Test(arguments: [
+    (#"<c t="e"><v>#REF!</v></c>"#, "@book.xlsx:5: B5 is #REF!"),
+    (#"<c><f>A1</f></c>"#, "@book.xlsx:5: B5 has no saved result"),
+    (#"<c><v>1715550100</v></c>"#, "B5 is 1715550100, which may have lost a leading + or 0"),
+    (#"<c><v>1.23456789012346E+17</v></c>"#, "whose last digits the spreadsheet may have changed"),
+    (#"<c t="inlineStr"><is><t>4.47701E+11</t></is></c>"#, "@book.xlsx:5: "),
+  ])
+  func aCellInDoubtIsReportedAtItsRow(cell: String, words: String) async throws {
+    let rows = row("Name", "Phone", "Notes") + row("Ann", "555 0101", "two\nlines")
+    try save([Sheet(rows: rows + #"<row r="5"><c t="str"><v>Bo</v></c>\#(cell)</row>"#)])
+    let run = await ferry("convert @book.xlsx -o @out.vcf --strict")
+    #expect(run.status == 3)
+    #expect(run.error.contains(words), "\(run.error)")
+  }
+
+  @Test(arguments: [("Workbook", "save it as .xlsx"), ("EncryptedPackage", "open it with its password")])
+  func anOldOrEncryptedFileIsRefusedAsThat(stream: String, advice: String) async throws {
+    try Data([0xD0, 0xCF, 0x11, 0xE0] + (stream + "\0").utf8.flatMap { [$0, 0] }).write(to: scratch["book.xlsx"])
+    let run = await ferry("convert @book.xlsx -o @out.vcf")
+    #expect(run.status == 1)
+    #expect(run.error.contains(advice), "\(run.error)")
+  }
+
+  @Test(arguments: ["Samples/walk.gpx", "Samples/ride.gpx", "Tests/Fixtures/cases/vcard/father-and-son.vcf"])
+  func aWorkbookSaysWhatTheTableDoes(_ path: String) async throws {
+    try copy("../../" + path, to: "source")
+    _ = await ferry("convert @source -o @out.csv")
+    #expect(await ferry("convert @source -o @out.xlsx --verify").status == 0)
+    #expect(await ferry("diff @out.csv @out.xlsx").status == 0)
+  }
+
+  @Test func textStaysText() async throws {
+    let table = "name;lat;lon;ref;size\r\n=1+1;47,5;8,25;007;1,50\r\n_x000D_ \u{1}<&>;1;2;'1E5;2\r\n"
+    _ = try scratch.write(table, to: "in.csv")
+    #expect(await ferry("convert @in.csv -o @out.xlsx --strict").status == 0)
+    _ = await ferry("convert @out.xlsx -o @back.csv")
+    let expected = ["'=1+1,47.5,8.25,'007,1.50", "_x000D_ \u{1}<&>,1,2,'1E5,2"]
+    #expect(try scratch.read("back.csv").split(separator: "\r\n").dropFirst().map(String.init) == expected)
+  }
+
+  @Test func aCodableRecordGetsWorkbooks() async throws {
+    let fees = [Fee(item: "Boat", amount: 12.5, code: "007"), Fee(item: "1984", amount: 3, code: "12")]
+    let resolver = Resolver.standard
+    let book = try await resolver.data(from: fees.map { ItemProvider($0) }, as: .xlsx)
+    let loaded = try await resolver.loadAll(Fee.self, from: resolver.item(data: book.value))
+    #expect(loaded.value == fees)
+    #expect(loaded.report.isLossless)
+  }
+
+  @Test func theRouteFollowsWhatTheSheetHolds() async throws {
+    try save([Sheet(rows: row("name", "lat", "lon") + row("Oak", "47.1", "8.2") + row("Elm", "47.2", "8.3"))])
+    _ = await ferry("convert @book.xlsx --to json -o @out.json")
+    #expect(try scratch.read("out.json").contains("FeatureCollection"))
+    _ = await ferry("convert @book.xlsx --where name=Elm -o @elm.xlsx")
+    #expect(try await names(in: "elm.xlsx") == ["Elm"])
+    #expect(await ferry("info @book.xlsx").output.contains("2 waypoints"))
+  }
+
+  @Test func oneTextInManyCellsIsHeldToTheLimits() async throws {
+    let cells = String(repeating: #"<c t="s"><v>0</v></c>"#, count: 1000)
+    try save([Sheet(rows: "<row>\(cells)</row>")], sharedText: String(repeating: "a", count: 30_000))
+    #expect(await ferry("convert @book.xlsx -o @out.csv").error.contains("unpacked-ratio"))
+  }
+
+  private func row(_ cells: String...) -> String {
+    "<row>" + cells.map { #"<c t="inlineStr"><is><t>\#($0)</t></is></c>"# }.joined() + "</row>"
+  }
+
+  /// Saves `book.xlsx`, whose parts have none of their usual names. Style 1 has `format`.
+  private func save(_ sheets: [Sheet], format: String = "General", uses1904: Bool = false, sharedText: String = "")
+    throws
+  {
+    func list(_ parts: [(kind: String, path: String)]) -> String {
+      let entries = parts.map { #"<Relationship Id="\#($0.path)" Type="a/\#($0.kind)" Target="\#($0.path)"/>"# }
+      return "<Relationships>\(entries.joined())</Relationships>"
+    }
+
+    let tabs = sheets.map { #"<sheet name="\#($0.name)" state="\#($0.state)" r:id="\#($0.name)"/>"# }.joined()
+    let parts =
+      [
+        ("[Content_Types].xml", #"<Types><Override ContentType="spreadsheetml.sheet.main+xml"/></Types>"#),
+        ("_rels/.rels", list([("officeDocument", "/a/book")])),
+        ("a/book", #"<workbook xmlns:r="r"><workbookPr date1904="\#(uses1904)"/><sheets>\#(tabs)</sheets></workbook>"#),
+        (
+          "a/_rels/book.rels",
+          list(sheets.map { ("worksheet", $0.name) } + [("styles", "../s"), ("sharedStrings", "t")])
+        ),
+        ("a/t", "<sst><si><t>\(sharedText)</t></si></sst>"),
+        (
+          "s",
+          #"<styleSheet><numFmts><numFmt numFmtId="59" formatCode="\#(format)"/></numFmts>"#
+            + #"<cellXfs><xf numFmtId="0"/><xf numFmtId="59"/></cellXfs></styleSheet>"#
+        ),
+      ] + sheets.map { ("a/" + $0.name, "<worksheet><sheetData>\($0.rows)</sheetData></worksheet>") }
+    let file = try ByteSink(creating: scratch["book.xlsx"])
+    let zip = ZipWriter(file)
+    for (name, text) in parts {
+      let entry = try zip.entry(named: name)
+      try entry.write(text)
+      try entry.close()
+    }
+    try zip.finish()
+    try file.close()
+  }
+}
