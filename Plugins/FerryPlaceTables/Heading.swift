@@ -11,6 +11,8 @@ struct Heading {
     /// `track`, `route` or `polygon` in a row that is a point of one, and the number or the name that its rows share.
     case shape, shapeID
     case segment, pointName, shapeTime
+    /// A logger's mark for a point of its track, or for a waypoint.
+    case rowType
     case other
   }
 
@@ -36,7 +38,7 @@ struct Heading {
     (.reading(.elevation), "height höhe hoehe hauteur élévation altitud elevación elevacion altura"),
     (.reading(.heartRate), "puls herzfrequenz pouls pulso"), (.reading(.speed), "geschwindigkeit vitesse velocidad"),
     (.shape, "shape"), (.shapeID, "shapeid track trackid trackname trackfid"), (.segment, "segment tracksegid"),
-    (.pointName, "pointname"), (.shapeTime, "shapetime"),
+    (.pointName, "pointname"), (.shapeTime, "shapetime"), (.rowType, "rowtype"),
   ]
   private static let meanings: [Substring: Meaning] = Dictionary(
     uniqueKeysWithValues: words.flatMap { meaning, list in list.split(separator: " ").map { ($0, meaning) } })

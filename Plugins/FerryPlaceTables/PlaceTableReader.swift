@@ -2,7 +2,8 @@ import FerryKit
 
 /// What a header or a place was in its table.
 enum TablePiece: Sendable {
-  case head(TableHead)
+  /// The start of the table, and the headings as they were understood.
+  case head(TableHead, readAs: [String])
   case rows([[String]], under: [String])
 }
 
@@ -19,30 +20,47 @@ struct PlaceTableReader {
     var rows: [[String]] = []
   }
 
+  private enum RowsAre {
+    /// Each is a place, unless a column ties it to others.
+    case asMarked
+    /// They have times and no names, as a logger's do, and so do earthquakes.
+    case undecided
+    case oneTrack
+  }
+
+  private static let decidingRows: Int = 1000
+
   private let headings: [String]
   private let layout: RowLayout
   private let context: HandlerContext
   private let keepsOriginals: Bool
-  /// Whether all rows are one track, as those of a logger are: they have times, and no names.
-  private let isLog: Bool
+  private var rowsAre: RowsAre
   private var open: Line?
+  /// The rows that wait until it is known whether they are a track.
+  private var waiting: [(cells: [String], line: Int?)] = []
+  private var latestTime: Date?
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Place) throws -> Void) throws {
     var table = try TableReader(
       source, context, wanting: "a latitude and a longitude, or a position", score: Heading.score)
-    var reader = PlaceTableReader(table.headings, context)
+    let headings = table.head.clarifying(table.headings)
+    var reader = PlaceTableReader(headings, context)
     var fields: [RecordField] = []
     for row in table.head.titleRows {
       fields.add("title", .placeTableMargins, text: row.joined(separator: " ").trimmed, title: "rows above the header")
     }
-    try emit(.header(TablePiece.head(table.head), holding: fields))
-    while let cells = try table.nextRow() { try reader.add(cells, emit) }
+    try emit(.header(TablePiece.head(table.head, readAs: headings), holding: fields))
+    while let cells = try table.nextRow() { try reader.take(cells, emit) }
+    try reader.settle(emit)
     try reader.closeLine(emit)
   }
 
-  /// The places of rows that are at hand.
-  static func places(in rows: [[String]], under headings: [String], _ context: HandlerContext) throws -> [Place] {
+  /// The places of rows that are at hand, which were a line or a point.
+  static func places(in rows: [[String]], under headings: [String], ofLine: Bool, _ context: HandlerContext) throws
+    -> [Place]
+  {
     var reader = PlaceTableReader(headings, context)
+    if reader.rowsAre == .undecided { reader.rowsAre = ofLine ? .oneTrack : .asMarked }
     var places: [Place] = []
     for row in rows { try reader.add(row) { places.append($0) } }
     try reader.closeLine { places.append($0) }
@@ -55,7 +73,32 @@ struct PlaceTableReader {
     self.layout = layout
     self.context = context
     keepsOriginals = context.mayArrive(.placeTableMargins)
-    isLog = layout.column(of: .time) != nil && [.name, .summary, .shape].allSatisfy { layout.column(of: $0) == nil }
+    let marks: [Heading.Meaning] = [.name, .summary, .shape, .shapeID, .rowType]
+    let mayBeLog = layout.column(of: .time) != nil && marks.allSatisfy { layout.column(of: $0) == nil }
+    rowsAre = mayBeLog ? .undecided : .asMarked
+  }
+
+  private mutating func take(_ row: [String], _ emit: (Place) throws -> Void) throws {
+    guard rowsAre == .undecided else { return try add(row, emit) }
+    waiting.append((row, context.location.line))
+    if waiting.count == Self.decidingRows { try settle(emit) }
+  }
+
+  /// Decides by the rows that wait whether they are a track, and reads them.
+  private mutating func settle(_ emit: (Place) throws -> Void) throws {
+    guard rowsAre == .undecided else { return }
+    var journey = Journey()
+    for row in waiting {
+      var cells = RowClaims(row.cells)
+      let position = try? layout.takePosition(from: &cells) { _, _ in }
+      journey.add(position, at: layout.takeTime(from: &cells) { _, _ in })
+    }
+    rowsAre = journey.isPossible ? .oneTrack : .asMarked
+    for row in waiting {
+      context.location.line = row.line
+      try add(row.cells, emit)
+    }
+    waiting = []
   }
 
   private mutating func add(_ row: [String], _ emit: (Place) throws -> Void) throws {
@@ -65,8 +108,13 @@ struct PlaceTableReader {
     }
     let isOwnLayout = layout.column(of: .shape) != nil
     let id = kind != nil || !isOwnLayout ? cells.take(layout.column(of: .shapeID)) : nil
-    guard let kind = kind ?? (isLog || id != nil ? "track" : nil) else {
-      try closeLine(emit)
+    let isTrackPoint = cells.take(layout.column(of: .rowType)) {
+      TableHead.trackRowTypes.contains($0.trimmed.asciiLowercased) ? true : nil
+    }
+    let isMarked = layout.column(of: .rowType) == nil ? id != nil : isTrackPoint != nil
+    guard let kind = kind ?? (rowsAre == .oneTrack || isMarked ? "track" : nil) else {
+      // A logger notes a waypoint in the middle of its track.
+      if layout.column(of: .rowType) == nil { try closeLine(emit) }
       return try emit(point(of: row))
     }
     if open?.kind != kind || open?.id != id {
@@ -98,6 +146,8 @@ struct PlaceTableReader {
     if shapes == nil, let text = layout.positionText(in: cells) {
       note(.approximated, .coordinate, "'\(text.excerpt)' is no position, and was kept as text")
     }
+    for (facet, detail) in layout.ruinedCells(in: cells) { note(.approximated, facet, detail) }
+    _ = cells.take(layout.column(of: .rowType)) { ["w", "waypoint"].contains($0.trimmed.asciiLowercased) ? $0 : nil }
     var place = details(takenFrom: &cells, ofLine: false)
     place.shapes = shapes ?? []
     place.time = time
@@ -131,12 +181,21 @@ struct PlaceTableReader {
     let run = line.runs.count - 1
     let position = try layout.takePosition(from: &cells) { kind, detail in note(kind, .gpxPoints, detail) }
     let index = line.runs[run].append(position)
-    line.runs[run].times[index] = layout.takeTime(from: &cells) { kind, detail in
+    if position == nil, let text = layout.positionText(in: cells) {
+      note(.approximated, .gpxPoints, "'\(text.excerpt)' is no position, and was kept as text")
+    }
+    let time = layout.takeTime(from: &cells) { kind, detail in
       if index == 0 { note(kind, .gpxPointTimes, detail) }
     }
+    line.runs[run].times[index] = time
+    if rowsAre == .oneTrack, let time, let latestTime, time < latestTime {
+      note(.approximated, .gpxPoints, "the time runs backwards here, so the rows may be more than one track")
+    }
+    latestTime = time ?? latestTime
     for (reading, column) in layout.readings {
       line.runs[run][reading][index] = layout.takeReading(reading, at: column, from: &cells)
     }
+    for (_, detail) in layout.ruinedCells(in: cells) { note(.approximated, .gpxPoints, detail) }
     // Each row repeats its line's name.
     if isOwnLayout { _ = cells.take(layout.column(of: .name)) { $0 == line.place.name ? $0 : nil } }
     line.runs[run].names[index] = cells.take(layout.column(of: .pointName)) ?? cells.take(layout.column(of: .name))

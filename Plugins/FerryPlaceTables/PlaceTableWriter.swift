@@ -33,16 +33,16 @@ final class PlaceTableWriter {
   private func write(_ unscreened: Place) throws {
     // A place shows each cell of its rows, so hiding has seen them all. Only a title has to be looked at.
     let screened = unscreened.screened(TablePiece.self, context) { piece, asRead in
-      guard case .head(let head) = piece else { return asRead }
+      guard case .head(let head, _) = piece else { return asRead }
       return unscreened.hiddenCircles.areMentioned(in: Array(head.titleRows.joined())) ? nil : asRead
     }
     guard let place = screened else { return }
     if place.isHeader {
-      guard case .head(let head) = place.original(TablePiece.self) else { return }
+      guard case .head(let head, let understood) = place.original(TablePiece.self) else { return }
       titles += place.fields
       mirror =
         isEmpty && mirror == nil && !context.isMerging
-        ? try TableMirror(head, usualSeparator: table.separator, context) : nil
+        ? try TableMirror(head, readAs: understood, usualSeparator: table.separator, context) : nil
       return
     }
     if try mirror?.add(place) == false { mirror = nil }

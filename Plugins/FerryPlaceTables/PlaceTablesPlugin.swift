@@ -29,6 +29,7 @@ public struct PlaceTablesPlugin: Plugin {
     let fidelity = Fidelity(Place.mapFacets + [.placeTableMargins])
     registry.givesWay = true
     registry.add(Detector([.placesCSV], detect: Self.detect))
+    registry.add(Detector([.placesCSV], detect: Self.detect).asSecondChoice)
     registry.add(FormatOption.csvSeparator)
     registry.add(FormatOption.csvColumns)
     registry.add(FormatOption.csvDates)

@@ -51,10 +51,8 @@ struct RowLayout {
     guard let position = try position(in: row, north, east, note: note) else { return nil }
     _ = row.take(north)
     _ = row.take(east)
-    if columns[.northSouth] != nil {
-      _ = row.take(columns[.northSouth])
-      _ = row.take(columns[.eastWest])
-    }
+    _ = row.take(columns[.northSouth])
+    _ = row.take(columns[.eastWest])
     return position
   }
 
@@ -132,11 +130,11 @@ struct RowLayout {
     func number(_ text: String, in column: Int) -> Double? {
       (text.decimalValue ?? text.mendedDecimal?.decimalValue).map { $0 / headings[column].divisor }
     }
-    var letters = (north: "", east: "")
-    if let column = columns[.northSouth] {
-      letters = (row[column]?.trimmed ?? "", row[columns[.eastWest]]?.trimmed ?? "")
-    }
-    guard letters == ("", ""), let latitude = number(northText, in: north), let longitude = number(eastText, in: east)
+    let letters = (north: row[columns[.northSouth]]?.trimmed ?? "", east: row[columns[.eastWest]]?.trimmed ?? "")
+    guard
+      let latitude = number(northText, in: north).flatMap({ Self.signed($0, by: letters.north, of: ("north", "south")) }
+      ),
+      let longitude = number(eastText, in: east).flatMap({ Self.signed($0, by: letters.east, of: ("east", "west")) })
     else {
       return try? Coordinate(parsing: "\(northText.trimmed)\(letters.north) \(eastText.trimmed)\(letters.east)")
     }
@@ -151,6 +149,30 @@ struct RowLayout {
       advice: "they may be metres in a projection, so reproject the table to WGS 84 first")
   }
 
+  /// An angle on the side that a word or its first letter names, unless that contradicts its sign.
+  private static func signed(_ angle: Double, by word: String, of sides: (plus: String, minus: String)) -> Double? {
+    guard !word.isEmpty else { return angle }
+    if sides.minus.startsIgnoringCase(with: word) { return -abs(angle) }
+    return sides.plus.startsIgnoringCase(with: word) && angle >= 0 ? angle : nil
+  }
+
+  /// The cells that are left although their columns have a meaning, and that are no value of another kind either.
+  func ruinedCells(in row: RowClaims) -> [(facet: Facet, detail: String)] {
+    var found: [(facet: Facet, detail: String)] = []
+    for (reading, column) in readings {
+      guard let text = row[column], text.mendedDecimal == nil, !text.isPlaceholder else { continue }
+      let facet: Facet = reading == .elevation ? .gpxElevation : .placeProperties
+      found.append((facet, "'\(text.excerpt)' is no \(reading.name), and was kept as text"))
+    }
+    // A day or a time of day may stand alone, and an ambiguous one has been reported.
+    if let text = row[columns[.time]], !text.isPlaceholder, !text.containsByte(where: { $0 == .colon }),
+      TypedDate(text) == nil
+    {
+      found.append((.gpxTime, "'\(text.excerpt)' is no time, and was kept as text"))
+    }
+    return found
+  }
+
   /// A list of saved places has no other position than that which a link may hold.
   private func position(ofLinkIn row: RowClaims, note: (Loss.Kind, String) -> Void) -> Coordinate? {
     guard let link = row[columns[.link]].flatMap({ MapLink($0.trimmed) }) else { return nil }
@@ -161,4 +183,9 @@ struct RowLayout {
   private static func pairs(of digits: String) -> [String] {
     digits.count == 6 ? stride(from: 0, to: 6, by: 2).map { String(digits.dropFirst($0).prefix(2)) } : [digits]
   }
+}
+
+extension String {
+  /// Whether this only says that there is no value.
+  fileprivate var isPlaceholder: Bool { ["-", "na", "n/a", "nan", "null", "none"].contains(trimmed.asciiLowercased) }
 }

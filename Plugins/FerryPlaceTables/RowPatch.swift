@@ -30,7 +30,7 @@ struct RowPatch {
     if !isLine, new.coordinate != old.coordinate { set(new.coordinate, in: 0) }
     for edit in new.valueEdits(since: old) { apply(edit, to: new, isLine: isLine) }
 
-    let reread = try PlaceTableReader.places(in: self.rows, under: self.headings, context.muted)
+    let reread = try PlaceTableReader.places(in: self.rows, under: self.headings, ofLine: isLine, context.muted)
     guard RecordComparison([new], with: reread).isSame else { return nil }
   }
 

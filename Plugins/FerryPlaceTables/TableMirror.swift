@@ -10,9 +10,12 @@ final class TableMirror {
   private let sink: ByteSink
   private let table: TableWriter
   private let nameColumn: Int?
+  /// The headings as the reader understood them.
+  private let understood: [String]
+  /// The same, with those that edits have added.
   private var headings: [String]
 
-  init(_ head: TableHead, usualSeparator: UInt8, _ context: HandlerContext) throws {
+  init(_ head: TableHead, readAs understood: [String], usualSeparator: UInt8, _ context: HandlerContext) throws {
     // Decimal commas need their semicolons.
     let keepsSeparator =
       head.separator == .semicolon && usualSeparator == .comma && context.value(of: .csvSeparator) == nil
@@ -21,7 +24,8 @@ final class TableMirror {
     separator = keepsSeparator ? head.separator : nil
     sink = ByteSink(push: spool.write)
     table = try TableWriter(sink, separator: separator, marksByteOrder: false, context)
-    headings = head.headings
+    self.understood = understood
+    headings = understood
     nameColumn = headings.firstIndex { Heading($0).meaning == .name }
   }
 
@@ -29,7 +33,7 @@ final class TableMirror {
   ///
   /// - Returns: `false` if it is not of this table, or does not fit its layout any longer.
   func add(_ place: Place) throws -> Bool {
-    guard case (.rows(var rows, under: head.headings), let old)? = place.source(TablePiece.self) else { return false }
+    guard case (.rows(var rows, under: understood), let old)? = place.source(TablePiece.self) else { return false }
     if place.original(TablePiece.self) == nil {
       guard let patch = try RowPatch(rows, under: headings, of: old, editedTo: place, context) else {
         let reason = "its columns have no room for the edit, so the table was written anew"
@@ -45,14 +49,15 @@ final class TableMirror {
 
   func write(to output: ByteSink) throws {
     let top = try TableWriter(output, separator: separator, marksByteOrder: false, context)
-    for row in head.titleRows + [headings] { try top.write(Self.guarded(row, nameColumn: nil)) }
+    let header = head.withUnits(head.headings) + headings.dropFirst(understood.count)
+    for row in head.titleRows + [header] { try top.write(Self.guarded(row, nameColumn: nil)) }
     try sink.close()
     try spool.source().copy(to: output)
   }
 
   private static func guarded(_ row: [String], nameColumn: Int?) -> [String] {
     row.enumerated().map { column, cell in
-      column == nameColumn || (cell.isFormulaLike && cell.mendedDecimal == nil) ? cell.guarded : cell
+      column == nameColumn ? cell.guarded : cell.guardedUnlessValue
     }
   }
 }

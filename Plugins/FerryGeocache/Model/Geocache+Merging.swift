@@ -16,10 +16,21 @@ extension Geocache: MergeableRecord {
     return [MergeKey(code: code.asciiUppercased)]
   }
 
+  /// The code, under which a table's rows may belong to it.
+  public var kinship: Kinship? { listing?.code?.trimmed.nonBlank.map { .head($0.asciiUppercased) } }
+
   /// The newest listing, with the logs, children and personal notes of all.
   ///
   /// The newest has the latest log, and otherwise comes last. Each value of an older one that it replaces is reported.
+  /// Excerpts that come after all whole listings are edits of that.
   public func merged(with later: [Geocache], _ context: HandlerContext) -> Geocache {
+    let firstEdit = later.lastIndex { !$0.isExcerpt }.map { $0 + 1 } ?? 0
+    var result = firstEdit == 0 ? self : newest(besides: Array(later[..<firstEdit]), context)
+    for edit in later[firstEdit...] { result.apply(edit, context) }
+    return result
+  }
+
+  private func newest(besides later: [Geocache], _ context: HandlerContext) -> Geocache {
     let byAge = ([self] + later).map { (cache: $0, latest: $0.latestLog) }.sorted { $0.latest < $1.latest }
     let newestFirst = byAge.reversed().map(\.cache)
     var result = newestFirst[0]

@@ -47,6 +47,15 @@ public struct Geocache: Hashable, Sendable {
   /// The waypoint's extensions besides the listing, such as GSAK's and Opencaching's.
   public var extensions: Markup = Markup()
   @Origin var origin: GPX.Point?
+  @Origin private var excerptMark: Bool?
+
+  /// Whether it has only some of its listing, as a row of a table does. It takes no part in equality.
+  ///
+  /// Merged into an earlier copy, it is an edit: the values that it has win, and all others stay.
+  public var isExcerpt: Bool {
+    get { excerptMark != nil }
+    set { excerptMark = newValue ? true : nil }
+  }
 
   /// Whether it has a listing. Comparing that with `nil` would copy all of it.
   var isListed: Bool { if case .some = listing { true } else { false } }

@@ -10,13 +10,9 @@ extension Place {
   /// The property that ties a child to the cache with that code.
   static let parentCodeProperty: String = "parent_code"
 
-  static let facetsOfListing: [String: Facet] = [
-    cacheCodeProperty: .geocacheCode, "cache_type": .geocacheKind, "container": .geocacheContainer,
-    "difficulty": .geocacheRatings, "terrain": .geocacheRatings, "owner": .geocacheOwner, "placed_by": .geocacheOwner,
-    "hint": .geocacheHint, "personal_note": .geocachePersonalNote, "posted_position": .geocachePostedCoordinate,
-    "status": .geocacheDetails, "country": .geocacheDetails, "state": .geocacheDetails,
-    "long_description": .geocacheDescription,
-  ]
+  static let facetsOfListing: [String: Facet] = ListingField.all.reduce(into: [cacheCodeProperty: .geocacheCode]) {
+    $0[$1.name] = $1.facet
+  }
 
   static let listingFacets: [Facet] = Set(facetsOfListing.values).sorted()
 
@@ -25,7 +21,7 @@ extension Place {
 
   fileprivate init(_ cache: Geocache, _ context: HandlerContext) {
     var point = cache.waypoint
-    guard let listing = cache.listing else {
+    guard var listing = cache.listing else {
       self.init(point, context)
       return
     }
@@ -38,22 +34,10 @@ extension Place {
     self.init(point, context)
     let others = properties
     properties = [Property(Self.cacheCodeProperty, listing.code ?? "")]
-    addProperty("cache_type", listing.kind?.rawValue)
-    addProperty("container", listing.container?.rawValue)
-    addProperty("difficulty", listing.difficulty?.shortDecimalText, isNumber: true)
-    addProperty("terrain", listing.terrain?.shortDecimalText, isNumber: true)
-    addProperty("owner", listing.owner)
-    addProperty("placed_by", listing.placedBy)
-    addProperty("hint", listing.hint)
-    addProperty("personal_note", listing.personalNote)
-    addProperty("posted_position", listing.postedCoordinate?.description)
-    let states = [(listing.isArchived, "archived"), (!listing.isAvailable, "disabled")].filter(\.0).map(\.1)
-    addProperty("status", states.joined(separator: ", "))
-    addProperty("country", listing.country)
-    addProperty("state", listing.state)
     let text = listing.isDescriptionHTML ? listing.description?.textOfHTML : listing.description
     if text != listing.description { context.report(.approximated, .geocacheDescription, "its HTML became plain text") }
-    addProperty("long_description", text)
+    listing.description = text
+    for field in ListingField.all { addProperty(field.name, field.text(listing), isNumber: field.isNumber) }
     properties += others
     // The listing's own members have all been taken, so it is its rest that has a topic.
     for field in cache.fields(under: [.geocacheDetails]) where field.facet == .geocacheDetails && field.topic != nil {
@@ -107,12 +91,12 @@ extension Converter<Place, Geocache> {
       return RecordSink { place in
         var rest = place
         let parent = place.isCache ? nil : rest.takeProperty(Place.parentCodeProperty)
-        if parent != nil, parent == latest?.cache.listing?.code {
+        if parent != nil, parent?.asciiUppercased == latest?.cache.listing?.code?.asciiUppercased {
           latest?.cache.children.append(Geocache.Child(rest.waypoint))
           return
         }
         try emitLatest()
-        latest = (place.isCache ? Geocache(listedAs: place) : Geocache(place.waypoint), context.location)
+        latest = (place.isCache ? Geocache(listedAs: place, context) : Geocache(place.waypoint), context.location)
       } finish: {
         try emitLatest()
       }
@@ -127,28 +111,23 @@ extension Converter<Place, Geocache> {
 }
 
 extension Geocache {
-  fileprivate init(listedAs place: Place) {
+  fileprivate init(listedAs place: Place, _ context: HandlerContext) {
     var rest = place
     var listing = Geocache.Listing(code: rest.takeProperty(Place.cacheCodeProperty)?.nonBlank)
-    listing.kind = rest.takeProperty("cache_type").map(Geocache.Kind.init)
-    listing.container = rest.takeProperty("container").map(Geocache.Container.init)
-    listing.difficulty = rest.takeProperty("difficulty") { $0.mendedDecimal?.decimalValue }
-    listing.terrain = rest.takeProperty("terrain") { $0.mendedDecimal?.decimalValue }
-    listing.owner = rest.takeProperty("owner")
-    listing.placedBy = rest.takeProperty("placed_by")
-    listing.hint = rest.takeProperty("hint")
-    listing.personalNote = rest.takeProperty("personal_note")
-    listing.postedCoordinate = rest.takeProperty("posted_position") { try? Coordinate(parsing: $0) }
-    let status = rest.takeProperty("status") { $0.contains("archived") || $0.contains("disabled") ? $0 : nil } ?? ""
-    listing.isArchived = status.contains("archived")
-    listing.isAvailable = !status.contains("disabled")
-    listing.country = rest.takeProperty("country")
-    listing.state = rest.takeProperty("state")
-    listing.description = rest.takeProperty("long_description")
+    for field in ListingField.all {
+      guard let text = rest[property: field.name] else { continue }
+      if field.read(text, &listing) {
+        rest[property: field.name] = nil
+      } else {
+        let detail = "the \(field.name) '\(text.excerpt)' is no \(field.expectation), and was kept as text"
+        context.report(.approximated, RecordField(field.name, field.facet, .text(text)), detail)
+      }
+    }
     let point = rest.waypoint
     self.init(point)
     listing.hidden = point.time
     self.listing = listing
+    isExcerpt = true
   }
 }
 
@@ -160,12 +139,5 @@ extension Place {
       return maker.waypoint(of: self, at: nil, elevation: nil)
     }
     return maker.waypoint(of: self, at: coordinate, elevation: elevation)
-  }
-
-  /// Removes a property if it can be read.
-  fileprivate mutating func takeProperty<Value>(_ name: String, _ read: (String) -> Value?) -> Value? {
-    guard let value = self[property: name].flatMap(read) else { return nil }
-    self[property: name] = nil
-    return value
   }
 }

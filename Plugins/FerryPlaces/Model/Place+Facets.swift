@@ -17,7 +17,7 @@ extension Facet {
 }
 
 extension Place: MergeableRecord {
-  /// Places are the same thing if they are equal.
+  /// Places are the same thing if they are equal, and caches if they have one code.
   public typealias MergeKey = Self
 
   /// The facets of a point that GPX has too.
