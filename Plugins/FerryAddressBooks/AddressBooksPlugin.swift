@@ -41,6 +41,7 @@ public struct AddressBooksPlugin: Plugin {
       .contactGroups, .coordinate)
     registry.givesWay = true
     registry.add(Detector([.contactsCSV, .googleCSV, .outlookCSV], detect: Self.detect))
+    registry.add(Detector([.contactsCSV]) { Self.head(of: $0) == nil ? nil : .contactsCSV }.asSecondChoice)
     registry.add(FormatOption.csvSeparator)
     registry.add(FormatOption.csvColumns)
     registry.add(FormatOption.csvDates)
@@ -58,8 +59,13 @@ public struct AddressBooksPlugin: Plugin {
     registry.add(Writer(.ldif, keeps: cramped, stream: LDIFWriter.write).forOutputOnly)
   }
 
+  private static func head(of sample: Detector.Sample) -> TableHead? {
+    // One word above a list is no sign of a table.
+    TableHead(sample.text) { $0.count > 1 ? Vocabulary.score($0) : 0 }
+  }
+
   @Sendable private static func detect(_ sample: Detector.Sample) -> ContentType? {
-    guard let head = TableHead(sample.text, score: Vocabulary.score) else { return nil }
+    guard let head = head(of: sample) else { return nil }
     let parts = Set(Vocabulary.columns(of: head.headings).map(\.part))
     // Shops with a position and a phone number are places, unless they have a person's names.
     let hasPersons = parts.contains(.given) || parts.contains(.family)

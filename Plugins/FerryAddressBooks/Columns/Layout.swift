@@ -21,6 +21,16 @@ struct Layout: Sendable {
     }
   }
 
+  /// The layout of a table that someone has made.
+  init(own columns: [Column]) {
+    // In such a heading, a number sign is only text.
+    self.columns = columns.map {
+      Column(part: $0.part, label: $0.label, number: $0.number, heading: $0.heading.replacing("#", with: ""))
+    }
+    audience = .spreadsheet
+    listSeparator = "; "
+  }
+
   private init(_ headings: [String], for audience: Audience, listSeparator: String) {
     columns = zip(headings, Vocabulary.columns(of: headings.map { $0.replacing("#", with: "1") })).map {
       heading, column in
@@ -39,7 +49,7 @@ struct Layout: Sendable {
   /// Thunderbird's attributes, in the order of `Vocabulary.attributes`.
   static let ldif: Layout = Layout(Vocabulary.attributes.map(\.value), for: .directory, listSeparator: ";")
 
-  private static let plain: Layout = Layout(
+  static let plain: Layout = Layout(
     """
     Name,Prefix,First name,Middle name,Last name,Suffix,Nickname,Company,Department,Job title,Phone #,Phone # label,
     E-mail #,E-mail # label,Address # street,Address # extended,Address # PO box,Address # city,Address # region,

@@ -10,6 +10,8 @@ extension Vocabulary {
 
   static let ignoredWords: Set<Substring> = ["de", "del", "du", "la", "r", "e"]
 
+  static let numberWords: Set<Substring> = ["number", "no", "nr", "nummer", "numero", "num"]
+
   /// Whole headings, with what they hold and the label that they imply.
   static let wholeHeadings: [(words: String, part: Column.Part, label: String?)] = [
     (
@@ -71,10 +73,12 @@ extension Vocabulary {
       "mobile mobilephone mobilenumber cell cellphone cellular handy mobil mobiltelefon mobiltelnr telmobile portable",
       .value(.phone), "cell"
     ),
+    ("phones rufnummer telefonnr telnr ruf fon tlf tfno", .value(.phone), nil),
+    ("mobilnummer handynummer mobilfunk gsm", .value(.phone), "cell"),
     ("telephoneportable telefonomovil movil celular", .value(.phone), "cell"),
     ("fax faxnumber faxnummer telecopie", .value(.phone), "fax"),
     ("pager pagernumber pagernummer recepteurradiomessagerie", .value(.phone), "pager"),
-    ("phonelabel phonetype", .label(.phone), nil),
+    ("phonelabel phonetype phonestype", .label(.phone), nil),
     (
       "mail mailaddress mailvalue email emailaddress emailvalue alternateemail mailadresse emailadresse courriel",
       .value(.email), nil
@@ -83,11 +87,13 @@ extension Vocabulary {
       "adressemessagerie adressemail adresseelectronique correo correoelectronico direccioncorreoelectronico",
       .value(.email), nil
     ),
+    ("emails emailsaddress emailsvalue", .value(.email), nil), ("emailstype", .label(.email), nil),
     ("maillabel mailtype emaillabel emailtype mailtyp typemessagerie", .label(.email), nil),
     ("maildisplayname mailangezeigtername", .detail(.email), nil),
     ("website websitevalue webpage web url homepage webseite pageweb siteweb paginaweb", .value(.link), nil),
     ("websitelabel websitetype", .label(.link), nil),
     ("street addressstreet streetaddress straße strasse rue calle", .street, nil),
+    ("strassenr straßenr strassehausnummer straßehausnummer strasseundhausnummer straßeundhausnummer", .street, nil),
     ("address addressformatted adresse anschrift direccion", .value(.address), nil),
     ("addresslabel addresstype", .label(.address), nil),
     ("addressextendedaddress addressextended", .secondStreet, nil),
@@ -134,19 +140,27 @@ extension Vocabulary {
     "Assistant", "Manager",
   ]
 
+  /// Outlook's columns for the relations that it knows, under their labels in lower case.
+  static let relationHeadings: [String: String] = [
+    "spouse": "Spouse", "child": "Children", "manager": "Manager's Name", "assistant": "Assistant's Name",
+  ]
+
   /// LDIF's attributes as Thunderbird writes them, each with a heading that means the same. Aliases follow a slash.
   static let attributes: KeyValuePairs<String, String> = [
     "givenName": "First Name", "sn/surname": "Last Name", "cn/commonName": "Name",
     "mozillaNickname/xmozillanickname": "Nickname", "mail": "E-mail",
     "mozillaSecondEmail/xmozillasecondemail": "E-mail 2",
-    "nsAIMid": "Screen Name", "telephoneNumber": "Work Phone", "homePhone": "Home Phone",
+    "nsAIMid/nscpAIMScreenName": "Screen Name", "telephoneNumber": "Work Phone", "homePhone": "Home Phone",
     "facsimiletelephonenumber/fax": "Fax", "pager/pagerphone": "Pager", "mobile/cellphone/carphone": "Mobile",
-    "mozillaHomeStreet": "Home Street", "mozillaHomeStreet2": "Home Street 2", "mozillaHomeLocalityName": "Home City",
+    "mozillaHomeStreet/homeStreet": "Home Street", "mozillaHomeStreet2": "Home Street 2",
+    "mozillaHomeLocalityName": "Home City",
     "mozillaHomeState": "Home State", "mozillaHomePostalCode": "Home ZIP", "mozillaHomeCountryName": "Home Country",
     "street/streetaddress": "Work Street", "mozillaWorkStreet2": "Work Street 2", "postOfficeBox": "Work PO Box",
-    "l/locality": "Work City", "st": "Work State", "postalCode/zip": "Work ZIP", "c/countryname": "Work Country",
-    "title": "Job Title", "ou/department": "Department", "o/company": "Company",
+    "l/locality": "Work City", "st/region": "Work State", "postalCode/zip": "Work ZIP", "c/countryname": "Work Country",
+    "title": "Job Title", "ou/department/orgunit": "Department", "o/company": "Company",
     "mozillaWorkUrl/workurl/labeledURI": "Work Web Page", "mozillaHomeUrl/homeurl": "Home Web Page",
     "birthyear": "Birth Year", "birthmonth": "Birth Month", "birthday": "Birth Day", "description/notes": "Notes",
+    "mozillaCustom1/custom1": "Custom 1", "mozillaCustom2/custom2": "Custom 2", "mozillaCustom3/custom3": "Custom 3",
+    "mozillaCustom4/custom4": "Custom 4",
   ]
 }

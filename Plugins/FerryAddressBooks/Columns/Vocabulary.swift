@@ -20,6 +20,13 @@ enum Vocabulary {
     {
       if let index = keys.firstIndex(of: heading) { columns[index] = Column(part: part, heading: headings[index]) }
     }
+    // Thunderbird numbers the page for work and the one for home.
+    if keys.contains("primaryemail"), let first = keys.firstIndex(of: "webpage1"),
+      let second = keys.firstIndex(of: "webpage2")
+    {
+      columns[first].label = "work"
+      columns[second].label = "home"
+    }
     var seen: Set<Column> = []
     for index in columns.indices {
       if keys[index].isEmpty { columns[index].heading = headings[index].nonBlank ?? "Column \(index + 1)" }
@@ -34,7 +41,9 @@ enum Vocabulary {
 
   /// How many of a row's cells are known headings, or 0 unless they are those of contacts.
   @Sendable static func score(_ cells: [String]) -> Int {
-    guard cells.count > 1 else { return 0 }
+    guard cells.count > 1 else {
+      return cells.count { [.fullName, .value(.phone), .value(.email)].contains(column($0).part) }
+    }
     let parts = cells.map { column($0).part }.filter { ![.unknown, .possiblePhone, .possibleEmail].contains($0) }
     // A row with an e-mail address is a contact, whose labels may look like headings. No label says `First name`.
     let headsNames = parts.contains(.given) && parts.contains(.family)
@@ -69,10 +78,10 @@ enum Vocabulary {
   private static func blockColumn(_ words: [Substring]) -> Column? {
     let label = words.lazy.compactMap { labelOfWord[$0] }.first
     let numbers = words.compactMap { Int($0) }
-    let rest = words.filter { labelOfWord[$0] == nil && Int($0) == nil && !ignoredWords.contains($0) }.joined()
+    let rest = words.filter { labelOfWord[$0] == nil && Int($0) == nil && !ignoredWords.contains($0) }
     guard numbers.count <= 1 else { return nil }
-    guard var column = blocks[rest[...]] else {
-      return rest.isEmpty && label != nil ? Column(part: .possiblePhone, label: label) : nil
+    guard var column = blocks[rest.joined()[...]] ?? phoneColumn(rest) else {
+      return rest.allSatisfy(numberWords.contains) && label != nil ? Column(part: .possiblePhone, label: label) : nil
     }
     column.label = [label, column.label].compactMap(\.self).joined(separator: " ").nonBlank
     column.number = numbers.first ?? 1
@@ -83,6 +92,13 @@ enum Vocabulary {
       column.number = 1
     }
     return column
+  }
+
+  /// A column whose words each stand for a phone, a kind of phone or a number, as in `Rufnummer Mobil`.
+  private static func phoneColumn(_ words: [Substring]) -> Column? {
+    let columns = words.filter { !numberWords.contains($0) }.map { blocks[$0] }
+    guard !columns.isEmpty, columns.allSatisfy({ $0?.part == .value(.phone) }) else { return nil }
+    return Column(part: .value(.phone), label: columns.lazy.compactMap { $0?.label }.first)
   }
 
   /// A heading's words in lower case and without accents. A number is a word by itself.

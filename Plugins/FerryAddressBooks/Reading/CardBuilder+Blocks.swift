@@ -21,7 +21,7 @@ extension CardBuilder {
     for (index, value) in values.enumerated() where !value.isEmpty {
       switch block.kind {
       case .phone: addPhones(value, label: label, heading: block.heading, maySplit: block.columns.count == 1)
-      case .email where stated == "EX" && !value.contains("@"): keep(value, under: "Exchange address")
+      case .email where stated == "EX" && !value.contains("@"): addExchangeAddress(value, shownAs: details.first)
       case .email: addEmails(value, label: label, shownAs: details.first)
       case .link, .relation: addLabeled(block.kind, value, label: label)
       case .event: addEvent(value, label: label)
@@ -74,6 +74,17 @@ extension CardBuilder {
     // Outlook makes up what it shows of the name and the address.
     guard let shown, !shown.onlyRestates([text] + properties.map(\.text)) else { return }
     keep(shown, under: "E-mail shown as")
+  }
+
+  /// Beside an address that only Exchange knows, what Outlook shows has the real one in brackets.
+  private mutating func addExchangeAddress(_ address: String, shownAs shown: String?) {
+    let words = shown?.split { "()<> ".contains($0) }.map(String.init) ?? []
+    if let real = words.last(where: \.isEmailLike) {
+      addEmails(real, label: nil, shownAs: shown)
+    } else if let shown, !shown.onlyRestates(properties.map(\.text)) {
+      keep(shown, under: "E-mail shown as")
+    }
+    keep(address, under: "Exchange address")
   }
 
   private mutating func addEvent(_ text: String, label: String?) {

@@ -112,12 +112,24 @@ struct CardBuilder {
 
   private mutating func addNames() {
     var parts = [.family, .given, .middle, .prefix, .suffix].map { cell(singles[$0]) ?? "" }
+    completeName(&parts)
     let composed = [parts[3], parts[1], parts[2], parts[0], parts[4]].filter { !$0.isEmpty }.joined(separator: " ")
     let shown = cell(singles[.fullName]) ?? composed.nonBlank
     // Phones look for the name in N, so one that is not in parts stands there undivided.
     if composed.isEmpty { parts[1] = shown ?? "" }
     add("N", components: parts)
     add("FN", shown ?? cells[singles[.company]]?.trimmed)
+  }
+
+  /// Beside only a surname, `Name` is the given name, and the other way round, unless it has both.
+  private mutating func completeName(_ parts: inout [String]) {
+    guard let column = singles[.fullName], columns[column].heading.asciiLowercased == "name",
+      (singles[.family] == nil) != (singles[.given] == nil), let name = cells[column]?.trimmed
+    else { return }
+    let (known, missing) = singles[.family] == nil ? (1, 0) : (0, 1)
+    let words = name.lowercased().split { $0 == " " || $0 == "," }
+    let isWhole = words.count > 1 && parts[known].lowercased().split(separator: " ").allSatisfy(words.contains)
+    if !isWhole { parts[missing] = cell(column) ?? "" }
   }
 
   private mutating func addDates() {
@@ -154,7 +166,10 @@ struct CardBuilder {
     guard let text else { return }
     var card = Contact()
     card.coordinate = try? Coordinate(parsing: text)
-    if card.coordinate == nil { keep(text, under: "Coordinates (text)") }
+    if card.coordinate == nil {
+      context.report(.approximated, .coordinate, "'\(text.excerpt)' is no position, so it stays text")
+      keep(text, under: "Coordinates (text)")
+    }
     properties += card.properties
   }
 

@@ -1,11 +1,35 @@
 import FerryKit
 
+/// The row that a card was, which it remembers so that its table can be rewritten in its own layout.
+struct ContactRow: Sendable {
+  /// What the rows of one table share.
+  final class Table: Sendable {
+    let head: TableHead
+    let columns: [Column]
+    let type: ContentType
+
+    init(head: TableHead, columns: [Column], type: ContentType) {
+      self.head = head
+      self.columns = columns
+      self.type = type
+    }
+  }
+
+  let table: Table
+  let cells: [String]
+  let dayOrder: DayOrder?
+  /// The card's properties as they were read.
+  let properties: [Contact.Property]
+}
+
 /// Reads a contact from each row of a table.
 enum ContactTableReader {
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Contact) throws -> Void) throws {
     var table = try TableReader(
       source, context, wanting: "a contact's name, phone number or e-mail address", score: Vocabulary.score)
-    var builder = CardBuilder(Vocabulary.columns(of: table.headings), context)
+    let origin = ContactRow.Table(head: table.head, columns: Vocabulary.columns(of: table.headings), type: context.type)
+    let remembersRows = context.outputType?.conforms(to: .vCard) != true
+    var builder = CardBuilder(origin.columns, context)
     let stated = context.value(of: .csvDates) ?? (Vocabulary.hasMonthFirst(table.headings) ? .monthFirst : nil)
     let dateColumns = stated == nil ? builder.dateColumns : []
     builder.dayOrder = stated
@@ -20,7 +44,12 @@ enum ContactTableReader {
     func sendWaiting() throws {
       for (cells, line) in waiting {
         context.location.line = line
-        try emit(builder.card(of: cells))
+        var card = builder.card(of: cells)
+        if remembersRows {
+          card.remember(
+            ContactRow(table: origin, cells: cells, dayOrder: builder.dayOrder, properties: card.properties))
+        }
+        try emit(card)
       }
       waiting.removeAll(keepingCapacity: true)
     }

@@ -7,6 +7,8 @@ struct LDIFEntry: Sendable {
     let value: String
     /// The bytes of a value in base64.
     var data: Data?
+    /// Whether the value is the address of a file that has it.
+    var isReference: Bool = false
 
     /// The value, if it is text.
     var text: String? { data.map { String(validating: $0, as: UTF8.self) } ?? value }
@@ -14,10 +16,36 @@ struct LDIFEntry: Sendable {
 
   var attributes: [Attribute]
   /// The card's properties as they were read.
-  let properties: [Contact.Property]
+  var properties: [Contact.Property] = []
+  /// Its lines as they stood, with the comments around them, if LDIF is to be written.
+  var lines: [String] = []
 
   /// The name by which the directory, and any group, knows it.
   var distinguishedName: String? { attributes.first { $0.name.asciiLowercased == "dn" }?.text }
+
+  /// What kind of change it is, if it is no entry.
+  var change: String? { values(of: "changetype").first { $0.asciiLowercased != "add" } }
+
+  var isGroup: Bool { classes.contains { $0.hasPrefix("group") || $0.hasSuffix("group") } }
+
+  /// Whether it is a person or a group, and not a folder, a machine or another thing that a directory has.
+  var isContact: Bool {
+    let classes = classes
+    guard !classes.isEmpty else { return attributes.contains { LDIFWords.columns[$0.name.asciiLowercased] != nil } }
+    guard !classes.contains("computer") else { return false }
+    let isPerson = classes.contains { kind in
+      ["person", "user", "contact", "account"].contains(where: kind.containsBytes)
+    }
+    return isPerson || isGroup || !values(of: "sn").isEmpty || !values(of: "givenname").isEmpty
+  }
+
+  /// Its kinds in lower case, but for the one that every entry has.
+  var classes: [String] { values(of: "objectclass").map(\.asciiLowercased).filter { $0 != "top" } }
+
+  func values(of name: String) -> [String] {
+    attributes.filter { $0.name.utf8.count == name.utf8.count && $0.name.startsIgnoringCase(with: name) }.compactMap(
+      \.text)
+  }
 
   /// Replaces the attributes that stand for some values with others. The rest stay where and as they are.
   mutating func replace(_ old: [Attribute], with new: [Attribute], namesakes: (String) -> [String]) {

@@ -1,136 +1,124 @@
 import FerryKit
 
-/// Reads a contact from each entry of LDIF (RFC 2849), and a group from each mailing list.
+/// Reads a contact from each person of LDIF (RFC 2849), and a group from each mailing list.
+///
+/// On the way to LDIF, every other entry travels as a card too, so that a rewrite loses nothing.
 struct LDIFReader {
   private typealias Attribute = LDIFEntry.Attribute
 
-  private static let headings: [String: Column] = Dictionary(
-    uniqueKeysWithValues: zip(Vocabulary.attributes, Layout.ldif.columns).flatMap { attribute, column in
-      attribute.key.split(separator: "/").map { ($0.asciiLowercased, column) }
-    })
-
   private let context: HandlerContext
-  private var attributes: [LDIFEntry.Attribute] = []
+  private let isRewriting: Bool
+  private var builder: LDIFCardBuilder
+  private var entry: LDIFEntry = LDIFEntry(attributes: [])
   /// The line that is being unfolded, and the lines on which it and its entry start.
   private var line: (text: String, number: Int)?
   private var entryLine: Int?
-  private var prototypes: Prototypes = Prototypes()
+  /// In a rewrite, a card waits for the next, since the file's last lines may belong to no entry.
+  private var held: (card: Contact, entry: LDIFEntry, line: Int)?
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Contact) throws -> Void) throws {
-    var reader = LDIFReader(context: context)
-    try source.forEachLine(context) { text in
-      let number = context.location.line ?? 1
-      if text.hasPrefix(" "), reader.line != nil {
-        reader.line?.text += text.unicodeScalars.dropFirst().map(Character.init)
-        return try context.check(reader.line?.text.utf8.count ?? 0, against: .valueSize)
-      }
+    let isRewriting = context.outputType == .ldif
+    var reader = LDIFReader(
+      context: context, isRewriting: isRewriting, builder: LDIFCardBuilder(context: context, reportsRest: !isRewriting))
+    do {
+      try source.forEachLine(context) { try reader.take($0, emit) }
       try reader.endLine()
-      // Files that were joined may lack the empty line between two entries.
-      if text.nonBlank == nil || text.prefix(3).asciiLowercased == "dn:" { try reader.endEntry(emit) }
-      if text.nonBlank != nil { reader.line = (text, number) }
+      try reader.endEntry(emit)
+    } catch let damage as TransferError where damage.code == .malformed {
+      try reader.release(emit)
+      throw damage
     }
-    try reader.endLine()
-    try reader.endEntry(emit)
+    if !reader.entry.lines.isEmpty { reader.held?.entry.lines += [""] + reader.entry.lines }
+    try reader.release(emit)
   }
 
-  /// The card of attributes that are at hand.
-  static func card(of attributes: [LDIFEntry.Attribute], _ context: HandlerContext) throws -> Contact {
-    var reader = LDIFReader(context: context, attributes: attributes)
-    return try reader.card()
+  private mutating func take(_ text: String, _ emit: (Contact) throws -> Void) throws {
+    if text.hasPrefix(" "), line != nil {
+      line?.text += text.unicodeScalars.dropFirst().map(Character.init)
+      try context.check(line?.text.utf8.count ?? 0, against: .valueSize)
+    } else {
+      let number = context.location.line ?? 1
+      try endLine()
+      // Files that were joined may lack the empty line between two entries.
+      if text.nonBlank == nil || text.startsIgnoringCase(with: "dn:") { try endEntry(emit) }
+      if text.nonBlank != nil { line = (text, number) }
+    }
+    if isRewriting, text.nonBlank != nil || !entry.lines.isEmpty { entry.lines.append(text) }
   }
 
   private mutating func endLine() throws {
     guard let (text, number) = line.take(), !text.hasPrefix("#") else { return }
     let name = String(text.unicodeScalars.prefix { $0 != ":" })
     guard name.utf8.count < text.utf8.count, !name.isEmpty, !name.contains(" ") else {
-      if text == "-" { return }
-      return try context.salvage(TransferError(.malformed, "'\(text.excerpt)' is no attribute of LDIF", line: number))
+      if text.trimmed == "-" { return }
+      return try leaveOut("'\(text.excerpt)' is no attribute of LDIF", at: number)
     }
-    guard name.asciiLowercased != "version" || !attributes.isEmpty else { return }
+    guard name.asciiLowercased != "version" || !entry.attributes.isEmpty else { return }
     entryLine = entryLine ?? number
+    try context.check(entry.attributes.count + 1, against: .recordValues)
     let rest = text.unicodeScalars.dropFirst(name.unicodeScalars.count + 1)
     switch rest.first {
     case ":":
       guard let data = Data(base64Encoded: String(rest.dropFirst()).trimmed) else {
-        return try context.salvage(
-          TransferError(.malformed, "the value of '\(name.excerpt)' is not base64", line: number))
+        return try leaveOut("the value of '\(name.excerpt)' is not base64", at: number)
       }
-      attributes.append(Attribute(name: name, value: "", data: data))
+      entry.attributes.append(Attribute(name: name, value: "", data: data))
     case "<":
-      context.report(
-        .dropped, .contactOther,
-        "'\(name.excerpt)' points to \(String(rest.dropFirst()).trimmed.excerpt), which is never fetched", line: number)
+      entry.attributes.append(Attribute(name: name, value: String(rest.dropFirst()).trimmed, isReference: true))
     default:
-      attributes.append(Attribute(name: name, value: String(rest).trimmed))
+      entry.attributes.append(Attribute(name: name, value: String(rest).trimmed))
     }
+  }
+
+  /// Meets a damaged line, which a rewrite must not repeat.
+  private mutating func leaveOut(_ message: String, at number: Int) throws {
+    try context.salvage(TransferError(.malformed, message, line: number))
+    if let start = entry.lines.lastIndex(where: { !$0.hasPrefix(" ") }) { entry.lines.removeSubrange(start...) }
   }
 
   private mutating func endEntry(_ emit: (Contact) throws -> Void) throws {
     guard let start = entryLine.take() else { return }
     let current = context.location.line
+    defer { context.location.line = current }
     context.location.line = start
-    defer {
-      attributes = []
-      context.location.line = current
+    if entry.distinguishedName == nil, let result = entry.values(of: "result").first {
+      // ldapsearch ends with how its search went.
+      if !result.hasPrefix("0") { context.report(.skipped, .damage, "the search ended early: \(result.excerpt)") }
+      entry.attributes = []
+      return
     }
-    if let change = attributes.first(where: { $0.name.asciiLowercased == "changetype" }), change.value != "add" {
-      return context.report(.skipped, .record, "it is a change ('\(change.value.excerpt)'), and no entry")
+    var whole = entry
+    entry = LDIFEntry(attributes: [])
+    guard var card = try card(of: whole) else { return }
+    whole.properties = card.properties
+    guard isRewriting else {
+      card.remember(whole)
+      return try emit(card)
     }
-    var card = try card()
-    card.remember(LDIFEntry(attributes: attributes, properties: card.properties))
-    try emit(card)
+    try release(emit)
+    held = (card, whole, start)
   }
 
-  private mutating func card() throws -> Contact {
-    var entry = LineClaims(attributes.map { ($0.name, $0) })
-    let photo = entry.take("jpegPhoto", \.data)
-    let isGroup = try entry.takeAll("objectClass", text).contains { $0.asciiLowercased.hasPrefix("groupof") }
-    let members = try (entry.takeAll("member", text) + entry.takeAll("uniqueMember", text)).map(Self.uri)
-    entry.discard("dn", because: "it only says where in a directory the entry stands")
-    entry.discard("changetype", because: "an entry that is added is an entry")
-    entry.discard("modifyTimestamp", because: "Thunderbird writes 0 for none") { $0.value == "0Z" || $0.value == "0" }
-
-    // The other attributes are read as the cells of a row, which keeps those that it does not know.
-    var columns: [Column] = []
-    var cells: [String] = []
-    var seen: Set<Column> = []
-    for (key, attribute) in entry.unclaimed {
-      let name = key.asciiLowercased
-      var value = try text(of: attribute)
-      // Such a link may have a label after a blank.
-      if name == "labeleduri", let blank = value.firstIndex(of: " ") {
-        columns.append(Column(part: .unknown, heading: "Link label"))
-        cells.append(String(value[blank...]))
-        value = String(value[..<blank])
-      }
-      var column = Self.headings[name] ?? Column(part: .unknown)
-      column.takeFreePlace(among: &seen)
-      column.heading = key
-      columns.append(column)
-      cells.append(value)
+  private mutating func card(of entry: LDIFEntry) throws -> Contact? {
+    guard entry.change != nil || !entry.isContact else { return try builder.card(of: entry) }
+    let name = entry.distinguishedName ?? ""
+    guard !isRewriting else {
+      let text = entry.attributes.map { "\($0.name): \($0.data?.base64EncodedString() ?? $0.value)" }
+      var card = Contact(formattedName: name)
+      card.properties.append(Contact.Property("NOTE", text: text.joined(separator: "\n")))
+      return card
     }
-    var builder = CardBuilder(columns, prototypes: prototypes, context)
-    var card = builder.card(of: cells)
-    prototypes = builder.prototypes
-    if card.properties.isEmpty, let name = attributes.first { card.formattedName = try text(of: name) }
-    if photo != nil { card.photo = photo }
-    guard isGroup || !members.isEmpty else { return card }
-    card.name = nil
-    card.kind = .group
-    card.members = members
-    return card
+    let kind = entry.values(of: "objectclass").last { $0.asciiLowercased != "top" }.map { " (\($0.excerpt))" } ?? ""
+    let reason = entry.change.map { "it is a change ('\($0.excerpt)'), and no entry" } ?? "it is no person\(kind)"
+    context.report(.skipped, .record, "'\(name.excerpt)': \(reason)")
+    return nil
   }
 
-  /// A value as text. Bytes that are none, such as a certificate's, stay in base64.
-  private func text(of attribute: Attribute) throws -> String {
-    guard let data = attribute.data else { return attribute.value }
-    guard !attribute.name.contains(";binary"), !data.contains(0) else { return data.base64EncodedString() }
-    return try String(decoding: ByteSource(data).decodingText(label: "UTF-8", context).readAll(context), as: UTF8.self)
-  }
-
-  /// Thunderbird knows a member by the address at the end of its name.
-  private static func uri(ofMember name: String) -> String {
-    guard let mark = name.ranges(of: "mail=").last else { return "ldap:///" + name }
-    return "mailto:" + name[mark.upperBound...].prefix { $0 != "," }
+  private mutating func release(_ emit: (Contact) throws -> Void) throws {
+    guard var ready = held.take() else { return }
+    while ready.entry.lines.last?.isEmpty == true { ready.entry.lines.removeLast() }
+    ready.card.remember(ready.entry)
+    context.location.line = ready.line
+    try emit(ready.card)
   }
 }

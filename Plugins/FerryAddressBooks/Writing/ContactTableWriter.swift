@@ -1,6 +1,6 @@
 import FerryKit
 
-/// Writes a row for each contact, under the headings of a layout.
+/// Writes a row for each contact, under the headings of a layout. One table's own rows go back as they were.
 final class ContactTableWriter {
   /// A column's place among the others: that of its block in the layout, the block's number, and its own place.
   private struct Rank: Comparable {
@@ -16,16 +16,20 @@ final class ContactTableWriter {
   private let layout: Layout
   private let context: HandlerContext
   private let table: TableWriter
+  private let hasFullName: Bool
   private var builder: RowBuilder
   private var columns: [RowBuilder.Cell.Place: Int] = [:]
   private var ranks: [String: Rank] = [:]
   private var row: [String] = []
+  private var mirror: ContactTableMirror?
+  private var isEmpty: Bool = true
 
   private init(_ layout: Layout, _ sink: ByteSink, _ context: HandlerContext) throws {
     self.layout = layout
     self.context = context
     table = try TableWriter(sink, marksByteOrder: context.type != .googleCSV, context)
     builder = RowBuilder(layout, context)
+    hasFullName = layout.columns.contains { $0.part == .fullName }
     // An importer wants all its headings. A spreadsheet needs only those by which it reads back as contacts.
     for (index, column) in layout.columns.enumerated() where !column.heading.contains("#") {
       if layout.audience == .importer || [.fullName, .given, .family].contains(column.part) {
@@ -36,14 +40,22 @@ final class ContactTableWriter {
 
   static func write(_ layout: Layout, _ sink: ByteSink, _ context: HandlerContext) throws -> RecordSink<Contact> {
     let writer = try ContactTableWriter(layout, sink, context)
-    let hasFullName = layout.columns.contains { $0.part == .fullName }
-    return RecordSink { edited in
-      let contact = hasFullName ? edited : edited.withPartsOfNewName(context)
-      for card in try contact.version == .vCard3 ? [contact] : contact.converted(to: .vCard3, context) {
-        try writer.write(card)
-      }
-    } finish: {
+    return RecordSink(write: writer.take) {
+      if let mirror = writer.mirror { return try mirror.write(to: sink) }
       try writer.table.finish { writer.ranks[$0] ?? Rank() }
+    }
+  }
+
+  private func take(_ edited: Contact) throws {
+    if isEmpty, let row = edited.original(ContactRow.self) {
+      mirror = try ContactTableMirror(of: row.table, context)
+    }
+    isEmpty = false
+    if try mirror?.add(edited) == true { return }
+    try mirror.take()?.replay(write)
+    let contact = hasFullName ? edited : edited.withPartsOfNewName(context)
+    for card in try contact.version == .vCard3 ? [contact] : contact.converted(to: .vCard3, context) {
+      try write(card)
     }
   }
 

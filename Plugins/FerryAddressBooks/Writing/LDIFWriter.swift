@@ -11,6 +11,7 @@ final class LDIFWriter {
   private let sink: ByteSink
   private let context: HandlerContext
   private var builder: RowBuilder
+  private var isAtStart: Bool = true
   /// The distinguished name of each person, under the URIs by which a group may know them.
   private var names: [String: String] = [:]
   private var groups: [(entry: [UInt8], members: [String], location: Location)] = []
@@ -24,6 +25,7 @@ final class LDIFWriter {
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Contact> {
     let writer = LDIFWriter(sink, context)
     return RecordSink { contact in
+      defer { writer.isAtStart = false }
       if let entry = contact.original(LDIFEntry.self), try writer.write(contact, patching: entry) { return }
       for card in try contact.version == .vCard3 ? [contact] : contact.converted(to: .vCard3, context) {
         try writer.write(card)
@@ -37,8 +39,9 @@ final class LDIFWriter {
     let isGroup = card.kind == .group
     let attributes = Self.attributes(of: card, using: &builder, context)
     let email = isGroup ? nil : card.emails.first?.value
-    let parts = [(card.displayName ?? "").nonBlank.map { "cn=\($0)" }, email.map { "mail=\($0)" }].compactMap(\.self)
-    let name = parts.joined(separator: ",")
+    let parts = [("cn", card.displayName?.nonBlank), ("mail", email)]
+    let name = parts.compactMap { key, value in value.map { "\(key)=\($0.escapedForDirectory)" } }.joined(
+      separator: ",")
     if builder.cells.isEmpty { context.report(.invented, .name, "an entry needs one") }
     var entry = Self.line("dn", name.nonBlank ?? "cn=")
     for objectClass in isGroup ? ["top", "groupOfNames"] : Self.personClasses {
@@ -55,6 +58,11 @@ final class LDIFWriter {
   /// - Returns: `false` if a person has become a group or the other way round, which is another kind of entry.
   private func write(_ card: Contact, patching original: LDIFEntry) throws -> Bool {
     let old = Contact(properties: original.properties)
+    if card == old, !original.lines.isEmpty {
+      if let name = original.distinguishedName { note(name, of: card) }
+      try write(lines: original.lines)
+      return true
+    }
     guard card.kind == old.kind, card.version == old.version, let name = original.distinguishedName else {
       return false
     }
@@ -63,7 +71,8 @@ final class LDIFWriter {
       var silent = RowBuilder(.ldif, context.muted)
       let wanted = Self.attributes(of: card, using: &silent, context)
       entry.replace(Self.attributes(of: old, using: &silent, context), with: wanted, namesakes: Self.namesakes)
-      let reread = try LDIFReader.card(of: entry.attributes, context.muted)
+      var reader = LDIFCardBuilder(context: context.muted, reportsRest: false)
+      let reread = try reader.card(of: entry)
       guard Set(Self.attributes(of: reread, using: &silent, context)) == Set(wanted) else {
         context.report(.approximated, .contactOther, "the edited entry was written anew")
         return false
@@ -82,6 +91,13 @@ final class LDIFWriter {
     return true
   }
 
+  /// Writes an entry as its file had it. Only the first line of a file may give the version.
+  private func write(lines: [String]) throws {
+    let start = lines.prefix { !$0.startsIgnoringCase(with: "dn:") }
+    let kept = start.filter { isAtStart || !$0.startsIgnoringCase(with: "version:") } + lines.dropFirst(start.count)
+    try sink.write(kept.joined(separator: "\n") + "\n\n")
+  }
+
   /// What stands for a card's values. The builder reports those that find no room.
   private static func attributes(of card: Contact, using builder: inout RowBuilder, _ context: HandlerContext)
     -> [LDIFEntry.Attribute]
@@ -89,7 +105,10 @@ final class LDIFWriter {
     let isGroup = card.kind == .group
     let photo = card.photo.flatMap { context.types.type(of: $0) == .jpeg ? $0 : nil }
     var isPhotoPending = photo != nil
+    let revision = card.properties.first { $0.name == "REV" }
+    let seconds = revision.flatMap { Timestamp($0.text) }.flatMap { Int(exactly: $0.date.timeIntervalSince1970) }
     builder.fill(from: card) { property in
+      if property == revision, seconds ?? 0 > 0 { return true }
       if isPhotoPending, property.name == "PHOTO", !property["ENCODING"].isEmpty {
         isPhotoPending = false
         return true
@@ -102,6 +121,7 @@ final class LDIFWriter {
       case .extra(let heading): LDIFEntry.Attribute(name: heading, value: cell.text)
       }
     }
+    if let seconds, seconds > 0 { attributes.append(LDIFEntry.Attribute(name: "modifytimestamp", value: "\(seconds)")) }
     if let photo { attributes.append(LDIFEntry.Attribute(name: "jpegPhoto", value: "", data: photo)) }
     return attributes
   }
@@ -125,7 +145,9 @@ final class LDIFWriter {
       for member in members {
         var name = names[member.asciiLowercased]
         if member.hasPrefix("ldap:///") { name = String(member.trimmingPrefix("ldap:///")) }
-        if member.hasPrefix("mailto:") { name = name ?? "mail=" + member.trimmingPrefix("mailto:") }
+        if member.hasPrefix("mailto:") {
+          name = name ?? "mail=" + String(member.trimmingPrefix("mailto:")).escapedForDirectory
+        }
         guard let name else {
           context.report(.dropped, .contactGroups, "the member '\(member.excerpt)' is not in the book", at: location)
           continue
@@ -140,6 +162,7 @@ final class LDIFWriter {
   }
 
   private static func line(_ attribute: LDIFEntry.Attribute) -> [UInt8] {
+    guard !attribute.isReference else { return Array("\(attribute.name):< \(attribute.value)\n".utf8) }
     guard let data = attribute.data else { return line(attribute.name, attribute.value) }
     return folded("\(attribute.name):: \(data.base64EncodedString())")
   }

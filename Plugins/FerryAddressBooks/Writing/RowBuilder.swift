@@ -116,6 +116,14 @@ struct RowBuilder {
     // A card without a person's name is shown by what else it has, which is no first name.
     var standIn: String? { card.organization.first?.nonBlank ?? card.emails.first?.value ?? card.phones.first?.value }
     if name == Contact.Name(), !hasFullName, shown != standIn { name.given = shown ?? "" }
+    if !hasFullName, name.given.isEmpty, name.prefix.isEmpty, name.middle.isEmpty, !name.family.isEmpty,
+      let shown, shown.hasSuffix(" " + name.family)
+    {
+      // A directory may have the given name only in the whole one.
+      name.given = String(shown.dropLast(name.family.count + 1))
+      let field = RecordField("name.given", .contactNameParts, .text(name.given))
+      context.report(.approximated, field, "'\(name.given.excerpt)' was taken from the whole name")
+    }
     let parts: [(Column.Part, String)] = [
       (.prefix, name.prefix), (.given, name.given), (.middle, name.middle), (.family, name.family),
       (.suffix, name.suffix),
@@ -183,6 +191,7 @@ struct RowBuilder {
     var free =
       stated != nil && layout.audience == .spreadsheet && Vocabulary.column(heading).part != .unknown
       ? heading + " (text)" : heading
+    if layout.audience == .directory, LDIFWords.isTaken(heading) { free = LDIFWords.markOfOwn + heading }
     if free != heading { report(.approximated, property, "its column is called '\(free.excerpt)'") }
     while layout.audience == .spreadsheet, cells.contains(where: { $0.place == .extra(free) }) { free += " " }
     cells.append(Cell(place: .extra(free), text: text, facet: .contactOther))
@@ -211,11 +220,20 @@ struct RowBuilder {
     case "TEL": return addBlock(.phone, [(.value(.phone), property.text)], label: label, property)
     case "EMAIL": return addBlock(.email, [(.value(.email), property.text)], label: label, property)
     case "URL": return addBlock(.link, [(.value(.link), property.text)], label: label, property)
-    case "X-ABRELATEDNAMES": return addBlock(.relation, [(.value(.relation), property.text)], label: label, property)
+    case "X-ABRELATEDNAMES":
+      if addBlock(.relation, [(.value(.relation), property.text)], label: label, property) { return true }
+      guard let heading = Vocabulary.relationHeadings[label?.asciiLowercased ?? ""],
+        add(property.text, as: .property(KeptColumn.propertyName(for: heading)), .contactOther)
+      else { return false }
+      report(.approximated, property, "it stands in the column '\(heading)', and will read back as that")
+      return true
     case "X-ABDATE":
       guard let day = Contact(properties: [property]).dates.first?.value else { return false }
       reportTime(of: property)
-      return addBlock(.event, [(.value(.event), day.description)], label: label, property)
+      if addBlock(.event, [(.value(.event), day.description)], label: label, property) { return true }
+      guard label?.asciiLowercased == "anniversary", add(day, as: .anniversary) else { return false }
+      report(.approximated, property, "it stands in the column 'Anniversary', and will read back as that")
+      return true
     default:
       let components = property.components
       if components.count > 7 || components.contains(where: { $0.count > 1 }) {

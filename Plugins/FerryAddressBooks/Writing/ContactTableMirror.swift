@@ -1,0 +1,81 @@
+import FerryKit
+
+/// A table that is being rewritten in its own layout, for as long as its contacts fit that.
+final class ContactTableMirror {
+  private let table: ContactRow.Table
+  private let audience: Layout.Audience
+  private let context: HandlerContext
+  /// The rows wait here, since a later contact may need the table to be written anew.
+  private let spool: Spool = Spool()
+  private let sink: ByteSink
+  private let writer: TableWriter
+  private var patcher: ContactRowPatcher
+  private var dayOrder: DayOrder?
+
+  /// - Returns: `nil` if the caller has asked for another layout than the table's.
+  init?(of table: ContactRow.Table, _ context: HandlerContext) throws {
+    let output = context.outputType ?? context.type
+    guard !context.isMerging, !output.conforms(to: .contactsCSV) || output == table.type else { return nil }
+    // An importer's table is none with tabs.
+    guard !output.conforms(to: .tabSeparatedText) || Layout(for: table.type).audience != .importer else { return nil }
+    self.table = table
+    self.context = context
+    // Google's and Outlook's own tables go back to their importers, unless they become a workbook.
+    audience = output.conforms(to: .text) ? Layout(for: table.type).audience : .spreadsheet
+    let keepsSemicolons =
+      table.head.separator == .semicolon && !context.type.conforms(to: .tabSeparatedText)
+      && context.value(of: .csvSeparator) == nil
+    sink = ByteSink(push: spool.write)
+    writer = try TableWriter(sink, separator: keepsSemicolons ? .semicolon : nil, marksByteOrder: false, context)
+    patcher = ContactRowPatcher(table.columns, mayAddColumns: Layout(for: table.type).audience != .importer, context)
+  }
+
+  /// Adds the row that a card had, with any edit.
+  ///
+  /// - Returns: `false` if it is not of this table, or does not fit its layout any longer.
+  func add(_ card: Contact) throws -> Bool {
+    guard let row = card.original(ContactRow.self), row.table === table else { return false }
+    dayOrder = row.dayOrder ?? dayOrder
+    // Cells beyond the header must not come to stand under an added one.
+    if row.cells.count > table.columns.count, row.cells[table.columns.count...].contains(where: { !$0.isEmpty }) {
+      guard patcher.forgoAddingColumns() else { return false }
+    }
+    guard let cells = card.properties == row.properties ? row.cells : patcher.cells(of: row, editedTo: card) else {
+      let layout = RecordField("layout", .contactOther, .text(""), title: "the layout")
+      context.report(.approximated, layout, "its columns have no room for the change, so the table was written anew")
+      return false
+    }
+    try writer.write(cells.enumerated().map { spelling(of: $1, in: $0) })
+    return true
+  }
+
+  func write(to output: ByteSink) throws {
+    let added = patcher.columns.dropFirst(table.columns.count).map(\.heading)
+    let top = try TableWriter(output, separator: writer.separator, marksByteOrder: false, context)
+    try top.write((table.head.headings.map(\.unguarded) + added).map(\.guardedUnlessValue))
+    try sink.close()
+    try spool.source().copy(to: output)
+  }
+
+  /// Reads the cards of the rows so far back.
+  func replay(_ take: (Contact) throws -> Void) throws {
+    try sink.close()
+    let silent = context.muted
+    var rows = try TableRows(spool.source(), separator: writer.separator, silent)
+    var builder = CardBuilder(patcher.columns, silent)
+    builder.dayOrder = dayOrder
+    while let cells = try rows.next() { try take(builder.card(of: cells.map(\.unguarded))) }
+  }
+
+  private func spelling(of cell: String, in column: Int) -> String {
+    let part = column < patcher.columns.count ? patcher.columns[column].part : .unknown
+    guard audience == .importer else {
+      let isText = [.value(.phone), .possiblePhone, .postalCode, .box, .street, .fullName, .note].contains(part)
+      return isText ? cell.guarded : cell.guardedUnlessValue
+    }
+    // An importer would take the apostrophe for a part of the value, so only what could run as a formula gets one.
+    guard cell.isFormulaLike, !cell.split(separator: ":::").allSatisfy({ String($0).isPhoneLike }) else { return cell }
+    context.report(.approximated, .contactOther, "'\(cell.excerpt)' got an apostrophe, so that no spreadsheet runs it")
+    return cell.guarded
+  }
+}
