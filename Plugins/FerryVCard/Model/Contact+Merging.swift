@@ -7,15 +7,21 @@ extension Contact: MergeableRecord {
   ]
   /// Those that describe the card itself and not the person, so that a later card's are simply obsolete.
   private static let bookkeepingKeys: Set<String> = ["PRODID", "REV"]
+  /// The parameters that belong to one spelling of a value, or that are settled with its label.
+  private static let spellingParameters: Set<String> = [
+    "TYPE", "VALUE", "ENCODING", "CHARSET", "MEDIATYPE", "PID", "X-APPLE-OMIT-YEAR",
+  ]
 
   /// The identifier, and the name together with each e-mail address and phone number, however they are spelled.
+  ///
+  /// Without a name, or without those details, only a copy is the same.
   public var mergeKeys: [String] {
     let names = Set([formattedName, name.map { "\($0.given) \($0.family)" }].compactMap { $0?.comparableName })
     let details = properties.filter { $0.key == "TEL" || $0.key == "EMAIL" }.compactMap(\.contactKey)
     let identifiers = identifier.map { [Self.withoutScheme($0.trimmed.asciiLowercased)] } ?? []
-    guard !names.isEmpty || details.isEmpty else {
-      // Without a name to go by, only a copy is the same.
-      return identifiers + [properties.map { "\($0.key):\($0.text)" }.joined(separator: "\n")]
+    guard !names.isEmpty, !details.isEmpty else {
+      let said = properties.filter { !$0.isEmpty && !Self.bookkeepingKeys.contains($0.key) }
+      return identifiers + [said.map { "\($0.key):\($0.raw)" }.sorted().joined(separator: "\n")]
     }
     return identifiers + names.flatMap { name in details.map { "\(name)\n\($0)" } }
   }
@@ -86,15 +92,11 @@ extension Contact: MergeableRecord {
       append(property)
     }
 
-    /// Takes the label of a value that the card has without one. Another label is a conflict.
+    /// Takes what stands beside a value that the card has already, or reports it.
     private mutating func enrich(_ index: Int, from twin: Property, labeled label: String?, _ context: HandlerContext) {
-      // A number with its country's code says more than one without.
-      if twin.key == "TEL", twin.phoneNumber.hasPrefix("+"), !card.properties[index].phoneNumber.hasPrefix("+") {
-        card.properties[index].text = twin.phoneNumber
-        card.properties[index].valueType = nil
-      }
-      guard ["TEL", "EMAIL", "ADR", "URL"].contains(twin.key), let label
-      else { return }
+      if twin.key == "TEL" { settleSpelling(at: index, with: twin, context) }
+      takeParameters(of: twin, at: index, context)
+      guard let label, ["TEL", "EMAIL", "ADR", "URL"].contains(twin.key) || twin.group != nil else { return }
       let own = card.properties[index]
       guard let ownLabel = card.label(of: own, labels) else {
         return setLabel(label, at: index, from: twin)
@@ -102,6 +104,36 @@ extension Contact: MergeableRecord {
       guard ownLabel.asciiLowercased != label.asciiLowercased, let facet = card.facet(of: own) else { return }
       let field = RecordField("\(twin.key).label", facet, .text(label), title: "conflicting labels")
       context.report(.dropped, field, "'\(twin.text.excerpt)' stays '\(ownLabel.excerpt)', not '\(label.excerpt)'")
+    }
+
+    /// A number with its country's code says more than one without, and so does one with a remark.
+    private mutating func settleSpelling(at index: Int, with twin: Property, _ context: HandlerContext) {
+      let spellings = (own: card.properties[index].phoneNumber, other: twin.phoneNumber)
+      func rank(_ number: String) -> (Int, Int) { (number.hasPrefix("+") ? 1 : 0, number.remark.isEmpty ? 0 : 1) }
+
+      let takesOther = rank(spellings.other) > rank(spellings.own)
+      if takesOther {
+        card.properties[index].text = spellings.other
+        card.properties[index].valueType = nil
+      }
+      let (kept, left) = takesOther ? (spellings.other, spellings.own) : spellings
+      guard !left.remark.isEmpty, left.remark != kept.remark else { return }
+      let field = RecordField("phone", .contactPhones, .text(left), title: "remarks beside phone numbers")
+      context.report(.dropped, field, "kept '\(kept.excerpt)', not '\(left.excerpt)'")
+    }
+
+    private mutating func takeParameters(of twin: Property, at index: Int, _ context: HandlerContext) {
+      for parameter in twin.parameters where !Contact.spellingParameters.contains(parameter.name.asciiUppercased) {
+        let own = card.properties[index][parameter.name]
+        if own.isEmpty {
+          card.properties[index].parameters.append(parameter)
+        } else if own != twin[parameter.name] {
+          let value = "\(parameter.name)=\(twin[parameter.name].joined(separator: ","))"
+          let facet = card.facet(of: twin) ?? .contactOther
+          let field = RecordField("\(twin.key).parameters", facet, .text(value), title: "conflicting parameters")
+          context.report(.dropped, field, "'\(twin.text.excerpt)' also had \(value.excerpt)")
+        }
+      }
     }
 
     private mutating func setLabel(_ label: String, at index: Int, from twin: Property) {
@@ -153,5 +185,12 @@ extension Contact: MergeableRecord {
       repeat { groupCount += 1 } while !groups.insert("ITEM\(groupCount)").inserted
       return "item\(groupCount)"
     }
+  }
+}
+
+extension String {
+  /// The words beside a phone number, other than those for its extension.
+  fileprivate var remark: [Substring] {
+    lowercased().split { !$0.isLetter }.filter { !["x", "ext", "tel"].contains($0) }
   }
 }

@@ -13,6 +13,10 @@ extension Reader<Contact> {
       try reader.releaseWaiting(emit)
     }
     .ofProse
+    .avoided { contacts in
+      let haveNoDetails = contacts.flatMap(\.properties).allSatisfy { ["FN", "N", "GEO", "NOTE"].contains($0.key) }
+      return haveNoDetails && !contacts.isEmpty && contacts.allSatisfy { $0.coordinate != nil }
+    }
   }
 }
 

@@ -51,6 +51,10 @@ extension Conversion {
 
   /// Moves the key between `SOUND;X-IRMC-N`, `SORT-STRING` and `N;SORT-AS`.
   mutating func convertSortKey() {
+    // Phones write the parts of a key that nobody has filled in, which any other version would take for a sound.
+    if source == .vCard21 {
+      card.properties.removeAll { $0.key == "SOUND" && $0.types == ["x-irmc-n"] && $0.raw.allSatisfy { $0 == ";" } }
+    }
     guard let name = card.properties.firstIndex(where: { $0.key == "N" }) else { return }
     let holder = card.properties.firstIndex { property in
       guard property.group == nil, !property.isEmpty else { return false }
