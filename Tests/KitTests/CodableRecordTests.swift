@@ -94,7 +94,7 @@ struct CodableRecordTests {
   }
 
   @Test(arguments: [
-    ("r.csv", "title,minutes,tags,Cook\nSoup,25,,Ana,Bo", ["Cook", "column 5"]),
+    ("r.csv", "title,minutes,tags,Cook,\nSoup,25,,Ana,Bo", ["Cook", "column 5"]),
     ("r.json", #"[{"title":"Soup","minutes":25,"tags":[],"cook":{"name":"Ana"},"none":null}]"#, ["cook", "cook/name"]),
     ("r.json", #"{"title":"Soup","title":"Stew","minutes":25,"tags":[]}"#, ["title"]),
   ])

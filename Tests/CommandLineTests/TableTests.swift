@@ -1,0 +1,148 @@
+import FerryStandard
+import TestSupport
+import Testing
+
+/// Tables as people keep them, directories, and merges.
+struct TableTests: ToolSuite {
+  let scratch: Scratch
+
+  init() throws { scratch = try Scratch() }
+
+  @Test(arguments: [
+    ("Name,Phone,Notes\nAnn,1234567,\"Big Al\nBob,2345678,x\nCat,3456789,\"ok\"\n", "in.csv:2: a stray quotation mark"),
+    ("Name;Phone;Notes\nAnn;1234567;\"Al\nBob;2345678;6 ft 2\"\n", "in.csv:2: a quoted cell holds lines"),
+    ("Name,Phone\n\"Big\" Al,1234567\n", "in.csv:2: quotation marks inside a cell"),
+    ("Name,Phone,Email\nAnn,1234567,\nSmith, Jo,2345678,\n", "in.csv:3: the row has 4 cells under 3 headings"),
+    ("name,lat,lon,note\nOak,1,2,a\nElm,3,4.1", "in.csv:3: the last row ends after 3 of 4 cells"),
+    ("Name;Handy;Beitrag\nAnn;1234567;10,50\nBo;2345678;2\nSumme;;12,50\n", "skipped 1 row of sums"),
+    ("name,lat,lon\nOak,1,2\nElm,3,4\n,4,6\n", "skipped 1 row of sums"),
+    ("name,lat,lon,elevation\nOak,1,2,high\n", "in.csv:2: 'high' is no elevation"),
+    ("time,lat,lon\n2024-05-01T10:00:00Z,1,2\n2024-05-01T10:00:01Z,1;0,x\n", "'1;0, x' is no position"),
+    ("Name,Phone,Coordinates,First name\nAnn,1234567,#REF!,Ann\n", "'#REF!' is no position"),
+  ])
+  func nothingIsGuessedInSilence(table: String, words: String) async throws {
+    let run = try await convert(table, to: table.hasPrefix("Name") ? "vcf" : "kml", "--strict")
+    #expect(run.status != 0)
+    #expect(run.error.contains(words), "\(run.error)")
+  }
+
+  @Test(arguments: [
+    ("name,lat,lon\nShell,48.2,11.6\nTotal,48.1,11.5\n", "<name>Total</name>"),
+    ("name,lat,lon,altitude\n,deg,deg,ft\nOak,1,2,1000\n", "<ele>304.8</ele>"),
+    ("name,ns_ref,lat,ew_ref,lon\nOak,South,33.1,West,70.6\n", #"lat="-33.1" lon="-70.6""#),
+    ("name;lat;lon;dir\nOak;33,1;70,6;W\n", #"lat="33.1" lon="-70.6""#),
+    ("time,lat,lon\n2024-05-01T10:00:00Z,37,137\n2024-05-09T10:00:00Z,-30,-71\n", #"<wpt lat="-30"#),
+    ("time,lat,lon\n2024-05-01T10:00:00Z,47,8\n2024-05-01T10:00:05Z,47.5,8\n", #"<wpt lat="47.5"#),
+    ("time,lat,lon\n2024-05-01T10:00:00Z,47,8\n2024-05-01T11:00:00Z,47.5,8\n", #"<trkpt lat="47.5"#),
+    ("First name,Last name,Phone,lat,lon\nAnn,Abbot,1234567,1.5,2.5\n", "1234567"),
+  ])
+  func aPlaceIsReadBesideItsNeighbours(table: String, mark: String) async throws {
+    let text = try await convert(table, to: "gpx").text
+    #expect(text.contains(mark), "\(text)")
+  }
+
+  @Test(arguments: [
+    ("Last name,Name,Phone\nMiller,Anna,1234567\n", "N:Miller;Anna;"),
+    ("Name,Surname,Phone\nAnna Miller,Miller,1234567\n", "FN:Anna Miller\r"),
+    ("Name,Telefon Nr. Handy\nAnn,0171 1234567\n", "TEL;TYPE=CELL:0171 1234567"),
+    ("Members\nName\nAnn Abbot\n", "FN:Ann Abbot"),
+  ])
+  func aContactIsReadBesideItsNeighbours(table: String, mark: String) async throws {
+    let text = try await convert(table, to: "vcf").text
+    #expect(text.lowercased().utf8.contains(mark.lowercased().utf8), "\(text)")
+  }
+
+  @Test func aMergedTableKeepsItsHeadings() async throws {
+    let table =
+      "Vorname;Nachname;E-Mail;Handy;Boot\nAnn;Abbot;a@example.org;0171 111111;7\nAnn;Abbot;a@example.org;0171 222222;\n"
+    let lines = try await convert(table, to: "csv", "--unique --strict").text.split(separator: "\r\n")
+    #expect(lines.first?.hasSuffix("Vorname;Nachname;E-Mail;Handy;Boot;Phone 1;Phone 1 label") == true, "\(lines)")
+    #expect(lines.last == "Ann;Abbot;a@example.org;0171 111111;7;0171 222222;Mobile")
+  }
+
+  @Test(arguments: ["directory", "ldapsearch", "old-names", "postal-address"])
+  func ldifIsRewrittenAsItWas(_ name: String) async throws {
+    try copy("cases/tables/\(name).ldif", to: "in.ldif")
+    #expect(await ferry("convert @in.ldif -o @out.ldif --strict --verify").status == 0)
+    #expect(try scratch.read("out.ldif") == scratch.read("in.ldif") + "\n")
+  }
+
+  @Test(arguments: ["objectClass", "userPassword", "Control", "member", "dn;x"])
+  func aHeadingIsNoWordOfLDIF(_ heading: String) async throws {
+    let run = try await convert("Name,E-mail,\"\(heading)\"\nAl,a@example.org,zzz\n", to: "ldif")
+    #expect(run.text.contains("\nx-\(heading): zzz\n"))
+    #expect(run.error.contains("its column is called"))
+  }
+
+  @Test(arguments: [
+    (["Mr Hale|Hale;;;Mr;", "Mrs Hale|Hale;;;Mrs;"], 2), (["Tom Hale Sr.|Hale;Tom;;;", "Tom Hale Jr.|Hale;Tom;;;"], 2),
+    (["Tom Hale|Hale;Tom;;;II", "Tom Hale|Hale;Tom;;;", "Tom Hale|Hale;Tom;;;III", "Tom Hale|Hale;Tom;;;III"], 2),
+    (["Mrs Jo Hale|Hale;Jo;;Mrs;", "Ms Jo Hale|Hale;Jo;;Ms;"], 1),
+  ])
+  func aSharedPhoneMakesNoOnePerson(people: [String], count: Int) async throws {
+    _ = try scratch.write(people.map { card($0, "TEL:555 010 101") }.joined(), to: "in.vcf")
+    _ = await ferry("convert @in.vcf --unique -o @out.vcf")
+    #expect(try await names(in: "out.vcf").count == count)
+  }
+
+  @Test func everyMergeIsListed() async throws {
+    let cards = ["TEL:555010101 (day)", "TEL:555 010 101 (night)"].map { card("Ann Abbot|Abbot;Ann;;;", $0) }
+    _ = try scratch.write(cards.joined(), to: "in.vcf")
+    let run = await ferry("convert @in.vcf --unique -o @out.vcf -v --report @report.json")
+    #expect(run.error.contains("merged 'Ann Abbot' from @in.vcf:1; @in.vcf:7"))
+    #expect(run.error.contains("not '555 010 101 (night)'"))
+    let report = try JSONDecoder().decode(TransferReport.self, from: Data(contentsOf: scratch["report.json"]))
+    #expect(report.merges.map { $0.locations.map(\.line) } == [[1, 7]])
+  }
+
+  @Test func infoNamesThoseThatAreProbablyOne() async throws {
+    let people = ["Bob Hale|Hale;Bob;;;", "Robert Hale|Hale;Robert;;;", "Mary Hale|Hale;Mary;;;"]
+    _ = try scratch.write(people.map { card($0, "ADR:;;1 Quay;Eastby;;;") }.joined(), to: "in.vcf")
+    #expect(await ferry("info @in.vcf").output.contains("'Bob Hale' and 'Robert Hale' (probably the same"))
+  }
+
+  @Test func aChildStaysWithItsCache() async throws {
+    try copy("cases/tables/cache-with-child.csv", to: "in.csv")
+    _ = await ferry("convert @in.csv --where difficulty<=2 -o @easy.geojson")
+    #expect(try scratch.read("easy.geojson").ranges(of: #""name":"#).count == 2)
+    _ = await ferry("convert @in.csv --where name=PKZZ01A -o @none.geojson")
+    #expect(try await names(in: "none.geojson") == [])
+  }
+
+  @Test func aLaterRowOfOneCodeIsAnEdit() async throws {
+    let table = "name,lat,lon,cache_code,hint\nOak,1,2,GC1,roots\nOak,1.5,2,gc1,\n"
+    #expect(try await convert(table, to: "csv", "--unique").text.hasSuffix("hint\r\nOak,1.5,2.0,gc1,roots\r\n"))
+  }
+
+  @Test(arguments: ["csv", "xlsx"]) func aPocketQueryGoesToASpreadsheetAndBack(_ format: String) async throws {
+    try copy("../../Samples/caches.geocache", to: "caches.geocache")
+    _ = await ferry("convert @caches.geocache -o @query.zip")
+    _ = await ferry("convert @query.zip -o @table.csv")
+    let resolver = Resolver.standard
+    var caches = try await resolver.loadAll(Geocache.self, from: resolver.item(contentsOf: scratch["query.zip"])).value
+    let posted = try #require(caches[0].coordinate)
+    caches[0].coordinate = Coordinate(latitude: 12.25, longitude: posted.longitude)
+    _ = try scratch.write(
+      scratch.read("table.csv").replacing(",\(posted.latitude),", with: ",12.25,"), to: "edited.csv")
+    _ = await ferry("convert @edited.csv -o @saved.\(format)")
+
+    let run = await ferry("convert @query.zip @saved.\(format) --unique -o @solved.gpx")
+    let solved = try await resolver.loadAll(Geocache.self, from: resolver.item(contentsOf: scratch["solved.gpx"])).value
+    #expect(solved == caches, "\(run.error)")
+    #expect(solved.contains { $0.listing?.logs.isEmpty == false })
+    #expect(run.error.contains("dropped older positions from 1 cache"), "\(run.error)")
+  }
+
+  /// A card of `FN|N` and one further line.
+  private func card(_ names: String, _ line: String) -> String {
+    "BEGIN:VCARD\nVERSION:3.0\nFN:\(names.replacing("|", with: "\nN:"))\n\(line)\nEND:VCARD\n"
+  }
+
+  private func convert(_ table: String, to format: String, _ flags: String = "") async throws -> (
+    status: Int32, error: String, text: String
+  ) {
+    _ = try scratch.write(table, to: "in.csv")
+    let run = await ferry("convert @in.csv -o @out.\(format) \(flags)")
+    return (run.status, run.error, (try? scratch.read("out.\(format)")) ?? "")
+  }
+}
