@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""openpyxl reads the workbooks that Ferry writes, and Ferry those that openpyxl writes. Usage: openpyxl_agrees.py FERRY"""
+"""openpyxl reads the workbooks that Ferry writes, and Ferry those that openpyxl writes.
+
+Usage: openpyxl_agrees.py FERRY
+"""
 
 import datetime
 import subprocess
