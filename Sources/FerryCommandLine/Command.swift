@@ -42,7 +42,7 @@ struct Command: Sendable {
   }
 
   /// Whether it has `--option`, so that its help should list the plugins' options.
-  var takesFormatOptions: Bool { options.contains { $0.long == "option" } }
+  var takesFormatOptions: Bool { options.contains { $0.long == Option.formatOption.long } }
 
   func help(tool: String, formatOptions: [OptionDeclaration]) -> String {
     let usage = [tool, name, operands, options.isEmpty ? "" : "[OPTIONS]"].filter { !$0.isEmpty }.joined(separator: " ")

@@ -12,12 +12,16 @@ struct UsageError: Error {
   }
 }
 
-/// A command's operands, and its options by their long names.
+/// A command's operands, and the values of its options.
 struct Arguments: Sendable {
   var operands: [String] = []
-  var options: [String: [String]] = [:]
+  fileprivate var options: [String: [String]] = [:]
 
-  subscript(option: String) -> String? { options[option]?.last }
+  subscript(option: Command.Option) -> String? { values(of: option).last }
+
+  func has(_ option: Command.Option) -> Bool { options[option.long] != nil }
+
+  func values(of option: Command.Option) -> [String] { options[option.long] ?? [] }
 }
 
 /// What a command line asks for.
@@ -78,7 +82,7 @@ enum Invocation {
       if let name = option.value {
         value = value ?? (words.first?.hasPrefix("--") == true ? nil : words.popFirst())
         guard value?.isEmpty == false else { throw refuse("\(flag) needs a value: \(name)") }
-        guard arguments[option.long] == nil || option.isRepeatable else { throw refuse("\(flag) is given twice") }
+        guard !arguments.has(option) || option.isRepeatable else { throw refuse("\(flag) is given twice") }
       } else if value != nil {
         throw refuse("\(flag) takes no value")
       }

@@ -4,11 +4,11 @@ extension Session {
   /// The options that `--limit` and `--option` ask for, checked before any file is touched.
   func options(from arguments: Arguments, of command: String) throws -> TransferOptions {
     var options = TransferOptions()
-    for setting in arguments.options["limit"] ?? [] {
+    for setting in arguments.values(of: .limit) {
       let (limit, value) = try limit(setting, of: command)
       options.limits[limit] = value
     }
-    for setting in arguments.options["option"] ?? [] {
+    for setting in arguments.values(of: .formatOption) {
       let name = setting.prefix { $0 != "=" }
       options.set(String(name), to: String(setting.dropFirst(name.count + 1)))
     }

@@ -3,25 +3,8 @@ extension Command {
     name: "convert", operands: "INPUT...", operandCount: 1...Int.max,
     summary: "Convert, repair, filter or merge files, and report what was lost",
     options: [
-      Option(long: "output", short: "o", value: "OUTPUT", help: "The file to write; standard output if absent or -"),
-      Option(long: "from", value: "TYPE", help: "The type of the inputs, instead of detecting it"),
-      Option(long: "to", value: "TYPE", help: "The type to write, instead of going by OUTPUT's extension"),
-      Option(long: "each", help: "Convert each file by itself, into the folder OUTPUT"),
-      Option(long: "split", help: "Write a file for each record into the folder OUTPUT"),
-      Option(long: "where", value: "TEST", help: "Keep only the records that pass the test", isRepeatable: true),
-      Option(long: "unique", help: "Merge the records that are the same thing"),
-      Option(
-        long: "edit", value: "NAME[=VALUE]", help: "Change the records, by an edit that 'formats' lists",
-        isRepeatable: true),
-      Option(long: "strict", help: "Fail, and write nothing, if anything would be lost or repaired"),
-      Option(
-        long: "verify", help: "Read the output back, and fail if it differs in a way that the report does not name"),
-      Option(long: "salvage", help: "Keep what is whole in a damaged file, and report the rest"),
-      Option(long: "dry-run", help: "Give the report, and write nothing"),
-      Option(long: "report", value: "FILE", help: "Also write the report as JSON"),
-      .limit, .formatOption,
-      Option(long: "verbose", short: "v", help: "List every field of every loss"),
-      Option(long: "quiet", short: "q", help: "Print only errors"),
+      .output, .sourceType, .targetType, .eachFile, .split, .test, .unique, .edit, .strict, .verify, .salvage, .dryRun,
+      .report, .limit, .formatOption, .verbose, .quiet,
     ],
     details: """
       TYPE is a name that the command 'formats' lists, a MIME type or an identifier.
@@ -45,7 +28,7 @@ extension Command {
     ]
   ) { session, arguments in
     try Request.checkFiles(in: arguments)
-    let report = arguments["report"].map(ReportFile.init)
+    let report = arguments[.report].map(ReportFile.init)
     // Also where the run fails, a report from an earlier one must not pass for its own.
     defer { report?.close() }
     let request = try Request(arguments, session)
@@ -56,13 +39,4 @@ extension Command {
       return try await Batch(request: request, reportFile: report).run()
     }
   }
-}
-
-extension Command.Option {
-  static let limit: Self = Self(
-    long: "limit", value: "NAME=N", help: "Raise a limit that an error named; N may end in K, M or G",
-    isRepeatable: true)
-
-  static let formatOption: Self = Self(
-    long: "option", value: "NAME=VALUE", help: "Change how a format is read or written", isRepeatable: true)
 }

@@ -5,7 +5,7 @@ extension Command {
     name: "diff", operands: "SOURCE... RESULT", operandCount: 2...Int.max,
     summary: "Say what of the sources is missing or changed in the result, and what that adds",
     options: [
-      Option(long: "json", help: "Print an object with same, missing, added and changed"), .limit, .formatOption,
+      .json("Print an object with same, missing, added and changed"), .limit, .formatOption,
     ],
     details: """
       The files may be of any formats, and a SOURCE may be a folder. Order is no difference, and nor is spelling.
@@ -33,7 +33,7 @@ extension Command {
     } catch let error as TransferError {
       throw error.namingFlags
     }
-    let text = arguments["json"] == nil ? comparison.text : String(decoding: try comparison.json(), as: UTF8.self)
+    let text = arguments.has(.json()) ? String(decoding: try comparison.json(), as: UTF8.self) : comparison.text
     try session.console.print(text)
     return comparison.isSame ? 0 : 3
   }

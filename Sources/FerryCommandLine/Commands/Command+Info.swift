@@ -5,17 +5,17 @@ extension Command {
     name: "info", operands: "FILE...", operandCount: 1...Int.max,
     summary: "Say what is in each file, what is wrong with it, and which fields --where can test",
     options: [
-      Option(long: "json", help: "Print an array with an object for each file"),
-      Option(long: "from", value: "TYPE", help: "The type of the files, instead of detecting it"), .limit,
+      .json("Print an array with an object for each file"),
+      .sourceType, .limit,
       .formatOption,
     ],
     details: "A FILE may be a folder, or - for standard input. The climb is the sum of every rise, unsmoothed.",
     examples: [("info query.zip", "What is in it?")]
   ) { session, arguments in
-    let type = try arguments["from"].map { try session.type(named: session.unwrapped($0).name) }
+    let type = try arguments[.sourceType].map { try session.type(named: session.unwrapped($0).name) }
     var options = try session.options(from: arguments, of: "info")
     options.salvages = true
-    let isJSON = arguments["json"] != nil
+    let isJSON = arguments.has(.json())
     var infos: [FileInfo] = []
     var status: Int32 = 0
     for file in try InputFile.all(in: arguments.operands) {

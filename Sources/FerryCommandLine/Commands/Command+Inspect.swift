@@ -4,14 +4,14 @@ extension Command {
   static let identify: Command = Command(
     name: "identify", operands: "FILE...", operandCount: 1...Int.max,
     summary: "Print each file's type, found from its content, and then that type's ancestors",
-    options: [Option(long: "mime", help: "Print only the media type by which the desktop knows each file")],
+    options: [.mime],
     examples: [("identify download", "What is this?")]
   ) { session, arguments in
     var status: Int32 = 0
     for path in arguments.operands {
       let line: String
       do {
-        line = try arguments["mime"] == nil ? session.lineage(ofFileAt: path) : session.mediaType(ofFileAt: path)
+        line = try arguments.has(.mime) ? session.mediaType(ofFileAt: path) : session.lineage(ofFileAt: path)
       } catch {
         session.console.warn("\(session.tool): \(error)")
         status = 1

@@ -25,28 +25,28 @@ struct Request: Sendable {
   init(_ arguments: Arguments, _ session: Session) throws {
     self.session = session
     operands = arguments.operands
-    output = arguments["output"] ?? "-"
+    output = arguments[.output] ?? "-"
     mode = try Self.mode(of: arguments)
-    isUnique = arguments["unique"] != nil
-    isDryRun = arguments["dry-run"] != nil
-    isQuiet = arguments["quiet"] != nil
-    sieve = try Sieve((arguments.options["where"] ?? []).map(FieldTest.init))
-    edits = arguments.options["edit"] ?? []
+    isUnique = arguments.has(.unique)
+    isDryRun = arguments.has(.dryRun)
+    isQuiet = arguments.has(.quiet)
+    sieve = try Sieve(arguments.values(of: .test).map(FieldTest.init))
+    edits = arguments.values(of: .edit)
     do {
       _ = try session.resolver.editing([], with: edits)
     } catch {
       throw UsageError("\(error)", command: "convert")
     }
-    products = [arguments["output"], arguments["report"]].compactMap(\.self)
+    products = [arguments[.output], arguments[.report]].compactMap(\.self)
 
     options = try session.options(from: arguments, of: "convert")
     options.rewrites = true
-    options.failsOnLoss = arguments["strict"] != nil
-    options.verifies = arguments["verify"] != nil
-    options.salvages = arguments["salvage"] != nil
-    source = try arguments["from"].map { try session.type(named: session.unwrapped($0).name) }
+    options.failsOnLoss = arguments.has(.strict)
+    options.verifies = arguments.has(.verify)
+    options.salvages = arguments.has(.salvage)
+    source = try arguments[.sourceType].map { try session.type(named: session.unwrapped($0).name) }
     let file = session.unwrapped(mode == .merge ? output : "")
-    let stated = arguments["to"].map(session.unwrapped)
+    let stated = arguments[.targetType].map(session.unwrapped)
     options.envelope = stated?.envelope ?? file.envelope
     guard let name = stated?.name ?? FileName(file.name).extension else {
       let alternative = mode == .merge ? ", or an output with an extension" : ""
@@ -54,7 +54,7 @@ struct Request: Sendable {
     }
     target = try session.type(named: name)
     style = ReportStyle(
-      isDryRun: isDryRun, isVerbose: arguments["verbose"] != nil, isOfPicture: target.conforms(to: .image))
+      isDryRun: isDryRun, isVerbose: arguments.has(.verbose), isOfPicture: target.conforms(to: .image))
   }
 
   var resolver: Resolver { session.resolver }
@@ -108,24 +108,29 @@ struct Request: Sendable {
   }
 
   private static func mode(of arguments: Arguments) throws -> Mode {
-    let flags = ["each", "split"].filter { arguments[$0] != nil }
-    let output = arguments["output"] ?? "-"
-    try require(flags.count < 2, "give --each or --split, not both")
-    guard let flag = flags.first else {
+    let output = arguments[.output] ?? "-"
+    let needsFolder = output == "-" && !arguments.has(.dryRun)
+    switch (arguments.has(.eachFile), arguments.has(.split)) {
+    case (true, true):
+      throw UsageError("give --each or --split, not both", command: "convert")
+    case (true, false):
+      try require(!needsFolder, "--each needs a folder: give one with -o")
+      try require(!arguments.operands.contains("-"), "--each needs files, and standard input has no name")
+      return .each
+    case (false, true):
+      try require(!needsFolder, "--split needs a folder: give one with -o")
+      return .split
+    case (false, false):
       try require(!output.hasSuffix("/"), "'\(output.excerpt)' is a folder: name a file, or use --each or --split")
       return .merge
     }
-    try require(output != "-" || arguments["dry-run"] != nil, "--\(flag) needs a folder: give one with -o")
-    try require(
-      flag == "split" || !arguments.operands.contains("-"), "--each needs files, and standard input has no name")
-    return flag == "each" ? .each : .split
   }
 
   static func checkFiles(in arguments: Arguments) throws {
     try require(arguments.operands.count { $0 == "-" } <= 1, "standard input can be read only once")
-    guard let report = arguments["report"], report != "/dev/null" else { return }
-    let leavesStandardOutput = arguments["dry-run"] != nil && arguments["output"] == nil
-    let taken = (leavesStandardOutput ? [] : [arguments["output"] ?? "-"]) + arguments.operands.filter { $0 != "-" }
+    guard let report = arguments[.report], report != "/dev/null" else { return }
+    let leavesStandardOutput = arguments.has(.dryRun) && arguments[.output] == nil
+    let taken = (leavesStandardOutput ? [] : [arguments[.output] ?? "-"]) + arguments.operands.filter { $0 != "-" }
     try require(!taken.map(\.realPath).contains(report.realPath), "the report needs a file of its own")
   }
 
