@@ -5,8 +5,8 @@ final class TransferAccount {
   var tally: LossTally
   /// All sums but the tally, which handlers add to in place.
   private var totals: Totals
-  /// Each step that was taken, with its position on the route that first took it.
-  private var steps: [(position: Int, step: Route.Step)] = []
+  /// Each step that was taken, with its place on the route that first took it.
+  private var steps: [(place: StepPlace, step: Route.Step)] = []
 
   /// What those steps declare.
   private(set) var fidelities: [Fidelity] = []
@@ -41,7 +41,7 @@ final class TransferAccount {
   var report: TransferReport {
     var totals = totals
     totals.tally = tally
-    return totals.report(steps: steps.sorted { $0.position < $1.position }.map(\.step))
+    return totals.report(steps: steps.sorted { $0.place < $1.place }.map(\.step))
   }
 
   /// Whether it is the caller's stages, and no step's failing, that have left nothing.
@@ -68,6 +68,11 @@ final class TransferAccount {
     let name = all.lazy.compactMap(\.account.recordName).first
     totals.merges.append(TransferReport.Merge(name: name, locations: all.map(\.account.location)))
     for record in later { settle(record.account) }
+  }
+
+  /// Adds what the caller should know although it is no loss.
+  func note(_ remark: String) {
+    if !totals.notes.contains(remark) { totals.notes.append(remark) }
   }
 
   func noteRead(_ record: TrackedRecord) {
@@ -145,9 +150,9 @@ final class TransferAccount {
   ///
   /// - Returns: What it has reported.
   @discardableResult
-  func noteUse(of step: Route.Step, with fidelity: Fidelity, position: Int, file: String?) -> Loss.Example? {
+  func noteUse(of step: Route.Step, with fidelity: Fidelity, at place: StepPlace, file: String?) -> Loss.Example? {
     guard !steps.contains(where: { $0.step == step }) else { return nil }
-    steps.append((position, step))
+    steps.append((place, step))
     fidelities.append(fidelity)
     guard fidelity.isUnverified else { return nil }
     let detail = "\(step) (\(step.plugin)) promises to keep \(fidelity.claim)"

@@ -32,7 +32,7 @@ extension Resolver {
 
     private func transfer(_ item: ItemProvider, to target: Node, _ options: TransferOptions) throws -> PreparedTransfer
     {
-      try PreparedTransfer(blocking: [item], to: target, using: graphs, options: options)
+      try TransferOrder([item], to: target, using: graphs, options: options).preparedAtOnce()
     }
   }
 }

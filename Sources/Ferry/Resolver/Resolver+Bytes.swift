@@ -16,7 +16,7 @@ extension Resolver {
   public func data(
     from items: [ItemProvider], as type: ContentType, options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<Data> {
-    let transfer = try await PreparedTransfer(items, to: .bytes(type), using: graphs, options: options)
+    let transfer = try await TransferOrder(items, to: .bytes(type), using: graphs, options: options).prepared()
     return try await transfer.offload { try transfer.data() }
   }
 
@@ -35,7 +35,7 @@ extension Resolver {
     -> RecordStream<Data>
   {
     RecordStream { queue in
-      let transfer = try await PreparedTransfer(items, to: .bytes(type), using: graphs, options: options)
+      let transfer = try await TransferOrder(items, to: .bytes(type), using: graphs, options: options).prepared()
       return try await transfer.offload { try transfer.stream { try queue.send(Data($0)) } }
     }
   }
@@ -58,7 +58,7 @@ extension Resolver {
   public func write(
     _ items: [ItemProvider], to url: URL, as type: ContentType, options: TransferOptions = TransferOptions()
   ) async throws -> TransferReport {
-    let transfer = try await PreparedTransfer(items, to: .bytes(type), using: graphs, options: options)
+    let transfer = try await TransferOrder(items, to: .bytes(type), using: graphs, options: options).prepared()
     let file = try OutputFile(url)
     defer { file.discard() }
     let report = try await transfer.offload {
@@ -80,7 +80,8 @@ extension Resolver {
   public func split(
     _ items: [ItemProvider], into folder: URL, as type: ContentType, options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<[URL]> {
-    let transfer = try await PreparedTransfer(items, to: .bytes(type), splits: true, using: graphs, options: options)
+    let transfer = try await TransferOrder(items, to: .bytes(type), splits: true, using: graphs, options: options)
+      .prepared()
     return try await transfer.write(into: OutputFolder(folder, extensions: transfer.extensions), name: nil)
   }
 
@@ -93,7 +94,7 @@ extension Resolver {
     from item: ItemProvider, as type: ContentType, options: TransferOptions = TransferOptions(),
     _ body: nonisolated(nonsending) (URL) async throws -> Output
   ) async throws -> Loaded<Output> {
-    let transfer = try await PreparedTransfer([item], to: .bytes(type), using: graphs, options: options)
+    let transfer = try await TransferOrder([item], to: .bytes(type), using: graphs, options: options).prepared()
     let url = FileManager.default.temporaryDirectory.appending(component: String(OpenFile.uniqueName().dropFirst()))
     let folder = try OutputFolder(url, extensions: transfer.extensions, isPrivate: true)
     defer { try? FileManager.default.removeItem(at: url) }

@@ -46,7 +46,7 @@ extension Resolver {
     -> PreparedTransfer
   {
     let own = items.count == 1 ? graphs.ownRecordType(of: afterStages(items[0])) : nil
-    return try await PreparedTransfer(items, to: .records(own ?? wanted), using: graphs, options: options)
+    return try await TransferOrder(items, to: .records(own ?? wanted), using: graphs, options: options).prepared()
   }
 
   /// Says of each value that is missing whether the result's format could have held it.

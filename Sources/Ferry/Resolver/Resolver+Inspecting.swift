@@ -14,7 +14,8 @@ extension Resolver {
       try body($0)
       return true
     }
-    let transfer = try await PreparedTransfer(watched, to: .records(reading.type), using: graphs, options: options)
+    let transfer = try await TransferOrder(watched, to: .records(reading.type), using: graphs, options: options)
+      .prepared()
     return try await transfer.offload { try transfer.deliver(.all) { _ in } }
   }
 
@@ -22,7 +23,8 @@ extension Resolver {
   package func rehearse(_ items: [ItemProvider], as type: ContentType, splits: Bool = false, options: TransferOptions)
     async throws -> TransferReport
   {
-    let transfer = try await PreparedTransfer(items, to: .bytes(type), splits: splits, using: graphs, options: options)
+    let transfer = try await TransferOrder(items, to: .bytes(type), splits: splits, using: graphs, options: options)
+      .prepared()
     return try await transfer.offload {
       let report = try transfer.write { _ in ByteSink(push: { _ in }) }
       try options.beforeCommit(report)

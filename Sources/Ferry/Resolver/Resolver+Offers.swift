@@ -50,7 +50,7 @@ extension Resolver {
   func offer(of type: ContentType, for items: [ItemProvider], patience: Int) -> TypeOffer? {
     guard let handlers = plannedHandlers(for: items, as: type) else { return nil }
     guard handlers.contains(where: \.dependsOnContent) else { return TypeOffer(type: type, mayFail: false) }
-    guard var trial = try? PreparedTransfer(trying: items, to: .bytes(type), using: graphs, options: TransferOptions()),
+    guard var trial = try? TransferOrder(items, to: .bytes(type), using: graphs, options: TransferOptions()).trial(),
       trial.inputSize <= Self.largestTrial, !trial.handlers.contains(where: \.fidelity.isUnverified)
     else { return TypeOffer(type: type, mayFail: true) }
     trial.patience = patience

@@ -7,7 +7,8 @@ extension Resolver {
   public func load<Value: Sendable>(
     _ type: Value.Type, from item: ItemProvider, options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<Value> {
-    let transfer = try await PreparedTransfer([item], to: .records(RecordType(type)), using: graphs, options: options)
+    let transfer = try await TransferOrder([item], to: .records(RecordType(type)), using: graphs, options: options)
+      .prepared()
     return try await transfer.offload { try transfer.onlyValue(of: item.label) }
   }
 
@@ -26,7 +27,8 @@ extension Resolver {
   public func loadAll<Value: Sendable>(
     _ type: Value.Type, from items: [ItemProvider], options: TransferOptions = TransferOptions()
   ) async throws -> Loaded<[Value]> {
-    let transfer = try await PreparedTransfer(items, to: .records(RecordType(type)), using: graphs, options: options)
+    let transfer = try await TransferOrder(items, to: .records(RecordType(type)), using: graphs, options: options)
+      .prepared()
     return try await transfer.offload { try transfer.allValues() }
   }
 
@@ -38,7 +40,8 @@ extension Resolver {
     _ type: Value.Type, from item: ItemProvider, options: TransferOptions = TransferOptions()
   ) -> RecordStream<Value> {
     RecordStream { queue in
-      let transfer = try await PreparedTransfer([item], to: .records(RecordType(type)), using: graphs, options: options)
+      let transfer = try await TransferOrder([item], to: .records(RecordType(type)), using: graphs, options: options)
+        .prepared()
       return try await transfer.offload {
         try transfer.approved(transfer.deliver(.streamed) { if let value = $0 as? Value { try queue.send(value) } })
       }

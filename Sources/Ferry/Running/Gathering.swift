@@ -17,8 +17,9 @@ final class Gathering {
   func read(_ item: ItemProvider, preferring wanted: RecordType, options: TransferOptions) throws {
     let readings = graphs.readings(of: item)
     let reading = readings.first { $0.type == wanted } ?? readings.first(where: \.isCertain)
-    let transfer = try PreparedTransfer(
-      trying: [item], to: .records(reading?.type ?? wanted), using: graphs, options: options, until: cancellation)
+    let transfer = try TransferOrder(
+      [item], to: .records(reading?.type ?? wanted), using: graphs, options: options, until: cancellation
+    ).trial()
     try transfer?.gather(into: self)
   }
 

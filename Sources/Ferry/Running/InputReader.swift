@@ -32,9 +32,10 @@ struct InputReader {
     context.suggestedName = suggestedName
     context.readsOriginalInput = position.taken.isEmpty
     context.readsPart = readsPart
-    // An input's reader comes before the steps of every leg.
     let isOfInput = !position.handlers.contains(where: \.isWriter)
-    let doubt = run.noteUse(of: handler, position: (isOfInput ? .min : 0) + position.taken.count, file: file)
+    var place = StepPlace.onLeg(number: 0, index: position.taken.count)
+    if isOfInput { place = .reading(index: position.taken.count) }
+    let doubt = run.noteUse(of: handler, at: place, file: file)
     if let doubt, isOfInput, run.verifier?.hasSeenInput == false { run.account.doubtsAboutInput.append(doubt) }
     if handler.isReader { return try readRecords(bytes, by: move, from: position, context) }
     var hasReadParts = false

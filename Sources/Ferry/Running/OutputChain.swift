@@ -31,7 +31,7 @@ struct OutputChain {
       context.readsOriginalInput = index == 0
       let next = sink
       sink = run.spool { bytes in
-        run.noteUse(of: handler, position: .max - tail.count + index, file: file)
+        run.noteUse(of: handler, at: .afterWriter(index: index), file: file)
         let shortfall = try run.transcode(bytes, into: next, with: handler, context)
         run.account.noteUnwritten(count: min(shortfall, run.account.recordsWritten))
         try next.close()

@@ -16,87 +16,20 @@ struct PreparedTransfer: Sendable {
     case streamed
   }
 
-  let options: TransferOptions
-  let splits: Bool
-  let cancellation: Cancellation
+  let order: TransferOrder
+  let plan: TransferPlan
+  let inputs: [Input]
+  /// The better representations that could not be had.
+  var unavailable: [Loss.Example] = []
+  var runsOnCallersThread: Bool = false
+  var isTrial: Bool = false
   /// After so many records, a trial gives up with ``TransferError/Code/limitExceeded``.
   var patience: Int = .max
-  private let graphs: GraphCache
-  private var isTrial: Bool = false
-  private let progress: ProgressMeter
-  private let planner: Planner
-  private let envelope: Envelope?
-  private let sharesWriter: Bool
-  private var inputs: [Input] = []
-  private var plan: TransferPlan = TransferPlan()
-  private var unavailable: [Loss.Example] = []
 
-  private init(
-    unplanned items: [ItemProvider], to target: Node, splits: Bool, using graphs: GraphCache, options: TransferOptions,
-    until cancellation: Cancellation
-  ) throws {
-    try graphs.catalog.options.validate(options)
-    self.options = options
-    self.splits = splits
-    self.cancellation = cancellation
-    self.graphs = graphs
-    progress = ProgressMeter(calling: options.progress, until: cancellation)
-    envelope = try options.envelope.map(graphs.catalog.envelope)
-    sharesWriter = target.contentType != nil && (splits || items.count != 1 || !items[0].stages.isEmpty)
-    planner = graphs.planner(for: items, to: target, passesThrough: !options.rewrites && !sharesWriter)
-  }
-
-  /// Plans a trial, whose output nobody gets, unless it would have to load a representation or run a caller's stage.
-  init?(
-    trying items: [ItemProvider], to target: Node, using graphs: GraphCache, options: TransferOptions,
-    until cancellation: Cancellation = Cancellation()
-  ) throws {
-    guard items.allSatisfy(\.stages.isEmpty) else { return nil }
-    try self.init(unplanned: items, to: target, splits: false, using: graphs, options: options, until: cancellation)
-    isTrial = true
-    plan = try planner.transferPlan(for: items, sharingWriter: sharesWriter)
-    for (item, plan) in zip(items, plan.plans) {
-      guard case .ready(let payload) = item.representations[plan.index].content else { return nil }
-      inputs.append(Input(plan: plan, payload: payload, item: item))
-    }
-  }
-
-  /// Plans for a caller that has no task, and so cannot wait for a loader.
-  init(blocking items: [ItemProvider], to target: Node, using graphs: GraphCache, options: TransferOptions) throws {
-    try self.init(unplanned: items, to: target, splits: false, using: graphs, options: options, until: Cancellation())
-    plan = try planner.transferPlan(for: items, sharingWriter: sharesWriter)
-    for (item, plan) in zip(items, plan.plans) {
-      let representation = item.representations[plan.index]
-      if case .ready(let payload) = representation.content {
-        inputs.append(Input(plan: plan, payload: payload, item: item))
-      } else if let file = representation.file {
-        inputs.append(Input(plan: plan, payload: .bytes(try ByteOrigin(file: file)), item: item))
-      } else {
-        let error = TransferError(.unavailable, "\(plan.source) is loaded asynchronously", advice: "await the load")
-        throw TransferError.locating(error, at: Location(file: item.label))
-      }
-    }
-  }
-
-  /// Plans, and loads the chosen representations. Where one is unavailable, it plans again without that.
-  init(
-    _ items: [ItemProvider], to target: Node, splits: Bool = false, using graphs: GraphCache, options: TransferOptions
-  )
-    async throws
-  {
-    try self.init(unplanned: items, to: target, splits: splits, using: graphs, options: options, until: Cancellation())
-    var items = items
-    var lastFailure: (any Error)?
-    repeat {
-      do {
-        plan = try planner.transferPlan(for: items, sharingWriter: sharesWriter)
-      } catch {
-        // That a representation was unavailable says more than that no other has a route.
-        throw lastFailure ?? error
-      }
-      lastFailure = try await load(plan.plans, from: &items)
-    } while inputs.count < items.count
-  }
+  var options: TransferOptions { order.options }
+  var cancellation: Cancellation { order.cancellation }
+  var splits: Bool { order.splits }
+  private var planner: Planner { order.planner }
 
   /// Runs work on the transfer's own thread.
   func offload<Output: Sendable>(_ work: @escaping @Sendable () throws -> Output) async throws -> Output {
@@ -112,7 +45,7 @@ struct PreparedTransfer: Sendable {
   /// The extensions of a file that holds the output.
   var extensions: [String] {
     let type = plan.tail.last.map { planner.graph.edges[$0].handler.output } ?? inputs.first?.plan.source
-    return [type?.contentType, envelope?.type].compactMap { $0?.preferredExtension }
+    return [type?.contentType, order.envelope?.type].compactMap { $0?.preferredExtension }
   }
 
   /// Runs the transfer, calling `body` with each record that arrives.
@@ -158,7 +91,7 @@ struct PreparedTransfer: Sendable {
       run.verifier = try Verifier(of: inputs, writing: type, in: planner.graph, run)
     }
     let output = OutputChain(
-      tail: handlers, source: inputs.first?.plan.source, envelope: envelope, run: run, openDestination: open)
+      tail: handlers, source: inputs.first?.plan.source, envelope: order.envelope, run: run, openDestination: open)
     if handlers.first?.isWriter == true {
       try process(in: run, to: .bytes(tail: plan.tail, output, splits: splits))
     } else if let input = inputs.first,
@@ -173,7 +106,7 @@ struct PreparedTransfer: Sendable {
   /// The report of a transfer that has succeeded, unless its losses fail it.
   func approved(_ report: TransferReport) throws -> TransferReport {
     guard report.isLossless || !options.failsOnLoss else { throw TransferError(refusing: report) }
-    progress.complete()
+    order.progress.complete()
     return report
   }
 
@@ -185,6 +118,7 @@ struct PreparedTransfer: Sendable {
   private func start() -> TransferRun {
     var environment = HandlerEnvironment(options: options, types: planner.tree, cancellation: cancellation)
     environment.options.outputType = options.outputType ?? planner.target.contentType
+    if runsOnCallersThread { environment.deepestNesting = Limit.deepestOnAnyThread }
     environment.isMerging = inputs.count > 1 && !splits
     environment.isSplitting = splits
     environment.mayBeAbridged = splits || inputs.contains { !$0.item.stages.isEmpty }
@@ -193,43 +127,10 @@ struct PreparedTransfer: Sendable {
     account.tally.add(.unavailable, .representation, count: unavailable.count, examples: unavailable)
     for file in options.unreadFiles { account.tally.add(.skipped, .unreadFile) { file } }
     account.isAbridged = splits
-    progress.expect(bytes: inputSize)
+    order.progress.expect(bytes: inputSize)
     return TransferRun(
-      environment: environment, account: account, progress: progress, graphs: graphs, isTrial: isTrial, splits: splits,
+      environment: environment, account: account, progress: order.progress, graphs: order.graphs, isTrial: isTrial,
+      splits: splits,
       patience: patience)
-  }
-
-  /// Makes an input of each plan. A representation that is unavailable leaves its item, and its error is returned.
-  private mutating func load(_ plans: [Plan], from items: inout [ItemProvider]) async throws -> (any Error)? {
-    var failure: (any Error)?
-    inputs = []
-    for (index, plan) in plans.enumerated() {
-      let item = items[index]
-      let location = Location(file: item.label)
-      do {
-        let payload = try await item.representations[plan.index].load { [progress] fraction in
-          progress.noteLoaded((Double(index) + min(fraction, 1)) / Double(plans.count))
-        }
-        // If another item makes us plan again, this one is not loaded twice.
-        items[index].representations[plan.index].content = .ready(payload)
-        inputs.append(Input(plan: plan, payload: payload, item: item))
-      } catch let error as TransferError where error.code == .unavailable {
-        items[index].representations.remove(at: plan.index)
-        unavailable.append(Loss.Example(location: location, detail: "\(plan.source): \(error.message)"))
-        failure = TransferError.locating(error, at: location)
-      } catch {
-        throw TransferError.locating(error, at: location)
-      }
-    }
-    return failure
-  }
-}
-
-extension Catalog {
-  fileprivate func envelope(_ type: ContentType) throws -> Envelope {
-    guard let envelope = envelopes[tree.canonical(type)] else {
-      throw TransferError(.noRoute, "no plugin wraps data in \(type)")
-    }
-    return envelope
   }
 }

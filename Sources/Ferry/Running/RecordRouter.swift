@@ -13,10 +13,14 @@ final class RecordRouter {
     case gathering(goal: (Node) -> Node, allowsFallbacks: Bool, take: (TrackedRecord) -> Void)
   }
 
-  /// The place of the final writer among a report's steps: after any that lead to it, and before its transcoders.
-  private static let finalWriterPosition: Int = .max / 2
-  /// More steps than any leg has, so that a report lists a leg's before those of the next.
-  private static let stepsPerLeg: Int = 1 << 10
+  /// What has come of trying one move with a record.
+  private enum Attempt {
+    /// The step has it, or it waits behind the records that the step holds.
+    case taken
+    case refused(reason: String)
+    /// The step has declined it without a reason, or is not for such a record.
+    case passedOver
+  }
 
   let destination: Destination
   /// How many stages lie ahead.
@@ -57,7 +61,7 @@ final class RecordRouter {
       for (record, position) in step.waiting { try send(record, from: position) }
     }
     guard let writer = finalWriter.flatMap({ steps[$0] }) else { return }
-    writer.noteUse(position: Self.finalWriterPosition, file: nil)
+    writer.noteUse(at: .finalWriter, file: nil)
     try writer.finish(file: nil)
   }
 
@@ -85,22 +89,34 @@ final class RecordRouter {
   func send(_ record: TrackedRecord, from position: RoutePosition) throws {
     if try arrives(record, at: position.node) { return }
     var firstReason: String?
-    for rank in 0... {
-      guard rank == 0 || allowsFallbacks, let move = position.move(rank) else { break }
-      guard rank == 0 || isAcceptable(fallback: move) else { continue }
-      if let reason = move.edge.handler.refusal?.reason(record.value) {
-        // When each record gets a file, a header must be there before any that it describes.
-        let mayWait = !(run.splits && record.isHeader)
-        if mayWait, let step = steps[move.number], step.isHolding {
-          audition?.isSpoiled = true
-          return step.waiting.append((record, position))
-        }
-        firstReason = firstReason ?? reason
-      } else if suits(move, record, isFallback: rank > 0), try offer(record, at: position.node, to: move) != .declined {
-        return
+    for (move, isFallback) in position.moves(allowingFallbacks: allowsFallbacks) {
+      if isFallback, !isAcceptable(fallback: move) { continue }
+      switch try attempt(move, with: record, from: position, isFallback: isFallback) {
+      case .taken: return
+      case .refused(let reason): firstReason = firstReason ?? reason
+      case .passedOver: continue
       }
     }
     try strand(record, at: position.node, because: firstReason)
+  }
+
+  private func attempt(
+    _ move: RoutePosition.Move, with record: TrackedRecord, from position: RoutePosition, isFallback: Bool
+  ) throws -> Attempt {
+    if let reason = move.edge.handler.refusal?.reason(record.value) {
+      return waits(record, at: position, behind: move) ? .taken : .refused(reason: reason)
+    }
+    guard suits(move, record, isFallback: isFallback) else { return .passedOver }
+    return try offer(record, at: position.node, to: move) == .declined ? .passedOver : .taken
+  }
+
+  /// Has a refused record wait while the step holds earlier ones, so that the order stays.
+  private func waits(_ record: TrackedRecord, at position: RoutePosition, behind move: RoutePosition.Move) -> Bool {
+    // When each record gets a file, a header must be there before any that it describes.
+    guard !(run.splits && record.isHeader), let step = steps[move.number], step.isHolding else { return false }
+    audition?.isSpoiled = true
+    step.waiting.append((record, position))
+    return true
   }
 
   /// Whether a record that the best step declines may take the next best.
@@ -203,8 +219,8 @@ final class RecordRouter {
     if move.number == finalWriter {
       run.account.noteWritten(record)
     } else {
-      let position = move.destination.taken.count - 1 - stagesAhead * Self.stepsPerLeg
-      step.noteUse(position: position, file: record.account.location.file)
+      let place = StepPlace.onLeg(number: -stagesAhead, index: move.destination.taken.count - 1)
+      step.noteUse(at: place, file: record.account.location.file)
     }
     return outcome
   }

@@ -65,6 +65,21 @@ final class RoutePosition {
     return rank < moves.count ? moves[rank] : nil
   }
 
+  /// The best move and, if they are allowed, the next best ones. Each is searched for only when it is asked for.
+  func moves(allowingFallbacks: Bool) -> Moves { Moves(position: self, allowsFallbacks: allowingFallbacks) }
+
+  struct Moves: Sequence, IteratorProtocol {
+    fileprivate let position: RoutePosition
+    fileprivate let allowsFallbacks: Bool
+    fileprivate var rank: Int = 0
+
+    mutating func next() -> (move: Move, isFallback: Bool)? {
+      guard rank == 0 || allowsFallbacks, let move = position.move(rank) else { return nil }
+      defer { rank += 1 }
+      return (move, rank > 0)
+    }
+  }
+
   private func findNextMove() {
     let route = moves.isEmpty ? planned : bestUntriedRoute()
     guard let number = route.first else {

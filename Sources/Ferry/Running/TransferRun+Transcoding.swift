@@ -42,7 +42,7 @@ extension TransferRun {
   private func count(_ records: Node, in bytes: Spool, of type: ContentType) throws -> Int? {
     let item = ItemProvider(bytes, as: type)
     let options = TransferOptions(limits: environment.options.limits)
-    let trial = try? PreparedTransfer(trying: [item], to: records, using: graphs, options: options, until: cancellation)
+    let trial = try? TransferOrder([item], to: records, using: graphs, options: options, until: cancellation).trial()
     // Typed notes have no number of records that could be held against a program.
     guard let trial, !trial.handlers.contains(where: \.readsProse) else { return nil }
     let count = try? trial.deliver(.all) { _ in }.recordsRead

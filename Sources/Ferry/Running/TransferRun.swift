@@ -51,7 +51,7 @@ struct TransferRun {
   }
 
   @discardableResult
-  func noteUse(of handler: Handler, position: Int, file: String?) -> Loss.Example? {
-    account.noteUse(of: handler.step, with: handler.fidelity, position: position, file: file)
+  func noteUse(of handler: Handler, at place: StepPlace, file: String?) -> Loss.Example? {
+    account.noteUse(of: handler.step, with: handler.fidelity, at: place, file: file)
   }
 }
