@@ -14,7 +14,7 @@ extension TransferReport {
 
   /// Whether each record has arrived as it was, and there is nothing else to tell.
   var isUneventful: Bool {
-    isLossless && recordsFiltered == 0 && recordsMerged == 0 && recordsEdited == 0 && verified == nil
+    isLossless && recordsFiltered == 0 && recordsMerged == 0 && recordsEdited == 0 && verified == nil && notes.isEmpty
   }
 
   func overview(isDryRun: Bool) -> String {
@@ -27,6 +27,7 @@ extension TransferReport {
     var lines = style.isVerbose ? losses.flatMap(\.fullLines) : briefLines(isOfPicture: style.isOfPicture)
     if style.isDryRun && isLossless { lines = ["nothing would be lost"] }
     if style.isVerbose { lines += merges.map(\.line) }
+    lines += notes
     if let verified {
       let counts = "\(Noun.record.counting(verified.records)) with \(Noun("value").counting(verified.values))"
       lines.append("verified \(counts): the output \(isLossless ? "has them all" : "differs only as reported")")

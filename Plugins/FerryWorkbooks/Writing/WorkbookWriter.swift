@@ -40,9 +40,9 @@ struct WorkbookWriter {
 
   private mutating func write(_ cells: [String]) throws {
     rowCount += 1
-    guard rowCount <= Grid.mostRows else {
-      throw TransferError(
-        .malformed, "the table has more than the \(Grid.mostRows) rows that a sheet holds", advice: "write it as CSV")
+    guard rowCount <= Grid.mostRows, cells.count <= Grid.mostColumns else {
+      let room = "\(Grid.mostRows) rows and \(Grid.mostColumns) columns"
+      throw TransferError(.malformed, "the table is larger than the \(room) of a sheet", advice: "write it as CSV")
     }
     while columnNames.count < cells.count { columnNames.append(Grid.letters(ofColumn: columnNames.count)) }
     let number = String(rowCount)

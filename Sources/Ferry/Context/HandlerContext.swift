@@ -193,7 +193,18 @@ public final class HandlerContext {
   }
 
   /// The value of a limit in this transfer.
-  public func value(of limit: Limit) -> Int { environment.options.limits[limit] ?? limit.defaultValue }
+  public func value(of limit: Limit) -> Int {
+    guard let given = environment.options.limits[limit] else { return limit.defaultValue }
+    return limit == .depth ? min(given, environment.deepestNesting) : given
+  }
+
+  /// Has the report say that the output can only be read back with a higher limit, if `count` passes its default.
+  public func noteWriting(_ count: Int, against limit: Limit) {
+    guard count > limit.defaultValue else { return }
+    // A round figure, so that many records give few notes.
+    let enough = sequence(first: limit.defaultValue) { $0 * 2 }.first { $0 >= count } ?? count
+    account.transfer.note("to read the output back, raise the limit '\(limit.name)' to \(enough)")
+  }
 
   /// The value of an option in this transfer.
   public func value<Value>(of option: FormatOption<Value>) -> Value {

@@ -7,5 +7,7 @@ struct HandlerEnvironment: Sendable {
   var isSplitting: Bool = false
   var mayBeAbridged: Bool = false
   var isStreaming: Bool = false
+  /// The most levels of nesting for which the thread has a stack.
+  var deepestNesting: Int = Limit.deepestOnOwnThread
   var cancellation: Cancellation = Cancellation()
 }

@@ -43,7 +43,9 @@ private struct CorePlugin: Plugin {
 
   func register(in registry: inout Registry) {
     for type in types { registry.add(type) }
-    for limit in [Limit.depth, .attributes, .valueSize, .recordValues, .bufferSize, .streamSize] { registry.add(limit) }
+    for limit in [Limit.depth, .attributes, .valueSize, .recordValues, .linePoints, .bufferSize, .streamSize] {
+      registry.add(limit)
+    }
     registry.add(FormatOption.encoding)
     registry.add(String.self)
     registry.add(URL.self)

@@ -21,13 +21,19 @@ struct ByteOrigin: Sendable {
   init(_ data: Data) { self.init(size: data.count) { ByteSource(data) } }
 
   /// A regular file is opened anew for each reading. A pipe or a device is read to its end now.
-  init(file url: URL) throws {
+  init(file url: URL, options: TransferOptions = TransferOptions()) throws {
     let file = try OpenFile(reading: url)
     if let size = file.regularSize, size > 0, !OpenFile.isDescriptor(url.systemPath) {
       self.init(size: size) { try OpenFile(reading: url).source() }
     } else {
       let spool = Spool()
-      while let chunk = try file.read(at: nil) { try spool.write(chunk) }
+      let limit = options.limits[.streamSize] ?? Limit.streamSize.defaultValue
+      while let chunk = try file.read(at: nil) {
+        guard spool.count + chunk.count <= limit else {
+          throw TransferError.locating(Limit.streamSize.error(at: limit), at: Location(file: url.label))
+        }
+        try spool.write(chunk)
+      }
       self.init(size: spool.count, open: spool.makeSource)
     }
   }

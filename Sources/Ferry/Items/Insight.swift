@@ -64,7 +64,8 @@ extension Catalog {
 
   /// A context that knows the plugins' types, and whose reports go nowhere.
   private func silent(_ context: HandlerContext) -> HandlerContext {
-    let environment = HandlerEnvironment(options: context.options, types: tree, cancellation: context.cancellation)
+    var environment = HandlerEnvironment(options: context.options, types: tree, cancellation: context.cancellation)
+    environment.deepestNesting = Limit.deepestOnAnyThread
     return HandlerContext(environment, reportingTo: TransferAccount(exampleLimit: 0))
   }
 }

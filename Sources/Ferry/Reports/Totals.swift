@@ -13,12 +13,13 @@ struct Totals: Sendable {
   var kindsFiltered: Census = Census()
   var kindsWritten: Census = Census()
   var verified: TransferReport.Verification?
+  var notes: [String] = []
   var tally: LossTally
 
   func report(steps: [Route.Step]) -> TransferReport {
     TransferReport(
       steps: steps, recordsRead: recordsRead, recordsWritten: recordsWritten, recordsFiltered: kindsFiltered.total,
-      recordsMerged: recordsMerged, merges: merges, recordsEdited: recordsEdited, losses: tally.losses,
+      recordsMerged: recordsMerged, merges: merges, recordsEdited: recordsEdited, losses: tally.losses, notes: notes,
       overview: overview,
       verified: verified,
       totals: Uncompared(self))
@@ -34,6 +35,7 @@ struct Totals: Sendable {
     kindsContained.add(other.kindsContained)
     kindsFiltered.add(other.kindsFiltered)
     kindsWritten.add(other.kindsWritten)
+    notes = (notes + other.notes).withoutRepeats
     tally.add(other.tally)
     guard let more = other.verified else { return }
     verified = TransferReport.Verification(

@@ -2,7 +2,7 @@
 
 extension TransferReport: Codable {
   private enum CodingKeys: CodingKey {
-    case route, plugins, read, written, filtered, merged, merges, edited, losses, overview, verified
+    case route, plugins, read, written, filtered, merged, merges, edited, losses, notes, overview, verified
   }
 
   /// Decodes a report as the tool's `--report` of any release writes it.
@@ -21,6 +21,7 @@ extension TransferReport: Codable {
     merges = try values.decodeIfPresent([Merge].self, forKey: .merges) ?? []
     recordsEdited = try values.decodeIfPresent(Int.self, forKey: .edited) ?? 0
     losses = try values.decode([Loss].self, forKey: .losses)
+    notes = try values.decodeIfPresent([String].self, forKey: .notes) ?? []
     overview = try values.decodeIfPresent(String.self, forKey: .overview) ?? ""
     verified = try values.decodeIfPresent(Verification.self, forKey: .verified)
   }
@@ -37,6 +38,7 @@ extension TransferReport: Codable {
     try values.encode(merges, forKey: .merges)
     try values.encode(recordsEdited, forKey: .edited)
     try values.encode(losses, forKey: .losses)
+    if !notes.isEmpty { try values.encode(notes, forKey: .notes) }
     try values.encode(overview, forKey: .overview)
     try values.encodeIfPresent(verified, forKey: .verified)
   }

@@ -36,6 +36,8 @@ public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
 
   /// What was lost or mended, the gravest kinds first.
   public internal(set) var losses: [Loss] = []
+  /// What is worth knowing and is no loss, such as a limit that must be raised to read the output back.
+  public internal(set) var notes: [String] = []
   /// The counts in the records' own words, such as "read 18 caches with 22 children and wrote 18 caches".
   public internal(set) var overview: String = ""
   /// Set if the output was read back, and differs from the input only as the losses say.

@@ -23,7 +23,7 @@ extension Resolver {
     contentsOf url: URL, type: ContentType? = nil, options: TransferOptions = TransferOptions()
   ) throws -> ItemProvider {
     let hints = Hints(name: url.telltaleName, label: url.label, type: type)
-    return try item(ByteOrigin(file: url), hints, options: options)
+    return try item(ByteOrigin(file: url, options: options), hints, options: options)
   }
 
   /// An item of bytes, whose type is found as that of a file called `fileName` would be.

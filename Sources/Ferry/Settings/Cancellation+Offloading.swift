@@ -5,7 +5,7 @@ extension Cancellation {
   ) async throws -> Output {
     try Task.checkCancellation()
     let promise = Promise<Output>()
-    let depth = options.limits[.depth] ?? Limit.depth.defaultValue
+    let depth = min(max(options.limits[.depth] ?? Limit.depth.defaultValue, 0), Limit.deepestOnOwnThread)
     let hasStarted = TransferThread.start(nesting: depth) { promise.resolve(Result(catching: work)) }
     guard hasStarted else {
       throw TransferError(

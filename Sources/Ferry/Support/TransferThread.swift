@@ -18,14 +18,13 @@ enum TransferThread {
 
   /// What a main thread has on Linux. Others get far less by default on musl and on Apple's platforms.
   private static let smallestStack: Int = 8 << 20
-  private static let largestStack: Int = 1 << 30
   private static let stackPerLevel: Int = 32 << 10
 
   /// Runs `body` with a stack for so many levels of nesting, of which only the part that it uses takes memory.
   ///
   /// - Returns: `false` if the system has no thread left.
   static func start(nesting levels: Int, _ body: @escaping @Sendable () -> Void) -> Bool {
-    let stackSize = max(smallestStack, min(levels, largestStack / stackPerLevel) * stackPerLevel)
+    let stackSize = max(smallestStack, levels * stackPerLevel)
     var attributes = pthread_attr_t()
     pthread_attr_init(&attributes)
     defer { pthread_attr_destroy(&attributes) }

@@ -1,4 +1,4 @@
-/// Reads JSON a value at a time, within the limits `depth` and `value-size`. Each error has its line.
+/// Reads JSON a value at a time, within the limits on depth and size. Each error has its line.
 ///
 /// Enter the arrays and objects that hold many records, and read each record whole:
 ///
@@ -13,15 +13,21 @@ public struct JSONReader {
   private static let usualArraySize: Int = 3
 
   private var scanner: JSONScanner
+  private let mostElements: Int
+  private let mostMembers: Int
   /// The token that was looked at, and not used yet.
   private var peeked: JSONScanner.Token?
 
   /// Starts on a source in any encoding. Errors say "cannot read the `format`".
   public init(_ source: ByteSource, format: String = "JSON", _ context: HandlerContext) throws {
-    scanner = try JSONScanner(source, format: format, context)
+    self.init(try JSONScanner(source, format: format, context), context)
   }
 
-  private init(_ scanner: JSONScanner) { self.scanner = scanner }
+  private init(_ scanner: JSONScanner, _ context: HandlerContext) {
+    self.scanner = scanner
+    mostElements = context.value(of: .linePoints)
+    mostMembers = context.value(of: .recordValues)
+  }
 
   /// Decodes a small text as a `Decodable` value.
   ///
@@ -64,12 +70,16 @@ public struct JSONReader {
       var elements: [JSONValue] = []
       while try nextElement() {
         if elements.isEmpty { elements.reserveCapacity(Self.usualArraySize) }
+        guard elements.count < mostElements else { throw Limit.linePoints.error(at: mostElements, line: line) }
         elements.append(try readValue())
       }
       return .array(elements)
     case .startObject:
       var members: [JSONValue.Member] = []
-      while let key = try nextKey() { members.append(JSONValue.Member(key, try readValue())) }
+      while let key = try nextKey() {
+        guard members.count < mostMembers else { throw Limit.recordValues.error(at: mostMembers, line: line) }
+        members.append(JSONValue.Member(key, try readValue()))
+      }
       return .object(members)
     case .key, .endArray, .endObject, nil: throw misuse("a value")
     }
@@ -80,7 +90,7 @@ public struct JSONReader {
 
   /// The one value of a text.
   static func value(of text: String, _ context: HandlerContext) throws -> JSONValue {
-    var json = JSONReader(JSONScanner(utf8: ByteSource(Data(text.utf8)), format: "JSON", context))
+    var json = JSONReader(JSONScanner(utf8: ByteSource(Data(text.utf8)), format: "JSON", context), context)
     let value = try json.readValue()
     try json.finish()
     return value

@@ -4,9 +4,6 @@ import FerryBasics
 ///
 /// It heeds the option `csv.separator`, and refuses a stray quotation mark that would swallow cells or rows.
 public struct TableRows {
-  /// The most cells in a row, which is as many as a spreadsheet has.
-  package static let mostCells: Int = 16_384
-
   /// What parts the cells.
   public let separator: UInt8
   private let text: ByteSource
@@ -70,9 +67,7 @@ public struct TableRows {
       isAtEnd = true
       more = [scanner.finish()].compactMap(\.self)
     }
-    guard scanner.pendingCells <= Self.mostCells, more.allSatisfy({ $0.cells.count <= Self.mostCells }) else {
-      throw TransferError(.malformed, "a row has more than \(Self.mostCells) cells")
-    }
+    try context.check(more.reduce(scanner.pendingCells) { max($0, $1.cells.count) }, against: .recordValues)
     rows = more[...]
   }
 }

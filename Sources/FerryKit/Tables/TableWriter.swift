@@ -60,6 +60,7 @@ public final class TableWriter {
 
   /// Writes the header and the rows that wait. Columns of equal rank stay in the order in which they came.
   public func finish<Rank: Comparable>(orderingColumnsBy rank: (_ heading: String) -> Rank) throws {
+    context.noteWriting(headings.count, against: .recordValues)
     let ranks = headings.map(rank)
     let order = headings.indices.sorted { ranks[$0] < ranks[$1] }
     try write(order.map { spelling(ofHeading: headings[$0]) })
