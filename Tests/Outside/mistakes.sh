@@ -6,7 +6,7 @@ source "$(dirname "$0")/../expect.sh"
 
 warning() { # STATEMENT
   printf 'import Ferry\nfunc f(_ registry: inout Registry, _ item: inout ItemProvider, _ loaded: Loaded<String>) { %s }\n' "$1" >f.swift
-  swiftc -typecheck -swift-version 6 -I "$modules" -I "$root/Sources/CExtendedAttributes" f.swift 2>&1 | sed -n 's/^f.swift.* \(warning\|error\): \(.* is deprecated: \)\?\([^[]*\).*/\3/p' | xargs
+  swiftc -typecheck -swift-version 6 -I "$modules" -I "$root/Sources/System/CExtendedAttributes" f.swift 2>&1 | sed -n 's/^f.swift.* \(warning\|error\): \(.* is deprecated: \)\?\([^[]*\).*/\3/p' | xargs
 }
 
 expect "a converter to its own type" "a converter from a type to itself never runs, since no route meets a type twice" \
