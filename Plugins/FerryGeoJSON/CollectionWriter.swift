@@ -8,6 +8,7 @@ final class CollectionWriter {
   private var isStarted: Bool = false
   /// The members of the collections that were read, which follow the features.
   private var members: [JSONValue.Member] = []
+  private var memberValues: [String: JSONValue] = [:]
   /// A feature or a geometry that was a whole file, and will be again if nothing else comes.
   private var lone: JSONValue?
 
@@ -72,8 +73,11 @@ final class CollectionWriter {
   private func add(_ member: JSONValue.Member) {
     guard member.key != "type", member.key != "features", !(context.isMerging && GeoJSON.totals.contains(member.key))
     else { return }
-    guard let earlier = members.first(where: { $0.key == member.key }) else { return members.append(member) }
-    if earlier != member {
+    guard let earlier = memberValues[member.key] else {
+      memberValues[member.key] = member.value
+      return members.append(member)
+    }
+    if earlier != member.value {
       context.report(
         .dropped, member.key == "name" ? .gpxMetadata : .geoJSONMembers,
         "a file has room for one '\(member.key.excerpt)'")

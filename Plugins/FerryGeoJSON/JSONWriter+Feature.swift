@@ -10,6 +10,8 @@ extension JSONWriter {
   /// Writes a place that has been fitted.
   mutating func writeFeature(_ place: Place, _ context: HandlerContext) throws {
     let shapes = place.shapes
+    for run in shapes.lazy.flatMap(\.runs) { context.noteWriting(run.count, against: .linePoints) }
+    context.noteWriting(place.properties.count, against: .recordValues)
     try startObject()
     try write(.string("Feature"), key: "type")
     // It stays a property too, where a table's column is looked for.

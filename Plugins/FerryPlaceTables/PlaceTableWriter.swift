@@ -116,13 +116,18 @@ final class PlaceTableWriter {
     for member in members.namedValues {
       set(member.name == "time" ? timeHeading : member.name, member.name == "time" ? member.text : member.text.guarded)
     }
+    var occurrences: [String: Int] = [:]
     for property in place.properties {
-      var heading = headings[property.name] ?? Self.heading(ofProperty: property.name)
+      let heading = headings[property.name] ?? Self.heading(ofProperty: property.name)
       headings[property.name] = heading
-      // A place may have two properties of one name.
-      while cells.dropFirst(table.column(heading)).first?.isEmpty == false { heading += " " }
+      var column = table.column(heading)
+      // A place may have several properties of one name.
+      while column < cells.count, !cells[column].isEmpty {
+        occurrences[heading, default: 0] += 1
+        column = table.column(heading, occurrence: occurrences[heading, default: 0])
+      }
       let isNumber = property.text.isDecimal && (property.isLiteral || JSONValue.Number(spelling: property.text) != nil)
-      set(heading, isNumber && property.text.utf8.count <= 15 ? property.text : property.text.guarded)
+      set(column, isNumber && property.text.utf8.count <= 15 ? property.text : property.text.guarded)
     }
   }
 

@@ -75,7 +75,7 @@ struct ContactRowPatcher {
   /// A column of Ferry's own layout, with a number after those that the table has of its kind.
   private func column(for place: RowBuilder.Cell.Place) -> Column {
     switch place {
-    case .extra(let heading):
+    case .extra(let heading, _):
       return Vocabulary.column(heading)
     case .column(let index, let number):
       let plain = Layout.plain.columns[index]

@@ -93,8 +93,8 @@ final class ContactTableWriter {
   private func column(at place: RowBuilder.Cell.Place) -> Int {
     if let known = columns[place] { return known }
     switch place {
-    case .extra(let heading):
-      columns[place] = table.column(heading)
+    case .extra(let heading, let occurrence):
+      columns[place] = table.column(heading, occurrence: occurrence)
     case .column(let index, let number):
       // An importer wants all the columns of a block.
       let kind = number > 0 ? layout.columns[index].kind : nil

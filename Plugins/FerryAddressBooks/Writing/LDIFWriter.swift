@@ -118,7 +118,7 @@ final class LDIFWriter {
     var attributes = builder.cells.map { cell in
       switch cell.place {
       case .column(let index, _): LDIFEntry.Attribute(name: attributeNames[index], value: cell.text)
-      case .extra(let heading): LDIFEntry.Attribute(name: heading, value: cell.text)
+      case .extra(let heading, _): LDIFEntry.Attribute(name: heading, value: cell.text)
       }
     }
     if let seconds, seconds > 0 { attributes.append(LDIFEntry.Attribute(name: "modifytimestamp", value: "\(seconds)")) }

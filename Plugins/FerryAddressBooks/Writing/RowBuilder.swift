@@ -7,8 +7,8 @@ struct RowBuilder {
     enum Place: Hashable {
       /// A column of the layout, with the number of its block if the layout has as many of those as are needed.
       case column(Int, number: Int)
-      /// A column that the layout lacks, under this heading.
-      case extra(String)
+      /// A column that the layout lacks, under this heading, and how many of the row's cells had that before.
+      case extra(String, occurrence: Int)
     }
 
     let place: Place
@@ -29,6 +29,8 @@ struct RowBuilder {
   private var shelves: [Shelf] = Array(repeating: Shelf(), count: Column.Kind.allCases.count)
   private(set) var cells: [Cell] = []
   private var usedSingles: [Column.Part] = []
+  /// How many cells of the row stand under each heading that the layout lacks.
+  private var extraCounts: [String: Int] = [:]
   /// The label of the property that is being placed, and whether it comes after one that a gist would take.
   private var current: (label: String?, isFurther: Bool) = (nil, false)
 
@@ -58,6 +60,7 @@ struct RowBuilder {
   mutating func fill(from card: Contact, skipping isWrittenElsewhere: (Contact.Property) -> Bool = { _ in false }) {
     cells.removeAll(keepingCapacity: true)
     usedSingles.removeAll(keepingCapacity: true)
+    if !extraCounts.isEmpty { extraCounts = [:] }
     for index in shelves.indices where !shelves[index].taken.isEmpty {
       shelves[index].taken.removeAll(keepingCapacity: true)
     }
@@ -187,14 +190,15 @@ struct RowBuilder {
     if hasSlots(for: .custom) { return addBlock(.custom, [(.value(.custom), text)], label: heading, property) }
     let hasRoom = layout.audience == .spreadsheet || (layout.audience == .directory && stated?.isAttributeName == true)
     guard hasRoom else { return false }
-    // A heading that Ferry knows would read back as something else, and one that is taken needs another spelling.
+    // A heading that Ferry knows would read back as something else.
     var free =
       stated != nil && layout.audience == .spreadsheet && Vocabulary.column(heading).part != .unknown
       ? heading + " (text)" : heading
     if layout.audience == .directory, LDIFWords.isTaken(heading) { free = LDIFWords.markOfOwn + heading }
     if free != heading { report(.approximated, property, "its column is called '\(free.excerpt)'") }
-    while layout.audience == .spreadsheet, cells.contains(where: { $0.place == .extra(free) }) { free += " " }
-    cells.append(Cell(place: .extra(free), text: text, facet: .contactOther))
+    let occurrence = extraCounts[free] ?? 0
+    extraCounts[free] = occurrence + 1
+    cells.append(Cell(place: .extra(free, occurrence: occurrence), text: text, facet: .contactOther))
     return true
   }
 

@@ -11,6 +11,8 @@ struct MessageWriter {
   static let longestText: Int = 254
 
   private(set) var bytes: [UInt8] = []
+  /// How many messages have been made.
+  private(set) var count: Int = 0
   private var lastDefinition: [UInt8] = []
   private var definition: [UInt8] = []
   private var data: [UInt8] = []
@@ -28,6 +30,7 @@ struct MessageWriter {
   }
 
   mutating func start(_ number: MessageNumber) {
+    count += 1
     definition.removeAll(keepingCapacity: true)
     data.removeAll(keepingCapacity: true)
     // Of local type 0, with a reserved byte, little-endian, and as yet without fields.

@@ -41,6 +41,7 @@ enum FITReader {
         }
         isFirst = false
         messages.append(message)
+        try context.check(messages.count, against: .linePoints)
         try context.checkCancellation()
       }
       next = try reader.finish()

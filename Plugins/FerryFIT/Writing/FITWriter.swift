@@ -38,6 +38,7 @@ final class FITWriter {
     assembler = OutingAssembler(.fit, context) { [chain] outings in
       var messages = MessageWriter()
       if outings[0].isActivity { messages.writeActivity(outings) } else { messages.writeCourse(outings[0]) }
+      context.noteWriting(messages.count, against: .linePoints)
       try chain.add(messages)
     }
   }

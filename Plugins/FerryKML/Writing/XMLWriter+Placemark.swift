@@ -108,25 +108,27 @@ extension XMLWriter {
 
   private mutating func write(_ part: Part, to sink: ByteSink, _ context: HandlerContext) throws {
     switch part {
-    case .point(let point): writeCoordinates(of: point, in: "Point")
-    case .line(let run): writeCoordinates(of: run, in: "LineString", followsGround: true)
+    case .point(let point): writeCoordinates(of: point, in: "Point", context)
+    case .line(let run): writeCoordinates(of: run, in: "LineString", followsGround: true, context)
     case .track(let run): try writeTrack(run, to: sink, context)
     case .polygon(let rings):
       start("Polygon")
       for (index, ring) in rings.enumerated() {
         let boundary: StaticString = index == 0 ? "outerBoundaryIs" : "innerBoundaryIs"
         start(boundary)
-        writeCoordinates(of: ring, in: "LinearRing")
+        writeCoordinates(of: ring, in: "LinearRing", context)
         end(boundary)
       }
       end("Polygon")
     }
   }
 
-  private mutating func writeCoordinates(of run: Points, in element: StaticString, followsGround: Bool = false) {
+  private mutating func writeCoordinates(of run: Points, in element: StaticString, followsGround: Bool = false, _ context: HandlerContext) {
     start(element)
     if followsGround { leaf("tessellate", "1") }
-    leaf("coordinates", (0..<run.count).map { run.tuple(at: $0, separator: ",") }.joined(separator: "\n"))
+    let tuples = (0..<run.count).map { run.tuple(at: $0, separator: ",") }.joined(separator: "\n")
+    context.noteWriting(tuples.utf8.count, against: .valueSize)
+    leaf("coordinates", tuples)
     end(element)
   }
 

@@ -24,7 +24,7 @@ public struct Limit: Hashable, Sendable {
   public static let valueSize: Limit = Limit("value-size", default: 32 << 20, unit: "bytes in one value")
   /// How many lines, cells or elements one record may have. The points of a line are not among them.
   public static let recordValues: Limit = Limit("record-values", default: 100_000, unit: "values in one record")
-  /// How many points one line may have in FIT, and how many elements one array of JSON.
+  /// How many messages one recording may have in FIT, and how many elements one array of JSON.
   public static let linePoints: Limit = Limit("line-points", default: 1_500_000, unit: "points or elements in one list")
   /// How much a handler may read into memory at once.
   public static let bufferSize: Limit = Limit("buffer-size", default: 128 << 20, unit: "bytes to hold in memory")

@@ -16,6 +16,8 @@ public final class TableWriter {
   private let spool: Spool = Spool()
   private var headings: [String] = []
   private var columns: [String: Int] = [:]
+  /// The second and later columns of each heading that has several.
+  private var repeatedColumns: [String: [Int]] = [:]
   private var line: [UInt8] = []
 
   /// Starts a table. Unless `separator` is given, the option `csv.separator` or else the context's type decides.
@@ -45,6 +47,19 @@ public final class TableWriter {
     columns[heading] = headings.count
     headings.append(heading)
     return headings.count - 1
+  }
+
+  /// The number of one of several columns with this heading, for a record that has several values of one name.
+  ///
+  /// The first has the `occurrence` 0, and is ``column(_:)``.
+  public func column(_ heading: String, occurrence: Int) -> Int {
+    let first = column(heading)
+    guard occurrence > 0 else { return first }
+    while repeatedColumns[heading, default: []].count < occurrence {
+      repeatedColumns[heading, default: []].append(headings.count)
+      headings.append(heading)
+    }
+    return repeatedColumns[heading, default: []][occurrence - 1]
   }
 
   /// Adds a row that waits, with each cell at the number of its ``column(_:)``. It may end before the last.
