@@ -32,6 +32,8 @@ struct PlaceTableReader {
 
   private let headings: [String]
   private let layout: RowLayout
+  /// The name of the property that each column's cells become at the points of a line.
+  private let pointNames: [String]
   private let context: HandlerContext
   private let keepsOriginals: Bool
   private var rowsAre: RowsAre
@@ -71,6 +73,7 @@ struct PlaceTableReader {
     let layout = RowLayout(headings, dayOrder: context.value(of: .csvDates))
     self.headings = headings
     self.layout = layout
+    pointNames = layout.propertyNames.map { String($0.trimmingPrefix(Heading.pointMark)) }
     self.context = context
     keepsOriginals = context.mayArrive(.placeTableMargins)
     let marks: [Heading.Meaning] = [.name, .summary, .shape, .shapeID, .rowType]
@@ -107,7 +110,9 @@ struct PlaceTableReader {
       ["track", "route", "polygon"].contains($0) ? $0 : nil
     }
     let isOwnLayout = layout.column(of: .shape) != nil
-    let id = kind != nil || !isOwnLayout ? cells.take(layout.column(of: .shapeID)) : nil
+    // In Ferry's own layout, only the rows of a line have an id.
+    let mayHaveID = kind != nil || !isOwnLayout
+    let id = mayHaveID ? cells.take(layout.column(of: .shapeID)) : nil
     let isTrackPoint = cells.take(layout.column(of: .rowType)) {
       TableHead.trackRowTypes.contains($0.trimmed.asciiLowercased) ? true : nil
     }
@@ -200,10 +205,12 @@ struct PlaceTableReader {
     if isOwnLayout { _ = cells.take(layout.column(of: .name)) { $0 == line.place.name ? $0 : nil } }
     line.runs[run].names[index] = cells.take(layout.column(of: .pointName)) ?? cells.take(layout.column(of: .name))
     cells.takeEach { column, text in
-      let name = String(name(ofColumn: column).trimmingPrefix(Heading.pointMark))
-      // Two columns may have one heading.
-      var key = name
-      while line.runs[run].properties[key]?[index] != nil { key += "_" }
+      var key = column < pointNames.count ? pointNames[column] : name(ofColumn: column)
+      // Several columns may have one heading. The second gets a mark, and any further one its number too.
+      if line.runs[run].properties[key]?[index] != nil {
+        key += "_"
+        while line.runs[run].properties[key]?[index] != nil { key += String(column + 1) }
+      }
       line.runs[run].properties[key, default: Points.Column()][index] = text
       return true
     }

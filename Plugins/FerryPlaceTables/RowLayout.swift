@@ -15,7 +15,7 @@ struct RowLayout {
   let propertyNames: [String]
   private let headings: [Heading]
   private let columns: [Heading.Meaning: Int]
-  private let dayOrder: DayOrder?
+  private let times: TimeColumns
   let readings: [(reading: Points.Reading, column: Int)]
 
   init(_ texts: [String], dayOrder: DayOrder?) {
@@ -27,7 +27,7 @@ struct RowLayout {
     self.columns = columns
     // Loggers, which have letters for the hemispheres, put the year first.
     let isLogger = columns[.northSouth] != nil || texts.contains { $0.asciiUppercased.hasSuffix("N/S") }
-    self.dayOrder = dayOrder ?? (isLogger ? .yearFirst : nil)
+    times = TimeColumns(date: columns[.date], time: columns[.time], dayOrder: dayOrder ?? (isLogger ? .yearFirst : nil))
     readings = Points.Reading.allCases.compactMap { reading in columns[.reading(reading)].map { (reading, $0) } }
     propertyNames = zip(1..., texts).map { number, text in
       let own = isOfOtherCaches ? Self.cacheHeadings[text.asciiLowercased] : nil
@@ -84,43 +84,7 @@ struct RowLayout {
 
   /// Takes the row's time from one cell or two, and calls `note` with what is uncertain about it.
   func takeTime(from row: inout RowClaims, note: (Loss.Kind, String) -> Void) -> Date? {
-    let exact: (String) -> Timestamp? = { Timestamp($0) ?? Timestamp.mending($0.trimmed).flatMap(Timestamp.init) }
-    let own = columns[.time] ?? columns[.date]
-    var timestamp = row.take(own, exact)
-    if timestamp == nil, columns[.date] == nil, let unix = row.take(own, Date.init(spelled:)) {
-      return unix
-    }
-    let parts = timestamp == nil ? [columns[.date], columns[.time]].compactMap { row[$0] } : []
-    if !parts.isEmpty {
-      timestamp = spelledTime(parts.joined(separator: " "), note: note).flatMap(exact)
-      guard timestamp != nil else { return nil }
-      _ = row.take(columns[.date])
-      _ = row.take(columns[.time])
-    }
-    if timestamp?.hasZone == false { note(.approximated, "it names no zone, and was taken as UTC") }
-    return timestamp?.date
-  }
-
-  /// A date and a time of day in ISO 8601, from the way in which people and loggers write them.
-  private func spelledTime(_ text: String, note: (Loss.Kind, String) -> Void) -> String? {
-    var words = text.split(separator: " ").map(String.init)
-    let half = ["am", "pm"].contains(words.last?.asciiLowercased) ? words.removeLast().asciiLowercased : nil
-    guard words.count > 1, var clock = words.popLast()?.split(separator: ":").map(String.init) else { return nil }
-    if clock.count == 1 { clock = Self.pairs(of: clock[0]) }
-    let spelling =
-      words.count == 1 && words[0].count == 6
-      ? Self.pairs(of: words[0]).joined(separator: "/") : words.joined(separator: " ")
-    guard (2...3).contains(clock.count), var hour = Int(clock[0]), let typed = TypedDate(spelling) else { return nil }
-    if let half { hour = hour % 12 + (half == "pm" ? 12 : 0) }
-    let isSure = typed.possibleOrders == [.yearFirst] || (dayOrder == nil && !typed.isAmbiguous)
-    guard let date = (isSure ? typed.possibleOrders.first : dayOrder).flatMap(typed.day) else {
-      note(.dropped, "'\(spelling.excerpt)' may have the day or the month first; say which with the option csv.dates")
-      return nil
-    }
-    // No receiver is older than 1980.
-    let year = date.year >= 100 ? date.year : date.year + (date.year < 80 ? 2000 : 1900)
-    let day = "\(year.zeroPadded(to: 4))-\(date.month.zeroPadded(to: 2))-\(date.day.zeroPadded(to: 2))"
-    return "\(day)T\(hour.zeroPadded(to: 2)):\(clock[1]):\(clock.count > 2 ? clock[2] : "00")"
+    times.take(from: &row, note: note)
   }
 
   private func position(in row: RowClaims, _ north: Int, _ east: Int, note: (Loss.Kind, String) -> Void) throws
@@ -178,10 +142,6 @@ struct RowLayout {
     guard let link = row[columns[.link]].flatMap({ MapLink($0.trimmed) }) else { return nil }
     if link.isRough { note(.approximated, "the link has no pin, so the middle of its view was taken") }
     return link.position
-  }
-
-  private static func pairs(of digits: String) -> [String] {
-    digits.count == 6 ? stride(from: 0, to: 6, by: 2).map { String(digits.dropFirst($0).prefix(2)) } : [digits]
   }
 }
 

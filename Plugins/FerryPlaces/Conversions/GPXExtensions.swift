@@ -17,7 +17,7 @@ enum OwnExtension {
   }
 }
 
-/// Makes Garmin's extensions of a point's readings.
+/// Makes the extensions of a point: Garmin's for its readings, and Ferry's for its properties.
 struct SensorExtensions {
   /// In the order of Garmin's schemas. Power has an extension of its own.
   static let readings: [Points.Reading] = [.temperature, .heartRate, .cadence, .speed, .power]
@@ -26,6 +26,8 @@ struct SensorExtensions {
 
   /// The markup for each set of readings, which has a bit for each, and one for the version.
   private var templates: [Markup?] = Array(repeating: nil, count: 2 << readings.count)
+  /// The same with properties, by their count. Their names are values of attributes, and so no part of the structure.
+  private var widerTemplates: [[Int: Markup]] = Array(repeating: [:], count: 2 << readings.count)
   private var texts: [String] = []
 
   /// The prefixes, by which importers go. More programs read the first version, but only the second has a speed.
@@ -33,7 +35,7 @@ struct SensorExtensions {
     ["gpxtpx": "http://www.garmin.com/xmlschemas/TrackPointExtension/v\(withSpeed ? 2 : 1)", "pwr": powerNamespace]
   }
 
-  mutating func markup(withSpeed: Bool, _ value: (Points.Reading) -> Double?) -> Markup {
+  mutating func markup(withSpeed: Bool, properties: [Place.Property] = [], _ value: (Points.Reading) -> Double?) -> Markup {
     var set = withSpeed ? 1 << Self.readings.count : 0
     texts.removeAll(keepingCapacity: true)
     for (bit, reading) in Self.readings.enumerated() {
@@ -43,7 +45,15 @@ struct SensorExtensions {
     }
     let template = templates[set] ?? Self.template(for: set)
     templates[set] = template
-    return template.replacingValues(with: texts)
+    guard !properties.isEmpty else { return template.replacingValues(with: texts) }
+    for property in properties {
+      texts.append(property.name)
+      texts.append(property.text)
+    }
+    if let wider = widerTemplates[set][properties.count] { return wider.replacingValues(with: texts) }
+    let wider = Markup(template.nodes + properties.map { _ in OwnExtension.node(of: Place.Property("name", "text")) })
+    widerTemplates[set][properties.count] = wider
+    return wider.replacingValues(with: texts)
   }
 
   private static func template(for set: Int) -> Markup {
@@ -65,13 +75,11 @@ struct SensorExtensions {
 
 extension GPX.Point {
   /// What a receiver knew, under the names of GPX's elements.
-  static var measurements: [(name: String, member: WritableKeyPath<GPX.Point, GPX.Number?>)] {
-    [
-      ("course", \.course), ("magvar", \.magneticVariation), ("geoidheight", \.geoidHeight), ("sat", \.satellites),
-      ("hdop", \.horizontalDilution), ("vdop", \.verticalDilution), ("pdop", \.positionDilution),
-      ("ageofdgpsdata", \.differentialAge), ("dgpsid", \.differentialStation),
-    ]
-  }
+  static let measurements: [(name: String, member: any WritableKeyPath<GPX.Point, GPX.Number?> & Sendable)] = [
+    ("course", \.course), ("magvar", \.magneticVariation), ("geoidheight", \.geoidHeight), ("sat", \.satellites),
+    ("hdop", \.horizontalDilution), ("vdop", \.verticalDilution), ("pdop", \.positionDilution),
+    ("ageofdgpsdata", \.differentialAge), ("dgpsid", \.differentialStation),
+  ]
 }
 
 extension Points.Reading {

@@ -28,6 +28,11 @@ extension Converter<Place, GPX.Record> {
 
 /// Makes GPX records of places.
 struct RecordMaker {
+  /// The properties for which a point has an element.
+  private static let elementNames: Set<String> = Set(
+    ["description", "symbol", "link", "link_text", "comment", "source", "type", "fix"]
+      + GPX.Point.measurements.map(\.name))
+
   private var sensors: SensorExtensions = SensorExtensions()
   /// Whether the file has bound Garmin's prefix to the version with speeds, which all its points then use.
   fileprivate var hasSpeeds: Bool = false
@@ -90,14 +95,23 @@ struct RecordMaker {
     let hasSensors = run.hasSensors
     let withSpeed = hasSpeeds || !run[.speed].isEmpty
     let columns = run.properties.sorted { $0.key < $1.key }
+    let elementColumns = columns.filter { Self.elementNames.contains($0.key.asciiLowercased) }
+    let otherColumns = columns.filter { !Self.elementNames.contains($0.key.asciiLowercased) }
+    var others: [Place.Property] = []
     return run.coordinates.indices.map { index in
       var point = GPX.Point(
         run.coordinates[index], name: run.names[index], elevation: run[.elevation][index].map(Self.number),
         time: run.times[index].map(Self.time))
-      if hasSensors { point.extensions = sensors.markup(withSpeed: withSpeed) { run[$0][index] } }
-      guard !columns.isEmpty else { return point }
+      others.removeAll(keepingCapacity: true)
+      for (name, column) in otherColumns {
+        if let text = column[index], text.nonBlank != nil { others.append(Place.Property(name, text)) }
+      }
+      if hasSensors || !others.isEmpty {
+        point.extensions = sensors.markup(withSpeed: withSpeed, properties: others) { run[$0][index] }
+      }
+      guard !elementColumns.isEmpty else { return point }
       var details = Place()
-      for (name, column) in columns { details.addProperty(name, column[index]) }
+      for (name, column) in elementColumns { details.addProperty(name, column[index]) }
       details.summary = details.takeProperty("description")
       details.symbol = details.takeProperty("symbol")
       details.link = details.takeProperty("link")
