@@ -29,8 +29,10 @@ enum CollectionReader {
     while let key = try json.nextKey() {
       context.location.line = json.line
       guard key == "features", try json.enterArray() else {
-        members.append(JSONValue.Member(key, try json.readValue()))
-        try checkReferenceSystem(in: .object(members.suffix(1)))
+        let member = JSONValue.Member(key, try json.readValue())
+        try checkReferenceSystem(in: .object([member]))
+        members.append(member)
+        try context.check(members.count, against: .recordValues)
         continue
       }
       hasFeatures = true

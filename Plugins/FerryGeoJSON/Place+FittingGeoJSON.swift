@@ -13,8 +13,11 @@ extension Place {
       var members = self
       members.properties = []
       var keys = Set(members.namedValues.map(\.name) + [GeoJSON.kindProperty, GeoJSON.vertexProperty])
-      for index in properties.indices {
-        while !keys.insert(fitted.properties[index].name).inserted { fitted.properties[index].name += "_" }
+      for (index, property) in properties.enumerated() where !keys.insert(property.name).inserted {
+        // A third of one name gets its number, so that the keys stay short however many there are.
+        var key = property.name + "_"
+        while !keys.insert(key).inserted { key += String(index + 1) }
+        fitted.properties[index].name = key
       }
     }
     guard fitted != placed else { return fitted }

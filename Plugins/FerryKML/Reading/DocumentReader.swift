@@ -132,7 +132,8 @@ struct DocumentReader: ~Copyable {
   }
 
   private func send(_ piece: KML.Piece, holding fields: [RecordField] = [], _ emit: (Place) throws -> Void) throws {
-    guard partsFile else { return try emit(.header(piece, holding: fields)) }
+    // Each file of a split would otherwise be handed all the folders and styles before its place.
+    guard context.isSplitting else { return try emit(.header(piece, holding: fields)) }
     for field in fields { context.report(.dropped, field, "each place has a file of its own") }
   }
 }

@@ -51,8 +51,11 @@ struct WayIndex {
       let box = boxes[number]
       guard indices[min(box.steps.upperBound, points.count - 1)] >= start, gap(number) <= best?.metres ?? .infinity
       else { continue }
-      pending += box.halves.sorted { gap($0) > gap($1) }
-      for step in box.steps where box.halves.isEmpty && indices[step] >= min(start, indices[max(0, points.count - 2)]) {
+      guard box.halves.isEmpty else {
+        pending += box.halves.sorted { gap($0) > gap($1) }
+        continue
+      }
+      for step in box.steps where indices[step] >= min(start, indices[max(0, points.count - 2)]) {
         let found = nearest(to: target, onStep: step)
         if best.map({ (found.metres, found.spot) < ($0.metres, $0.spot) }) ?? true { best = found }
       }

@@ -111,8 +111,13 @@ extension Contact {
       return left.raw == right.raw || meaning(left) == meaning(right)
     }
 
-    /// Hashes the name.
-    public func hash(into hasher: inout Hasher) { hasher.combine(key) }
+    /// Hashes the name, and the value without its escapes and its empty last components.
+    public func hash(into hasher: inout Hasher) {
+      var value = raw.unescaped
+      while value.utf8.last == .semicolon { value.unicodeScalars.removeLast() }
+      hasher.combine(key)
+      hasher.combine(value)
+    }
 
     func renamed(_ name: String) -> Property {
       var copy = Property(name, parameters: parameters, group: group, raw: raw)
