@@ -10,7 +10,7 @@ extension ElementWriter {
     let locations = [[version.namespace, version.namespace + "/gpx.xsd"]] + header.schemaLocations
     let location = Markup.Attribute(
       Markup.Name("schemaLocation", namespace: Markup.schemaInstance, prefix: "xsi"),
-      locations.joined().joined(separator: " "))
+      locations.flatMap { $0 }.joined(separator: " "))
     try xml.attributes(header.declarations + [location] + header.extras.attributes)
     xml.closeTag()
     for declaration in header.declarations { xml.assume(declaration) }

@@ -54,7 +54,7 @@ struct RecordCheck {
     if let latitude = point.latitude, !ValueKind.latitude.admits(latitude.description) { return false }
     if let longitude = point.longitude, !ValueKind.longitude.admits(longitude.description) { return false }
     if let elevation = point.elevation, !ValueKind.decimal.admits(elevation.description) { return false }
-    if let time = point.time, !ValueKind.time.admits(time.description) { return false }
+    if point.time?.isValid == false { return false }
     return point.content.entries.allSatisfy { $0.field.kind.admits($0.value) }
   }
 

@@ -72,7 +72,8 @@ struct RecordMaker {
 
   mutating func waypoint(of place: Place, at coordinate: Coordinate?, elevation: Double?) -> GPX.Point {
     var point = GPX.Point(
-      coordinate, name: place.name, elevation: elevation.map(Self.number), time: place.time.map(Self.time))
+      coordinate, name: place.name, elevation: elevation.map(Self.number), time: place.time.map(GPX.Time.init(exactly:))
+    )
     var rest = place
     rest.name = nil
     rest.time = nil
@@ -101,7 +102,7 @@ struct RecordMaker {
     return run.coordinates.indices.map { index in
       var point = GPX.Point(
         run.coordinates[index], name: run.names[index], elevation: run[.elevation][index].map(Self.number),
-        time: run.times[index].map(Self.time))
+        time: run.times[index].map(GPX.Time.init(exactly:)))
       others.removeAll(keepingCapacity: true)
       for (name, column) in otherColumns {
         if let text = column[index], text.nonBlank != nil { others.append(Place.Property(name, text)) }
@@ -162,8 +163,6 @@ struct RecordMaker {
   }
 
   private static func number(_ value: Double) -> GPX.Number { GPX.Number(spelling: value.shortDecimalText) }
-
-  private static func time(_ date: Date) -> GPX.Time { GPX.Time(spelling: Timestamp.exactText(of: date)) }
 }
 
 extension Points {
