@@ -6,6 +6,7 @@ WORK holds the C drivers, and keeps the generated inputs. --scale also runs each
 """
 
 import argparse
+import re
 import statistics
 import subprocess
 import sys
@@ -39,11 +40,19 @@ class Bench:
             path.with_suffix(".part").rename(path)
         return path
 
+    def waypoint(self) -> Path:
+        path: Path = self.work / "one"
+        path.write_text(
+            '<gpx version="1.1" creator="bench" xmlns="http://www.topografix.com/GPX/1/1">'
+            '<wpt lat="1.5" lon="2.5"><name>Oak</name></wpt></gpx>'
+        )
+        return path
+
     def run(self, command: list[object], mark: bytes, count: int) -> Usage:
         """Run once, and check that the output has `count` marks."""
         self.output.unlink(missing_ok=True)
         words: list[str] = list(map(str, [self.work / "usage", *command]))
-        seconds, kibibytes = subprocess.run(words, check=True, stdout=subprocess.PIPE).stdout.split()
+        seconds, kibibytes = subprocess.run(words, check=True, stdout=subprocess.PIPE).stdout.split()[-2:]
         # A peer may add a point of its own, such as a lap's start.
         allowed: tuple[int, ...] = (count,) if command[0] == self.ferry else (count, count + 1)
         if mark and (found := self.output.read_bytes().count(mark)) not in allowed:
@@ -63,16 +72,11 @@ class Bench:
     def compare(self) -> None:
         print("| Work | Ferry | Peer | Ratio | Ferry's memory | The peer's | Times libxml2 alone |")
         print("|---|---|---|---|---|---|---|")
-        one: Path = self.work / "one"
-        one.write_text(
-            '<gpx version="1.1" creator="bench" xmlns="http://www.topografix.com/GPX/1/1">'
-            '<wpt lat="1.5" lon="2.5"><name>Oak</name></wpt></gpx>'
-        )
         for title, source, mark, count in (
             ("GPX track, 500,000 points", self.input("track", 500_000), MARKS["track"], 500_000),
             ("GPX, 10,000 geocaches", self.input("caches", 10_000), MARKS["caches"], 10_000),
             ("vCard, 50,000 contacts", self.input("contacts", 50_000), MARKS["contacts"], 50_000),
-            ("One waypoint", one, b"<wpt ", 1),
+            ("One waypoint", self.waypoint(), b"<wpt ", 1),
         ):
             is_gpx: bool = mark != MARKS["contacts"]
             gpsbabel: list[object] = ["gpsbabel", "-i", "gpx", "-f", source, "-o", "gpx", "-F", self.output]
@@ -132,6 +136,63 @@ class Bench:
                 flush=True,
             )
 
+    def logger(self) -> None:
+        print("\n| Work | Ferry | GPSBabel | Ratio | Ferry's memory |\n|---|---|---|---|---|")
+        count: int = 200_000
+        table: Path = self.work / "logger.csv"
+        track: Path = self.input("track", count)
+        subprocess.run(["gpsbabel", "-t", "-i", "gpx", "-f", track, "-o", "unicsv", "-F", table], check=True)
+        peer: list[object] = ["gpsbabel", "-t", "-i", "unicsv", "-f", table, "-o", "gpx", "-F", self.output]
+        jobs = [(self.convert(table, "gpx"), MARKS["track"], count), (peer, MARKS["track"], count)]
+        ours, theirs = self.in_turn(jobs, min(self.runs, 7))
+        print(
+            f"| GPSBabel's `unicsv` table to GPX | {ours.seconds:.2f} s | {theirs.seconds:.2f} s",
+            f"| {ours.seconds / theirs.seconds:.2f} | {ours.mebibytes:.0f} MiB |",
+            flush=True,
+        )
+
+    def pair(self, title: str, work: list[object], measure: str, *yardstick: list[object]) -> None:
+        """Print a row that sets some work beside the sum of other work of Ferry's."""
+        usage, *others = self.in_turn([(command, b"", 0) for command in (work, *yardstick)], min(self.runs, 5))
+        ratio: float = usage.seconds / sum(other.seconds for other in others)
+        print(f"| {title} | {usage.seconds:.2f} s | {ratio:.1f} times {measure} | {usage.mebibytes:.0f} MiB |")
+
+    def features(self) -> None:
+        print("\n| Work | CPU | Compared with other work | Memory |\n|---|---|---|---|")
+        book: Path = self.input("contacts", 50_000)
+        backwards: Path = self.work / "backwards"
+        mark: bytes = MARKS["contacts"]
+        backwards.write_bytes(b"".join(mark + card for card in reversed(book.read_bytes().split(mark)[1:])))
+        readings: list[list[object]] = [[self.ferry, "info", file] for file in (book, backwards)]
+        diff: list[object] = [self.ferry, "diff", book, backwards]
+        self.pair("`diff` of 50,000 contacts in another order", diff, "`info` of both files", *readings)
+        track: Path = self.input("track", 200_000)
+        for title, source, target in (
+            ("50,000 contacts", book, "vcf4"),
+            ("50,000 contacts", book, "csv"),
+            ("200,000 points", track, "kml"),
+            ("200,000 points", track, "fit"),
+        ):
+            plain: list[object] = self.convert(source, target)
+            self.pair(f"{title} to `{target}` with `--verify`", [*plain, "--verify"], "the same without", plain)
+        people: Path = self.input("contacts", 100_000)
+        for title, workbook, table in (
+            ("to", self.convert(people, "xlsx"), self.convert(people, "csv")),
+            ("from", self.convert(self.made(people, "xlsx"), "vcf"), self.convert(self.made(people, "csv"), "vcf")),
+        ):
+            self.pair(f"100,000 contacts {title} a workbook", workbook, "the same with CSV", table)
+        rewrite: list[object] = self.convert(self.input("track", 1_000_000), "gpx")
+        self.pair(
+            "A million points with `--edit simplify=500`", [*rewrite, "--edit", "simplify=500"], "a rewrite", rewrite
+        )
+
+    def start(self) -> None:
+        valgrind: list[str] = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
+        words: list[str] = valgrind + list(map(str, self.convert(self.waypoint(), "gpx")))
+        log: str = subprocess.run(words, check=True, stderr=subprocess.PIPE, text=True).stderr
+        count: int = int(re.findall(r"I\s+refs:\s+([\d,]+)", log)[0].replace(",", ""))
+        print(f"\nOne waypoint takes {count / 1e6:.1f} million instructions.")
+
     def conversions(self) -> None:
         print("\n| Conversion | CPU | Times a rewrite | Memory |\n|---|---|---|---|")
         for kind, count, own, mark, targets in (
@@ -189,13 +250,16 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--scale", action="store_true")
-    parser.add_argument("--only", choices=["peers", "maps", "conversions", "growth"])
+    parser.add_argument("--only", choices=["peers", "start", "maps", "logger", "conversions", "features", "growth"])
     options = parser.parse_args()
     bench = Bench(options.ferry.resolve(), options.work.resolve(), options.runs)
     tables: dict[str, Callable[[], None]] = {
         "peers": bench.compare,
+        "start": bench.start,
         "maps": bench.maps,
+        "logger": bench.logger,
         "conversions": bench.conversions,
+        "features": bench.features,
         "growth": lambda: bench.routes(options.scale),
     }
     for name, table in tables.items():
