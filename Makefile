@@ -10,6 +10,10 @@ FUZZ_SECONDS ?= 300
 BENCH_FLAGS ?= --scale
 FILES = git ls-files --cached --others --exclude-standard
 FERRY = .build/release/ferry
+# Linked statically, the tool starts faster and needs no Swift toolchain. It also starts faster if its generic types are
+# made by compiled code, and not from their names, for which the runtime would search all conformances.
+RELEASE_FLAGS = -c release $(SWIFT_FLAGS) --static-swift-stdlib \
+  -Xswiftc -Xfrontend -Xswiftc -disable-concrete-type-metadata-mangled-name-accessors
 DIST = ferry-$(shell uname -s | tr A-Z a-z)-$(shell uname -m)
 # The packages that use Ferry share two build folders, so that it is compiled once with GTK and once without.
 EXAMPLES = .build/examples
@@ -30,7 +34,7 @@ test: packages
 
 test-limits: release
 	@Scripts/install-packages time python3
-	swift build -c release $(SWIFT_FLAGS) --static-swift-stdlib --product stream-filter
+	swift build $(RELEASE_FLAGS) --product stream-filter
 	Tests/limits.sh $(FERRY) .build/release/stream-filter
 
 test-threads: packages
@@ -63,9 +67,8 @@ compat: packages
 golden: packages
 	FERRY_RECORD_GOLDEN=1 swift test $(SWIFT_FLAGS) --filter GoldenTests
 
-# Linked statically, the tool starts faster and needs no Swift toolchain.
 release: packages
-	swift build -c release $(SWIFT_FLAGS) --static-swift-stdlib --product ferry
+	swift build $(RELEASE_FLAGS) --product ferry
 
 install: release
 	mkdir -p "$(DESTDIR)$(PREFIX)" && cd "$(DESTDIR)$(PREFIX)" && \

@@ -43,7 +43,8 @@ public struct ExternalPlugin: Plugin {
     var pending: [ExternalPlugin] = []
     var plugins: [ExternalPlugin] = []
     var problems: [TransferError] = []
-    for folder in folders {
+    // Mostly there is no such folder, and making the error for that takes longer than a small conversion.
+    for folder in folders where FileManager.default.fileExists(atPath: folder.path) {
       let names = (try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []
       for name in names.sorted() where name.asciiLowercased.hasSuffix(".json") && !name.hasPrefix(".") {
         let url = folder.appending(component: name)

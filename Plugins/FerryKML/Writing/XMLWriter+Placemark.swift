@@ -123,7 +123,9 @@ extension XMLWriter {
     }
   }
 
-  private mutating func writeCoordinates(of run: Points, in element: StaticString, followsGround: Bool = false, _ context: HandlerContext) {
+  private mutating func writeCoordinates(
+    of run: Points, in element: StaticString, followsGround: Bool = false, _ context: HandlerContext
+  ) {
     start(element)
     if followsGround { leaf("tessellate", "1") }
     let tuples = (0..<run.count).map { run.tuple(at: $0, separator: ",") }.joined(separator: "\n")

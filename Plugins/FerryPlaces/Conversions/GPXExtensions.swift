@@ -35,7 +35,9 @@ struct SensorExtensions {
     ["gpxtpx": "http://www.garmin.com/xmlschemas/TrackPointExtension/v\(withSpeed ? 2 : 1)", "pwr": powerNamespace]
   }
 
-  mutating func markup(withSpeed: Bool, properties: [Place.Property] = [], _ value: (Points.Reading) -> Double?) -> Markup {
+  mutating func markup(withSpeed: Bool, properties: [Place.Property] = [], _ value: (Points.Reading) -> Double?)
+    -> Markup
+  {
     var set = withSpeed ? 1 << Self.readings.count : 0
     texts.removeAll(keepingCapacity: true)
     for (bit, reading) in Self.readings.enumerated() {

@@ -14,7 +14,11 @@ extension Place {
     $0[$1.name] = $1.facet
   }
 
-  static let listingFacets: [Facet] = Set(facetsOfListing.values).sorted()
+  /// The values of ``facetsOfListing``, spelled out since each resolver needs them and the fields are slow to make.
+  static let listingFacets: [Facet] = [
+    .geocacheCode, .geocacheKind, .geocacheContainer, .geocacheRatings, .geocacheOwner, .geocacheHint,
+    .geocachePersonalNote, .geocachePostedCoordinate, .geocacheDetails, .geocacheDescription,
+  ]
 
   /// Whether the place is a geocache, with its listing among its properties.
   public var isCache: Bool { index(ofProperty: Self.cacheCodeProperty) != nil }

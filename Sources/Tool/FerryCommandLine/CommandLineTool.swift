@@ -40,16 +40,16 @@ public struct CommandLineTool: Sendable {
       console.warn("\(name): '\(String(cString: odd))' is not UTF-8; rename the file, or use - and a redirection")
       exit(2)
     }
-    exit(await run(Array(CommandLine.arguments.dropFirst()), interruptible: true))
+    exit(await run(Array(CommandLine.arguments.dropFirst()), ownsProcess: true))
   }
 
   /// Runs one command.
   ///
   /// - Returns: 0 when done; 1 for bad input, no route or an I/O error; 2 for wrong usage; 3 for a loss under `--strict`,
   ///   or a difference.
-  public func run(_ arguments: [String]) async -> Int32 { await run(arguments, interruptible: false) }
+  public func run(_ arguments: [String]) async -> Int32 { await run(arguments, ownsProcess: false) }
 
-  private func run(_ arguments: [String], interruptible: Bool) async -> Int32 {
+  private func run(_ arguments: [String], ownsProcess: Bool) async -> Int32 {
     do {
       switch try Invocation(arguments) {
       case .version:
@@ -62,8 +62,11 @@ public struct CommandLineTool: Sendable {
       case .run(let command, let arguments):
         for warning in warnings { console.warn("\(name): \(warning)") }
         let session = Session(
-          tool: name, resolver: try Resolver(plugins: plugins), console: console, isInterruptible: interruptible)
-        return try await command.run(session, arguments)
+          tool: name, resolver: try Resolver(plugins: plugins), console: console, isInterruptible: ownsProcess)
+        let status = try await command.run(session, arguments)
+        // Taking the resolver apart would only cost time.
+        if ownsProcess { withExtendedLifetime(session) { exit(status) } }
+        return status
       }
       return 0
     } catch let error as UsageError {

@@ -1,5 +1,13 @@
 import FerryKit
 
+#if canImport(Darwin)
+  import Darwin
+#elseif canImport(Glibc)
+  import Glibc
+#elseif canImport(Musl)
+  import Musl
+#endif
+
 /// A file that an operand names, or that stands in a folder which one names.
 struct InputFile: Sendable {
   let path: String
@@ -19,7 +27,7 @@ struct InputFile: Sendable {
   /// Hidden files and links to folders are no part of a folder. What is at one of the `excluded` paths is the output.
   static func all(in operands: [String], without excluded: [String] = []) throws -> [InputFile] {
     try operands.flatMap { operand in
-      guard operand != "-", kind(at: operand.realPath) == .typeDirectory else {
+      guard operand != "-", isFolder(operand) else {
         return [InputFile(path: operand, relativePath: String(operand.split(separator: "/").last ?? ""), isNamed: true)]
       }
       let folder = operand.hasSuffix("/") ? operand : operand + "/"
@@ -46,6 +54,11 @@ struct InputFile: Sendable {
       guard [.typeRegular, .typeSymbolicLink, nil].contains(target) else { return [] }
       return [InputFile(path: root + folder + name, relativePath: folder + name, isNamed: false)]
     }
+  }
+
+  private static func isFolder(_ path: String) -> Bool {
+    var status = stat()
+    return stat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFDIR
   }
 
   private static func kind(at path: String) -> FileAttributeType? {

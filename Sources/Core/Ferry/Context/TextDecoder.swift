@@ -53,7 +53,8 @@ struct TextDecoder {
     line += output.lineFeeds(in: output.indices)
     if isAtStart && !output.isEmpty {
       isAtStart = false
-      output.trimPrefix([UInt8].utf8ByteOrderMark)
+      let mark = [UInt8].utf8ByteOrderMark
+      if output.starts(with: mark) { output.removeFirst(mark.count) }
     }
     return output
   }

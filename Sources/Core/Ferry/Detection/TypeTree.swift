@@ -28,8 +28,10 @@ public struct TypeTree: Sendable {
   ///
   /// - Throws: ``TransferError`` if an identifier is invalid, is declared in two ways, or conforms to itself.
   public init(_ types: [ContentType], extending base: TypeTree = .system) throws {
-    var declared: [String: ContentType] = [:]
-    for type in types.flatMap(\.lineage) where base.isNews(type) {
+    var declared: [String: ContentType] = Dictionary(minimumCapacity: types.count)
+    var altersBase = false
+    for type in types.flatMap({ $0.lineage }) where base.isNews(type) {
+      altersBase = altersBase || base.hasName(of: type)
       try Self.validate(type)
       let rival = declared[type.key]
       if let rival, !rival.isReference, !type.isReference, !rival.declaresTheSame(as: type) {
@@ -38,14 +40,16 @@ public struct TypeTree: Sendable {
       if rival?.isReference ?? true { declared[type.key] = type }
     }
     let fresh = Set(declared.keys)
-    for type in base.types where declared[type.key] == nil { declared[type.key] = type }
+    if altersBase {
+      for type in base.types where declared[type.key] == nil { declared[type.key] = type }
+    }
     for type in Array(declared.values) {
       for alias in type.aliases.map(\.asciiLowercased) where declared[alias]?.isReference ?? true {
         declared[alias] = type
       }
     }
     var linked: [ContentType: ContentType] = [:]
-    guard !types.contains(where: base.isAltered) else {
+    guard !altersBase else {
       detectors = base.detectors
       databases = base.databases
       index(
@@ -54,8 +58,11 @@ public struct TypeTree: Sendable {
     }
     // Nothing of the base changes, so its index only grows.
     self = base
-    for type in base.types { linked[type] = type }
-    let added = try fresh.compactMap { declared[$0] }.map { try Self.link($0, declared, &linked, below: []) }
+    let news = fresh.compactMap { declared[$0] }
+    for parent in news.flatMap({ $0.parents }) {
+      if let known = base.byIdentifier[parent.key] { linked[parent] = known }
+    }
+    let added = try news.map { try Self.link($0, declared, &linked, below: []) }
     index(added.withoutRepeats.filter { base.byIdentifier[$0.key] == nil }, preferring: fresh)
   }
 
@@ -118,19 +125,21 @@ public struct TypeTree: Sendable {
     byIdentifier[type.key].map { !type.isReference && !$0.declaresTheSame(as: type) } ?? true
   }
 
-  /// Whether `type` or an ancestor declares anew, or takes as an alias, a name that this tree has.
-  private func isAltered(by type: ContentType) -> Bool {
-    type.lineage.contains { isNews($0) && ([$0.key] + $0.aliases).contains { byIdentifier[$0.asciiLowercased] != nil } }
+  /// Whether this tree has the identifier or an alias of `type` already.
+  private func hasName(of type: ContentType) -> Bool {
+    byIdentifier[type.key] != nil || type.aliases.contains { byIdentifier[$0.asciiLowercased] != nil }
   }
 
   private mutating func index(_ all: [ContentType], preferring fresh: Set<String> = []) {
-    types = (types + all).sorted { $0.key < $1.key }
-    let added = Set(all.map(\.key))
-    // Fresh types come first, and then the most general. The best is indexed last, so that it keeps a shared tag.
-    let ranked = types.filter { added.contains($0.key) }.map {
-      (rank: (fresh.contains($0.key) ? 0 : 1 << 20) + $0.ancestors.count, type: $0)
-    }
-    for (_, type) in ranked.sorted(by: { $0.rank < $1.rank }).reversed() {
+    let added = all.sorted { $0.key < $1.key }
+    types = types.isEmpty ? added : (types + added).sorted { $0.key < $1.key }
+    byIdentifier.reserveCapacity(types.count)
+    byExtension.reserveCapacity(types.count)
+    byMIMEType.reserveCapacity(types.count)
+    // Fresh types are best, and then the most general. The best is indexed last, so that it keeps a shared tag.
+    let ranks = added.map { (fresh.contains($0.key) ? 0 : 1, $0.ancestors.count) }
+    for index in added.indices.sorted(by: { ranks[$0] < ranks[$1] }).reversed() {
+      let type = added[index]
       for alias in type.aliases { byIdentifier[alias.asciiLowercased] = type }
       for tag in type.extensions { Self.claim(&byExtension[tag.asciiLowercased], for: type) }
       for tag in type.mimeTypes { Self.claim(&byMIMEType[Self.key(ofMIMEType: tag)], for: type) }
@@ -145,7 +154,8 @@ public struct TypeTree: Sendable {
   }
 
   private static func key(ofMIMEType tag: String) -> String {
-    String(decoding: tag.asciiLowercased.utf8.filter { $0 != .space && $0 != .quote }, as: UTF8.self)
+    guard tag.containsByte(where: { $0 == .space || $0 == .quote }) else { return tag.asciiLowercased }
+    return String(decoding: tag.asciiLowercased.utf8.filter { $0 != .space && $0 != .quote }, as: UTF8.self)
   }
 
   private static func validate(_ type: ContentType) throws {

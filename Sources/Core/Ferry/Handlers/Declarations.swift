@@ -34,7 +34,7 @@ struct Declarations {
   mutating func checkedTree() -> TypeTree {
     func claims(givingWay: Bool) -> [(plugin: String, type: ContentType)] {
       entries.filter { $0.registry.givesWay == givingWay }.flatMap { entry in
-        entry.registry.declaredTypes.withoutRepeatedDeclarations.filter(TypeTree.system.isNews).map { (entry.name, $0) }
+        entry.registry.declaredTypes.filter(TypeTree.system.isNews).map { (entry.name, $0) }
       }
     }
 
@@ -85,34 +85,48 @@ struct Declarations {
   }
 
   mutating func checkedHandlers(in tree: TypeTree) -> [Handler] {
-    var claims: [(handler: Handler, replaces: Bool)] = []
+    var claims: [Handler] = []
+    var replaces: [Bool] = []
+    var rivalries: [Handler.Ends: [Int]] = [:]
     var recordTypes: Set<RecordType> = []
     for (name, registry) in entries {
-      // Several plugins may add one record type, whose own handlers then belong to the first.
-      let own = zip(registry.recordTypes, registry.ownHandlers).flatMap { recordTypes.insert($0).inserted ? $1 : [] }
-      for (list, replaces) in [(own + registry.handlers, false), (registry.replacements, true)] {
-        for var handler in list.map({ $0.resolved(in: tree) }) {
+      func claim(_ handlers: [Handler], replacing: Bool) {
+        for var handler in handlers {
+          handler.resolve(in: tree)
           handler.plugin = name
           handler.givesWay = registry.givesWay
-          claims.append((handler, replaces))
+          rivalries[handler.ends, default: []].append(claims.count)
+          claims.append(handler)
+          replaces.append(replacing)
         }
       }
-    }
-    return Dictionary(grouping: claims, by: \.handler.ends).values.compactMap { all in
-      let firm = all.filter { !$0.handler.givesWay }
-      let rivals = firm.isEmpty ? all : firm
-      let isReplaced = rivals.contains(where: \.replaces)
-      let winners = rivals.filter { $0.replaces == isReplaced }.map(\.handler)
-      if winners.count > 1 {
-        let names = Self.list(winners.map(\.plugin))
-        let problem =
-          isReplaced
-          ? "replaced more than once, by \(names)"
-          : "handled more than once, by \(names) (only one may add it; another may replace it)"
-        problems.append("\(winners[0].step) is \(problem)")
+
+      // Several plugins may add one record type, whose own handlers then belong to the first.
+      for (type, own) in zip(registry.recordTypes, registry.ownHandlers) where recordTypes.insert(type).inserted {
+        claim(own, replacing: false)
       }
-      return winners.first
+      claim(registry.handlers, replacing: false)
+      claim(registry.replacements, replacing: true)
     }
+    guard rivalries.count < claims.count else { return claims }
+    return rivalries.values.map { winner(among: $0.map { (claims[$0], replaces[$0]) }) }
+  }
+
+  /// The handler that stands between two ends. There must be at least one claim.
+  private mutating func winner(among claims: [(handler: Handler, replaces: Bool)]) -> Handler {
+    let firm = claims.filter { !$0.handler.givesWay }
+    let rivals = firm.isEmpty ? claims : firm
+    let isReplaced = rivals.contains { $0.replaces }
+    let winners = rivals.filter { $0.replaces == isReplaced }.map { $0.handler }
+    guard winners.count > 1 else { return winners[0] }
+    let names = Self.list(winners.map { $0.plugin })
+    if isReplaced {
+      problems.append("\(winners[0].step) is replaced more than once, by \(names)")
+    } else {
+      let advice = "only one may add it; another may replace it"
+      problems.append("\(winners[0].step) is handled more than once, by \(names) (\(advice))")
+    }
+    return winners[0]
   }
 
   /// Several plugins may add one option, if they agree on what it takes.
@@ -157,7 +171,8 @@ extension ContentType {
   fileprivate func yielding(to rivals: [ContentType]) -> ContentType? {
     guard !rivals.contains(where: { $0 == self || $0.aliases.contains(identifier) }) else { return nil }
     func isFree(_ tag: String, among tags: (ContentType) -> [String]) -> Bool {
-      !rivals.contains { tags($0).contains { $0.asciiLowercased == tag.asciiLowercased } }
+      let key = tag.asciiLowercased
+      return !rivals.contains { tags($0).contains { $0.utf8.count == key.utf8.count && $0.asciiLowercased == key } }
     }
     return ContentType(
       identifier, conformingTo: parents, extensions: extensions.filter { isFree($0, among: \.extensions) },
@@ -165,13 +180,5 @@ extension ContentType {
       aliases: aliases.filter { isFree($0) { [$0.identifier] + $0.aliases } },
       shortName: shortName.flatMap { isFree($0) { [$0.shortName ?? ""] + $0.extensions } ? $0 : nil },
       displayName: displayName)
-  }
-}
-
-extension [ContentType] {
-  /// Each declaration once. Two of one identifier both stay, so that they can be held against each other.
-  fileprivate var withoutRepeatedDeclarations: [ContentType] {
-    var seen: Set<ObjectIdentifier> = []
-    return filter { seen.insert($0.declarationIdentity).inserted }
   }
 }

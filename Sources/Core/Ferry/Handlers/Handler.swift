@@ -7,6 +7,12 @@ package struct Handler: Sendable {
     case transcode(@Sendable (ByteSource, ByteSink, HandlerContext) throws -> Void)
   }
 
+  /// What a graph has only one handler between.
+  struct Ends: Hashable {
+    let input: Node
+    let output: Node
+  }
+
   package var input: Node
   package var output: Node
   package let fidelity: Fidelity
@@ -47,7 +53,7 @@ package struct Handler: Sendable {
   }
 
   package var step: Route.Step { Route.Step(input: input.description, output: output.description, plugin: plugin) }
-  var ends: [Node] { [input, output] }
+  var ends: Ends { Ends(input: input, output: output) }
   var isReader: Bool { input.contentType != nil && output.contentType == nil }
   var isWriter: Bool { input.contentType == nil && output.contentType != nil }
 
@@ -65,11 +71,9 @@ package struct Handler: Sendable {
   /// Whether it is a reader that makes more of its bytes than a string or typed notes.
   var readsStructure: Bool { isReader && !readsProse && output != .records(RecordType(String.self)) }
 
-  /// The handler with its content types as `tree` declares them.
-  func resolved(in tree: TypeTree) -> Handler {
-    var copy = self
-    if let type = input.contentType { copy.input = .bytes(tree.canonical(type)) }
-    if let type = output.contentType { copy.output = .bytes(tree.canonical(type)) }
-    return copy
+  /// Takes its content types as `tree` declares them.
+  mutating func resolve(in tree: TypeTree) {
+    if let type = input.contentType { input = .bytes(tree.canonical(type)) }
+    if let type = output.contentType { output = .bytes(tree.canonical(type)) }
   }
 }

@@ -36,21 +36,20 @@ package struct RecordType: Hashable, Sendable {
 
   /// The readers and writers that the type itself declares.
   var ownHandlers: [Handler] {
-    let lists = [(type as? any ItemReading.Type)?.erasedReaders, (type as? any ItemWriting.Type)?.erasedWriters]
-    return lists.flatMap { list in
-      (list ?? []).enumerated().map { order, handler in
-        var handler = handler
-        handler.order = order
-        return handler
-      }
-    }
+    ((type as? any ItemReading.Type)?.erasedReaders ?? []) + ((type as? any ItemWriting.Type)?.erasedWriters ?? [])
   }
 }
 
 extension ItemReading {
-  fileprivate static var erasedReaders: [Handler] { readers.map { $0.erased } }
+  static var erasedReaders: [Handler] { numbered(readers.map { $0.erased }) }
 }
 
 extension ItemWriting {
-  fileprivate static var erasedWriters: [Handler] { writers.map { $0.erased } }
+  static var erasedWriters: [Handler] { numbered(writers.map { $0.erased }) }
+}
+
+private func numbered(_ handlers: [Handler]) -> [Handler] {
+  var handlers = handlers
+  for index in handlers.indices { handlers[index].order = index }
+  return handlers
 }

@@ -25,10 +25,17 @@ public struct Registry {
   /// Adds the readers and writers that a type declares through ``ItemReading`` and ``ItemWriting``.
   public mutating func add(_ type: (some Sendable).Type) { addHandlers(of: type) }
 
+  /// Adds the readers and writers of a type that has both, without having to ask the runtime whether it does.
+  public mutating func add(_ type: (some ItemReading & ItemWriting).Type) {
+    recordTypes.append(RecordType(type))
+    ownHandlers.append(type.erasedReaders + type.erasedWriters)
+  }
+
   package mutating func addHandlers(of type: (some Sendable).Type) {
     recordTypes.append(RecordType(type))
     ownHandlers.append(RecordType(type).ownHandlers)
   }
+
   /// Adds a content type that no handler names.
   public mutating func add(_ type: ContentType) { types.append(type) }
   /// Adds a content type that the plugin knows and cannot read, with what a user can do about such a file.
@@ -78,8 +85,26 @@ public struct Registry {
   public mutating func replace(_ transcoder: Transcoder) { replacements.append(transcoder.erased) }
 
   /// Every content type that was added or named, with its ancestors.
+  ///
+  /// Each declaration is given once. Two of one identifier both stay, so that they can be held against each other.
   var declaredTypes: [ContentType] {
-    let named = (handlers + replacements + ownHandlers.flatMap(\.self)).flatMap(\.ends).compactMap(\.contentType)
-    return (types + named + detectors.flatMap(\.types) + envelopes.map(\.type)).flatMap(\.lineage)
+    var found: [ContentType] = []
+    var seen: Set<ObjectIdentifier> = []
+    func add(_ type: ContentType?) {
+      guard let type, seen.insert(type.declarationIdentity).inserted else { return }
+      found.append(type)
+      found += type.ancestors.filter { seen.insert($0.declarationIdentity).inserted }
+    }
+
+    for type in types { add(type) }
+    for list in [handlers, replacements] + ownHandlers {
+      for index in list.indices {
+        add(list[index].input.contentType)
+        add(list[index].output.contentType)
+      }
+    }
+    for detector in detectors { detector.types.forEach(add) }
+    for envelope in envelopes { add(envelope.type) }
+    return found
   }
 }

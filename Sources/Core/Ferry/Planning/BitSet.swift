@@ -28,6 +28,10 @@ struct BitSet: Hashable, Sendable {
   }
 
   mutating func remove(_ member: Int) {
+    guard member >= Self.wordSize else {
+      low &= ~(1 << member)
+      return
+    }
     guard contains(member) else { return }
     var single = BitSet()
     single.insert(member)

@@ -40,18 +40,24 @@ final class Graph: Sendable {
   private let searches: Locked<[Search: [Path]]> = Locked([:])
 
   init(_ handlers: [Handler]) {
-    let nodes = handlers.flatMap(\.ends).withoutRepeats.map { ($0.sortKey, $0) }.sorted { $0.0 < $1.0 }.map(\.1)
+    var ends: Set<Node> = Set(minimumCapacity: handlers.count)
+    for index in handlers.indices {
+      ends.insert(handlers[index].input)
+      ends.insert(handlers[index].output)
+    }
+    let nodes = ends.map { ($0.sortKey, $0) }.sorted { $0.0 < $1.0 }.map(\.1)
     let numbers = Dictionary(uniqueKeysWithValues: zip(nodes, 0...))
-    let facets = FacetTable(handlers.flatMap(\.fidelity.facets))
+    let facets = FacetTable(handlers.map { $0.fidelity })
     let sorted = handlers.indices.map { (numbers[handlers[$0].input] ?? 0, numbers[handlers[$0].output] ?? 0, $0) }
       .sorted(by: <)
     let edges = sorted.map { Edge(handlers[$2], effect: facets.effect(of: handlers[$2].fidelity)) }
     targets = sorted.map(\.1)
-    keptFacets = edges.map(\.effect.keeps.low)
-    let byInput = Dictionary(grouping: edges.indices) { edges[$0].handler.input }
+    keptFacets = edges.map { $0.effect.keeps.low }
+    var byInput: [Node: [Int]] = Dictionary(minimumCapacity: nodes.count)
+    for (number, edge) in sorted.enumerated() { byInput[nodes[edge.0], default: []].append(number) }
     let outgoing = nodes.map { Self.edges(leaving: $0, among: edges, byInput) }
     isStructuredText = zip(nodes, outgoing).map { node, numbers in
-      Self.isStructuredText(node, leftBy: numbers.map { edges[$0].handler })
+      Self.isStructuredText(node, leftBy: numbers.map { edges[$0] })
     }
     var incoming = [[Int]](repeating: [], count: nodes.count)
     var sources = [[Int]](repeating: [], count: edges.count)
@@ -74,7 +80,7 @@ final class Graph: Sendable {
   func edges(leaving node: Node) -> [Int] { Self.edges(leaving: node, among: edges, byInput) }
 
   func isStructuredText(_ node: Node) -> Bool {
-    Self.isStructuredText(node, leftBy: edges(leaving: node).map { edges[$0].handler })
+    Self.isStructuredText(node, leftBy: edges(leaving: node).map { edges[$0] })
   }
 
   func edges(entering node: Node) -> [Int] { numbers[node].map { incoming[$0] } ?? [] }
@@ -95,24 +101,25 @@ final class Graph: Sendable {
     guard let type = node.contentType else { return byInput[node] ?? [] }
     let all = type.lineage.flatMap { byInput[.bytes($0)] ?? [] }
     return all.filter { number in
-      let reader = edges[number].handler
-      guard reader.isReader, let general = reader.input.contentType, general != type else { return true }
-      if reader.readsOnlyInputOfItsType { return false }
+      let edge = edges[number]
+      guard edge.handler.isReader, let general = edge.handler.input.contentType, general != type else { return true }
+      if edge.handler.readsOnlyInputOfItsType { return false }
       return !all.contains { other in
-        let rival = edges[other].handler
-        return rival.output == reader.output && rival.input.contentType?.ancestors.contains(general) == true
+        edges[other].handler.output == edge.handler.output
+          && edges[other].handler.input.contentType?.ancestors.contains(general) == true
       }
     }
   }
 
   /// Only text that can be had as it is, in a string or by a reader of prose, could be taken for notes.
-  private static func isStructuredText(_ node: Node, leftBy handlers: [Handler]) -> Bool {
-    guard let type = node.contentType, handlers.contains(where: { $0.isReader && !$0.readsStructure }) else {
+  private static func isStructuredText(_ node: Node, leftBy edges: [Edge]) -> Bool {
+    guard let type = node.contentType, edges.contains(where: { $0.handler.isReader && !$0.handler.readsStructure })
+    else {
       return false
     }
     let encodings: [ContentType] = [.plainText, .utf8PlainText, .utf16PlainText]
-    let hasOwnReader = handlers.contains { handler in
-      guard handler.readsStructure, let own = handler.input.contentType else { return false }
+    let hasOwnReader = edges.contains { edge in
+      guard edge.handler.readsStructure, let own = edge.handler.input.contentType else { return false }
       return own.conforms(to: .plainText) && !encodings.contains(own)
     }
     return hasOwnReader || !type.isProse

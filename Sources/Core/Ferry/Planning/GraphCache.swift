@@ -41,13 +41,14 @@ final class GraphCache: Sendable {
 
   private func build(adding extra: Set<RecordType>) -> Graph {
     let own = extra.flatMap(\.ownHandlers).map { handler in
-      var handler = handler.resolved(in: catalog.tree)
-      handler.plugin = handler.ends.compactMap(\.recordType).first?.name ?? handler.plugin
+      var handler = handler
+      handler.resolve(in: catalog.tree)
+      handler.plugin = (handler.input.recordType ?? handler.output.recordType)?.name ?? handler.plugin
       return handler
     }
     if own.isEmpty { return extra.isEmpty ? Graph(catalog.handlers) : graph(adding: []) }
     // A plugin's handler wins over a type's own between the same two ends.
-    var taken: Set<[Node]> = []
+    var taken: Set<Handler.Ends> = []
     var handlers = (catalog.handlers + own).filter { taken.insert($0.ends).inserted }
     for index in handlers.indices where handlers[index].readsSubtypesIfAskedFor {
       let isAskedFor = handlers[index].output.recordType.map(extra.contains) == true

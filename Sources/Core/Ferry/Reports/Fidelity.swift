@@ -19,6 +19,14 @@ public struct Fidelity: Sendable, ExpressibleByArrayLiteral {
       case .approximated, .dropped, .folded: true
       }
     }
+
+    /// The fate of a part of a facet that has this one. A part cannot outlive its whole.
+    func passed(toPartWith own: Fate?) -> Fate {
+      switch self {
+      case .dropped, .folded: self
+      case .kept, .atRisk, .approximated: own ?? self
+      }
+    }
   }
 
   package private(set) var fates: [Facet: Fate] = [:]
@@ -30,7 +38,11 @@ public struct Fidelity: Sendable, ExpressibleByArrayLiteral {
   private(set) var reasons: [Facet: String] = [:]
 
   /// Keeps these facets intact, and drops all others.
-  public init(_ facets: some Sequence<Facet>) {
+  public init(_ facets: some Sequence<Facet>) { self.init(Array(facets)) }
+
+  /// Keeps these facets, and drops all others.
+  public init(_ facets: [Facet]) {
+    fates.reserveCapacity(facets.count)
     for facet in facets { fates[facet] = .kept }
   }
 
@@ -91,13 +103,11 @@ public struct Fidelity: Sendable, ExpressibleByArrayLiteral {
   }
 
   package func fate(of facet: Facet) -> Fate {
-    guard let whole = facet.whole else { return fates[facet] ?? (keepsTheRest ? .kept : .dropped) }
-    let inherited = fate(of: whole)
-    switch inherited {
-    case .dropped, .folded: return inherited
-    case .kept, .atRisk, .approximated: return fates[facet] ?? inherited
-    }
+    guard let whole = facet.whole else { return fates[facet] ?? fateOfTheRest }
+    return fate(of: whole).passed(toPartWith: fates[facet])
   }
+
+  var fateOfTheRest: Fate { keepsTheRest ? .kept : .dropped }
 
   /// Whether the resolver must look into a record's fields, to see if it holds a part that is harmed.
   private(set) var harmsParts: Bool = false
@@ -108,9 +118,14 @@ public struct Fidelity: Sendable, ExpressibleByArrayLiteral {
   }
 
   /// Every facet that is mentioned.
-  var facets: [Facet] {
-    let carriers: [Facet] = fates.values.compactMap { if case .folded(let carrier) = $0 { carrier } else { nil } }
-    return carriers + fates.keys + fates.keys.compactMap(\.whole) + invented.union(required)
+  func forEachFacet(_ body: (Facet) -> Void) {
+    for (facet, fate) in fates {
+      body(facet)
+      if let whole = facet.whole { body(whole) }
+      if case .folded(let carrier) = fate { body(carrier) }
+    }
+    invented.forEach(body)
+    required.forEach(body)
   }
 
   private func setting(_ facets: [Facet], to fate: Fate) -> Fidelity {

@@ -39,7 +39,7 @@ extension Resolver {
 
   /// The names of the fields that the plugins' record types declare.
   package var fieldNames: Set<String> {
-    let types = Set(catalog.handlers.flatMap(\.ends).compactMap(\.recordType))
+    let types = Set(catalog.handlers.flatMap { [$0.input, $0.output] }.compactMap(\.recordType))
     return Set(types.flatMap { ($0.type as? any FacetedRecord.Type)?.fieldNames ?? [] })
   }
 

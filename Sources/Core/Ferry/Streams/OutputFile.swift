@@ -119,7 +119,10 @@ package final class OutputFile: Sendable {
     var path = path
     let mostLinks = 40  // Linux follows no more.
     for _ in 0..<mostLinks {
-      guard let target = try? FileManager.default.destinationOfSymbolicLink(atPath: path) else { break }
+      var status = stat()
+      guard lstat(path, &status) == 0, status.st_mode & S_IFMT == S_IFLNK,
+        let target = try? FileManager.default.destinationOfSymbolicLink(atPath: path)
+      else { break }
       path = target.hasPrefix("/") ? target : folder(of: path) + target
     }
     return path
