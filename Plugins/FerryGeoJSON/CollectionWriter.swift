@@ -25,7 +25,21 @@ final class CollectionWriter {
 
   private func write(_ unscreened: Place) throws {
     guard let place = try unscreened.screenedAsGeoJSON(context) else { return }
-    switch try place.original(GeoJSON.Piece.self) ?? patchedOriginal(of: place) {
+    switch place.provenance(GeoJSON.Piece.self) {
+    case .unchanged(let piece): try write(piece, of: place)
+    case .foreignHeader:
+      if let title = place.fileTitle, !isSequence { add(JSONValue.Member("name", .string(title))) }
+    case _ where place.hasOnlyUnplacedPoints: return context.skip(place, because: "it has no position")
+    case .edited(let piece, let asRead): try write(patched(piece, of: asRead, editedTo: place), of: place)
+    case .foreign:
+      _ = place.original(GeoJSON.Piece.self, orDropping: [.geoJSONMembers], context)
+      try writeAnew(place)
+    }
+    for child in place.withChildren.dropFirst() { try writeAnew(child) }
+  }
+
+  private func write(_ piece: GeoJSON.Piece, of place: Place) throws {
+    switch piece {
     case .member where isSequence:
       for field in place.fields where field.facet == .geoJSONMembers {
         context.report(.dropped, field, "a sequence has only features")
@@ -33,14 +47,7 @@ final class CollectionWriter {
     case .member(let member): add(member)
     case .root(let value) where !isSequence && !isStarted && lone == nil: lone = value
     case .root(let value), .feature(let value): try write(original: value)
-    case nil where place.isHeader:
-      if let title = place.fileTitle, !isSequence { add(JSONValue.Member("name", .string(title))) }
-    case nil where place.hasOnlyUnplacedPoints: return context.skip(place, because: "it has no position")
-    case nil:
-      _ = place.original(GeoJSON.Piece.self, orDropping: [.geoJSONMembers], context)
-      try writeAnew(place)
     }
-    for child in place.withChildren.dropFirst() { try writeAnew(child) }
   }
 
   private func writeAnew(_ place: Place) throws {
@@ -48,14 +55,13 @@ final class CollectionWriter {
     try json.writeFeature(place.fittedToGeoJSON(context), context)
   }
 
-  private func patchedOriginal(of place: Place) throws -> GeoJSON.Piece? {
-    guard let (piece, old) = place.source(GeoJSON.Piece.self), !place.hasOnlyUnplacedPoints else { return nil }
+  private func patched(_ piece: GeoJSON.Piece, of old: Place, editedTo place: Place) throws -> GeoJSON.Piece {
     var own = place
     own.children = []
     switch piece {
     case .root(let value): return .root(try FeaturePatch.feature(value, of: old, editedTo: own, context))
     case .feature(let value): return .feature(try FeaturePatch.feature(value, of: old, editedTo: own, context))
-    case .member: return nil
+    case .member: return piece
     }
   }
 

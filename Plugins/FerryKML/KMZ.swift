@@ -64,18 +64,18 @@ enum KMZ {
 
     return RecordSink { place in
       guard let place = try place.revisedAsKML(context) else { return }
-      switch place.original(KML.Piece.self) {
-      case .file(let name, let data):
+      switch place.provenance(KML.Piece.self) {
+      case .unchanged(.file(let name, let data)):
         if files[name, default: data] != data { context.report(.dropped, .kmzFiles, "another file has the same name") }
         files[name] = files[name] ?? data
-      case .root(let tag, let namespace, let name?, _)
+      case .unchanged(.root(let tag, let namespace, let name?, _))
       where !context.isMerging && zip.checksum(ofEntryNamed: name) == nil:
         try finishDocument()
         guard zip.checksum(ofEntryNamed: name) == nil else { return }
         try document(named: name).write(
-          place, original: .root(tag, namespace: namespace, entry: name, hasSiblings: false))
-      case let original:
-        try document(named: usualName).write(place, original: original)
+          place, as: .unchanged(.root(tag, namespace: namespace, entry: name, hasSiblings: false)))
+      case let provenance:
+        try document(named: usualName).write(place, as: provenance)
       }
     } finish: {
       _ = try document(named: usualName)

@@ -45,7 +45,17 @@ final class DatabaseWriter {
       }
     }
     guard let place = screened else { return }
-    switch place.original(TCX.Piece.self) ?? place.source(TCX.Piece.self)?.original {
+    switch place.provenance(TCX.Piece.self) {
+    case .unchanged(let piece), .edited(let piece, _): try write(piece, of: place)
+    case .foreignHeader: break
+    case .foreign:
+      try closeElement()
+      try assembler.add(place)
+    }
+  }
+
+  private func write(_ piece: TCX.Piece, of place: Place) throws {
+    switch piece {
     case .root(let attributes, let namespace):
       if !sections.takeRoot(attributes, namespace: namespace) { drop(place, because: "a file has one root") }
     case .markup(let markup, let section):
@@ -62,10 +72,6 @@ final class DatabaseWriter {
       if open?.source !== source || open?.legs.last.map({ $0.index >= index }) == true { try closeElement() }
       open = (source, (open?.legs ?? []) + [(index, place, context.location)])
       if open?.legs.count == source.legCount { try closeElement() }
-    case nil where place.isHeader: break
-    case nil:
-      try closeElement()
-      try assembler.add(place)
     }
   }
 

@@ -51,7 +51,15 @@ final class FITWriter {
   private func write(_ unscreened: Place) throws {
     // Any of a maker's own messages may hold a position, so a file in which one is hidden is written anew.
     guard let place = unscreened.screened(FITPiece.self, context, by: { _, _ in nil }) else { return }
-    switch place.original(FITPiece.self) ?? place.source(FITPiece.self)?.original {
+    switch place.provenance(FITPiece.self) {
+    case .unchanged(let piece), .edited(let piece, _): try write(piece, of: place)
+    case .foreignHeader: break
+    case .foreign: try assemble(place)
+    }
+  }
+
+  private func write(_ piece: FITPiece, of place: Place) throws {
+    switch piece {
     case .leg(let index, let source):
       if open?.source !== source || open?.legs.last.map({ $0.index >= index }) == true { try closeRecording() }
       open = (source, (open?.legs ?? []) + [(index, place, context.location)])
@@ -61,11 +69,15 @@ final class FITWriter {
         for field in place.fields { context.report(.dropped, field, "a file has one device") }
       }
       locationsHead = locationsHead ?? messages
-    case nil where place.isHeader: break
-    case .location, nil:
-      try closeRecording()
-      try assembler.add(place)
+    case .location:
+      // It waits with the other waypoints, since a course may yet take it.
+      try assemble(place)
     }
+  }
+
+  private func assemble(_ place: Place) throws {
+    try closeRecording()
+    try assembler.add(place)
   }
 
   private func closeRecording() throws {
@@ -108,12 +120,11 @@ final class FITWriter {
     var messages = MessageWriter()
     if let locationsHead { messages.append(locationsHead) } else { messages.writeFileID(.locations, created: nil) }
     for (index, waypoint) in waypoints.enumerated() {
-      if case .location(let bytes) = waypoint.place.original(FITPiece.self) {
-        messages.append(bytes)
-      } else if case (.location(let bytes), let old)? = waypoint.place.source(FITPiece.self) {
+      switch waypoint.place.provenance(FITPiece.self) {
+      case .unchanged(.location(let bytes)): messages.append(bytes)
+      case .edited(.location(let bytes), let old):
         messages.append(try patched(location: bytes, of: old, editedTo: waypoint))
-      } else {
-        messages.writeLocation(assembler.fitted(waypoint: waypoint), index: index)
+      default: messages.writeLocation(assembler.fitted(waypoint: waypoint), index: index)
       }
     }
     try chain.add(messages)

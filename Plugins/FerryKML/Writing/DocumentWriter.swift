@@ -33,33 +33,34 @@ final class DocumentWriter {
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Place> {
     let writer = DocumentWriter(sink, context)
     return RecordSink { place in
-      if let place = try place.revisedAsKML(context) {
-        try writer.write(place, original: place.original(KML.Piece.self))
-      }
+      if let place = try place.revisedAsKML(context) { try writer.write(place, as: place.provenance(KML.Piece.self)) }
     } finish: {
       try writer.finish()
     }
   }
 
-  /// Writes a place. `original` is what it was in its file, unless it has been edited.
-  func write(_ place: Place, original: KML.Piece?) throws {
-    if let original {
-      try write(original, holding: place.fields)
-    } else if let title = place.fileTitle {
+  func write(_ place: Place, as provenance: Place.Provenance<KML.Piece>) throws {
+    switch provenance {
+    case .unchanged(let piece): try write(piece, holding: place.fields)
+    case .foreignHeader:
+      guard let title = place.fileTitle else { return }
       if isStarted { context.report(.dropped, place.fields[0], "a file has one title") }
       try startOwnDocument(titled: title)
-    } else if !place.isHeader {
-      guard !place.hasOnlyUnplacedPoints else { return context.skip(place, because: "it has no position") }
+    case _ where place.hasOnlyUnplacedPoints: context.skip(place, because: "it has no position")
+    case .edited(.placemark(let markup, let folder, let uses), let asRead):
       try startOwnDocument()
-      var parts = place.withChildren[...]
-      if try writePatched(place) { parts.removeFirst() }
-      if !parts.isEmpty { try enter(place.folder) }
-      for part in parts {
-        let id = part[property: "id"].flatMap {
-          $0.isXMLName && !context.isMerging && ids.insert($0).inserted ? $0 : nil
-        }
-        try xml.writePlacemark(part.fittedToKML(context), id: id, to: sink, context)
+      var own = place
+      own.children = []
+      try write(uses)
+      for element in markup.elements.prefix(1) {
+        let patched = try PlacemarkPatch.placemark(element, styled: uses.style, of: asRead, editedTo: own, context)
+        try write(Markup([.element(patched)]), in: place.folder == asRead.folder ? folder : place.folder)
       }
+      try writeAnew(place.withChildren.dropFirst(), in: place.folder)
+    case .edited, .foreign:
+      _ = place.original(KML.Piece.self, orDropping: KML.ownFacets, context)
+      try startOwnDocument()
+      try writeAnew(place.withChildren[...], in: place.folder)
     }
     try xml.flush(to: sink, context)
   }
@@ -77,20 +78,17 @@ final class DocumentWriter {
     containers.compactMap { if case .original(let name) = $0 { name } else { nil } }
   }
 
-  /// Writes an edited place into the placemark that it was, and returns whether it has one.
-  private func writePatched(_ place: Place) throws -> Bool {
-    guard case (.placemark(let markup, let folder, let uses), let old)? = place.source(KML.Piece.self),
-      let element = markup.elements.first
-    else {
-      _ = place.original(KML.Piece.self, orDropping: KML.ownFacets, context)
-      return false
+  private func writeAnew(_ places: ArraySlice<Place>, in folder: [String]) throws {
+    if !places.isEmpty { try enter(folder) }
+    for place in places {
+      try xml.writePlacemark(place.fittedToKML(context), id: claimID(of: place), to: sink, context)
     }
-    var own = place
-    own.children = []
-    let patched = try PlacemarkPatch.placemark(element, styled: uses.style, of: old, editedTo: own, context)
-    try write(uses)
-    try write(Markup([.element(patched)]), in: place.folder == old.folder ? folder : place.folder)
-    return true
+  }
+
+  /// A place's id, unless XML forbids it or another may have it.
+  private func claimID(of place: Place) -> String? {
+    guard let id = place[property: "id"], id.isXMLName, !context.isMerging, ids.insert(id).inserted else { return nil }
+    return id
   }
 
   private func write(_ placemark: Markup, in folder: [String]) throws {
