@@ -87,7 +87,11 @@ extension Points {
     for end in 1...Swift.max(1, count) {
       let exit = end < count ? crossing(before: end) : nil
       guard exit != nil || end == count else { continue }
-      var run = selecting((entry == nil ? [] : [start]) + (start..<end) + (exit == nil ? [] : [end - 1]))
+      // A crossing starts as a copy of its neighbour.
+      var indices = Array(start..<end)
+      if entry != nil { indices.insert(start, at: 0) }
+      if exit != nil { indices.append(end - 1) }
+      var run = selecting(indices)
       if let entry { run.replace(at: 0, with: entry, longitude: -entry.east) }
       if let exit { run.replace(at: run.count - 1, with: exit, longitude: exit.east) }
       runs.append(run)

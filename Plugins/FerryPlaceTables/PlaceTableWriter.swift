@@ -114,7 +114,11 @@ final class PlaceTableWriter {
     var members = place
     members.properties = []
     for member in members.namedValues {
-      set(member.name == "time" ? timeHeading : member.name, member.name == "time" ? member.text : member.text.guarded)
+      if member.name == "time" {
+        set(timeHeading, member.text)
+      } else {
+        set(member.name, member.text.guarded)
+      }
     }
     var occurrences: [String: Int] = [:]
     for property in place.properties {

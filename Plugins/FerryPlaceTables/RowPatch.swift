@@ -47,8 +47,10 @@ struct RowPatch {
     if edit.isMember, let meaning = Self.memberMeanings[edit.name] {
       // Another program's track is called by what its rows share.
       let isShared = isLine && meaning == .name && layout.column(of: .shape) == nil
-      let column = column(of: isShared ? .shapeID : meaning, called: isShared ? "track" : edit.name)
-      for row in meaning == .name ? rows.indices : 0..<1 { self[row, column] = text }
+      let column = isShared ? column(of: .shapeID, called: "track") : column(of: meaning, called: edit.name)
+      // Each row repeats the name, and only the first has the other members.
+      let changed = meaning == .name ? rows.indices : 0..<1
+      for row in changed { self[row, column] = text }
     } else if edit.isMember, edit.name == "time" {
       if isLine { self[0, column(of: .shapeTime, called: "shape_time")] = text } else { set(place.time, in: 0) }
     } else if !isLine, let reading = Points.Reading(named: edit.name),
@@ -103,7 +105,9 @@ struct RowPatch {
 
   private mutating func set(angle: Double?, at column: Int, letters: (String, String), in letterColumn: Int?, row: Int)
   {
-    let value = angle.map { (letterColumn == nil ? $0 : abs($0)) * Heading(headings[column]).divisor }
+    var value = angle.map { $0 * Heading(headings[column]).divisor }
+    // The letter stands for the sign.
+    if letterColumn != nil { value = value.map(abs) }
     self[row, column] = spelling(of: value?.decimalText)
     if let letterColumn { self[row, letterColumn] = angle.map { $0 < 0 ? letters.1 : letters.0 } ?? "" }
   }

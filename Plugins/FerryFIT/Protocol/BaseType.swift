@@ -46,7 +46,9 @@ enum BaseType: UInt8 {
   /// The whole numbers that it can hold.
   var range: ClosedRange<Double> {
     guard absent > 0 else { return 1...Double(UInt64.max >> UInt64(UInt64.bitWidth - size * 8)) }
-    return (isSigned ? -Double(absent) - 1 : 0)...Double(absent) - 1
+    let highest = Double(absent) - 1
+    let lowest = isSigned ? -Double(absent) - 1 : 0
+    return lowest...highest
   }
 
   /// The number that some bits stand for.

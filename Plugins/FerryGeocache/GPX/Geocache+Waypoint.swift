@@ -31,10 +31,9 @@ extension Geocache {
       let angles = Self.gsakOrder.prefix(2).map { gsak.field($0)?.mendedDecimal?.decimalValue ?? .nan }
       listing.postedCoordinate = Coordinate(latitude: angles[0], longitude: angles[1])
       listing.personalNote = gsak.field("GcNote") ?? listing.personalNote
-      gsak.children.removeAll {
-        $0.element.map { Self.gsakOrder.dropFirst(listing.postedCoordinate == nil ? 2 : 0).contains($0.name.local) }
-          ?? false
-      }
+      // Angles that make no position stay where they are.
+      let taken = listing.postedCoordinate == nil ? Self.gsakOrder.dropFirst(angles.count) : Self.gsakOrder[...]
+      gsak.children.removeAll { $0.element.map { taken.contains($0.name.local) } ?? false }
       nodes.replaceSubrange(place...place, with: gsak.children.isEmpty ? [] : [.element(gsak)])
     }
     self.listing = listing

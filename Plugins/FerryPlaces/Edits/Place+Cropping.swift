@@ -108,7 +108,9 @@ extension Place.Stretch.Mark {
     case .duration(let duration):
       let values = seconds()
       let known = values.lazy.compactMap(\.self)
-      return (values, ((duration < 0 ? known.last : known.first) ?? 0) + duration)
+      // A negative mark counts back from the end.
+      let origin = duration < 0 ? known.last : known.first
+      return (values, (origin ?? 0) + duration)
     case .distance(let metres):
       let values = runs.odometer
       return (values, metres < 0 ? (values.lazy.compactMap(\.self).last ?? 0) + metres : metres)

@@ -102,7 +102,8 @@ extension Contact.Property {
     case .unknown where !isStandard && type != "uri":
       // Nothing is known of it but its type, and what its escapes show of its shape.
       let parts = components.map { $0.map { JSONValue($0, as: type) } }
-      return parts.count == 1 ? parts[0] : [.array(parts.map { $0.count == 1 ? $0[0] : .array($0) })]
+      guard parts.count != 1 else { return parts[0] }
+      return [.array(parts.map { $0.count == 1 ? $0[0] : .array($0) })]
     default:
       return [JSONValue(raw.unescaped, as: type)]
     }

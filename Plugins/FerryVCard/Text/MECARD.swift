@@ -44,14 +44,18 @@ enum MECARD {
     let text = raw.unescaped.printable
     switch key {
     case "N" where contact.name == nil:
-      let family = parts.count > 1 ? parts[0] : ""
-      let given = parts.dropFirst(parts.count > 1 ? 1 : 0).joined(separator: " ")
+      // The family name comes first, unless there is only one name.
+      var names = parts[...]
+      let family = names.count > 1 ? names.removeFirst() : ""
+      let given = names.joined(separator: " ")
       contact.name = Contact.Name(given: given, family: family)
       contact.formattedName = "\(given) \(family)".trimmed
     case "TEL-AV": contact.phones.append(Contact.Labeled(text, label: "video"))
     case "ADR":
       var address = Contact.Property("ADR", text: "")
-      address.components = (parts.count == addressPartCount ? parts : ["", "", text]).map { [$0] }
+      // An address that is not in its parts goes whole into the street, which is the third.
+      let components = parts.count == addressPartCount ? parts : ["", "", text]
+      address.components = components.map { [$0] }
       contact.properties.append(address)
     case "TEL", "EMAIL", "URL", "ORG", "TITLE", "NICKNAME", "BDAY":
       contact.properties.append(Contact.Property(key, text: text))

@@ -94,8 +94,9 @@ private struct TypedContactReader {
     let rest = (gist.summary?.lines ?? []).filter { !typed.take($0) }
     // Where a number or an address stands first, the name is the first line that is neither.
     let isNameLater = name == nil && gist.name != nil
-    gist.name = isNameLater ? rest.first : name
-    gist.summary = rest.dropFirst(isNameLater ? 1 : 0).joined(separator: "\n").nonBlank
+    var lines = rest[...]
+    gist.name = isNameLater ? lines.popFirst() : name
+    gist.summary = lines.joined(separator: "\n").nonBlank
     if typed.contact.properties.contains(where: { $0.key == "URL" && $0.text == gist.link?.absoluteString }) {
       gist.link = nil
     }

@@ -57,7 +57,8 @@ struct CardWriter {
       bytes += line + [.colon] + value + "\r\n".utf8
       return
     }
-    line += ((value.contains { !$0.isASCII } ? ";CHARSET=UTF-8" : "") + ";ENCODING=QUOTED-PRINTABLE:").utf8
+    if value.contains(where: { !$0.isASCII }) { line += ";CHARSET=UTF-8".utf8 }
+    line += ";ENCODING=QUOTED-PRINTABLE:".utf8
     writeQuotedPrintable(value)
   }
 

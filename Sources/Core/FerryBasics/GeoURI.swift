@@ -25,7 +25,9 @@ public struct GeoURI: Hashable, Sendable {
   /// Takes a URI apart. The scheme may be missing, and a semicolon may stand for the comma, as in vCard 3.0.
   public init(_ text: String) {
     let scheme = "geo:"
-    var body = String(text.dropFirst(text.asciiLowercased.hasPrefix(scheme) ? scheme.count : 0).drop { $0 == "/" })
+    var rest = text[...]
+    if text.asciiLowercased.hasPrefix(scheme) { rest = rest.dropFirst(scheme.count) }
+    var body = String(rest.drop { $0 == "/" })
     for (escape, mark) in ["%28": "(", "%29": ")", "%2C": ",", "%2c": ","] { body.replace(escape, with: mark) }
     // Apps put the label after the position, after the query, or after the zoom.
     if let start = body.firstIndex(of: "("), let end = body.lastIndex(of: ")"), start < end {

@@ -102,8 +102,15 @@ package struct RowScanner {
   /// Goes on with a cell whose quotation marks have proved to be a part of its text.
   private mutating func keepQuotes(before byte: UInt8) {
     let hasSwallowed = cell.contains(separator) || cell.contains(.lineFeed)
-    row.quoting = hasSwallowed || row.quoting == .stray ? .stray : .mended
-    cell = [.quote] + cell + [.quote] + (state == .afterClosedCell ? [.space] : []) + [byte]
+    if hasSwallowed {
+      row.quoting = .stray
+    } else if row.quoting != .stray {
+      row.quoting = .mended
+    }
+    cell = [.quote] + cell + [.quote]
+    // The blank after the closing quote was passed over as padding.
+    if state == .afterClosedCell { cell.append(.space) }
+    cell.append(byte)
     state = .bare
   }
 

@@ -91,8 +91,11 @@ private struct HTMLText {
   private static func windowsReference(in html: ArraySlice<UInt8>) -> (character: String, size: Int)? {
     guard html.starts(with: "&#".utf8) else { return nil }
     let isHex = html.dropFirst(2).first?.asciiLowercased == UInt8(ascii: "x")
-    let digits = html.dropFirst(isHex ? 3 : 2).prefix(8).prefix { isHex ? $0.hexDigitValue != nil : $0.isASCIIDigit }
-    guard let code = UInt8(String(decoding: digits, as: UTF8.self), radix: isHex ? 16 : 10), (128...159).contains(code),
+    let (opening, radix) = isHex ? ("&#x", 16) : ("&#", 10)
+    let digits = html.dropFirst(opening.utf8.count).prefix(8).prefix {
+      $0.isASCIIDigit || isHex && $0.hexDigitValue != nil
+    }
+    guard let code = UInt8(String(decoding: digits, as: UTF8.self), radix: radix), (128...159).contains(code),
       let character = Charset.windows1252.decode([code])
     else { return nil }
     let hasSemicolon = html[digits.endIndex...].first == .semicolon

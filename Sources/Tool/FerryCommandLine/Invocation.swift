@@ -69,7 +69,9 @@ enum Invocation {
         word.dropFirst(2).first != "=", !command.options.contains(where: { word == "-\($0.long)" })
       {
         // -qo FILE is -q -o FILE, and -oFILE is -o FILE.
-        words = [String(word.prefix(2)), (short.value == nil ? "-" : "") + word.dropFirst(2)] + words
+        let takesValue = short.value != nil
+        let rest = String(word.dropFirst(2))
+        words = [String(word.prefix(2)), takesValue ? rest : "-" + rest] + words
         continue
       }
       let flag = String(word.prefix { $0 != "=" })

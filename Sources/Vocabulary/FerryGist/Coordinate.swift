@@ -50,7 +50,9 @@ public struct Coordinate: Hashable, Sendable, CustomStringConvertible {
   public var degreesAndMinutes: String {
     func spell(_ angle: Double, _ positive: String, _ negative: String, width: Int) -> String {
       let steps = Int((abs(angle) * 60_000).rounded())
-      let degrees = (angle < 0 && steps > 0 ? negative : positive) + (steps / 60_000).zeroPadded(to: width)
+      // What rounds to nothing lies on neither side.
+      let hemisphere = angle < 0 && steps > 0 ? negative : positive
+      let degrees = hemisphere + (steps / 60_000).zeroPadded(to: width)
       return degrees + "° " + (steps % 60_000 / 1000).zeroPadded(to: 2) + "." + (steps % 1000).zeroPadded(to: 3)
     }
     return spell(latitude, "N ", "S ", width: 2) + spell(longitude, " E ", " W ", width: 3)

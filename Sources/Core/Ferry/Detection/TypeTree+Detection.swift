@@ -67,8 +67,10 @@ extension TypeTree {
       guard let named else { return false }
       return answer.conforms(to: named) || named.conforms(to: answer)
     }
+    // The name only chooses among the answers. If it fits none, the content still decides.
+    let candidates = fitting.isEmpty ? specific : fitting
     // The most specific wins, and then the first by name.
-    let best = (fitting.isEmpty ? specific : fitting).min {
+    let best = candidates.min {
       ($1.ancestors.count, $0.key) < ($0.ancestors.count, $1.key)
     }
     // A general syntax does not contradict the name of a format that may be written in it.

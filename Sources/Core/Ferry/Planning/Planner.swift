@@ -43,9 +43,10 @@ struct Planner: Sendable {
         guard let plan = self.plans(for: item).first else { throw noRoute(from: item) }
         return plan
       }
+      guard target.contentType != nil else { return (plans, []) }
       let edges = plans.first?.path.edges ?? []
       let writer = edges.lastIndex { graph.edges[$0].handler.isWriter }
-      return (plans, target.contentType == nil ? [] : Array(edges[(writer ?? 0)...]))
+      return (plans, Array(edges[(writer ?? 0)...]))
     }
     for writers in Writers.allCases {
       let choices = tails(endingWith: lastEdges(writers)).compactMap { tail in choice(for: items, tail: tail) }

@@ -12,7 +12,9 @@ extension GraphCache {
     let graph = planner(for: [item], to: .bytes(.data)).graph
     func handlers(from node: Node) -> [Handler] { graph.edges(leaving: node).map { graph.edges[$0].handler } }
     let own = handlers(from: .bytes(type))
-    let all = own.contains(where: \.readsStructure) ? own : own + own.map(\.output).flatMap(handlers)
+    var all = own
+    // A type without a reader, such as a workbook, may be one step away from one that has.
+    if !own.contains(where: \.readsStructure) { all += own.map(\.output).flatMap(handlers) }
     let structured = all.filter(\.readsStructure)
     let readers = structured.isEmpty ? own.filter(\.readsProse) : structured
     return readers.compactMap { reader in

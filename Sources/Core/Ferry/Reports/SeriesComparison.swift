@@ -21,9 +21,12 @@ struct SeriesComparison {
     let old = Self.values(of: before)
     let new = Self.values(of: after)
     // Points without a position are counted, and have no value.
-    let isAlike = old.count == new.count
-    let inOrder = isAlike ? changes(from: old, to: new) : changesBesidesSurplus(from: old, to: new)
-    let found = surplus(isAlike ? countBefore - countAfter : old.count - new.count) + inOrder
+    let found =
+      if old.count == new.count {
+        surplus(countBefore - countAfter) + changes(from: old, to: new)
+      } else {
+        surplus(old.count - new.count) + changesBesidesSurplus(from: old, to: new)
+      }
     guard ignoresOrder, !found.isEmpty else { return found }
     let missingCount = Set(old).subtracting(new).count
     let addedCount = Set(new).subtracting(old).count

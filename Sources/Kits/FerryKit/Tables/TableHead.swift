@@ -64,7 +64,8 @@ public struct TableHead: Hashable, Sendable {
     headings = rows.first ?? []
     let body = rows.dropFirst().filter { !$0.isBlankRow }
     units = body.first?.asUnits ?? []
-    firstRows = body.dropFirst(units.isEmpty ? 0 : 1).map { $0.map(\.unguarded) }
+    let unitRowCount = units.isEmpty ? 0 : 1
+    firstRows = body.dropFirst(unitRowCount).map { $0.map(\.unguarded) }
     rowCount = rows.startIndex + 1
   }
 

@@ -107,8 +107,14 @@ extension Mender {
     let start = position + (isClosing ? 2 : 1)
     let name = bytes[start..<bytes.nameEnd(from: start)]
     let outerLevel = (0..<open.count).last { self.name(at: $0).elementsEqual(name) }
-    // An end tag closes what is still open inside its element, and a further root starts a further document.
-    let keptOpen = isClosing ? outerLevel.map { $0 + 1 } : outerLevel.flatMap { $0 == 0 ? 0 : nil }
+    var keptOpen: Int?
+    if isClosing {
+      // An end tag closes what is still open inside its element.
+      keptOpen = outerLevel.map { $0 + 1 }
+    } else if outerLevel == 0 {
+      // A further root starts a further document.
+      keptOpen = 0
+    }
     guard let keptOpen, keptOpen < open.count else { return try markup(bytes) }
     try context.salvage(damage("<\(self.name(at: open.count - 1).string.excerpt)> is not closed"))
     replace(bytes, position..<position, with: closingTags(downTo: keptOpen))

@@ -133,8 +133,9 @@ extension Mender {
       return nil
     }
     let isHex = bytes[start + 2].asciiLowercased == UInt8(ascii: "x")
-    let digits = bytes[(start + (isHex ? 3 : 2))..<end]
+    let (opening, radix) = isHex ? ("&#x", 16) : ("&#", 10)
+    let digits = bytes[(start + opening.utf8.count)..<end]
     guard digits.allSatisfy({ $0.hexDigitValue != nil }) else { return nil }
-    return UInt32(String(decoding: digits, as: UTF8.self), radix: isHex ? 16 : 10).map { ($0, end + 1) }
+    return UInt32(String(decoding: digits, as: UTF8.self), radix: radix).map { ($0, end + 1) }
   }
 }

@@ -24,7 +24,8 @@ extension Command {
         session.console.warn("\(session.tool): \(error)")
         if file.isNamed { status = 1 }
       } else if !isJSON {
-        try session.console.print((infos.contains { $0.error == nil } ? "\n" : "") + info.text)
+        let isFirst = infos.allSatisfy { $0.error != nil }
+        try session.console.print(isFirst ? info.text : "\n" + info.text)
       }
       infos.append(info)
     }

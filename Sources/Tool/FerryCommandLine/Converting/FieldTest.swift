@@ -49,7 +49,8 @@ struct FieldTest: Sendable {
         command: "convert")
     }
     // Programmers type `==`.
-    let value = rest.dropFirst(rest.hasPrefix("==") ? 2 : comparison.rawValue.count).trimmed
+    let sign = rest.hasPrefix("==") ? "==" : comparison.rawValue
+    let value = rest.dropFirst(sign.count).trimmed
     self.spelling = spelling
     self.comparison = comparison
     field = name.trimmed.asciiLowercased

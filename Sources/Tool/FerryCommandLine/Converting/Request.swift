@@ -130,7 +130,8 @@ struct Request: Sendable {
     try require(arguments.operands.count { $0 == "-" } <= 1, "standard input can be read only once")
     guard let report = arguments[.report], report != "/dev/null" else { return }
     let leavesStandardOutput = arguments.has(.dryRun) && arguments[.output] == nil
-    let taken = (leavesStandardOutput ? [] : [arguments[.output] ?? "-"]) + arguments.operands.filter { $0 != "-" }
+    var taken = arguments.operands.filter { $0 != "-" }
+    if !leavesStandardOutput { taken.append(arguments[.output] ?? "-") }
     try require(!taken.map(\.realPath).contains(report.realPath), "the report needs a file of its own")
   }
 
