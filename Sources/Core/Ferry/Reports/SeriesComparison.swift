@@ -21,8 +21,9 @@ struct SeriesComparison {
     let old = Self.values(of: before)
     let new = Self.values(of: after)
     // Points without a position are counted, and have no value.
+    let isAlike = old.count == new.count
     let found =
-      if old.count == new.count {
+      if isAlike {
         surplus(countBefore - countAfter) + changes(from: old, to: new)
       } else {
         surplus(old.count - new.count) + changesBesidesSurplus(from: old, to: new)
