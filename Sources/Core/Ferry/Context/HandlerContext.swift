@@ -45,7 +45,7 @@ public final class HandlerContext {
   /// Whether the bytes are those of a file that the user has, and were not made on the way.
   var readsOriginalInput: Bool = true
   /// Sends an archive's entry on by a route of its own, and says whether it has one.
-  var entryReader: ((ByteSource, _ name: String, RecordEdit?) throws -> Bool)?
+  var entryReader: ((ByteSource, _ name: String, EntryChange?) throws -> Bool)?
   /// Sends a transcoder's part on by a route of its own, or says why it has none.
   var partReader: ((ByteSource) throws -> TransferError?)?
   /// Whether the bytes are such a part, whose rows are sound by construction and are counted in the place of lines.
@@ -148,7 +148,7 @@ public final class HandlerContext {
   public func readEntry<Record: Sendable>(
     _ source: ByteSource, named name: String, changing change: @escaping @Sendable (Record) -> Record
   ) throws -> Bool {
-    try entryReader?(source, name, RecordEdit("", help: "") { (record: Record, _) in [change(record)] }) ?? false
+    try entryReader?(source, name, EntryChange(change)) ?? false
   }
 
   /// Whether a transcoder that is ``Transcoder/ofParts`` can hand over its parts one by one, as on the way to records.

@@ -83,3 +83,13 @@ public struct RecordEdit: Sendable {
     { value, context in try (value as? Record).map { try apply($0, context) } ?? [value] }
   }
 }
+
+extension RecordEdit {
+  /// The change as an edit, which a lens can then take to other types.
+  init(_ change: EntryChange) {
+    func edit<Record: Sendable>(of _: Record.Type) -> RecordEdit {
+      RecordEdit("", help: "") { (record: Record, _) in [change.apply(record) as? Record ?? record] }
+    }
+    self = edit(of: change.recordType)
+  }
+}

@@ -59,7 +59,8 @@ struct InputReader {
     // Records that were written on the way have been counted already.
     let isFirstReading = !position.handlers.contains(where: \.isWriter)
     if isFirstReading { context.account.position = .firstReader }
-    context.entryReader = { [unowned context] in try readEntry($0, named: $1, changedBy: $2, beside: position, context)
+    context.entryReader = { [unowned context] in
+      try readEntry($0, named: $1, changedBy: $2.map(RecordEdit.init), beside: position, context)
     }
     context.laterFidelities = run.onward ?? move.destination.plannedHandlers.map(\.fidelity)
     var count = 0
