@@ -12,12 +12,20 @@ final class FITWriter {
     /// Whether any was written anew, and so was no part of a chain before.
     var hasNewFile: Bool = false
 
+    /// Whether a course has yet to be written that comes before any further file.
+    var awaitsCourse: () -> Bool = { false }
+    private let waiting: Spool = Spool()
+
     init(_ sink: ByteSink) { self.sink = sink }
 
     func add(_ files: [FITSource.File]) throws {
-      for file in files { try FileFrame.write(file.messages, versions: file.versions, to: sink) }
+      let later = awaitsCourse() ? ByteSink(push: waiting.write) : nil
+      for file in files { try FileFrame.write(file.messages, versions: file.versions, to: later ?? sink) }
+      try later?.close()
       count += 1
     }
+
+    func releaseWaitingFiles() throws { try waiting.source().copy(to: sink) }
 
     func add(_ messages: MessageWriter) throws {
       try add([(FileFrame.usualVersions, messages.bytes)])
@@ -41,6 +49,7 @@ final class FITWriter {
       context.noteWriting(messages.count, against: .linePoints)
       try chain.add(messages)
     }
+    chain.awaitsCourse = { [unowned assembler] in assembler.holdsCourse }
   }
 
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Place> {
@@ -108,6 +117,7 @@ final class FITWriter {
   private func finish() throws {
     try closeRecording()
     let waypoints = try assembler.finish()
+    try chain.releaseWaitingFiles()
     guard chain.count > 0 else { return try writeLocations(waypoints) }
     for (place, location) in waypoints { context.skip(place, because: "an activity has no waypoints", at: location) }
     guard chain.count > 1, chain.hasNewFile || context.isMerging else { return }

@@ -34,6 +34,9 @@ public final class OutingAssembler {
     self.write = write
   }
 
+  /// Whether the first course is waiting for waypoints. Whatever is handed over meanwhile belongs after it.
+  public var holdsCourse: Bool { firstCourse != nil }
+
   /// Takes a place. One that is neither a line, nor a recording, nor a point is skipped.
   public func add(_ place: Place) throws {
     let located = (place, context.location)
@@ -152,6 +155,10 @@ public final class OutingAssembler {
     let wait = own.lowerBound.timeIntervalSince(before.upperBound)
     guard wait >= -1 else { return false }
     if place.activity.isLaterLeg { return wait <= longestStatedBreak }
+    // Legs are told apart by the times of their samples, so no second may have a sample of each.
+    if let last = earlier.sampleTimes.max(), let first = place.sampleTimes.min(), first.timeIntervalSince(last) < 1 {
+      return false
+    }
     return wait <= (place[property: "type"] == earlier[property: "type"] ? longestBreak : longestTransition)
   }
 }
@@ -183,9 +190,13 @@ extension OutingFormat {
 extension Place {
   /// From the start of its first lap or its first point to its last point.
   var period: ClosedRange<Date>? {
-    let times = shapes.flatMap(\.runs).lazy.flatMap(\.times.values).compactMap(\.self)
+    let times = sampleTimes
     guard let start = [recordedStart, times.min()].compactMap(\.self).min() else { return nil }
     return start...([start, laps.last?.start, times.max()].compactMap(\.self).max() ?? start)
+  }
+
+  fileprivate var sampleTimes: some Sequence<Date> {
+    shapes.flatMap(\.runs).lazy.flatMap(\.times.values).compactMap(\.self)
   }
 
   fileprivate var withOneRun: Place {
