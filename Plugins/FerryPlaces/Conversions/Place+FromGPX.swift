@@ -141,7 +141,10 @@ extension Points {
       let index = append(point.coordinate)
       if coordinates[index] == nil, let position = point.coordinateBroughtRound {
         coordinates[index] = position
-        context.report(.repaired, .gpxPoints, "a longitude past 180° was brought round")
+        let reason = "a longitude past 180° was brought round"
+        context.report(.repaired, .gpxPoints, reason)
+        // A line's own position is that of its first point.
+        if index == 0 { context.report(.repaired, .coordinate, reason) }
       } else if coordinates[index] == nil, let north = point.latitude, let east = point.longitude {
         let spelling = "\(north), \(east)"
         let field = RecordField("points", .gpxPoints, .text(spelling), title: "impossible positions")

@@ -56,6 +56,8 @@ extension RecordField.Value {
   var spelling: String? {
     switch self {
     case .number, .time: quoted(in: nil)
+    // Formats spell a colour with a `#` or without, and its digits may look like a number.
+    case .text(let text) where text.isColour: String(text.suffix(String.colourDigitCount))
     case .text(let text): text.decimalValue?.shortDecimalText ?? text
     case .position, .bytes, .series: nil
     }
@@ -68,7 +70,7 @@ extension RecordField.Value {
     switch self {
     case .text(let text): "'\(text.excerpt)'"
     case .number(let number): [number.shortDecimalText, unit].compactMap(\.self).joined(separator: " ")
-    case .time(let time): time.formatted(.iso8601.includingFraction(of: time))
+    case .time(let time): time.textToTheMillisecond
     case .position(let latitude, let longitude): "\(latitude.decimalText), \(longitude.decimalText)"
     case .bytes(let data): Noun("byte").counting(data.count)
     case .series(let series): series.unit.counting(series.count)
@@ -93,8 +95,20 @@ extension Double {
   }
 }
 
-extension Date.ISO8601FormatStyle {
-  fileprivate func includingFraction(of time: Date) -> Self {
-    Self(includingFractionalSeconds: time.timeIntervalSince1970 != time.timeIntervalSince1970.rounded())
+extension Date {
+  fileprivate var textToTheMillisecond: String {
+    guard timeIntervalSince1970 != timeIntervalSince1970.rounded() else { return formatted(.iso8601) }
+    // Foundation cuts the fraction off, and would show .610 as .609.
+    let halfMillisecond = 0.0005
+    return (self + halfMillisecond).formatted(Date.ISO8601FormatStyle(includingFractionalSeconds: true))
+  }
+}
+
+extension String {
+  fileprivate static let colourDigitCount: Int = 6
+
+  fileprivate var isColour: Bool {
+    let digits = utf8.drop { $0 == UInt8(ascii: "#") }
+    return digits.count == Self.colourDigitCount && digits.allSatisfy { $0.hexDigitValue != nil }
   }
 }
