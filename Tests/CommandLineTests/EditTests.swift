@@ -121,6 +121,26 @@ struct EditTests: ToolSuite {
     #expect(!runs.flatMap(\.coordinates).contains { $0.map(home.contains) == true })
   }
 
+  @Test func thePartsOfACourseStayInTheirOrder() async throws {
+    #expect(await ferry("convert @ride.fit --edit hide=48.045,11.88,500m --edit course -o @parts.fit").status == 0)
+    let starts = try await places(in: "parts.fit").compactMap { $0.coordinate?.latitude }
+    #expect(starts.count == 2)
+    #expect(starts == starts.sorted())
+  }
+
+  @Test func hideKeepsAnEarlierGapOpen() async throws {
+    let hide = "--edit hide=48.045,11.88,500m"
+    #expect(await ferry("convert @ride.fit \(hide) -o @hidden.gpx").status == 0)
+    #expect(await ferry("convert @hidden.gpx \(hide) --edit course -o @course.gpx").status == 0)
+    #expect(try await places(in: "course.gpx").count == 2)
+  }
+
+  @Test func anEditThatMeetsNothingSaysSo() async throws {
+    let words = "the edits found nothing to change"
+    #expect(await ferry("convert @ride.fit --edit hide=11.88,48.045,500m -o @out.gpx").error.contains(words))
+    #expect(await !ferry("convert @ride.fit --edit hide=48.045,11.88,500m -o @out.gpx").error.contains(words))
+  }
+
   @Test func hideTakesOutWhatFerryCannotSeeInto() async throws {
     let result = await ferry("convert @ride.fit --edit hide=48.045,11.88,500m -o @shared.fit")
     #expect(!(try file("shared.fit").messages.flatMap(\.fields.values).contains(FITFile.semicircles(48.045))))

@@ -21,12 +21,26 @@ extension Place {
     place.removeTexts(mentioning: circle)
     place.shapes = place.shapes.compactMap { $0.outside(circle) }
     place = place.keeping(place.lines.enumerated().flatMap { circle.pieces(outside: $1, line: $0) }, marksGaps: true)
+    place.markGaps(across: circle)
     guard !place.shapes.isEmpty || shapes.isEmpty else { return [] }
     guard shapes.count == 1, place.lines.count > lines.count else { return [place] }
     switch shapes[0] {
     case .route: return place.parted(into: place.lines, as: Shape.route)
     case .track(let runs) where runs.contains { !$0.times.isEmpty }: return [place]
     default: return place.parted(into: place.lines) { .track([$0]) }
+    }
+  }
+
+  /// A gap that was there before may lead across the circle too, and must not be joined either.
+  private mutating func markGaps(across circle: GeoCircle) {
+    for index in shapes.indices where shapes[index].isLine && shapes[index].runs.count > 1 {
+      shapes[index].changeRuns { runs in
+        for run in runs.indices.dropFirst() {
+          let ends = [runs[run - 1].coordinates.last { $0 != nil }, runs[run].coordinates.first { $0 != nil }]
+          let gap = Points(ends.compactMap(\.self))
+          if circle.pieces(outside: gap, line: 0).count > 1 { runs[run].followsHiddenStretch.value = true }
+        }
+      }
     }
   }
 

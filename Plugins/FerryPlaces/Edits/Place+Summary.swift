@@ -18,7 +18,9 @@ extension Place {
     point.addProperty("sport", rest.takeProperty("type"))
     point.addProperty("subsport", activity.subsport)
     for total in Lap.Total.all {
-      point.addProperty(total.name.replacing("-", with: "_"), measures[total]?.shortDecimalText, isNumber: true)
+      // No device measures finer, and a spreadsheet would not take all the digits that some write.
+      let rounded = measures[total].map { ($0 * 1000).rounded() / 1000 }
+      point.addProperty(total.name.replacing("-", with: "_"), rounded?.shortDecimalText, isNumber: true)
     }
     point.addProperty("device", activity.deviceName)
     point.properties += rest.properties.filter { point[property: $0.name] == nil }

@@ -7,6 +7,8 @@ struct ReportStyle: Sendable {
   var isVerbose: Bool = false
   /// Whether the output is a picture, of which nobody expects more than what can be seen.
   var isOfPicture: Bool = false
+  /// Whether edits were asked for. One that meets nothing, such as a circle in the wrong place, is worth a word.
+  var hasEdits: Bool = false
 }
 
 extension TransferReport {
@@ -27,6 +29,7 @@ extension TransferReport {
     var lines = style.isVerbose ? losses.flatMap(\.fullLines) : briefLines(isOfPicture: style.isOfPicture)
     if style.isDryRun && isLossless { lines = ["nothing would be lost"] }
     if style.isVerbose { lines += merges.map(\.line) }
+    if style.hasEdits, recordsEdited == 0, recordsFiltered == 0 { lines.append("the edits found nothing to change") }
     lines += notes
     if let verified {
       let counts = "\(Noun.record.counting(verified.records)) with \(Noun("value").counting(verified.values))"

@@ -21,7 +21,7 @@ struct Merge: Sendable {
     do {
       let report = try await transfer(items, besides: passedOver)
       try reportFile?.commit()
-      let isNews = request.isDryRun || !report.isUneventful || !passedOver.isEmpty
+      let isNews = request.isDryRun || request.style.hasEdits || !report.isUneventful || !passedOver.isEmpty
       if isNews && !request.isQuiet {
         let summary = report.summary(tool: session.tool, request.style)
         session.console.warn(([summary] + request.sieve.explanation + passedOver.lines).joined(separator: "\n"))

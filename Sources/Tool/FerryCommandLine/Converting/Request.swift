@@ -54,7 +54,8 @@ struct Request: Sendable {
     }
     target = try session.type(named: name)
     style = ReportStyle(
-      isDryRun: isDryRun, isVerbose: arguments.has(.verbose), isOfPicture: target.conforms(to: .image))
+      isDryRun: isDryRun, isVerbose: arguments.has(.verbose), isOfPicture: target.conforms(to: .image),
+      hasEdits: !edits.isEmpty)
   }
 
   var resolver: Resolver { session.resolver }
