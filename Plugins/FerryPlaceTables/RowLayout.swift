@@ -90,7 +90,9 @@ struct RowLayout {
   private func position(in row: RowClaims, _ north: Int, _ east: Int, note: (Loss.Kind, String) -> Void) throws
     -> Coordinate?
   {
-    guard let northText = row[north], let eastText = row[east] else { return nil }
+    guard let northText = row[north] else { return nil }
+    // People paste a whole position into the first of the two cells.
+    guard let eastText = row[east] else { return northText.isDecimal ? nil : try? Coordinate(parsing: northText) }
     func number(_ text: String, in column: Int) -> Double? {
       (text.decimalValue ?? text.mendedDecimal?.decimalValue).map { $0 / headings[column].divisor }
     }

@@ -34,6 +34,10 @@ struct TableTests: ToolSuite {
     ("time,lat,lon\n2024-05-01T10:00:00Z,37,137\n2024-05-09T10:00:00Z,-30,-71\n", #"<wpt lat="-30"#),
     ("time,lat,lon\n2024-05-01T10:00:00Z,47,8\n2024-05-01T10:00:05Z,47.5,8\n", #"<wpt lat="47.5"#),
     ("time,lat,lon\n2024-05-01T10:00:00Z,47,8\n2024-05-01T11:00:00Z,47.5,8\n", #"<trkpt lat="47.5"#),
+    ("name,lat,lon\nOak,N 47° 30.000 W 122° 15.000,\n", #"lat="47.5" lon="-122.25""#),
+    ("lat,lon,date,time\n1,2,2024/05/01,06:00:00\n1,2,2024/05/01,6:00:01 PM\n", "2024-05-01T18:00:01Z"),
+    ("lat,lon,time\n1,2,31.05.2024 23:59:59\n1,2,01.06.2024 00:00:01\n1,2,01.06.2024 00:00:02\n", "06-01T00:00:02Z"),
+    ("lat,lon,time,No\n1,2,2024-05-01T10:00:00Z,7\n1,2,2024-05-01T10:00:01Z,8\n", #"key="No">8<"#),
     ("First name,Last name,Phone,lat,lon\nAnn,Abbot,1234567,1.5,2.5\n", "1234567"),
   ])
   func aPlaceIsReadBesideItsNeighbours(table: String, mark: String) async throws {
@@ -136,6 +140,12 @@ struct TableTests: ToolSuite {
   /// A card of `FN|N` and one further line.
   private func card(_ names: String, _ line: String) -> String {
     "BEGIN:VCARD\nVERSION:3.0\nFN:\(names.replacing("|", with: "\nN:"))\n\(line)\nEND:VCARD\n"
+  }
+
+  @Test func valuesOfOneNameGetColumnsOfOneHeading() async throws {
+    _ = try await convert("name,lat,lon,k,k,k\nOak,1,2,a,b,c\n", to: "kml")
+    #expect(await ferry("convert @out.kml --verify -o @back.csv").status == 0)
+    #expect(try scratch.read("back.csv").hasSuffix("name,latitude,longitude,k,k,k\r\nOak,1.0,2.0,a,b,c\r\n"))
   }
 
   private func convert(_ table: String, to format: String, _ flags: String = "") async throws -> (
