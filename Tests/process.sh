@@ -30,7 +30,7 @@ mkdir $'caf\xe9'
 expect "a current folder that is not UTF-8" "Oak 1.5, 2.5" "$(cd $'caf\xe9' && "$ferry" convert ../oak.txt -o a.txt && cat a.txt)"
 
 mkdir -p odd/locked && cp oak.txt odd/ && cp oak.txt odd/$'caf\xe9.txt' && chmod 0 odd/locked
-expect "a folder with a name that is not UTF-8" "Oak" "$("$ferry" convert odd --to txt 2>said | sed -n 1p)"
+expect "a folder with a name that is not UTF-8" "Oak 1.5, 2.5" "$("$ferry" convert odd --to txt 2>said | sed -n 1p)"
 expect "what is said of it" "1" "$(grep -c 'passed over.*its name is not UTF-8' said)"
 chmod 700 odd/locked
 
@@ -43,9 +43,9 @@ expect "a name that is not UTF-8" "2" "$(status "$ferry" convert oak.txt -o out/
 expect "a folder as the output" "2" "$(status "$ferry" convert oak.txt --to txt -o out/new/)"
 expect "the output after these" "old.txt old" "$(ls -A out) $(cat out/old.txt)"
 
-# A depth of 32,768 asks for a stack of 1 GiB, so that the transfer's thread cannot start.
+# The greatest depth asks for a stack of 256 MiB, which is more than this whole address space.
 expect "no thread left" "ferry: the system has no thread left for another transfer; try again when others have ended" \
-  "$(ulimit -v 900000 && "$ferry" convert oak.txt --to gpx --limit depth=32768 2>&1 || true)"
+  "$(ulimit -v 260000 && MALLOC_ARENA_MAX=1 "$ferry" convert oak.txt --to gpx --limit depth=8192 2>&1 || true)"
 for count in $(seq 6 20); do
   said=$(bash -c 'ulimit -n "$0" && exec "$@"' "$count" "$ferry" convert oak.txt -o out/old.txt 2>&1 || true)
   [[ $said == *'too many open files' ]] && break
