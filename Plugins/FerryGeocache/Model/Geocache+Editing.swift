@@ -18,7 +18,7 @@ extension Geocache {
     let kept = Set(fields)
     for field in before where !kept.contains(field) {
       let older = RecordField(field.name, field.facet, field.value, title: "older \(field.title)")
-      context.report(.dropped, older, "a later row has another \(field.name)")
+      context.report(.dropped, older, "a later row differs in its \(field.name)")
     }
   }
 

@@ -48,7 +48,7 @@ extension Geocache: MergeableRecord {
     for field in newestFirst.dropFirst().flatMap(\.fields) where !united.contains(field.facet) && !kept.contains(field)
     {
       let older = RecordField(field.name, field.facet, field.value, title: "older \(field.title)")
-      context.report(.dropped, older, "the newer listing has another \(field.name)")
+      context.report(.dropped, older, "the newer listing differs in its \(field.name)")
     }
     return result
   }

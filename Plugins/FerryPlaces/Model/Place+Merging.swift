@@ -32,7 +32,7 @@ extension Place {
     let kept = Set(result.fields)
     for field in ([self] + edits).flatMap(\.fields).withoutRepeats where !kept.contains(field) {
       let older = RecordField(field.name, field.facet, field.value, title: "older \(field.title)")
-      context.report(.dropped, older, "another copy of it has another \(field.name)")
+      context.report(.dropped, older, "another copy of it differs in its \(field.name)")
     }
     return result
   }
