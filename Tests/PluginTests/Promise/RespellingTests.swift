@@ -24,6 +24,7 @@ struct RespellingTests {
   @Test(arguments: [
     "<Style><LineStyle><color>ff0000ff</color></LineStyle></Style>",
     "<TimeStamp><when>2015-08-01T09:16:56.610Z</when></TimeStamp>",
+    "<TimeStamp><when>2013-05-13T14:39:35.110667Z</when></TimeStamp>",
   ])
   func aValueOfKMLThatWentIntoAnExtension(_ element: String) async throws {
     let placemark = "<kml><Placemark><name>Way</name>\(element)\(Self.line)</Placemark></kml>"

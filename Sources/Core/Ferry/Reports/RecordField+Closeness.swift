@@ -70,7 +70,7 @@ extension RecordField.Value {
     switch self {
     case .text(let text): "'\(text.excerpt)'"
     case .number(let number): [number.shortDecimalText, unit].compactMap(\.self).joined(separator: " ")
-    case .time(let time): time.textToTheMillisecond
+    case .time(let time): time.exactText
     case .position(let latitude, let longitude): "\(latitude.decimalText), \(longitude.decimalText)"
     case .bytes(let data): Noun("byte").counting(data.count)
     case .series(let series): series.unit.counting(series.count)
@@ -96,11 +96,14 @@ extension Double {
 }
 
 extension Date {
-  fileprivate var textToTheMillisecond: String {
-    guard timeIntervalSince1970 != timeIntervalSince1970.rounded() else { return formatted(.iso8601) }
-    // Foundation cuts the fraction off, and would show .610 as .609.
-    let halfMillisecond = 0.0005
-    return (self + halfMillisecond).formatted(Date.ISO8601FormatStyle(includingFractionalSeconds: true))
+  /// The instant as Ferry's formats spell it. Foundation would cut the fraction off, and show .610 as .609.
+  fileprivate var exactText: String {
+    let seconds = timeIntervalSinceReferenceDate.rounded(.down)
+    let text = Date(timeIntervalSinceReferenceDate: seconds).formatted(.iso8601)
+    let fraction = ((timeIntervalSinceReferenceDate - seconds) * 1e6).rounded()
+    guard let microseconds = Int(exactly: fraction), (1..<1_000_000).contains(microseconds) else { return text }
+    let digits = microseconds.zeroPadded(to: 6)
+    return "\(text.dropLast()).\(digits.hasSuffix("000") ? digits.dropLast(3) : digits[...])Z"
   }
 }
 
