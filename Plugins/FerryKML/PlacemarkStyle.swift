@@ -53,6 +53,7 @@ struct PlacemarkStyle: Equatable {
 
   /// `nil` if there is nothing to say.
   var element: Markup.Element? {
+    guard self != PlacemarkStyle() else { return nil }
     func part(_ name: Markup.Name, _ values: KeyValuePairs<Markup.Name, String?>) -> Markup.Node? {
       let children = values.compactMap { name, text in text.map { Markup.Node.element(.init(name, text: $0)) } }
       return children.isEmpty ? nil : .element(Markup.Element(name, children: children))
@@ -61,7 +62,7 @@ struct PlacemarkStyle: Equatable {
       part("IconStyle", ["color": icon]), part("LineStyle", ["color": line, "width": width]),
       part("PolyStyle", ["color": fill]),
     ]
-    return self == PlacemarkStyle() ? nil : Markup.Element("Style", children: parts.compactMap(\.self))
+    return Markup.Element("Style", children: parts.compactMap(\.self))
   }
 
   /// Gives a place those of the colours that its shapes have.

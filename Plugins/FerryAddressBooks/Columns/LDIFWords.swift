@@ -35,8 +35,9 @@ enum LDIFWords {
   }
 
   static func isSecret(_ attribute: String) -> Bool {
-    let name = attribute.asciiLowercased.prefix { $0 != ";" }
-    return !name.hasPrefix(markOfOwn) && secretEndings.contains(where: name.hasSuffix)
+    var name = attribute.asciiLowercased
+    if let options = name.utf8.firstIndex(of: .semicolon) { name = String(name[..<options]) }
+    return secretEndings.contains { name.hasSuffix($0) } && !name.hasPrefix(markOfOwn)
   }
 }
 

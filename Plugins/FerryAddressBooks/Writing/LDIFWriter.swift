@@ -2,6 +2,7 @@ import FerryKit
 
 /// Writes contacts as Thunderbird does. Groups come last, when their members' names are known.
 final class LDIFWriter {
+  private static let jpegSignature: [UInt8] = [0xFF, 0xD8, 0xFF]
   private static let lineLength: Int = 76
   private static let personClasses: [String] = [
     "top", "person", "organizationalPerson", "inetOrgPerson", "mozillaAbPersonAlpha",
@@ -103,7 +104,7 @@ final class LDIFWriter {
     -> [LDIFEntry.Attribute]
   {
     let isGroup = card.kind == .group
-    let photo = card.photo.flatMap { context.types.type(of: $0) == .jpeg ? $0 : nil }
+    let photo = card.photo.flatMap { $0.starts(with: jpegSignature) ? $0 : nil }
     var isPhotoPending = photo != nil
     let revision = card.properties.first { $0.name == "REV" }
     let seconds = revision.flatMap { Timestamp($0.text) }.flatMap { Int(exactly: $0.date.timeIntervalSince1970) }

@@ -12,7 +12,7 @@ extension Place {
   }
 
   /// Says what the place is to the writer whose originals are of this type. Screen it first.
-  public func provenance<Original>(_ type: Original.Type) -> Provenance<Original> {
+  @inlinable public func provenance<Original>(_ type: Original.Type) -> Provenance<Original> {
     if let original = original(type) { return .unchanged(original) }
     if let (original, asRead) = source(type) { return .edited(original, asRead: asRead) }
     return isHeader ? .foreignHeader : .foreign

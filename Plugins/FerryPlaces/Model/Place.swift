@@ -74,10 +74,15 @@ public struct Place: Hashable, Sendable {
   /// The laps of its track or route.
   public var laps: [Lap] = []
   /// What the device says of a recording as a whole.
-  public var activity: Activity = Activity()
+  public var activity: Activity {
+    get { activities.first ?? Activity() }
+    set { activities = newValue == Activity() ? [] : [newValue] }
+  }
   /// The points that belong to it, such as a course's turns.
   public var children: [Place] = []
 
+  /// None or one. An activity is large, and held in place it would slow down each copy of a mere waypoint.
+  private var activities: [Activity] = []
   var remainder: Remainder?
   /// Which child it was when its parent was read.
   var origin: Unseen<Int?> = Unseen(nil)

@@ -1,16 +1,23 @@
 /// The lines of an entry in which each has a key, as in LDIF. It notes which are taken. Keys match in any letter case.
 public struct LineClaims<Value> {
   /// The lines that have not been taken, in order.
-  public private(set) var unclaimed: [(key: String, value: Value)]
+  public var unclaimed: [(key: String, value: Value)] { lines.indices.filter { keys[$0] != nil }.map { lines[$0] } }
+
+  private let lines: [(key: String, value: Value)]
+  /// The key of each line that is still unclaimed. Looking here moves no value.
+  private var keys: [String?]
 
   /// Starts on an entry of which nothing is taken.
-  public init(_ lines: [(key: String, value: Value)]) { unclaimed = lines }
+  public init(_ lines: [(key: String, value: Value)]) {
+    self.lines = lines
+    keys = lines.map { $0.key }
+  }
 
   /// Takes the first line with this key of which `read` makes something.
   public mutating func take<Output>(_ key: String, _ read: (Value) throws -> Output?) rethrows -> Output? {
-    for index in unclaimed.indices where Self.matches(unclaimed[index].key, key) {
-      guard let output = try read(unclaimed[index].value) else { continue }
-      unclaimed.remove(at: index)
+    for index in keys.indices(matching: key) {
+      guard let output = try read(lines[index].value) else { continue }
+      keys[index] = nil
       return output
     }
     return nil
@@ -19,10 +26,10 @@ public struct LineClaims<Value> {
   /// Takes every line with this key of which `read` makes something.
   public mutating func takeAll<Output>(_ key: String, _ read: (Value) throws -> Output?) rethrows -> [Output] {
     var outputs: [Output] = []
-    try unclaimed.removeAll { line in
-      guard Self.matches(line.key, key), let output = try read(line.value) else { return false }
+    for index in keys.indices(matching: key) {
+      guard let output = try read(lines[index].value) else { continue }
+      keys[index] = nil
       outputs.append(output)
-      return true
     }
     return outputs
   }
@@ -31,11 +38,14 @@ public struct LineClaims<Value> {
   public mutating func discard(
     _ key: String, because reason: StaticString, where condition: (Value) -> Bool = { _ in true }
   ) {
-    unclaimed.removeAll { Self.matches($0.key, key) && condition($0.value) }
+    for index in keys.indices(matching: key) where condition(lines[index].value) { keys[index] = nil }
   }
+}
 
-  private static func matches(_ own: String, _ key: String) -> Bool {
-    own.utf8.count == key.utf8.count && own.startsIgnoringCase(with: key)
+extension [String?] {
+  fileprivate func indices(matching key: String) -> [Int] {
+    let length = key.utf8.count
+    return indices.filter { self[$0]?.utf8.count == length && self[$0]?.startsIgnoringCase(with: key) == true }
   }
 }
 
