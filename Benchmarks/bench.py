@@ -153,7 +153,7 @@ class Bench:
 
     def pair(self, title: str, work: list[object], measure: str, *yardstick: list[object]) -> None:
         """Print a row that sets some work beside the sum of other work of Ferry's."""
-        usage, *others = self.in_turn([(command, b"", 0) for command in (work, *yardstick)], min(self.runs, 5))
+        usage, *others = self.in_turn([(command, b"", 0) for command in (work, *yardstick)], 3)
         ratio: float = usage.seconds / sum(other.seconds for other in others)
         print(f"| {title} | {usage.seconds:.2f} s | {ratio:.1f} times {measure} | {usage.mebibytes:.0f} MiB |")
 
@@ -163,9 +163,9 @@ class Bench:
         backwards: Path = self.work / "backwards"
         mark: bytes = MARKS["contacts"]
         backwards.write_bytes(b"".join(mark + card for card in reversed(book.read_bytes().split(mark)[1:])))
-        readings: list[list[object]] = [[self.ferry, "info", file] for file in (book, backwards)]
+        readings: list[list[object]] = [self.convert(file, "vcf") for file in (book, backwards)]
         diff: list[object] = [self.ferry, "diff", book, backwards]
-        self.pair("`diff` of 50,000 contacts in another order", diff, "`info` of both files", *readings)
+        self.pair("`diff` of 50,000 contacts in another order", diff, "rewriting both files", *readings)
         track: Path = self.input("track", 200_000)
         for title, source, target in (
             ("50,000 contacts", book, "vcf4"),
