@@ -7,6 +7,7 @@ final class ComparedRecord {
   let location: Location
   let isHeader: Bool
   private let account: RecordAccount
+  private var knownValueCount: Int?
 
   init(_ record: TrackedRecord) {
     value = record.value
@@ -25,7 +26,7 @@ final class ComparedRecord {
   }
 
   /// What the record held in its file. Bringing it to another type may have cost it fields, and made others up.
-  private(set) lazy var fields: [RecordField] = restored(FieldComparison.fields(of: value, faceted))
+  private(set) lazy var fields: [RecordField] = restored(ownFields())
 
   /// Its fields in the spelling of another record, if its type has several.
   func fields(spelledLike other: ComparedRecord) -> [RecordField]? {
@@ -61,5 +62,14 @@ final class ComparedRecord {
   var carriers: [Facet] { account.entries.compactMap(\.carrier) }
 
   /// How many values it has, counted without keeping its fields.
-  var valueCount: Int { FieldComparison.fields(of: value, faceted).reduce(0) { $0 + $1.valueCount } }
+  var valueCount: Int {
+    if knownValueCount == nil { _ = ownFields() }
+    return knownValueCount ?? 0
+  }
+
+  private func ownFields() -> [RecordField] {
+    let fields = FieldComparison.fields(of: value, faceted)
+    knownValueCount = fields.reduce(0) { $0 + $1.valueCount }
+    return fields
+  }
 }

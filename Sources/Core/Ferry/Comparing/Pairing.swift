@@ -66,6 +66,17 @@ struct Pairing {
     if sources.count == 1 && results.count == 1 && allowsMerges { pairRestInOrder(sparing: 0) }
   }
 
+  /// Pairs each source with the result at its position, unless their numbers or their names speak against that.
+  init?(inOrder sources: [ComparedRecord], _ results: [ComparedRecord]) {
+    guard sources.elementsEqual(results, by: { $0.name == $1.name }) else { return nil }
+    self.sources = sources
+    self.results = results
+    loneSources = []
+    loneResults = []
+    groupOfResult = Array(results.indices)
+    groups = sources.indices.map { Group(sources: [$0], results: [$0], isEqual: sources[$0].isEqual(to: results[$0])) }
+  }
+
   /// Pairs what is left in its order, but for so many sources. That is right where nothing has been sorted.
   mutating func pairRestInOrder(sparing count: Int) {
     let pairs = zip(loneSources.dropLast(count), loneResults)

@@ -14,12 +14,21 @@ extension RecordComparison {
   ///   - results: The records after.
   ///   - skippedCount: For the output of one transfer, how many records that has skipped. Nothing was merged then.
   init(sources: [ComparedRecord], results: [ComparedRecord], skippedCount: Int? = nil) {
-    self.init()
-    let before = sources.filter { !$0.isHeader }
-    let after = results.filter { !$0.isHeader }
-    var pairing = Pairing(before, after, allowsMerges: skippedCount == nil)
+    var pairing = Pairing(sources.contents, results.contents, allowsMerges: skippedCount == nil)
     if let skippedCount { pairing.pairRestInOrder(sparing: skippedCount) }
+    self.init(sources, results, pairing)
+  }
 
+  /// Compares each source with the result at its position, which spares all searching, if that looks right.
+  init?(inOrder sources: [ComparedRecord], results: [ComparedRecord]) {
+    guard let pairing = Pairing(inOrder: sources.contents, results.contents) else { return nil }
+    self.init(sources, results, pairing)
+  }
+
+  private init(_ sources: [ComparedRecord], _ results: [ComparedRecord], _ pairing: Pairing) {
+    self.init()
+    let before = sources.contents
+    let after = results.contents
     missing = pairing.loneSources.map { Entry(sources: [before[$0]], results: []) }
     added = pairing.loneResults.map { Entry(sources: [], results: [after[$0]]) }
     for group in pairing.groups.sorted(by: { $0.sources[0] < $1.sources[0] }) {
@@ -74,6 +83,10 @@ extension RecordComparison {
       return !isBlurred && !isCut && !(carriers.contains(difference.field.facet) && difference.onlyAdds)
     }
   }
+}
+
+extension [ComparedRecord] {
+  fileprivate var contents: [ComparedRecord] { filter { !$0.isHeader } }
 }
 
 extension RecordComparison.Entry {

@@ -35,10 +35,12 @@ struct Verdict {
     let sums = account.tally.sorted
     var names: Set<String> = []
     var facets: Set<Facet> = []
-    for field in comparison.changed.isEmpty ? [] : sources.flatMap(\.fields) {
-      names.insert(field.name)
-      facets.insert(field.facet)
-      if let topic = field.topic { names.insert(topic.name) }
+    for source in sources where !comparison.changed.isEmpty {
+      for field in source.fields {
+        names.insert(field.name)
+        facets.insert(field.facet)
+        if let topic = field.topic { names.insert(topic.name) }
+      }
     }
     allowances = sums.filter { $0.facet != .unknown && $0.facet != .record }.map { sum in
       let isExact = !sum.coversFacet && sum.kind != .invented && sum.fieldNames.isSubset(of: names)

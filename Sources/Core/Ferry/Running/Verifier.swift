@@ -120,6 +120,11 @@ final class Verifier {
     let after = try results.records(as: type, combines: combines)
     func judge(_ sources: [ComparedRecord]) -> Verdict {
       let skippedCount = account.skippedCount - (before.count - sources.count)
+      // Most outputs have their input's order. Only if that leaves something unnamed are counterparts searched for.
+      if let inOrder = RecordComparison(inOrder: sources, results: after) {
+        let verdict = Verdict(on: inOrder, against: account, of: sources, skippedCount: skippedCount)
+        if verdict.unnamed.isSame, verdict.findings.isEmpty { return verdict }
+      }
       let comparison = RecordComparison(sources: sources, results: after, skippedCount: skippedCount)
       return Verdict(on: comparison, against: account, of: sources, skippedCount: skippedCount)
     }
