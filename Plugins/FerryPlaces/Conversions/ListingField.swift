@@ -70,7 +70,10 @@ private struct Status {
   var isDisabled: Bool
 
   var text: String {
-    [isArchived ? "archived" : nil, isDisabled ? "disabled" : nil].compactMap(\.self).joined(separator: ", ")
+    var words: [String] = []
+    if isArchived { words.append("archived") }
+    if isDisabled { words.append("disabled") }
+    return words.joined(separator: ", ")
   }
 }
 

@@ -85,7 +85,9 @@ enum NumberFormat {
     guard let milliseconds = Int(exactly: (abs(days) * SerialDate.secondsPerDay * 1000).rounded()) else { return nil }
     let (seconds, fraction) = milliseconds.quotientAndRemainder(dividingBy: 1000)
     let parts = [seconds / 3600, seconds / 60 % 60, seconds % 60].map { $0.zeroPadded(to: 2) }
-    return (days < 0 ? "-" : "") + parts.joined(separator: ":") + (fraction > 0 ? "." + fraction.zeroPadded(to: 3) : "")
+    var text = parts.joined(separator: ":")
+    if fraction > 0 { text += "." + fraction.zeroPadded(to: 3) }
+    return days < 0 ? "-" + text : text
   }
 
   /// Puts digits into a mask from the right. Those for which it has no room come before its first place.
