@@ -135,6 +135,7 @@ extension Points {
   fileprivate init(_ points: [GPX.Point], _ context: HandlerContext) {
     self.init()
     var dropped: [String: [RecordField.Value]] = [:]
+    var hasPosition = false
     for point in points {
       // The first point has shown which columns are likely to fill.
       if count == 1 { reserveCapacity(points.count) }
@@ -143,13 +144,14 @@ extension Points {
         coordinates[index] = position
         let reason = "a longitude past 180° was brought round"
         context.report(.repaired, .gpxPoints, reason)
-        // A line's own position is that of its first point.
-        if index == 0 { context.report(.repaired, .coordinate, reason) }
+        // A line's own position is the first that any of its points has.
+        if !hasPosition { context.report(.repaired, .coordinate, reason) }
       } else if coordinates[index] == nil, let north = point.latitude, let east = point.longitude {
         let spelling = "\(north), \(east)"
         let field = RecordField("points", .gpxPoints, .text(spelling), title: "impossible positions")
         context.report(.dropped, field, "'\(spelling.excerpt)' is not on the earth")
       }
+      hasPosition = hasPosition || coordinates[index] != nil
       self[.elevation][index] = point.elevation?.value
       times[index] = point.time?.date
       names[index] = point.name?.nonBlank

@@ -31,8 +31,9 @@ struct RespellingTests {
     #expect(try await verified(placemark, as: "loc")[.dropped, .gpxExtensions]?.count == 1)
   }
 
-  @Test func aLineThatStartsPast180() async throws {
-    let track = gpx(#"<trk><trkseg><trkpt lat="1" lon="180.5"/>\#(Self.points)</trkseg></trk>"#)
+  @Test(arguments: ["", #"<trkpt lat="91" lon="1"/>"#])
+  func aLineThatStartsPast180(after impossible: String) async throws {
+    let track = gpx(#"<trk><trkseg>\#(impossible)<trkpt lat="1" lon="180.5"/>\#(Self.points)</trkseg></trk>"#)
     #expect(try await verified(track, as: "kml")[.repaired, .coordinate]?.count == 1)
   }
 
