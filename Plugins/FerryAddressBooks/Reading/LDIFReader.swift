@@ -6,12 +6,21 @@ import FerryKit
 struct LDIFReader {
   private typealias Attribute = LDIFEntry.Attribute
 
+  /// A line with those that continue it.
+  private struct Line {
+    var text: String
+    let number: Int
+    /// Where it starts among the lines that its entry keeps.
+    let start: Int
+  }
+
   private let context: HandlerContext
   private let isRewriting: Bool
   private var builder: LDIFCardBuilder
   private var entry: LDIFEntry = LDIFEntry(attributes: [])
-  /// The line that is being unfolded, and the lines on which it and its entry start.
-  private var line: (text: String, number: Int)?
+  /// The line that is being unfolded.
+  private var line: Line?
+  /// The number of the line on which the entry starts.
   private var entryLine: Int?
   /// In a rewrite, a card waits for the next, since the file's last lines may belong to no entry.
   private var held: (card: Contact, entry: LDIFEntry, line: Int)?
@@ -41,26 +50,27 @@ struct LDIFReader {
       try endLine()
       // Files that were joined may lack the empty line between two entries.
       if text.nonBlank == nil || text.startsIgnoringCase(with: "dn:") { try endEntry(emit) }
-      if text.nonBlank != nil { line = (text, number) }
+      if text.nonBlank != nil { line = Line(text: text, number: number, start: entry.lines.count) }
     }
     if isRewriting, text.nonBlank != nil || !entry.lines.isEmpty { entry.lines.append(text) }
   }
 
   private mutating func endLine() throws {
-    guard let (text, number) = line.take(), !text.hasPrefix("#") else { return }
+    guard let line = line.take(), !line.text.hasPrefix("#") else { return }
+    let text = line.text
     let name = String(text.unicodeScalars.prefix { $0 != ":" })
     guard name.utf8.count < text.utf8.count, !name.isEmpty, !name.contains(" ") else {
       if text.trimmed == "-" { return }
-      return try leaveOut("'\(text.excerpt)' is no attribute of LDIF", at: number)
+      return try leaveOut(line, because: "'\(text.excerpt)' is no attribute of LDIF")
     }
     guard name.asciiLowercased != "version" || !entry.attributes.isEmpty else { return }
-    entryLine = entryLine ?? number
+    entryLine = entryLine ?? line.number
     try context.check(entry.attributes.count + 1, against: .recordValues)
     let rest = text.unicodeScalars.dropFirst(name.unicodeScalars.count + 1)
     switch rest.first {
     case ":":
       guard let data = Data(base64Encoded: String(rest.dropFirst()).trimmed) else {
-        return try leaveOut("the value of '\(name.excerpt)' is not base64", at: number)
+        return try leaveOut(line, because: "the value of '\(name.excerpt)' is not base64")
       }
       entry.attributes.append(Attribute(name: name, value: "", data: data))
     case "<":
@@ -71,9 +81,9 @@ struct LDIFReader {
   }
 
   /// Meets a damaged line, which a rewrite must not repeat.
-  private mutating func leaveOut(_ message: String, at number: Int) throws {
-    try context.salvage(TransferError(.malformed, message, line: number))
-    if let start = entry.lines.lastIndex(where: { !$0.hasPrefix(" ") }) { entry.lines.removeSubrange(start...) }
+  private mutating func leaveOut(_ line: Line, because message: String) throws {
+    try context.salvage(TransferError(.malformed, message, line: line.number))
+    entry.lines.removeSubrange(line.start...)
   }
 
   private mutating func endEntry(_ emit: (Contact) throws -> Void) throws {

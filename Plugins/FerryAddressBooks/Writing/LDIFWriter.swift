@@ -95,8 +95,13 @@ final class LDIFWriter {
   /// Writes an entry as its file had it. Only the first line of a file may give the version.
   private func write(lines: [String]) throws {
     let start = lines.prefix { !$0.startsIgnoringCase(with: "dn:") }
-    let kept = start.filter { isAtStart || !$0.startsIgnoringCase(with: "version:") } + lines.dropFirst(start.count)
-    try sink.write(kept.joined(separator: "\n") + "\n\n")
+    var isInVersion = false
+    let kept = start.filter { line in
+      let continues = line.hasPrefix(" ")
+      if !continues { isInVersion = line.startsIgnoringCase(with: "version:") }
+      return isAtStart || !isInVersion
+    }
+    try sink.write((kept + lines.dropFirst(start.count)).joined(separator: "\n") + "\n\n")
   }
 
   /// What stands for a card's values. The builder reports those that find no room.
