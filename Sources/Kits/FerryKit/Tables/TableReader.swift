@@ -43,9 +43,8 @@ public struct TableReader {
     }
     var whole = head
     rows = TableRows(text: text, separator: head.separator, context)
-    for _ in 1..<head.rowCount { _ = try rows.nextScanned() }
     // The sample has only the start of a long header.
-    if let header = try rows.nextScanned() { whole.headings = header.cells }
+    if let header = try rows.header(after: head.rowCount - 1) { whole.headings = header }
     self.head = whole
     isSpaced = head.headings.count > 1 && head.headings.dropFirst().allSatisfy { $0.hasPrefix(" ") }
     check = RowCheck(whole)

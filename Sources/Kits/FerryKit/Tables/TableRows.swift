@@ -38,21 +38,46 @@ public struct TableRows {
     return row.cells
   }
 
+  /// The next row that is whole, or could be mended.
   mutating func nextScanned() throws -> RowScanner.Row? {
-    while true {
-      while rows.isEmpty && !isAtEnd { try scanMore() }
-      guard let row = rows.popFirst() else { return nil }
-      switch row.quoting {
-      case .sound:
-        return row
-      case .mended:
-        context.report(.repaired, .tableRows, "quotation marks inside a cell were kept as text", line: row.line)
-        return row
-      case .stray:
-        let message = "a stray quotation mark in this row swallows the cells after it"
-        try context.salvage(TransferError(.malformed, message, advice: "remove it, or close it", line: row.line))
-      }
+    while let row = try nextAsItStands() {
+      if try isUsable(row) { return row }
     }
+    return nil
+  }
+
+  /// Passes over some rows, and reads the header after them.
+  ///
+  /// - Throws: `TransferError` for a damaged header even where damage is salvaged, since no row has a meaning without it.
+  mutating func header(after count: Int) throws -> [String]? {
+    for _ in 0..<count { _ = try nextAsItStands().map(isUsable) }
+    guard let row = try nextAsItStands() else { return nil }
+    guard row.quoting != .stray, try isUsable(row) else { throw Self.strayQuote(in: "the header", line: row.line) }
+    return row.cells
+  }
+
+  private mutating func nextAsItStands() throws -> RowScanner.Row? {
+    while rows.isEmpty && !isAtEnd { try scanMore() }
+    return rows.popFirst()
+  }
+
+  /// Reports what is wrong with a row's quotation marks.
+  private func isUsable(_ row: RowScanner.Row) throws -> Bool {
+    switch row.quoting {
+    case .sound:
+      return true
+    case .mended:
+      context.report(.repaired, .tableRows, "quotation marks inside a cell were kept as text", line: row.line)
+      return true
+    case .stray:
+      try context.salvage(Self.strayQuote(in: "this row", line: row.line))
+      return false
+    }
+  }
+
+  private static func strayQuote(in row: String, line: Int) -> TransferError {
+    let message = "a stray quotation mark in \(row) swallows the cells after it"
+    return TransferError(.malformed, message, advice: "remove it, or close it", line: line)
   }
 
   private mutating func scanMore() throws {
