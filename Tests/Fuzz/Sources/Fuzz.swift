@@ -84,6 +84,11 @@ private func exercise(_ input: Data) async {
   do {
     let written =
       target == .xlsx ? try resolver.item(data: output.value) : ItemProvider(data: output.value, type: target)
+    // A table becomes a workbook cell by cell. If it holds no records, then the workbook is only a table too.
+    if target == .xlsx, (try? await resolver.loadAll(Gist.self, from: item)) == nil {
+      _ = try await resolver.data(from: written, as: .commaSeparatedText)
+      return
+    }
     _ = try await resolver.loadAll(Gist.self, from: written)
   } catch {
     // Unlike a failed precondition, this prints its message in a release build.
