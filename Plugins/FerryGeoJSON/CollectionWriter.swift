@@ -92,7 +92,22 @@ final class CollectionWriter {
 
   private func write(original value: JSONValue) throws {
     try startFeature()
-    try json.write(value.asFeature)
+    try json.write(isSequence ? standingAlone(value.asFeature) : value.asFeature)
+  }
+
+  /// Whatever stands in a collection is read as a feature, but a line of a sequence must say that it is one.
+  private func standingAlone(_ feature: JSONValue) -> JSONValue {
+    guard var members = feature.members else { return feature }
+    if GeoJSON.type(feature["type"]) != "Feature" {
+      context.report(.repaired, .geoJSONMembers, "a feature did not have the type 'Feature'")
+      members.removeAll { $0.key == "type" }
+      members.insert(JSONValue.Member("type", .string("Feature")), at: 0)
+    }
+    if members.contains(where: \.listsFeatures) {
+      context.report(.dropped, .geoJSONMembers, "'features' would make a collection of the feature")
+      members.removeAll(where: \.listsFeatures)
+    }
+    return .object(members)
   }
 
   /// The totals are those of the features that were read, and no longer of those that are written.
@@ -117,4 +132,8 @@ final class CollectionWriter {
     try json.startArray(key: "features")
     if let first = lone.take() { try write(original: first) }
   }
+}
+
+extension JSONValue.Member {
+  fileprivate var listsFeatures: Bool { key == "features" && value.elements != nil }
 }
