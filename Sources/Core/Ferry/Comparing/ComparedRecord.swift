@@ -7,6 +7,7 @@ final class ComparedRecord {
   let location: Location
   let isHeader: Bool
   private let account: RecordAccount
+  private var knownFields: [RecordField]?
   private var knownValueCount: Int?
 
   init(_ record: TrackedRecord) {
@@ -26,7 +27,15 @@ final class ComparedRecord {
   }
 
   /// What the record held in its file. Bringing it to another type may have cost it fields, and made others up.
-  private(set) lazy var fields: [RecordField] = restored(ownFields())
+  var fields: [RecordField] {
+    if let knownFields { return knownFields }
+    let made = restored(ownFields())
+    knownFields = made
+    return made
+  }
+
+  /// Lets go of its fields, which take more room than the record itself. They are made again if they are asked for.
+  func forgetFields() { knownFields = nil }
 
   /// Its fields in the spelling of another record, if its type has several.
   func fields(spelledLike other: ComparedRecord) -> [RecordField]? {
@@ -34,10 +43,10 @@ final class ComparedRecord {
       try? (other.value as? Record).map { try record.respelled(like: $0, HandlerContext()).fields }
     }
     guard let record = value as? any VersionedRecord else { return nil }
-    return fields(of: record).map(restored)
+    return fields(of: record).map { restored($0) }
   }
 
-  private func restored(_ own: [RecordField]) -> [RecordField] {
+  private func restored(_ own: consuming [RecordField]) -> [RecordField] {
     var fields = own
     for entry in account.entries where entry.kind == .invented {
       let names = entry.fields.map(\.name)

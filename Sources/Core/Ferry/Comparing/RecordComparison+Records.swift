@@ -38,9 +38,15 @@ extension RecordComparison {
       }
       let own = group.sources.sorted().map { before[$0] }
       let other = group.results.map { after[$0] }
+      let differences = Self.differences(from: own, to: other, isMerge: group.isMerge)
+      for record in own + other { record.forgetFields() }
+      guard !differences.isEmpty else {
+        sameCount += own.count
+        continue
+      }
       var entry = Entry(sources: own, results: other)
-      entry.differences = Self.differences(from: own, to: other, isMerge: group.isMerge)
-      if entry.differences.isEmpty { sameCount += own.count } else { changed.append(entry) }
+      entry.differences = differences
+      changed.append(entry)
     }
     compareHeaders(sources.filter(\.isHeader), results.filter(\.isHeader))
   }
@@ -59,7 +65,7 @@ extension RecordComparison {
     var comparison = FieldComparison(for: sources.first?.faceted.map { type(of: $0) })
     comparison.ignoresRepeats = ignoresRepeats || sources.count > 1 || results.count > 1
     comparison.isOfMerge = isMerge
-    var found = comparison.differences(from: sources.flatMap(\.fields), to: results.flatMap(\.fields))
+    var found = comparison.differences(from: sources.allFields, to: results.allFields)
     if !found.isEmpty, let model = sources.first, model.value is any VersionedRecord {
       func respelled(_ records: [ComparedRecord]) -> [RecordField] {
         records.flatMap { $0.fields(spelledLike: model) ?? $0.fields }
@@ -87,6 +93,9 @@ extension RecordComparison {
 
 extension [ComparedRecord] {
   fileprivate var contents: [ComparedRecord] { filter { !$0.isHeader } }
+
+  /// Nearly always there is one record, whose fields then need no copying.
+  fileprivate var allFields: [RecordField] { count == 1 ? self[0].fields : flatMap(\.fields) }
 }
 
 extension RecordComparison.Entry {

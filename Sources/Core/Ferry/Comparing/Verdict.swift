@@ -33,19 +33,8 @@ struct Verdict {
     on comparison: RecordComparison, against account: TransferAccount, of sources: [ComparedRecord], skippedCount: Int
   ) {
     let sums = account.tally.sorted
-    var names: Set<String> = []
-    var facets: Set<Facet> = []
-    for source in sources where !comparison.changed.isEmpty {
-      for field in source.fields {
-        names.insert(field.name)
-        facets.insert(field.facet)
-        if let topic = field.topic { names.insert(topic.name) }
-      }
-    }
-    allowances = sums.filter { $0.facet != .unknown && $0.facet != .record }.map { sum in
-      let isExact = !sum.coversFacet && sum.kind != .invented && sum.fieldNames.isSubset(of: names)
-      return Allowance(sum: sum, isExact: isExact, isOfNoField: !facets.contains(sum.facet), remaining: sum.count)
-    }
+    let ofFields = sums.filter { $0.facet != .unknown && $0.facet != .record }
+    allowances = Self.allowances(for: ofFields, among: comparison.changed.isEmpty ? [] : sources)
     fidelities = account.fidelities
     hasUnseenLosses = sums.contains { $0.facet == .unknown }
     droppedTexts = account.tally.evidence?.droppedTexts ?? []
@@ -53,6 +42,26 @@ struct Verdict {
     isAbridged = account.isAbridged
     judgeRecords(in: comparison, skippedCount: skippedCount)
     for entry in comparison.changed { judge(entry) }
+  }
+
+  private static func allowances(for sums: [LossSum], among sources: [ComparedRecord]) -> [Allowance] {
+    func mayBeExact(_ sum: LossSum) -> Bool { !sum.coversFacet && sum.kind != .invented }
+
+    // What the losses name and no source has had so far. The first few records mostly have it all.
+    var unmetNames = Set(sums.filter(mayBeExact).flatMap(\.fieldNames))
+    var unmetFacets = Set(sums.map(\.facet))
+    for source in sources where !unmetNames.isEmpty || !unmetFacets.isEmpty {
+      for field in source.fields {
+        unmetNames.remove(field.name)
+        unmetFacets.remove(field.facet)
+        if let topic = field.topic { unmetNames.remove(topic.name) }
+      }
+      source.forgetFields()
+    }
+    return sums.map { sum in
+      let isExact = mayBeExact(sum) && unmetNames.isDisjoint(with: sum.fieldNames)
+      return Allowance(sum: sum, isExact: isExact, isOfNoField: unmetFacets.contains(sum.facet), remaining: sum.count)
+    }
   }
 
   private var unverifiedSteps: [Fidelity] { fidelities.filter(\.isUnverified) }
