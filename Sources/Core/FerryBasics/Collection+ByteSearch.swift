@@ -20,4 +20,18 @@ extension RandomAccessCollection where Element == UInt8, Index == Int {
     }
     return offset < count ? startIndex + offset : nil
   }
+
+  /// The first index at which these bytes stand. The standard library's search takes a thousand steps for each byte.
+  @inlinable package func firstIndex(ofBytes part: [UInt8]) -> Int? {
+    guard let first = part.first else { return startIndex }
+    var next = startIndex
+    while let index = firstIndex(of: first, from: next), endIndex - index >= part.count {
+      if part.indices.allSatisfy({ self[index + $0] == part[$0] }) { return index }
+      next = index + 1
+    }
+    return nil
+  }
+
+  /// Whether the UTF-8 of a text occurs.
+  @inlinable package func containsBytes(of text: String) -> Bool { firstIndex(ofBytes: Array(text.utf8)) != nil }
 }

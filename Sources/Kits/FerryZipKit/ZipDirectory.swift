@@ -49,13 +49,7 @@ struct ZipDirectory {
     guard var reader = try? archive.at(start), let rest = try? reader.readBytes(reader.remainingCount) else {
       return nil
     }
-    let signature = ZipFormat.Signature.localHeader.bytes
-    var next = rest.startIndex
-    while let index = rest.firstIndex(of: signature[0], from: next) {
-      if rest[index...].starts(with: signature) { return start + index - rest.startIndex }
-      next = index + 1
-    }
-    return nil
+    return rest.firstIndex(ofBytes: ZipFormat.Signature.localHeader.bytes).map { start + $0 - rest.startIndex }
   }
 
   /// An entry, and the earliest place at which the next can start.

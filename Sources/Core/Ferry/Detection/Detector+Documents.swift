@@ -5,12 +5,12 @@ extension Detector {
   static let packagedDocuments: Detector = Detector([.wordDocument, .excelWorkbook, .epub]) { sample in
     guard sample.bytes.starts(with: "PK\u{3}\u{4}".utf8) else { return nil }
     // An EPUB's first entry is stored, so that its name and its content stand together.
-    if sample.bytes.prefix(128).contains("mimetypeapplication/epub+zip".utf8) { return .epub }
+    if sample.bytes.prefix(128).containsBytes(of: "mimetypeapplication/epub+zip") { return .epub }
     // The archive's directory, with every name, is at its end.
     let directory = try Array(sample.contents().suffix(Sample.size))
-    guard directory.contains("[Content_Types].xml".utf8) else { return nil }
-    if directory.contains("word/document".utf8) { return .wordDocument }
-    return directory.contains("xl/workbook".utf8) ? .excelWorkbook : nil
+    guard directory.containsBytes(of: "[Content_Types].xml") else { return nil }
+    if directory.containsBytes(of: "word/document") { return .wordDocument }
+    return directory.containsBytes(of: "xl/workbook") ? .excelWorkbook : nil
   }
 
   static let webPages: Detector = Detector([.html, .xhtml]) { sample in
