@@ -57,38 +57,16 @@ package struct RowScanner {
 
   /// Takes more text, and adds the rows that it completes to `rows`.
   package mutating func scan(_ bytes: [UInt8], into rows: inout [Row]) {
-    for byte in bytes {
-      let completesLineEnd = followsReturn && byte == .lineFeed
-      followsReturn = byte == .carriageReturn
-      if completesLineEnd { continue }
-      if byte.isLineEnd, !countsRows || state != .quoted { line += 1 }
-      switch state {
-      case .quoted where byte == .quote:
-        state = .afterQuote
-      case .quoted:
-        cell.append(byte.isLineEnd ? .lineFeed : byte)
-        if byte.isLineEnd { row.spansLines = true }
-      case .afterQuote where byte == .quote:
-        cell.append(byte)
-        state = .quoted
-      case .cellStart where byte == .quote:
-        // Blanks before the quotation mark are layout.
-        cell.removeAll(keepingCapacity: true)
-        state = .quoted
-      case _ where byte == separator:
-        endCell()
-      case _ where byte.isLineEnd:
-        rows.append(endRow())
-      case _ where byte == .null:
-        // Loggers pad their cells with NULs.
-        break
-      case .afterQuote where byte == .space, .afterClosedCell where byte == .space:
-        state = .afterClosedCell
-      case .afterQuote, .afterClosedCell:
-        keepQuotes(before: byte)
-      default:
-        cell.append(byte)
-        if byte != .space || state != .cellStart { state = .bare }
+    bytes.withUnsafeBufferPointer { bytes in
+      var index = 0
+      while index < bytes.count {
+        take(bytes[index], into: &rows)
+        let text = index + 1..<endOfText(in: bytes, from: index + 1)
+        if !text.isEmpty {
+          cell += Bytes(rebasing: bytes[text])
+          followsReturn = false
+        }
+        index = text.upperBound
       }
     }
   }
@@ -97,6 +75,48 @@ package struct RowScanner {
   package mutating func finish() -> Row? {
     row.hasLineEnd = false
     return state == .cellStart && row.cells.isEmpty ? nil : endRow()
+  }
+
+  /// How far the bytes are only more of the cell's text, which then goes into it in one piece.
+  private func endOfText(in bytes: Bytes, from start: Int) -> Int {
+    guard state == .bare || state == .quoted else { return start }
+    let end = state == .quoted ? .quote : separator
+    return bytes.firstIndex(from: start) { $0.equal(end) | $0.below(.space) }
+  }
+
+  private mutating func take(_ byte: UInt8, into rows: inout [Row]) {
+    let completesLineEnd = followsReturn && byte == .lineFeed
+    followsReturn = byte == .carriageReturn
+    if completesLineEnd { return }
+    if byte.isLineEnd, !countsRows || state != .quoted { line += 1 }
+    switch state {
+    case .quoted where byte == .quote:
+      state = .afterQuote
+    case .quoted:
+      cell.append(byte.isLineEnd ? .lineFeed : byte)
+      if byte.isLineEnd { row.spansLines = true }
+    case .afterQuote where byte == .quote:
+      cell.append(byte)
+      state = .quoted
+    case .cellStart where byte == .quote:
+      // Blanks before the quotation mark are layout.
+      cell.removeAll(keepingCapacity: true)
+      state = .quoted
+    case _ where byte == separator:
+      endCell()
+    case _ where byte.isLineEnd:
+      rows.append(endRow())
+    case _ where byte == .null:
+      // Loggers pad their cells with NULs.
+      break
+    case .afterQuote where byte == .space, .afterClosedCell where byte == .space:
+      state = .afterClosedCell
+    case .afterQuote, .afterClosedCell:
+      keepQuotes(before: byte)
+    default:
+      cell.append(byte)
+      if byte != .space || state != .cellStart { state = .bare }
+    }
   }
 
   /// Goes on with a cell whose quotation marks have proved to be a part of its text.

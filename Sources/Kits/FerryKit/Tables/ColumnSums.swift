@@ -15,35 +15,42 @@ struct ColumnSums {
 
   /// People add up lists that they keep by hand. Beyond this, looking would only slow a logger's table down.
   private static let mostRows: Int = 10_000
-  private static let words: Set<Substring> = [
+  private static let words: Set<String> = [
     "total", "totals", "subtotal", "sum", "average", "mean", "count", "summe", "gesamt", "gesamtergebnis", "ergebnis",
     "zwischensumme", "mittelwert", "anzahl", "somme", "totaux", "moyenne", "suma", "totales", "promedio",
   ]
 
   private var ofAll: [Sum] = []
-  /// Those since the latest row of sums.
-  private var ofSection: [Sum] = []
+  /// Those since the latest row of sums, if there has been one.
+  private var ofSection: [Sum]?
   private var rowCount: Int = 0
   private var hasMetText: Bool = false
+  /// The numbers in the latest row's cells. Each row uses the same room.
+  private var numbers: [Double?] = []
 
   /// Whether a row sums up those before it. Any other is added to them.
   mutating func isSum(_ cells: [String]) -> Bool {
     guard rowCount < Self.mostRows else { return false }
-    let numbers = cells.map(Self.number)
-    let texts = zip(cells, numbers).compactMap { $1 == nil ? $0.nonBlank : nil }
-    if rowCount > 0, isSum(cells, numbers: numbers, texts: texts) {
+    numbers.removeAll(keepingCapacity: true)
+    for cell in cells { numbers.append(Self.number(in: cell)) }
+    let firstText = cells.indices.first { numbers[$0] == nil && cells[$0].nonBlank != nil }
+    let isCandidate = firstText.map { Self.isLabel(cells[$0]) } ?? (hasMetText && rowCount > 1)
+    if rowCount > 0, isCandidate, addsUp(cells) {
       ofSection = []
       return true
     }
     rowCount += 1
-    hasMetText = hasMetText || !texts.isEmpty
+    hasMetText = hasMetText || firstText != nil
     Self.add(numbers, to: &ofAll)
-    Self.add(numbers, to: &ofSection)
+    if var section = ofSection.take() {
+      Self.add(numbers, to: &section)
+      ofSection = section
+    }
     return false
   }
 
-  private func isSum(_ cells: [String], numbers: [Double?], texts: [String]) -> Bool {
-    guard texts.first.map(Self.isLabel) ?? (hasMetText && rowCount > 1) else { return false }
+  private func addsUp(_ cells: [String]) -> Bool {
+    let texts = zip(cells, numbers).compactMap { $1 == nil ? $0.nonBlank : nil }
     let columns = numbers.indices.filter { numbers[$0] != nil }
     // Without a label, only true sums in every column will do.
     guard !texts.isEmpty else { return columns.allSatisfy { isExactSum(numbers[$0] ?? 0, ofColumn: $0) } }
@@ -61,14 +68,17 @@ struct ColumnSums {
   private func isSum(_ number: Double, spelled spelling: String, ofColumn column: Int) -> Bool {
     let decimals = spelling.utf8.drop { $0 != .period && $0 != .comma }.count(where: \.isASCIIDigit)
     let step = (0..<min(decimals, 9)).reduce(0.5) { step, _ in step / 10 }
-    let sums = [ofAll, ofSection].compactMap { $0.dropFirst(column).first }
+    let sums = [ofAll, ofSection ?? []].compactMap { $0.dropFirst(column).first }
     return number == Double(rowCount) || sums.contains { $0.gives(number, within: step) }
   }
 
   private static func isLabel(_ text: String) -> Bool {
     let longestLabel = 24
     guard text.utf8.count <= longestLabel, text.utf8.first?.isASCIILetter == true else { return false }
-    let own = text.asciiLowercased.utf8.split { !$0.isASCIILetter }.map(Substring.init)
+    // Nearly every row is settled by its first word.
+    let firstWord = Substring(text.utf8.prefix(while: \.isASCIILetter)).asciiLowercased
+    guard firstWord == "grand" || words.contains(firstWord) else { return false }
+    let own = text.asciiLowercased.utf8.split { !$0.isASCIILetter }.map { String(Substring($0)) }
     // Further words make a name of it, as in "Total Wine", unless a number or a colon follows.
     let rest = own.drop { $0 == "grand" }
     return rest.first.map(words.contains) == true

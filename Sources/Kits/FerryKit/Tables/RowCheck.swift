@@ -34,8 +34,9 @@ struct RowCheck {
 
   /// Whether each further line of a cell has as many cells as a row, parted as no sentence is.
   private func holdsRows(_ cell: String) -> Bool {
-    guard cell.containsByte(where: { $0 == .lineFeed }), cell.utf8.count(where: { $0 == separator }) >= width - 1
-    else { return false }
+    var text = cell
+    let separatorCount = text.withUTF8 { $0.count { $0 == separator } }
+    guard separatorCount >= width - 1 else { return false }
     let lines = cell.utf8.split(separator: .lineFeed).dropFirst()
     return width > 1 && !lines.isEmpty
       && lines.allSatisfy { line in
