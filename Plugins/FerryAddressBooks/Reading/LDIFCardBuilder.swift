@@ -112,7 +112,7 @@ struct LDIFCardBuilder {
   /// A value as text. Bytes that are none, such as a certificate's, stay in base64.
   private func text(of attribute: Attribute) throws -> String {
     guard let data = attribute.data else { return attribute.value }
-    guard !attribute.name.contains(";binary"), !data.contains(0) else { return data.base64EncodedString() }
+    guard !attribute.name.containsBytes(of: ";binary"), !data.contains(0) else { return data.base64EncodedString() }
     let decoded = try ByteSource(data).decodingText(label: "UTF-8", reportsRest ? context : context.muted)
     return try String(decoding: decoded.readAll(context), as: UTF8.self)
   }

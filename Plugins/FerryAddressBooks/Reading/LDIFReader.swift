@@ -43,7 +43,7 @@ struct LDIFReader {
 
   private mutating func take(_ text: String, _ emit: (Contact) throws -> Void) throws {
     if text.hasPrefix(" "), line != nil {
-      line?.text += text.unicodeScalars.dropFirst().map(Character.init)
+      line?.text += Substring(text.utf8.dropFirst())
       try context.check(line?.text.utf8.count ?? 0, against: .valueSize)
     } else {
       let number = context.location.line ?? 1
@@ -58,25 +58,25 @@ struct LDIFReader {
   private mutating func endLine() throws {
     guard let line = line.take(), !line.text.hasPrefix("#") else { return }
     let text = line.text
-    let name = String(text.unicodeScalars.prefix { $0 != ":" })
-    guard name.utf8.count < text.utf8.count, !name.isEmpty, !name.contains(" ") else {
+    guard let (name, rest) = text.parted(at: ":"), !name.isEmpty, !name.containsByte(where: { $0 == .space }) else {
       if text.trimmed == "-" { return }
       return try leaveOut(line, because: "'\(text.excerpt)' is no attribute of LDIF")
     }
     guard name.asciiLowercased != "version" || !entry.attributes.isEmpty else { return }
     entryLine = entryLine ?? line.number
     try context.check(entry.attributes.count + 1, against: .recordValues)
-    let rest = text.unicodeScalars.dropFirst(name.unicodeScalars.count + 1)
-    switch rest.first {
-    case ":":
-      guard let data = Data(base64Encoded: String(rest.dropFirst()).trimmed) else {
+    /// What follows a mark that says how the value is given.
+    var marked: String { Substring(rest.utf8.dropFirst()).trimmed }
+    switch rest.utf8.first {
+    case UInt8.colon:
+      guard let data = Data(base64Encoded: marked) else {
         return try leaveOut(line, because: "the value of '\(name.excerpt)' is not base64")
       }
       entry.attributes.append(Attribute(name: name, value: "", data: data))
-    case "<":
-      entry.attributes.append(Attribute(name: name, value: String(rest.dropFirst()).trimmed, isReference: true))
+    case UInt8.lessThan:
+      entry.attributes.append(Attribute(name: name, value: marked, isReference: true))
     default:
-      entry.attributes.append(Attribute(name: name, value: String(rest).trimmed))
+      entry.attributes.append(Attribute(name: name, value: rest.trimmed))
     }
   }
 
