@@ -78,6 +78,7 @@ struct MessageWriter {
 extension String {
   /// As much of the text as a field holds.
   var fittingFIT: String {
+    guard utf8.count > MessageWriter.longestText || containsByte(where: { $0 == .null }) else { return self }
     var size = 0
     return String(
       prefix { character in

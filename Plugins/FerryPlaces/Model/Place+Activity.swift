@@ -43,7 +43,7 @@ extension Place {
 
   /// The fields of the laps and of the activity.
   var activityFields: [RecordField] {
-    guard !laps.isEmpty || activity != Activity() else { return [] }
+    guard !laps.isEmpty || hasActivity else { return [] }
     var fields = lapFields + totalFields
     fields.add("subsport", .placeActivity, text: activity.subsport, title: "the kind of sport")
     let details: [(String, RecordField.Topic, RecordField.Value?)] = [

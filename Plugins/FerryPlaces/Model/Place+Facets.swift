@@ -48,11 +48,13 @@ extension Place: MergeableRecord {
   public var facets: Set<Facet> {
     var facets = Set<Facet>(holding: [
       .name: name != nil, .summary: summary != nil, .link: link != nil, .gpxTime: time != nil,
-      .gpxSymbol: symbol != nil,
-      .placeFolder: !folder.isEmpty, .placeLaps: !laps.isEmpty || activity.totals != nil,
-      .placeActivity: hasActivityDetails, .coordinate: coordinate != nil,
-      .placeGeometry: shapes.count > 1,
+      .gpxSymbol: symbol != nil, .placeFolder: !folder.isEmpty, .placeLaps: !laps.isEmpty,
+      .coordinate: coordinate != nil, .placeGeometry: shapes.count > 1,
     ])
+    if hasActivity {
+      if activity.totals != nil { facets.insert(.placeLaps) }
+      if hasActivityDetails { facets.insert(.placeActivity) }
+    }
     for shape in shapes {
       if case .point(_, .some) = shape { facets.insert(.gpxElevation) }
       if case .polygon = shape { facets.insert(.placeGeometry) }
@@ -83,7 +85,11 @@ extension Place: MergeableRecord {
       let title = facet == .placeProperties ? "'\(property.name.excerpt)'" : nil
       fields.add(property.name, facet, .of(propertyText: property.text), title: title)
     }
-    return fields + activityFields + pointFields + (remainder?.fields ?? []) + children.flatMap(\.fields)
+    fields += activityFields
+    fields += pointFields
+    fields += remainder?.fields ?? []
+    for child in children { fields += child.fields }
+    return fields
   }
 
   /// "waypoint", "cache", "route", "track", "area" or "place", and "file" for a header.
@@ -111,7 +117,7 @@ extension Place: MergeableRecord {
   }
 
   /// Whether this is a piece of a file that is no place. A writer passes over any that is not its own.
-  public var isHeader: Bool { remainder != nil && remainder?.unedited == nil }
+  public var isHeader: Bool { remainder?.isOfHeader ?? false }
 
   private static func facet(ofProperty name: String, isCache: Bool) -> Facet {
     let key = name.asciiLowercased

@@ -9,12 +9,15 @@ extension Place {
     /// The place as it was read, or `nil` for a header.
     let unedited: Place?
     let revision: Revision
+    /// Every step asks this, and a look at ``unedited`` would copy a whole place.
+    let isOfHeader: Bool
 
     init(original: (any Sendable)?, fields: [RecordField], unedited: Place?, revision: Revision = Revision()) {
       self.original = original
       self.fields = fields
       self.unedited = unedited
       self.revision = revision
+      isOfHeader = unedited == nil
     }
 
     static func == (left: Remainder, right: Remainder) -> Bool { left.fields == right.fields }

@@ -83,6 +83,7 @@ public struct Place: Hashable, Sendable {
 
   /// None or one. An activity is large, and held in place it would slow down each copy of a mere waypoint.
   private var activities: [Activity] = []
+  var hasActivity: Bool { !activities.isEmpty }
   var remainder: Remainder?
   /// Which child it was when its parent was read.
   var origin: Unseen<Int?> = Unseen(nil)
@@ -95,10 +96,13 @@ public struct Place: Hashable, Sendable {
 
   /// Its first position.
   public var coordinate: Coordinate? {
-    shapes.lazy.compactMap { shape in
+    for shape in shapes {
       if case .point(let coordinate, _) = shape { return coordinate }
-      return shape.runs.lazy.compactMap { $0.coordinates.lazy.compactMap(\.self).first }.first
-    }.first
+      for run in shape.runs {
+        for case let coordinate? in run.coordinates { return coordinate }
+      }
+    }
+    return nil
   }
 
   /// The place and then its children, in its folder, for a format that has no nesting.

@@ -3,7 +3,7 @@ import FerryKit
 extension Points.Reading {
   /// The reading that a column or an array of this name holds by custom, in any letter case.
   public init?(named name: String) {
-    switch name.asciiLowercased.filter({ !" _-".contains($0) }) {
+    switch String(name.asciiLowercased.unicodeScalars.filter { !$0.isOne(of: " _-") }) {
     case "ele", "elevation", "elevations", "alt", "altitude": self = .elevation
     case "hr", "hrs", "heart", "heartrate", "heartrates", "heartratebpm": self = .heartRate
     case "cad", "cads", "cadence", "cadences", "runcadence": self = .cadence
