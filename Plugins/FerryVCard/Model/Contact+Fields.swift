@@ -71,11 +71,11 @@ extension Contact {
     case "EMAIL": addLabeled("email", property.text, details: facet)
     case "LABEL": add("address.text", property.text)
     case "ADR":
-      addLabeled("address", property.listedComponents.joined(separator: ";"), details: facet)
+      addLabeled("address", property.listedText, details: facet)
       add("address.text", property["LABEL"].joined(separator: ","))
     case "N":
       for (name, text) in zip(Self.namePartNames, property.listedComponents) { add(name, text) }
-    case "ORG": add("organization", property.listedComponents.joined(separator: ";"), title: "organizations")
+    case "ORG": add("organization", property.listedText, title: "organizations")
     case "TITLE": add("job-title", property.text, title: "job titles")
     case "NICKNAME": for item in property.items { add("nickname", item) }
     case "X-ANDROID-CUSTOM": add("nickname", property.androidRow("nickname")?.first)
@@ -113,6 +113,12 @@ extension Contact {
 extension Contact.Property {
   fileprivate var listedComponents: [String] {
     joinedComponents.droppingLast(while: \.isEmpty)
+  }
+
+  /// The same between semicolons, which is how most values stand already.
+  fileprivate var listedText: String {
+    let standsAsItIs = raw.utf8.last != .semicolon && !raw.containsByte { $0 == .backslash }
+    return standsAsItIs ? raw : listedComponents.joined(separator: ";")
   }
 
   /// A date in one spelling, or the text of what is none.

@@ -44,14 +44,13 @@ package struct FieldComparison {
 
   /// Most fields arrive as they were and in their order, which is seen without hashing.
   private static func dropEqualEnds(_ before: inout ArraySlice<RecordField>, _ after: inout ArraySlice<RecordField>) {
-    while let own = before.first, let other = after.first, own.isPlainly(other) {
-      before.removeFirst()
-      after.removeFirst()
-    }
-    while let own = before.last, let other = after.last, own.isPlainly(other) {
-      before.removeLast()
-      after.removeLast()
-    }
+    let shorter = min(before.count, after.count)
+    let leading = (0..<shorter).prefix { before[before.startIndex + $0].isPlainly(after[after.startIndex + $0]) }.count
+    let trailing = (0..<shorter - leading).prefix { offset in
+      before[before.endIndex - 1 - offset].isPlainly(after[after.endIndex - 1 - offset])
+    }.count
+    before = before.dropFirst(leading).dropLast(trailing)
+    after = after.dropFirst(leading).dropLast(trailing)
   }
 
   private func differences(amongNamesakes before: [RecordField], _ after: [RecordField]) -> [FieldDifference] {
