@@ -63,6 +63,14 @@ private func workbook(of data: Data) throws -> Data {
   return archive
 }
 
+/// Whether a table's records are found without being told its type, as a workbook's must be.
+private func showsRecords(table: Data) async -> Bool {
+  let resolver = Resolver.standard
+  guard let item = try? resolver.item(data: table, fileName: "table.csv") else { return false }
+  guard item.types.contains(where: { $0.conforms(to: .contactsCSV) }) else { return false }
+  return (try? await resolver.loadAll(Gist.self, from: item)) != nil
+}
+
 private func exercise(_ input: Data) async {
   let data = parser == "xlsx" ? (try? workbook(of: input)) ?? input : input
   guard parser != "mime" else { return (try? exerciseDatabase(data)) ?? () }
@@ -84,8 +92,8 @@ private func exercise(_ input: Data) async {
   do {
     let written =
       target == .xlsx ? try resolver.item(data: output.value) : ItemProvider(data: output.value, type: target)
-    // A table becomes a workbook cell by cell. If it holds no records, then the workbook is only a table too.
-    if target == .xlsx, (try? await resolver.loadAll(Gist.self, from: item)) == nil {
+    // A table becomes a workbook cell by cell. If no records are found in the one, the other is only a table too.
+    if target == .xlsx, source == .contactsCSV, await !showsRecords(table: data) {
       _ = try await resolver.data(from: written, as: .commaSeparatedText)
       return
     }

@@ -34,6 +34,21 @@ struct ReadBackTests {
     #expect(output.value.text.contains("<name>Hut</name>"))
   }
 
+  @Test(arguments: [
+    ("Name;Phone;Notes\nAnn;555 0100;a, b, c\nBo;d, e, f\nCy;g, h, i\n", "Name,Phone,Notes"),
+    ("name|lat|lon\nA, B, C, D|1|2\nE, F, G, H|3|4|x\nI, J, K, L|5|6|y\n", "name,lat,lon"),
+  ])
+  func aWorkbookHasTheColumnsThatItsTableIsReadWith(_ text: String, header: String) async throws {
+    let workbook = try await salvaged(text, named: "a.csv", as: "xlsx").value
+    let table = try await convert(resolver.item(data: workbook), to: .commaSeparatedText)
+    #expect(table.text.trimmingPrefix("\u{FEFF}").hasPrefix(header))
+  }
+
+  @Test(arguments: ["\n,,\n", "Name,Phone,\"Notes"]) func noWorkbookIsMadeOfNothing(_ text: String) async throws {
+    let error = await #expect(throws: TransferError.self) { try await salvaged(text, named: "a.csv", as: "xlsx") }
+    #expect(error?.message == "the table is empty")
+  }
+
   @Test(arguments: [#""type":"Featur","#, "", #""type":"Feature","features":[1],"#])
   func eachLineOfASequenceIsAFeature(_ members: String) async throws {
     let feature = #"{\#(members)"geometry":{"type":"Point","coordinates":[8,47]}}"#

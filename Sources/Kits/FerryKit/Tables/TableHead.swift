@@ -17,6 +17,15 @@ public struct TableHead: Hashable, Sendable {
   /// How many rows come before the first record.
   let rowCount: Int
 
+  /// How well a separator fits a table.
+  private struct Rating {
+    /// Whether it makes several headings, and leaves no quotation mark astray.
+    let isSound: Bool
+    let score: Int
+
+    func beats(_ other: Rating) -> Bool { isSound == other.isSound ? score > other.score : isSound }
+  }
+
   private static let separators: [UInt8] = [.comma, .semicolon, .tab, UInt8(ascii: "|")]
   private static let mostTitleRows: Int = 12
   static let sampleSize: Int = 1 << 14
@@ -33,7 +42,7 @@ public struct TableHead: Hashable, Sendable {
     let start = Array(text.prefix(Self.sampleSize))
     let declared = Self.declaredSeparator(in: start)
     let known = stated ?? declared
-    var best: (head: TableHead, score: Int)?
+    var best: (head: TableHead, rating: Rating)?
     for separator in known.map({ [$0] }) ?? Self.separators where best == nil || start.contains(separator) {
       let scanned = Self.firstRows(of: start, separator: separator)
       let rows = scanned.map(\.cells).dropFirst(declared == nil ? 0 : 1)
@@ -48,10 +57,11 @@ public struct TableHead: Hashable, Sendable {
       guard let index = wide ?? textRows.indices.first(where: { rows[$0].filledCount == 1 && isHeader($0) }) else {
         continue
       }
-      let points = score(rows[index])
-      guard points > best?.score ?? 0 else { continue }
+      let isSound = wide != nil && !scanned.contains { $0.quoting == .stray }
+      let rating = Rating(isSound: isSound, score: score(rows[index]))
+      if let best, !rating.beats(best.rating) { continue }
       let titles = rows[..<index].filter { !$0.isBlankRow }
-      best = (TableHead(separator: separator, titleRows: titles, rows: rows[index...]), points)
+      best = (TableHead(separator: separator, titleRows: titles, rows: rows[index...]), rating)
     }
     guard let best else { return nil }
     self = best.head
@@ -75,14 +85,21 @@ public struct TableHead: Hashable, Sendable {
     return start.prefix(mark.count).map(\.asciiLowercased).elementsEqual(mark) ? start.dropFirst(mark.count).first : nil
   }
 
-  /// The separator under which the most of the first rows are as wide as one another, and then the widest.
-  static func likeliestSeparator(in start: [UInt8], else usual: UInt8) -> UInt8 {
-    let rated = ([usual] + separators).map { separator in
-      let widths = firstRows(of: start, separator: separator).map(\.cells.count).filter { $0 > 1 }
-      let agreeing = Dictionary(grouping: widths, by: \.self).map { (count: $1.count, width: $0) }
-      return (separator: separator, rating: agreeing.max(by: <) ?? (count: 0, width: 0))
+  /// The separator of a table whose headings the caller does not know.
+  ///
+  /// It is one under which a plugin knows the table. Failing that, it makes the most of the first rows as wide as one
+  /// another, and then the widest.
+  static func likeliestSeparator(in start: [UInt8], else usual: UInt8, _ types: TypeTree) -> UInt8 {
+    let rated = ([usual] + separators).withoutRepeats.map { separator in
+      let rows = firstRows(of: start, separator: separator).map(\.cells)
+      let agreeing = Dictionary(grouping: rows.map(\.count).filter { $0 > 1 }, by: \.self)
+      let rating: (count: Int, width: Int) = agreeing.map { ($1.count, $0) }.max(by: <) ?? (0, 0)
+      return (separator: separator, rows: rows, rating: rating)
     }
-    return rated.max { $0.rating < $1.rating }?.separator ?? usual
+    let candidates = rated.filter { $0.rating.count > 0 }.sorted { $0.rating > $1.rating }
+    guard candidates.count > 1 else { return candidates.first?.separator ?? usual }
+    let known = candidates.first { types.isReadByPlugin(types.type(ofRows: $0.rows)) }
+    return (known ?? candidates[0]).separator
   }
 
   private static func firstRows(of text: [UInt8], separator: UInt8) -> [RowScanner.Row] {
@@ -99,6 +116,14 @@ public struct TableHead: Hashable, Sendable {
       if text.count < sampleSize || isWidest { rows.append(last) }
     }
     return rows
+  }
+}
+
+extension TypeTree {
+  /// The type of a table with just these cells.
+  fileprivate func type(ofRows rows: [[String]]) -> ContentType {
+    let lines = rows.map { row in row.map { "\"" + $0.replacing("\"", with: "\"\"") + "\"" }.joined(separator: ",") }
+    return type(of: Data(lines.joined(separator: "\n").utf8), fileName: "table.csv")
   }
 }
 

@@ -19,8 +19,8 @@ public struct TableRows {
     let declared = TableHead.declaredSeparator(in: start)
     let stated = known ?? context.value(of: .csvSeparator)
     let usual: UInt8 = context.type.conforms(to: .tabSeparatedText) ? .tab : .comma
-    self.init(
-      text: text, separator: stated ?? declared ?? TableHead.likeliestSeparator(in: start, else: usual), context)
+    let separator = stated ?? declared ?? TableHead.likeliestSeparator(in: start, else: usual, context.types)
+    self.init(text: text, separator: separator, context)
     if declared != nil { _ = try nextScanned() }
   }
 
