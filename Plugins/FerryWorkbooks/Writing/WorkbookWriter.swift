@@ -11,6 +11,7 @@ struct WorkbookWriter {
   private let sheet: ByteSink
   private let context: HandlerContext
   private var rowCount: Int = 0
+  private var hasValues: Bool = false
   private var columnNames: [String] = []
   private var xml: [UInt8] = []
 
@@ -33,6 +34,7 @@ struct WorkbookWriter {
     var writer = WorkbookWriter(layout: layout, hasDecimalCommas: hasDecimalCommas, sheet: sheet, context: context)
     for row in firstRows { try writer.write(row) }
     while let row = try rows.next() { try writer.write(row) }
+    guard writer.hasValues else { throw TransferError(.malformed, "the table is empty") }
     try sheet.write("</sheetData></worksheet>")
     try sheet.close()
     try zip.finish()
@@ -49,6 +51,7 @@ struct WorkbookWriter {
     xml.removeAll(keepingCapacity: true)
     append("<row r=\"", number, "\">")
     for (column, cell) in cells.enumerated() where !cell.isEmpty {
+      hasValues = hasValues || cell.nonBlank != nil
       append("<c r=\"", columnNames[column])
       xml += number.utf8
       append(cell, in: column)
