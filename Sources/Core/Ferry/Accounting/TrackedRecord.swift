@@ -12,8 +12,8 @@ final class TrackedRecord {
     case stepHeader(Route.Step)
   }
 
-  let value: any Sendable
-  let faceted: (any FacetedRecord)?
+  private(set) var value: any Sendable
+  private(set) var faceted: (any FacetedRecord)?
   var role: Role
   var account: RecordAccount
   /// Whether it is one of those that the transfer has counted as read.
@@ -22,6 +22,8 @@ final class TrackedRecord {
   var hasCompanions: Bool = false
   /// Whether it is such a record, and not the first of them.
   var belongsWithPrevious: Bool = false
+  /// The record whose value it shares.
+  private var twin: TrackedRecord?
 
   init(_ value: any Sendable, at location: Location) {
     self.value = value
@@ -55,6 +57,24 @@ final class TrackedRecord {
     record.inherit(account)
     record.isAsRead = isAsRead
     return record
+  }
+
+  /// Whether being equal to another record of its type makes it the same, without a look at the fields.
+  var isComparedWhole: Bool { account.entries.isEmpty && faceted.map { type(of: $0).equalityCoversFields } == true }
+
+  /// Whether both can be compared whole, and are equal.
+  func isSame(as other: TrackedRecord) -> Bool {
+    func equals<Value: Equatable>(_ own: Value) -> Bool { own == other.value as? Value }
+    guard isComparedWhole, other.isComparedWhole else { return false }
+    if twin === other { return true }
+    return (value as? any Equatable).map { equals($0) } ?? false
+  }
+
+  /// Lets go of its value for that of an equal record.
+  func shareValue(of twin: TrackedRecord) {
+    self.twin = twin
+    value = twin.value
+    faceted = twin.faceted
   }
 
   /// Takes over the account of the record that this was made of, and its name and kind if this has none.

@@ -2,29 +2,23 @@ import FerryBasics
 
 /// A record on one side of a comparison.
 final class ComparedRecord {
-  let value: any Sendable
-  let faceted: (any FacetedRecord)?
-  let location: Location
-  let isHeader: Bool
-  private let account: RecordAccount
+  private let record: TrackedRecord
   private var knownFields: [RecordField]?
   private var knownValueCount: Int?
 
-  init(_ record: TrackedRecord) {
-    value = record.value
-    faceted = record.faceted
-    location = record.account.location
-    isHeader = record.isHeader
-    account = record.account
-  }
+  init(_ record: TrackedRecord) { self.record = record }
 
-  var name: String? { account.recordName }
-  var kind: Noun { account.recordKind ?? .record }
+  var value: any Sendable { record.value }
+  var faceted: (any FacetedRecord)? { record.faceted }
+  var location: Location { record.account.location }
+  var isHeader: Bool { record.isHeader }
+  var name: String? { record.account.recordName }
+  var kind: Noun { record.kind }
+  var isComparedWhole: Bool { record.isComparedWhole }
+  private var entries: [RecordAccount.Entry] { record.account.entries }
 
-  /// Whether being equal to another record of its type makes it the same, without a look at the fields.
-  var isComparedWhole: Bool {
-    account.entries.isEmpty && faceted.map { type(of: $0).equalityCoversFields } == true
-  }
+  /// Whether a source is equal to a result, so that their fields need no look.
+  func isEqual(to result: ComparedRecord) -> Bool { result.record.isSame(as: record) }
 
   /// What the record held in its file. Bringing it to another type may have cost it fields, and made others up.
   var fields: [RecordField] {
@@ -37,23 +31,25 @@ final class ComparedRecord {
   /// Lets go of its fields, which take more room than the record itself. They are made again if they are asked for.
   func forgetFields() { knownFields = nil }
 
-  /// Its fields in the spelling of another record, if its type has several.
+  /// Its fields in the spelling of another record, unless that is their own.
   func fields(spelledLike other: ComparedRecord) -> [RecordField]? {
     func fields<Record: VersionedRecord>(of record: Record) -> [RecordField]? {
-      try? (other.value as? Record).map { try record.respelled(like: $0, HandlerContext()).fields }
+      guard let model = other.value as? Record, let respelled = try? record.respelled(like: model, HandlerContext())
+      else { return nil }
+      let isAsBefore = TrackedRecord(respelled, at: location).isSame(as: self.record)
+      return isAsBefore ? nil : restored(respelled.fields)
     }
-    guard let record = value as? any VersionedRecord else { return nil }
-    return fields(of: record).map { restored($0) }
+    return (value as? any VersionedRecord).flatMap { fields(of: $0) }
   }
 
   private func restored(_ own: consuming [RecordField]) -> [RecordField] {
     var fields = own
-    for entry in account.entries where entry.kind == .invented {
+    for entry in entries where entry.kind == .invented {
       let names = entry.fields.map(\.name)
       fields.removeAll { $0.facet == entry.facet && (names.isEmpty || names.contains($0.name)) }
     }
-    let held = Set(account.entries.isEmpty ? [] : fields.map(\.name))
-    for entry in account.entries where entry.kind == .dropped {
+    let held = Set(entries.isEmpty ? [] : fields.map(\.name))
+    for entry in entries where entry.kind == .dropped {
       fields += entry.fields.filter { !$0.isSeries || !held.contains($0.name) }
     }
     // An empty text says nothing.
@@ -62,13 +58,13 @@ final class ComparedRecord {
   }
 
   /// The fields that were folded into others, or otherwise blurred, by bringing it to another type.
-  var blurredFields: [RecordField] { account.entries.filter { $0.kind == .approximated }.flatMap(\.fields) }
+  var blurredFields: [RecordField] { entries.filter { $0.kind == .approximated }.flatMap(\.fields) }
 
   /// The series that bringing it to another type has cut values from, each with how many.
-  var cutSeries: [RecordField] { account.entries.filter { $0.kind == .dropped }.flatMap(\.fields).filter(\.isSeries) }
+  var cutSeries: [RecordField] { entries.filter { $0.kind == .dropped }.flatMap(\.fields).filter(\.isSeries) }
 
   /// The facets that bringing it to another type has folded others into.
-  var carriers: [Facet] { account.entries.compactMap(\.carrier) }
+  var carriers: [Facet] { entries.compactMap(\.carrier) }
 
   /// How many values it has, counted without keeping its fields.
   var valueCount: Int {

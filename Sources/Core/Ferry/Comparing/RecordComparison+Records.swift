@@ -59,6 +59,18 @@ extension RecordComparison {
     changed.append(Entry(name: nil, kind: Entry.file, locations: files.withoutRepeats, differences: differences))
   }
 
+  /// The fields of both sides in the version of the first source, unless that respells nothing.
+  private static func inOneVersion(_ sources: [ComparedRecord], _ results: [ComparedRecord])
+    -> (before: [RecordField], after: [RecordField])?
+  {
+    guard let model = sources.first, model.value is any VersionedRecord else { return nil }
+    let records = sources + results
+    let respelled = records.map { $0.fields(spelledLike: model) }
+    guard respelled.contains(where: { $0 != nil }) else { return nil }
+    let fields = zip(records, respelled).map { $1 ?? $0.fields }
+    return (Array(fields[..<sources.count].joined()), Array(fields[sources.count...].joined()))
+  }
+
   private static func differences(
     from sources: [ComparedRecord], to results: [ComparedRecord], isMerge: Bool = false, ignoresRepeats: Bool = false
   ) -> [FieldDifference] {
@@ -66,12 +78,9 @@ extension RecordComparison {
     comparison.ignoresRepeats = ignoresRepeats || sources.count > 1 || results.count > 1
     comparison.isOfMerge = isMerge
     var found = comparison.differences(from: sources.allFields, to: results.allFields)
-    if !found.isEmpty, let model = sources.first, model.value is any VersionedRecord {
-      func respelled(_ records: [ComparedRecord]) -> [RecordField] {
-        records.flatMap { $0.fields(spelledLike: model) ?? $0.fields }
-      }
-      let inOneVersion = comparison.differences(from: respelled(sources), to: respelled(results))
-      if inOneVersion.count <= found.count { found = inOneVersion }
+    if !found.isEmpty, let (before, after) = inOneVersion(sources, results) {
+      let fewer = comparison.differences(from: before, to: after)
+      if fewer.count <= found.count { found = fewer }
     }
     found = found.map { $0.marked(among: sources, results) }
     let blurred = (sources + results).flatMap(\.blurredFields)

@@ -57,10 +57,4 @@ extension ComparedRecord {
     }
     return texts
   }
-
-  func isEqual(to other: ComparedRecord) -> Bool {
-    func equals<Value: Equatable>(_ own: Value) -> Bool { own == other.value as? Value }
-    guard isComparedWhole, other.isComparedWhole, let own = value as? any Equatable else { return false }
-    return equals(own)
-  }
 }

@@ -85,6 +85,13 @@ package struct FieldComparison {
     _ own: inout [RecordField], _ other: inout [RecordField], by key: (RecordField) -> RecordField.Value
   ) {
     guard !own.isEmpty, !other.isEmpty else { return }
+    if own.count == 1, other.count == 1 {
+      // Most names have one value on either side, which needs no hashing.
+      guard key(own[0]) == key(other[0]) else { return }
+      own = []
+      other = []
+      return
+    }
     let ownKeys = own.map(key)
     let otherKeys = other.map(key)
     own = remainder(of: own, keyed: ownKeys, without: otherKeys)

@@ -5,13 +5,22 @@ final class Gathering {
   private let graphs: GraphCache
   private let cancellation: Cancellation
   private(set) var records: [TrackedRecord] = []
+  /// The other side, if its records are likely to come again in their order.
+  private let model: Gathering?
 
-  init(using graphs: GraphCache, until cancellation: Cancellation) {
+  init(using graphs: GraphCache, until cancellation: Cancellation, following model: Gathering? = nil) {
+    self.model = model
     self.graphs = graphs
     self.cancellation = cancellation
   }
 
-  func add(_ record: TrackedRecord) { records.append(record) }
+  func add(_ record: TrackedRecord) {
+    // After a rewrite, both sides then take the room of one.
+    if let twin = model?.records.dropFirst(records.count).first, record.isSame(as: twin) {
+      record.shareValue(of: twin)
+    }
+    records.append(record)
+  }
 
   /// Reads bytes as what they are or, where that is in doubt, as `wanted`.
   func read(_ item: ItemProvider, preferring wanted: RecordType, options: TransferOptions) throws {
@@ -31,9 +40,10 @@ final class Gathering {
   func records(as type: RecordType, combines: Bool) throws -> [ComparedRecord] {
     let goal = Node.records(type)
     let graph = graphs.planner(for: [], to: goal).graph
-    var brought = try convert(records, in: graph, allowsFallbacks: true) { _ in goal }
-    let fullest = graph.fullestForm(of: goal)
-    if combines, fullest != goal {
+    let fullest = combines ? graph.fullestForm(of: goal) : goal
+    // A record that has its fullest form on the way is not taken apart, only to be put together again.
+    var brought = try convert(records, in: graph, allowsFallbacks: true) { $0 == fullest ? fullest : goal }
+    if fullest != goal {
       brought = try convert(brought, in: graph, allowsFallbacks: false) { $0 == goal ? fullest : $0 }
     }
     return brought.map(ComparedRecord.init)

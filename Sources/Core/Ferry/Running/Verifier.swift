@@ -27,7 +27,7 @@ final class Verifier {
     cancellation = run.cancellation
     outputType = type
     sources = Gathering(using: graphs, until: cancellation)
-    results = Gathering(using: graphs, until: cancellation)
+    results = Gathering(using: graphs, until: cancellation, following: sources)
     guard let first = inputs.first.map({ Self.recordType(of: $0, in: graph, run.graphs) }) ?? RecordType(String.self)
     else {
       throw TransferError(.unverifiable, "the input cannot be verified, because no plugin reads its records")
