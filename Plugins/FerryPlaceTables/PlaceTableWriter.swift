@@ -3,6 +3,8 @@ import FerryKit
 /// Writes a row for each point, with the columns that the places need. One table's own rows go back as they were.
 final class PlaceTableWriter {
   private static let leadingHeadings: [String] = ["name", "latitude", "longitude", "elevation", "time", "description"]
+  /// A spreadsheet would round a longer one.
+  private static let longestExactNumber: Int = 15
 
   private let sink: ByteSink
   private let context: HandlerContext
@@ -37,17 +39,28 @@ final class PlaceTableWriter {
       return unscreened.hiddenCircles.areMentioned(in: Array(head.titleRows.joined())) ? nil : asRead
     }
     guard let place = screened else { return }
-    if place.isHeader {
-      guard case .head(let head, let understood) = place.original(TablePiece.self) else { return }
+    switch place.provenance(TablePiece.self) {
+    case .unchanged(.head(let head, let understood)):
       titles += place.fields
-      mirror =
-        isEmpty && mirror == nil && !context.isMerging
-        ? try TableMirror(head, readAs: understood, usualSeparator: table.separator, context) : nil
-      return
+      return try start(head, readAs: understood)
+    case .foreignHeader: return
+    case .unchanged(let piece): if try mirror?.add(piece) == false { mirror = nil }
+    case .edited(let piece, let asRead):
+      if try mirror?.add(piece, of: asRead, editedTo: place) == false { mirror = nil }
+    case .foreign: mirror = nil
     }
-    if try mirror?.add(place) == false { mirror = nil }
+    // The rows are also made anew, since a later place may not fit the mirror.
     isEmpty = false
     for part in place.withChildren { try addRows(of: part) }
+  }
+
+  /// A table keeps its own layout only if it is all that is written.
+  private func start(_ head: TableHead, readAs understood: [String]) throws {
+    guard isEmpty, mirror == nil, !context.isMerging else {
+      mirror = nil
+      return
+    }
+    mirror = try TableMirror(head, readAs: understood, usualSeparator: table.separator, context)
   }
 
   private func finish() throws {
@@ -131,14 +144,16 @@ final class PlaceTableWriter {
         column = table.column(heading, occurrence: occurrences[heading, default: 0])
       }
       let isNumber = property.text.isDecimal && (property.isLiteral || JSONValue.Number(spelling: property.text) != nil)
-      set(column, isNumber && property.text.utf8.count <= 15 ? property.text : property.text.guarded)
+      let staysNumber = isNumber && property.text.utf8.count <= Self.longestExactNumber
+      set(column, staysNumber ? property.text : property.text.guarded)
     }
   }
 
   static func heading(ofProperty name: String) -> String {
     let meaning = Heading(name).meaning
     if case .reading(let reading) = meaning, reading != .elevation, reading.name == name { return name }
-    return meaning == .other && !name.hasPrefix(Heading.pointMark) ? name : Heading.propertyMark + name
+    let readsBackAsItself = meaning == .other && !name.hasPrefix(Heading.pointMark)
+    return readsBackAsItself ? name : Heading.propertyMark + name
   }
 
   private func set(_ coordinate: Coordinate) {

@@ -29,21 +29,27 @@ final class TableMirror {
     nameColumn = headings.firstIndex { Heading($0).meaning == .name }
   }
 
-  /// Adds the rows that a place had, with any edit.
+  /// Adds the rows that a place had.
   ///
-  /// - Returns: `false` if it is not of this table, or does not fit its layout any longer.
-  func add(_ place: Place) throws -> Bool {
-    guard case (.rows(var rows, under: understood), let old)? = place.source(TablePiece.self) else { return false }
-    if place.original(TablePiece.self) == nil {
-      guard let patch = try RowPatch(rows, under: headings, of: old, editedTo: place, context) else {
-        let reason = "its columns have no room for the edit, so the table was written anew"
-        context.report(.approximated, RecordField("layout", .placeTableMargins, .text(""), title: "the layout"), reason)
-        return false
-      }
-      rows = patch.rows
-      headings = patch.headings
+  /// - Returns: `false` if they are not of this table.
+  func add(_ piece: TablePiece) throws -> Bool {
+    guard case .rows(let rows, under: understood) = piece else { return false }
+    try write(rows)
+    return true
+  }
+
+  /// Adds the rows that a place had, with its edit.
+  ///
+  /// - Returns: `false` if they are not of this table, or do not fit its layout any longer.
+  func add(_ piece: TablePiece, of old: Place, editedTo place: Place) throws -> Bool {
+    guard case .rows(let rows, under: understood) = piece else { return false }
+    guard let patch = try RowPatch(rows, under: headings, of: old, editedTo: place, context) else {
+      let reason = "its columns have no room for the edit, so the table was written anew"
+      context.report(.approximated, RecordField("layout", .placeTableMargins, .text(""), title: "the layout"), reason)
+      return false
     }
-    for row in rows { try table.write(Self.guarded(row, nameColumn: nameColumn)) }
+    headings = patch.headings
+    try write(patch.rows)
     return true
   }
 
@@ -53,6 +59,10 @@ final class TableMirror {
     for row in head.titleRows + [header] { try top.write(Self.guarded(row, nameColumn: nil)) }
     try sink.close()
     try spool.source().copy(to: output)
+  }
+
+  private func write(_ rows: [[String]]) throws {
+    for row in rows { try table.write(Self.guarded(row, nameColumn: nameColumn)) }
   }
 
   private static func guarded(_ row: [String], nameColumn: Int?) -> [String] {
