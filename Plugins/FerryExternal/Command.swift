@@ -13,9 +13,9 @@ struct Command: Sendable {
   init(_ converter: Manifest.ConverterEntry, folder: URL) {
     let program = converter.command[0]
     // A relative path is the manifest's, wherever the user happens to stand.
-    words =
-      [program.contains("/") && !program.hasPrefix("/") ? folder.path + "/" + program : program]
-      + converter.command.dropFirst()
+    // A bare name is looked for on the PATH, as a shell would.
+    let isBesideManifest = program.contains("/") && !program.hasPrefix("/")
+    words = [isBesideManifest ? folder.path + "/" + program : program] + converter.command.dropFirst()
     timeout = converter.timeout ?? Self.defaultTimeout
     target = ContentType(converter.to)
   }

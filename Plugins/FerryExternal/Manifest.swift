@@ -29,9 +29,11 @@ struct Manifest: Decodable, Sendable {
     let fidelity: Fidelity
 
     init(from decoder: any Decoder) throws {
-      fidelity =
-        try (try? String(from: decoder)) == "everything"
-        ? .everything : Fidelity([String](from: decoder).map { Facet($0) })
+      if (try? String(from: decoder)) == "everything" {
+        fidelity = .everything
+      } else {
+        fidelity = Fidelity(try [String](from: decoder).map { Facet($0) })
+      }
     }
   }
 

@@ -55,7 +55,8 @@ public struct GeoJSONPlugin: Plugin {
     guard isGeoJSON(text) else { return nil }
     // An array of anything may have a geometry somewhere inside.
     guard first != .leftBracket else {
-      return text.hasPrefix("[{\"type\":") || text.containsBytes(of: "\"type\":\"feature\"") ? .geoJSONList : nil
+      let listsFeatures = text.hasPrefix("[{\"type\":") || text.containsBytes(of: "\"type\":\"feature\"")
+      return listsFeatures ? .geoJSONList : nil
     }
     return first == recordSeparator || text.containsBytes(of: "}{\"") ? .geoJSONList : .geoJSON
   }

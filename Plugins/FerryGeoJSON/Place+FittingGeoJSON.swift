@@ -26,8 +26,8 @@ extension Place {
       guard facet == .gpxPoints || facet.whole == .gpxPoints || facet == .placeGeometry || facet == .coordinate else {
         return "an object has each key once"
       }
-      return isCut
-        ? "GeoJSON cuts a shape at the antimeridian" : "a line needs two points, so its only one stands twice"
+      if isCut { return "GeoJSON cuts a shape at the antimeridian" }
+      return "a line needs two points, so its only one stands twice"
     }
     return fitted
   }

@@ -8,7 +8,8 @@ extension Place {
       case .member(let member):
         // A collection's name is plain text, and its reference system is WGS 84.
         let isSeenInto = member.key == "crs" || member.value.string != nil
-        return isSeenInto && !hiddenCircles.areMentioned(in: [member.value.text]) ? asRead : nil
+        guard isSeenInto, !hiddenCircles.areMentioned(in: [member.value.text]) else { return nil }
+        return asRead
       case .feature(let value): return try Place(plainPartOf: value, as: GeoJSON.Piece.feature)
       case .root(let value): return try Place(plainPartOf: value, as: GeoJSON.Piece.root)
       }

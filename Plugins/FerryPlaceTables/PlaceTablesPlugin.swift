@@ -54,6 +54,7 @@ public struct PlaceTablesPlugin: Plugin {
     let cells = head.firstRows.compactMap { $0.dropFirst(column).first?.nonBlank }
     // In a note, `Position` is a label above one line.
     let isTable = head.headings.count > 1 || cells.count > 1
-    return isTable && cells.count { (try? Coordinate(parsing: $0)) != nil } * 2 > cells.count ? .placesCSV : nil
+    let areMostlyPositions = cells.count { (try? Coordinate(parsing: $0)) != nil } * 2 > cells.count
+    return isTable && areMostlyPositions ? .placesCSV : nil
   }
 }

@@ -43,8 +43,10 @@ extension Place.Activity {
 
   fileprivate var fittingTCX: Place.Activity {
     var fitted = Place.Activity()
-    fitted.zoneOffset = zoneOffset.flatMap {
-      $0 != 0 && $0.magnitude <= Self.largestZoneOffset && $0.isMultiple(of: 60) ? $0 : nil
+    fitted.zoneOffset = zoneOffset.flatMap { offset in
+      // A time spells its zone in hours and minutes, and `Z` is read as no zone.
+      guard offset != 0, offset.magnitude <= Self.largestZoneOffset, offset.isMultiple(of: 60) else { return nil }
+      return offset
     }
     fitted.deviceName = deviceName?.asTCXName(ofLength: .max)
     fitted.deviceModel = deviceModel.flatMap { (1...Int(UInt16.max)).contains($0) ? $0 : nil }

@@ -126,8 +126,10 @@ struct Session {
       case "Cadence", "RunCadence":
         // Some apps write both, with a 0 in the one that does not apply.
         let earlier = points[.cadence][index]
-        let cadence = try xml.take { text in
-          text.number.flatMap { earlier ?? 0 == 0 || earlier == $0 || $0 == 0 ? $0 : nil }
+        let cadence: Double? = try xml.take { text in
+          guard let number = text.number else { return nil }
+          let contradictsEarlier = number != 0 && earlier ?? 0 != 0 && number != earlier
+          return contradictsEarlier ? nil : number
         }
         points[.cadence][index] = [earlier, cadence].compactMap(\.self).max()
       case "Speed": try xml.take(into: &points[.speed][index], \.number)

@@ -82,8 +82,11 @@ struct PlaceParser {
     }
     // One number alone may belong to a name, as in `1. FC Tal`.
     let startsList =
-      isNumbered(first.text)
-      ? block.count { isNumbered($0.text) } > 1 : TypedLine.withoutBullet(first.text.trimmed) != nil
+      if isNumbered(first.text) {
+        block.count { isNumbered($0.text) } > 1
+      } else {
+        TypedLine.withoutBullet(first.text.trimmed) != nil
+      }
     var isList =
       startsList
       || (bullets > 1 && first.text.trimmed.hasSuffix(":"))

@@ -106,7 +106,8 @@ struct TypedLine {
     let mark = line.prefix { !$0.isWhitespace }
     let isNumber =
       (2...4).contains(mark.count) && mark.dropLast().allSatisfy(\.isNumber) && (mark.last == "." || mark.last == ")")
-    return isNumber || ["-", "*", "•", "–", "·"].contains(mark) ? line.dropFirst(mark.count).trimmed.nonBlank : nil
+    guard isNumber || ["-", "*", "•", "–", "·"].contains(mark) else { return nil }
+    return line.dropFirst(mark.count).trimmed.nonBlank
   }
 
   private static func value(of labels: [String], in line: String) -> String? {

@@ -36,8 +36,8 @@ public struct VCardPlugin: Plugin {
     registry.add(
       Detector([.jCard]) { sample in
         let start = sample.text.drop { $0 <= .space || $0 == .leftBracket }
-        return start.starts(with: "\"vcard\"".utf8) && sample.text[..<start.startIndex].contains(.leftBracket)
-          ? .jCard : nil
+        let isInArray = sample.text[..<start.startIndex].contains(.leftBracket)
+        return isInArray && start.starts(with: "\"vcard\"".utf8) ? .jCard : nil
       })
     registry.add(Detector([.meCard], detect: MECARD.detect))
     registry.add(Reader(.meCard, keeps: .everything, stream: MECARD.read))

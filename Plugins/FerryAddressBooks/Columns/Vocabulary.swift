@@ -50,7 +50,8 @@ enum Vocabulary {
     guard headsNames || !cells.contains(where: hasEmailAddress) else { return 0 }
     let telling: [Column.Part] = [.given, .family, .value(.phone), .value(.email), .birthday]
     let isPostal = parts.contains(.fullName) && parts.contains(.postalCode)
-    return parts.count > 1 && (isPostal || parts.contains(where: telling.contains)) ? parts.count : 0
+    guard parts.count > 1, isPostal || parts.contains(where: telling.contains) else { return 0 }
+    return parts.count
   }
 
   private static func hasEmailAddress(_ cell: String) -> Bool {
@@ -81,7 +82,9 @@ enum Vocabulary {
     let rest = words.filter { labelOfWord[$0] == nil && Int($0) == nil && !ignoredWords.contains($0) }
     guard numbers.count <= 1 else { return nil }
     guard var column = blocks[rest.joined()[...]] ?? phoneColumn(rest) else {
-      return rest.allSatisfy(numberWords.contains) && label != nil ? Column(part: .possiblePhone, label: label) : nil
+      // A heading such as `Work` or `Home number` may be that of a phone, which its cells will show.
+      guard label != nil, rest.allSatisfy(numberWords.contains) else { return nil }
+      return Column(part: .possiblePhone, label: label)
     }
     column.label = [label, column.label].compactMap(\.self).joined(separator: " ").nonBlank
     column.number = numbers.first ?? 1

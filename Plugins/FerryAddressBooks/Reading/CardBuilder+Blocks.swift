@@ -59,9 +59,10 @@ extension CardBuilder {
       context.report(.dropped, field, "'\(text.excerpt)' has lost its last digits")
       return keep(text, under: heading + " (text)")
     }
-    let parts =
-      maySplit && text.utf8.contains { $0 == .semicolon || $0 == .lineFeed }
-      ? text.split { $0 == ";" || $0 == "\n" } : []
+    var parts: [Substring] = []
+    if maySplit, text.utf8.contains(where: { $0 == .semicolon || $0 == .lineFeed }) {
+      parts = text.split { $0 == ";" || $0 == "\n" }
+    }
     let areSeveral = parts.count > 1 && parts.allSatisfy { $0.count(where: \.isNumber) >= 6 }
     for number in areSeveral ? parts.map(\.trimmed) : [text] { addLabeled(.phone, number, label: label) }
   }

@@ -100,10 +100,12 @@ struct CardBuilder {
     let order = typed?.isAmbiguous == false ? typed?.possibleOrders.first ?? dayOrder : dayOrder
     let date = order.flatMap { typed?.day(in: $0) }
     if let date, date.year > 99 { return Contact.Day(year: date.year, month: date.month, day: date.day) }
-    var reason =
-      typed?.isAmbiguous == true && dayOrder == nil
-      ? "may have the day or the month first (see the option csv.dates)" : "is no date"
-    if date != nil { reason = "has no century" }
+    var reason = "is no date"
+    if date != nil {
+      reason = "has no century"
+    } else if typed?.isAmbiguous == true, dayOrder == nil {
+      reason = "may have the day or the month first (see the option csv.dates)"
+    }
     context.report(
       .approximated, RecordField("date", .contactDates, .text(text)), "'\(text.excerpt)' \(reason), so it stays text")
     keep(text, under: heading + " (text)")

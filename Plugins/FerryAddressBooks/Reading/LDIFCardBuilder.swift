@@ -100,9 +100,9 @@ struct LDIFCardBuilder {
     let digits = text.hasSuffix("Z") ? text.dropLast() : text[...]
     guard digits.utf8.allSatisfy(\.isASCIIDigit) else { return nil }
     guard digits.count == "20240501100000".count else {
-      let mostDigits = 10
-      return digits.count > mostDigits
-        ? nil : Double(digits).map { Timestamp.text(of: Date(timeIntervalSince1970: $0)) }
+      let mostDigitsOfSeconds = 10
+      guard digits.count <= mostDigitsOfSeconds, let seconds = Double(digits) else { return nil }
+      return Timestamp.text(of: Date(timeIntervalSince1970: seconds))
     }
     let part = stride(from: 0, to: digits.count, by: 2).map { digits.dropFirst($0).prefix(2) }
     let spelled = "\(part[0])\(part[1])-\(part[2])-\(part[3])T\(part[4]):\(part[5]):\(part[6])Z"

@@ -87,8 +87,8 @@ extension String {
     let words = split(separator: " ")
     let known: [Substring] = ["home", "work", "other", "main", "cell", "fax", "pager", "car"]
     guard words.allSatisfy(known.contains) else { return self }
-    return words.map { $0 == "cell" && words.count == 1 ? "Mobile" : $0.prefix(1).asciiUppercased + $0.dropFirst() }
-      .joined(separator: " ")
+    if words == ["cell"] { return "Mobile" }
+    return words.map { $0.prefix(1).asciiUppercased + $0.dropFirst() }.joined(separator: " ")
   }
 
   var isAttributeName: Bool {

@@ -112,8 +112,9 @@ struct RowBuilder {
   }
 
   private mutating func addNames(of card: Contact) {
+    var shown = card.formattedName
     // A directory knows an entry by its whole name.
-    let shown = card.formattedName ?? (layout.audience == .directory && card.name != nil ? card.displayName : nil)
+    if shown == nil, layout.audience == .directory, card.name != nil { shown = card.displayName }
     var name = card.name ?? Contact.Name()
     let hasFullName = add(shown, as: .fullName, .name)
     // A card without a person's name is shown by what else it has, which is no first name.
@@ -190,10 +191,9 @@ struct RowBuilder {
     if hasSlots(for: .custom) { return addBlock(.custom, [(.value(.custom), text)], label: heading, property) }
     let hasRoom = layout.audience == .spreadsheet || (layout.audience == .directory && stated?.isAttributeName == true)
     guard hasRoom else { return false }
+    var free = heading
     // A heading that Ferry knows would read back as something else.
-    var free =
-      stated != nil && layout.audience == .spreadsheet && Vocabulary.column(heading).part != .unknown
-      ? heading + " (text)" : heading
+    if stated != nil, layout.audience == .spreadsheet, Vocabulary.column(heading).part != .unknown { free += " (text)" }
     if layout.audience == .directory, LDIFWords.isTaken(heading) { free = LDIFWords.markOfOwn + heading }
     if free != heading { report(.approximated, property, "its column is called '\(free.excerpt)'") }
     let occurrence = extraCounts[free] ?? 0

@@ -22,8 +22,11 @@ struct Shelf {
     let free = slots.indices.filter { !taken.contains($0) }
     // A fax's number is no use under a phone's heading.
     let general =
-      words.contains("fax")
-      ? ["fax", "other fax", "work fax", "home fax"] : words.reversed() + ["", "other", "main", "home", "work", "cell"]
+      if words.contains("fax") {
+        ["fax", "other fax", "work fax", "home fax"]
+      } else {
+        words.reversed() + ["", "other", "main", "home", "work", "cell"]
+      }
     let wanted = [words.joined(separator: " ")] + general
     return wanted.lazy.compactMap { label in free.first { slots[$0].label?.asciiLowercased ?? "" == label } }.first
   }

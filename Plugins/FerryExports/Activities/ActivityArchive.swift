@@ -12,7 +12,8 @@ enum ActivityArchive {
     let isStravas = names.contains(where: ActivityTable.isTable) && names.contains(where: ActivityTable.isListed)
     // Garmin's is a zip of zips, each of which has nothing but FIT files.
     let isGarmins = names.contains { $0.containsBytes(of: garminFolder) } || names.allSatisfy { $0.hasSuffix(".fit") }
-    return !names.isEmpty && (isStravas || isGarmins) ? .activityExport : nil
+    guard !names.isEmpty, isStravas || isGarmins else { return nil }
+    return .activityExport
   }
 
   /// Each activity goes on by a route of its own, so nothing is emitted here.

@@ -26,8 +26,8 @@ struct TimelineReader {
     let text = String(decoding: sample.text.filter { !$0.isBlank }, as: UTF8.self)
     func has(_ key: String) -> Bool { text.containsBytes(of: "\"\(key)\":") }
     guard first == .leftBrace else {
-      return has("startTime") && ["topCandidate", "timelinePath", "timelineMemory"].contains(where: has)
-        ? .timeline : nil
+      let listsSegments = has("startTime") && ["topCandidate", "timelinePath", "timelineMemory"].contains(where: has)
+      return listsSegments ? .timeline : nil
     }
     let roots = ["timelineObjects", "semanticSegments", "rawSignals", "userLocationProfile", "timelineEdits"]
     let isKnown = roots.contains { text.hasPrefix("{\"\($0)\":") } || (has("locations") && has("latitudeE7"))

@@ -113,7 +113,12 @@ extension MessageClaims {
   /// Takes an enumeration, whose 0 says nothing, unless it contradicts what is known.
   fileprivate mutating func takeWord(_ field: Field, among words: [Double: String], known: String?) -> String? {
     take(field, ifItIs: 0)
-    return take(field) { number in words[number].flatMap { known == nil || known == $0 ? $0 : nil } } ?? known
+    // A word that contradicts the known one is left over, and so reported.
+    let word: String? = take(field) { number in
+      guard let word = words[number], known == nil || known == word else { return nil }
+      return word
+    }
+    return word ?? known
   }
 }
 

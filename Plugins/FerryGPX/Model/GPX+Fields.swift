@@ -131,8 +131,11 @@ extension Content {
     guard !isOrdinary else { return fields }
     for (index, link) in links.enumerated() {
       let isFirst = index == 0
-      fields.add(
-        "link", isFirst ? .link : .gpxLinkDetails, text: link.address.nonBlank, title: isFirst ? nil : "further links")
+      if isFirst {
+        fields.add("link", .link, text: link.address.nonBlank)
+      } else {
+        fields.add("link", .gpxLinkDetails, text: link.address.nonBlank, title: "further links")
+      }
       fields.add("link.text", .gpxLinkDetails, text: link.text?.nonBlank, title: "link texts")
       fields.add("link.type", .gpxLinkDetails, text: link.mimeType, title: "types of links")
       fields += link.extras.fields

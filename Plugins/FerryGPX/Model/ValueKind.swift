@@ -32,8 +32,10 @@ enum ValueKind {
       case .count, .station: text.mendedDecimal?.decimalValue.flatMap(Int.init(exactly:)).map(String.init)
       case .decimal, .latitude, .longitude, .degrees: text.mendedDecimal
       }
+    guard let mended, mended != text else { return nil }
     // A number that is out of range is still better off as a number.
-    return mended.flatMap { $0 != text && (admits($0) || ($0.isDecimal && !text.isDecimal)) ? $0 : nil }
+    let hasBecomeNumber = mended.isDecimal && !text.isDecimal
+    return admits(mended) || hasBecomeNumber ? mended : nil
   }
 
   private static func isCount(_ text: String) -> Bool {

@@ -76,9 +76,11 @@ extension ElementWriter {
     try write(metadata.links)
     try writeCommonEnd(of: metadata)
     let nodes = author.extras.nodes + metadata.extras.nodes
-    try xml.write(
-      source.version == .gpx10 && !mayMix
-        ? metadata.extras.nodes + author.extras.nodes.filter(\.isRemark) : nodes.filter(\.isRemark))
+    if source.version == .gpx10 && !mayMix {
+      try xml.write(metadata.extras.nodes + author.extras.nodes.filter(\.isRemark))
+    } else {
+      try xml.write(nodes.filter(\.isRemark))
+    }
     if author.link != nil { lose(.dropped, .gpxMetadata, "GPX 1.0 has no link for the author") }
     if metadata.copyright != nil { lose(.dropped, .gpxMetadata, "GPX 1.0 has no copyright") }
     let strays = source.version == .gpx10 && !mayMix ? author.extras.nodes : nodes

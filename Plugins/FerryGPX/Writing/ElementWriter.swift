@@ -114,7 +114,8 @@ struct ElementWriter: ~Copyable {
     }
     if links.count > 1 { lose(.dropped, .gpxLinkDetails, "GPX 1.0 has room for one link") }
     if !isPlain { lose(.dropped, .gpxLinkDetails, "GPX 1.0 has only a link's address and text") }
-    try leaf(.url, first.address.isEmpty && first.text != nil ? nil : first.address, first.extras)
+    let isOnlyText = first.address.isEmpty && first.text != nil
+    try leaf(.url, isOnlyText ? nil : first.address, first.extras)
     try leaf(.urlname, first.text, first.extras)
     try xml.write(first.extras.nodes.filter(\.isRemark))
   }

@@ -78,8 +78,8 @@ struct RecordCheck {
     let earlier = losses
     guard keeps(angles[0], .latitude, as: "lat", in: extras), keeps(angles[1], .longitude, as: "lon", in: extras) else {
       losses = earlier
-      return angles == ["", ""]
-        ? "it has no position" : "'\(angles.joined(separator: ", ").excerpt)' is not on the earth"
+      guard angles != ["", ""] else { return "it has no position" }
+      return "'\(angles.joined(separator: ", ").excerpt)' is not on the earth"
     }
     if let elevation = point.elevation, !keeps(elevation.description, .decimal, as: "ele", in: extras) {
       point.elevation = nil

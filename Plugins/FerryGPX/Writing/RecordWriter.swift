@@ -73,7 +73,8 @@ final class RecordWriter {
 
   private func writeHead() throws {
     var head = ElementWriter(body.version, depth: 0)
-    head.source = (versions.count == 1 && !check.isStrict ? versions.first : nil, header.mixesVersions)
+    let followsOneSource = versions.count == 1 && !check.isStrict
+    head.source = (followsOneSource ? versions.first : nil, header.mixesVersions)
     try head.startDocument(header)
     let headSize = head.xml.count
     waypointRanges = waypointRanges?.map { range in range.map { $0.lowerBound + headSize..<$0.upperBound + headSize } }

@@ -17,7 +17,8 @@ extension GPXArchive {
     if entries.contains(where: { isNamedGPX($0.name) }) { return .pocketQuery }
     let types = entries.prefix(mostEntriesToOpen).compactMap { try? type(of: $0, in: zip, among: sample.types) }
     if types.contains(where: { $0.conforms(to: .gpx) }) { return .pocketQuery }
-    return types.contains { sample.types.isReadByPlugin($0) || $0 == .zip } ? .fileArchive : nil
+    let mayHoldRecords = types.contains { sample.types.isReadByPlugin($0) || $0 == .zip }
+    return mayHoldRecords ? .fileArchive : nil
   }
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (GPX.Record) throws -> Void)

@@ -35,6 +35,7 @@ struct ChildLinks {
     if let stated = point.statedParent { return .code(stated.asciiUppercased) }
     guard let name = point.name?.trimmed else { return nil }
     let isCoded = name.utf8.dropFirst(2).allSatisfy { $0.isASCIIDigit || $0.isASCIIUppercase }
-    return isCoded || point.claimsToBeChild ? .endOfCode(name.asciiUppercased.dropFirst(2)) : nil
+    guard isCoded || point.claimsToBeChild else { return nil }
+    return .endOfCode(name.asciiUppercased.dropFirst(2))
   }
 }

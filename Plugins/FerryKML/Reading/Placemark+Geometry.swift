@@ -161,6 +161,7 @@ extension Points {
     let elevation = value(2)
     let index = append(position)
     self[.elevation][index] = elevation
-    return numbers.isEmpty || (position != nil && numbers.count == (elevation == nil ? 2 : 3))
+    let takenCount = elevation == nil ? 2 : 3
+    return numbers.isEmpty || (position != nil && numbers.count == takenCount)
   }
 }

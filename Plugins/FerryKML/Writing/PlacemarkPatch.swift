@@ -70,7 +70,8 @@ struct PlacemarkPatch {
     guard let index = edit.index(among: slots.map { ($0.name, $0.text.withoutTextMark) }) else { return false }
     let slot = slots[index]
     // The folder that it now stands in says it.
-    let text = edit.isMember && edit.name == "folder" ? nil : edit.text(replacing: slot.text)?.shownAsText
+    let isMove = edit.isMember && edit.name == "folder"
+    let text = isMove ? nil : edit.text(replacing: slot.text)?.shownAsText
     placemark.replaceNode(at: slot.path[...]) { element in
       guard let text else { return nil }
       guard let value = element.children.firstIndex(where: { $0.element?.name.local == "value" }) else {

@@ -112,7 +112,10 @@ extension Place {
     let (before, after) = (old.parted(at: starts), runs.parted(at: starts))
     let kept: [Lap] = laps.indices.compactMap { index in
       // A rest may have no samples at all.
-      guard !before[index].isEmpty else { return first <= starts[index] && starts[index] <= last ? laps[index] : nil }
+      guard !before[index].isEmpty else {
+        let startsWithin = first <= starts[index] && starts[index] <= last
+        return startsWithin ? laps[index] : nil
+      }
       if after[index].map(\.count) == before[index].map(\.count) { return laps[index] }
       guard after[index].contains(where: { $0.count > 1 }) else { return nil }
       return laps[index].following(Extent(after[index]), from: Extent(before[index]))

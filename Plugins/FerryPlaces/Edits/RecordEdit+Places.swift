@@ -81,6 +81,7 @@ extension String {
   func withoutSign(_ read: (String) -> Double?) -> (size: Double, isNegative: Bool)? {
     let text = trimmed
     let isNegative = text.hasPrefix("-")
-    return read(String(text.dropFirst(isNegative || text.hasPrefix("+") ? 1 : 0))).map { ($0, isNegative) }
+    let hasSign = isNegative || text.hasPrefix("+")
+    return read(hasSign ? String(text.dropFirst()) : text).map { ($0, isNegative) }
   }
 }

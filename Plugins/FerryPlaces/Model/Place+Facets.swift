@@ -149,9 +149,10 @@ extension Place: MergeableRecord {
     func add(_ facet: Facet, count: (Points) -> Int, _ values: @escaping @Sendable (Points) -> [RecordField.Value]) {
       fields.add(String(facet.name.trimmingPrefix("gpx.")), facet, series(count: count, values))
     }
-    fields.add(
-      "segments", shapes.count > 1 ? .placeGeometry : .gpxPoints, number: runs.count > 1 ? Double(runs.count) : nil,
-      title: "segments")
+    if runs.count > 1 {
+      let facet: Facet = shapes.count > 1 ? .placeGeometry : .gpxPoints
+      fields.add("segments", facet, number: Double(runs.count), title: "segments")
+    }
     add(.gpxPoints, count: \.count) { $0.coordinates.compactMap { $0?.fieldValue } }
     add(.gpxPointTimes, count: \.times.count) { $0.times.values.compactMap { $0.map { .time($0) } } }
     add(.gpxPointNames, count: \.names.count) { $0.names.present.map { .text($0) } }

@@ -199,9 +199,9 @@ extension Place.Lap {
     var lap = Place.Lap(start: start)
     for (total, scale) in room.lapTotals { lap[total] = self[total].flatMap(scale.fit) }
     lap.isResting = isResting
-    lap.trigger = trigger.flatMap { room.lapTriggers.contains($0) ? $0 : nil }
+    if let trigger, room.lapTriggers.contains(trigger) { lap.trigger = trigger }
     // A lap has one intensity, and the only phase that is a rest is a recovery.
-    lap.phase = phase.flatMap { room.lapPhases.contains($0) && isResting == ($0 == "recovery") ? $0 : nil }
+    if let phase, room.lapPhases.contains(phase), isResting == (phase == "recovery") { lap.phase = phase }
     lap.origin = origin
     return lap
   }

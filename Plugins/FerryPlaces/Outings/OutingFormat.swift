@@ -77,7 +77,7 @@ public struct OutingFormat: Sendable {
 
   func fit(_ time: Date) -> Date? {
     guard times.contains(time) else { return nil }
-    return hasWholeSeconds
-      ? Date(timeIntervalSinceReferenceDate: time.timeIntervalSinceReferenceDate.rounded(.down)) : time
+    guard hasWholeSeconds else { return time }
+    return Date(timeIntervalSinceReferenceDate: time.timeIntervalSinceReferenceDate.rounded(.down))
   }
 }

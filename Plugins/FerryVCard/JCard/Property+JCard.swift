@@ -71,7 +71,8 @@ extension Contact.Property {
       switch name {
       case "GROUP", "CHARSET", "VALUE": texts = []
       case "ENCODING":
-        texts = places[name] == nil && ["b", "base64"].contains(texts.joined().asciiLowercased) ? ["b"] : []
+        let isBase64 = ["b", "base64"].contains(texts.joined().asciiLowercased)
+        texts = isBase64 && places[name] == nil ? ["b"] : []
       case "TYPE": texts = texts.flatMap { $0.split(separator: ",").map(String.init) }
       default: break
       }

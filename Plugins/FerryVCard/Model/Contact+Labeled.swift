@@ -125,9 +125,10 @@ extension Contact {
       guard property.key == "X-ABLABEL", let group = property.groupKey, let text = property.text.trimmed.nonBlank else {
         return
       }
-      labels[group] =
-        labels[group]
-        ?? (text.hasPrefix("_$!<") && text.hasSuffix(">!$_") ? String(text.dropFirst(4).dropLast(4)) : text)
+      guard labels[group] == nil else { return }
+      let (opening, closing) = ("_$!<".utf8, ">!$_".utf8)
+      let isApples = text.utf8.starts(with: opening) && text.utf8.suffix(closing.count).elementsEqual(closing)
+      labels[group] = isApples ? String(text.utf8.dropFirst(opening.count).dropLast(closing.count)) : text
     }
   }
 

@@ -109,7 +109,13 @@ extension Contact: MergeableRecord {
     /// A number with its country's code says more than one without, and so does one with a remark.
     private mutating func settleSpelling(at index: Int, with twin: Property, _ context: HandlerContext) {
       let spellings = (own: card.properties[index].phoneNumber, other: twin.phoneNumber)
-      func rank(_ number: String) -> (Int, Int) { (number.hasPrefix("+") ? 1 : 0, number.remark.isEmpty ? 0 : 1) }
+      /// A country's code counts for more than a remark.
+      func rank(_ number: String) -> Int {
+        var rank = 0
+        if number.hasPrefix("+") { rank += 2 }
+        if !number.remark.isEmpty { rank += 1 }
+        return rank
+      }
 
       let takesOther = rank(spellings.other) > rank(spellings.own)
       if takesOther {

@@ -131,7 +131,9 @@ extension Contact.Property {
   static let media: Set<String> = ["PHOTO", "LOGO", "SOUND", "KEY"]
 
   var syntax: Syntax {
-    head.syntax == .unknown && key == "GEO" && raw.startsIgnoringCase(with: "geo:") ? .uri : head.syntax
+    // Only its value shows whether a position is spelled as vCard 4.0 does.
+    if head.syntax == .unknown, key == "GEO", raw.startsIgnoringCase(with: "geo:") { return .uri }
+    return head.syntax
   }
 
   /// Whether some version defines the name.
@@ -179,9 +181,11 @@ extension Contact.Property {
       return
     }
     let old = components
-    components =
-      values.enumerated().map { $0 < old.count && old[$0].joined(separator: separator) == $1 ? old[$0] : [$1] }
-      + old.dropFirst(values.count)
+    let new = values.enumerated().map { index, value in
+      let readsTheSame = index < old.count && old[index].joined(separator: separator) == value
+      return readsTheSame ? old[index] : [value]
+    }
+    components = new + old.dropFirst(values.count)
   }
 
   /// The fields of an Android row of this kind.

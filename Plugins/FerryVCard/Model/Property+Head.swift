@@ -58,7 +58,9 @@ extension Contact.Property {
       func has(_ name: String, _ value: String) -> Bool {
         parameters.contains { $0.name == name && $0.values.contains { $0.asciiLowercased == value } }
       }
-      let usual = key == "SOUND" && has("TYPE", "x-irmc-n") ? .structured : Self.syntaxes[key] ?? .unknown
+      // Japanese phones give the reading of a name as a sound, in the parts of a name.
+      let isReadingOfName = key == "SOUND" && has("TYPE", "x-irmc-n")
+      let usual = isReadingOfName ? .structured : Self.syntaxes[key] ?? .unknown
       if has("ENCODING", "b") {
         syntax = .binary
       } else if usual == .structured || usual == .list {

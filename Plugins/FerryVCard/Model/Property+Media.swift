@@ -29,8 +29,9 @@ extension Contact.Property {
       return nil
     }
     if digits.count % 4 == 1 { digits.removeLast() }
-    return digits.isEmpty
-      ? nil : Data(base64Encoded: Data(digits + repeatElement(.equalsSign, count: -digits.count & 3)))
+    guard !digits.isEmpty else { return nil }
+    let padding = repeatElement(UInt8.equalsSign, count: (4 - digits.count % 4) % 4)
+    return Data(base64Encoded: Data(digits + padding))
   }
 
   mutating func setData(_ data: Data, _ version: Contact.Version) {

@@ -34,7 +34,8 @@ struct OpenCard {
   mutating func add(_ header: borrowing Header, value: Bytes, line: Int) {
     if header.charset != nil && charsetHint == nil { charsetHint = header.charset }
     hasOldSyntax = hasOldSyntax || header.hasBareParameter || header.isQuotedPrintable
-    var text = header.isQuotedPrintable || header.isBinary || header.charset != nil ? "" : value.string
+    let isEncoded = header.isQuotedPrintable || header.isBinary || header.charset != nil
+    var text = isEncoded ? "" : value.string
     // Decoding changes what is not UTF-8, and is several times as fast as validating.
     if text.withUTF8({ $0.count != value.count || $0.firstIndex(of: Self.replacementLead, from: 0) != nil }) {
       pending.append(Pending(index: properties.count, header: copy header, bytes: Array(value), line: line))
@@ -119,9 +120,11 @@ struct OpenCard {
     let sound = lossy.unicodeScalars.count { !$0.isASCII && $0 != "\u{FFFD}" }
     let broken = lossy.unicodeScalars.count { $0 == "\u{FFFD}" }
     if unicode != nil || sound > (declared == .utf8 ? 0 : broken) {
-      repaired(
-        unicode == nil
-          ? "bytes that are not UTF-8 were replaced" : "a value labelled \(label?.excerpt ?? "") was read as UTF-8")
+      if unicode == nil {
+        repaired("bytes that are not UTF-8 were replaced")
+      } else {
+        repaired("a value labelled \(label?.excerpt ?? "") was read as UTF-8")
+      }
       return lossy
     }
     for guess in [charsetHint.flatMap(Charset.init), .windows1252].compactMap(\.self) {

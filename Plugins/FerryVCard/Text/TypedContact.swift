@@ -180,8 +180,9 @@ struct TypedContact {
         rest.append(words.removeFirst())
       }
     }
-    return found
-      ? Self.bare(rest.droppingLast { !$0.contains { $0.isLetter || $0.isNumber } }.joined(separator: " ")) : line
+    guard found else { return line }
+    let kept = rest.droppingLast { word in !word.contains { $0.isLetter || $0.isNumber } }
+    return Self.bare(kept.joined(separator: " "))
   }
 
   private static func mayHoldDetails(_ line: String) -> Bool {

@@ -74,7 +74,9 @@ private struct TypedContactReader {
     let end = first + lines[first...].prefix(while: isClosing).count - 1
     let isAddressed = lines[end].trimmed == "--" || lines[end].hasSuffix(",")
     let isFollowed = isAddressed || lines[(end + 1)...].contains(where: TypedContact.hasDetails)
-    return first == 0 || (isFollowed && !lines[..<first].contains(where: TypedContact.hasDetails)) ? end : nil
+    if first == 0 { return end }
+    guard isFollowed, !lines[..<first].contains(where: TypedContact.hasDetails) else { return nil }
+    return end
   }
 
   private static func isClosing(_ line: String) -> Bool {

@@ -65,10 +65,11 @@ extension Conversion {
     let keys: [String]
     if let holder, card.properties[name]["SORT-AS"].isEmpty {
       let property = card.properties[holder]
-      keys =
-        source == .vCard3
-        ? property.text.split(separator: ",", omittingEmptySubsequences: false).map(String.init)
-        : property.components.map { $0.joined() }.droppingLast(while: \.isEmpty)
+      if source == .vCard3 {
+        keys = property.text.split(separator: ",", omittingEmptySubsequences: false).map(String.init)
+      } else {
+        keys = property.components.map { $0.joined() }.droppingLast(while: \.isEmpty)
+      }
     } else {
       keys = source == .vCard4 ? card.properties[name]["SORT-AS"] : []
     }

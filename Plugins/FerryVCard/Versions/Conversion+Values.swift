@@ -34,7 +34,10 @@ extension Conversion {
     case "ANNIVERSARY" where Moment(property) == nil: convertDate(&property)
     case "GEO": convertPosition(&property)
     case "TZ": convertZone(&property)
-    case "UID": property.valueType = target == .vCard4 && !property.raw.containsBytes(of: ":") ? "text" : nil
+    case "UID":
+      // In vCard 4.0 it is a URI, unless it says otherwise.
+      let mustSayText = target == .vCard4 && !property.raw.containsBytes(of: ":")
+      property.valueType = mustSayText ? "text" : nil
     case "N", "ADR": convertComponents(&property)
     default: if property.valueType == "uri" { property.valueType = "uri" }
     }

@@ -246,7 +246,8 @@ struct CardWriter {
         (column == 0
           && (byte == .space || byte.isASCIIUppercase || byte == UInt8(ascii: "b") || byte == UInt8(ascii: "e")))
         || (byte == .space && index == value.count - 1)
-      let spelling = byte < .space || byte >= .delete || byte == .equalsSign || isRisky ? Self.quoted(byte) : [byte]
+      let isPlain = byte >= .space && byte < .delete && byte != .equalsSign && !isRisky
+      let spelling = isPlain ? [byte] : Self.quoted(byte)
       bytes += spelling
       column += spelling.count
     }

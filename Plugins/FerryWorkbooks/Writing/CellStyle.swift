@@ -56,9 +56,15 @@ enum CellStyle: Hashable {
     switch self {
     case .general, .heading, .text: nil
     case .day: #"yyyy\-mm\-dd"#
-    case .time(let isUTC, let hasFraction):
-      #"yyyy\-mm\-dd\ hh:mm:ss"# + (hasFraction ? ".000" : "") + (isUTC ? "&quot; UTC&quot;" : "")
+    case .time(let isUTC, let hasFraction): Self.timeFormat(isUTC: isUTC, hasFraction: hasFraction)
     case .fixed(let decimals): decimals == 0 ? "0" : "0." + String(repeating: "0", count: decimals)
     }
+  }
+
+  private static func timeFormat(isUTC: Bool, hasFraction: Bool) -> String {
+    var code = #"yyyy\-mm\-dd\ hh:mm:ss"#
+    if hasFraction { code += ".000" }
+    if isUTC { code += "&quot; UTC&quot;" }
+    return code
   }
 }

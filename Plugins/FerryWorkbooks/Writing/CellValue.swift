@@ -30,7 +30,9 @@ enum CellValue {
     // A position may have the 17 digits that a computer gives it, but no more.
     let isShort = whole.count + fraction.count <= NumberFormat.mostDigits
     guard isShort || spelling.decimalValue?.decimalText == spelling else { return nil }
-    return .number(spelling, decimals: isShort && fraction.last == UInt8(ascii: "0") ? fraction.count : 0)
+    // Only a format makes a spreadsheet show the zero in 1.50.
+    let showsLastZero = isShort && fraction.last == UInt8(ascii: "0")
+    return .number(spelling, decimals: showsLastZero ? fraction.count : 0)
   }
 
   private static func date(_ cell: String) -> CellValue? {

@@ -8,7 +8,11 @@ extension Double {
   }
 
   /// The same without the `.0` of a whole number.
-  public var shortDecimalText: String { magnitude < 1e15 && self == rounded() ? String(Int(self)) : decimalText }
+  public var shortDecimalText: String {
+    let largestPlainWhole = 1e15
+    guard magnitude < largestPlainWhole, self == rounded() else { return decimalText }
+    return String(Int(self))
+  }
 
   /// The text of a number with at most seven decimals, as positions and readings are, without a search for its digits.
   ///

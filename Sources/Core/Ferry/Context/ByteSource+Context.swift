@@ -27,7 +27,8 @@ extension ByteSource {
   ///   - context: Where repairs are reported.
   public func decodingText(label: String? = nil, _ context: HandlerContext) throws -> ByteSource {
     let start = try peek(Charset.sniffedSize)
-    let stated = context.readsOriginalInput && !start.hasByteOrderMark ? context.value(of: .encoding) : nil
+    let heedsOption = context.readsOriginalInput && !start.hasByteOrderMark
+    let stated = heedsOption ? context.value(of: .encoding) : nil
     var decoder = try TextDecoder(start: start, label: label ?? stated?.name, context: context)
     var isDone = false
     return ByteSource {

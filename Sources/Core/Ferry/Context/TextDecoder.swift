@@ -36,8 +36,9 @@ struct TextDecoder {
       mode = try Self.mode(for: declared)
     } else if let declared, declared != .utf8, !declared.isWide, !start.starts(with: [UInt8].utf8ByteOrderMark) {
       // The ISO 2022 family and UTF-7 spell everything in ASCII, so their bytes can never contradict them.
-      mode =
-        declared.name.contains("2022") || declared.name == "UTF-7" ? try Self.mode(for: declared) : .doubting(declared)
+      // Text in these has only bytes of ASCII, so that being valid UTF-8 says nothing against its label.
+      let hasSevenBits = declared.name.contains("2022") || declared.name == "UTF-7"
+      mode = hasSevenBits ? try Self.mode(for: declared) : .doubting(declared)
     } else if declared != .utf8 {
       truth = "UTF-8"
     }

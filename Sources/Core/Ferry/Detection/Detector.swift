@@ -88,7 +88,8 @@ extension Detector {
       let isElement = text.hasPrefix("<") && sample.text.indices.dropLast().contains { closesTag(sample.text, $0) }
       if text.hasPrefix("<?xml") || isElement { return .xml }
       let isMatrix = text.hasPrefix("[[") && text.utf8.allSatisfy { $0.isASCIIDigit || "[],.-".utf8.contains($0) }
-      return isMatrix || ["{\"", "[\"", "[{", "[[\""].contains(where: text.hasPrefix) ? .json : nil
+      let startsAsJSON = ["{\"", "[\"", "[{", "[[\""].contains(where: text.hasPrefix)
+      return isMatrix || startsAsJSON ? .json : nil
     },
   ]
 

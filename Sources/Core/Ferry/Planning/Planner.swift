@@ -147,7 +147,9 @@ struct Planner: Sendable {
       var paths = [Path(in: graph)]
       if !direct || !isAtTarget(source) {
         let found = find(from: source, knowing: representation.insight, endingWith: last, tail: tail, limit: limit)
-        (source, search, paths) = (found.source, found.search, found.paths)
+        source = found.source
+        search = found.search
+        paths = found.paths
       }
       if let values = representation.values {
         while let best = paths.first, let declining = graph.edge(on: best, decliningAllOf: values) {

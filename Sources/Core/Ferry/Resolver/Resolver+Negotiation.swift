@@ -21,7 +21,8 @@ extension Resolver {
   /// The types that have a route, and that the client takes, the most wanted first.
   private func acceptedTypes(of item: ItemProvider, by header: AcceptHeader) -> [ContentType] {
     func weight(of type: ContentType) -> Double? {
-      type.mimeTypes.isEmpty || type == .data ? nil : header.weight(of: labelled(type, for: item))
+      guard !type.mimeTypes.isEmpty, type != .data else { return nil }
+      return header.weight(of: labelled(type, for: item))
     }
     let named = graphs.planner(for: [item], to: .bytes(.data)).availableTypes(for: item) { weight(of: $0) != nil }
     let weighed = named.map { (type: $0, weight: weight(of: $0) ?? 0) }

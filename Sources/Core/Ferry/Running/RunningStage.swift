@@ -96,7 +96,8 @@ final class RunningStage {
       case .filter(let isIncluded): return try verdict(on: record, by: isIncluded) ? .keep : .leaveOut
       case .transform(let transform):
         guard let value = try transform(record.value) else { return .leaveOut }
-        return stage.output == stage.input && record.isEqual(to: value) ? .keepEqual((value, node)) : .replace(value)
+        let isUnchanged = stage.output == stage.input && record.isEqual(to: value)
+        return isUnchanged ? .keepEqual((value, node)) : .replace(value)
       case .edit(let edits): return try decision(on: record, at: node, by: edits)
       case .unique: return .keep
       }

@@ -57,7 +57,8 @@ package final class OpenFile: Sendable {
 
   package var regularSize: Int? {
     var status = stat()
-    return fstat(descriptor, &status) == 0 && status.st_mode & S_IFMT == S_IFREG ? Int(status.st_size) : nil
+    guard fstat(descriptor, &status) == 0, status.st_mode & S_IFMT == S_IFREG else { return nil }
+    return Int(status.st_size)
   }
 
   /// A chunk from `offset`, or from the current position if that is `nil`.

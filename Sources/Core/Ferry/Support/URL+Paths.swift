@@ -21,7 +21,9 @@ extension URL {
     let host = host()?.asciiLowercased ?? ""
     let isHere = host.isEmpty || host == "localhost" || host == ProcessInfo.processInfo.hostName.asciiLowercased
     let path = oddPath ?? Array(systemPath.utf8)
-    return isFileURL && isHere && !path.contains(0) ? path : nil
+    // The system would take a NUL for the end of the path, and open another file.
+    guard isFileURL, isHere, !path.contains(0) else { return nil }
+    return path
   }
 
   /// The path's bytes if they are not UTF-8, for which Foundation has no path.

@@ -31,7 +31,8 @@ public struct ContentType: Sendable {
       self.shortName = shortName
       self.displayName = displayName
       let all = parents + parents.flatMap(\.ancestors)
-      self.ancestors = parents.count > 1 || all.dropFirst().contains(where: parents.contains) ? all.withoutRepeats : all
+      let mayRepeat = parents.count > 1 || all.dropFirst().contains(where: parents.contains)
+      self.ancestors = mayRepeat ? all.withoutRepeats : all
     }
   }
 

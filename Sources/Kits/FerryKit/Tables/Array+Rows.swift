@@ -21,7 +21,8 @@ extension [String] {
     let known = filled.filter { Self.unitWords.contains($0.lowercased()[...]) }
     // Single letters may as well be initials, and a further cell may name a unit that is not known here.
     let isTelling = known.contains { $0.utf8.count > 1 } && known.count * 2 > filled.count
-    return isTelling && !filled.contains(where: { $0.decimalValue != nil || $0.contains("@") }) ? units : nil
+    let hasValue = filled.contains { $0.decimalValue != nil || $0.contains("@") }
+    return isTelling && !hasValue ? units : nil
   }
 
   /// Whether a row in which `known` cells could be headings is a record, whose labels only happen to be such words.

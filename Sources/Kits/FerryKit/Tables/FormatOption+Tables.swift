@@ -7,7 +7,8 @@ extension FormatOption<UInt8?> {
   ) { text in
     if ["tab", "\\t", "\t"].contains(text.asciiLowercased) { return .some(.tab) }
     guard text.utf8.count == 1, let mark = text.utf8.first, mark.isASCII, mark > .space else { return nil }
-    return mark.isASCIILetter || mark.isASCIIDigit || mark == .quote ? nil : .some(mark)
+    guard !mark.isASCIILetter, !mark.isASCIIDigit, mark != .quote else { return nil }
+    return .some(mark)
   }
 }
 

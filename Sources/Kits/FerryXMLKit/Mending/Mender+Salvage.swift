@@ -88,7 +88,8 @@ extension Mender {
       depth += isClosing ? -1 : 1
       if depth == 0 { return true }
     }
-    return isAtEnd || bytes.count - position > min(Self.longestChild, limits.size / 2) ? false : nil
+    let hasSeenEnough = isAtEnd || bytes.count - position > min(Self.longestChild, limits.size / 2)
+    return hasSeenEnough ? false : nil
   }
 
   private mutating func childContent(_ bytes: Bytes) throws -> Bool {

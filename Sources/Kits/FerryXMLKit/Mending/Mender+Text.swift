@@ -99,8 +99,8 @@ extension Mender {
       return true
     }
     let end = Bytes(rebasing: bytes.prefix(start + 1 + Self.longestEntityName)).nameEnd(from: start + 1)
-    let name =
-      end < bytes.count && bytes[end] == .semicolon ? String(decoding: bytes[start + 1..<end], as: UTF8.self) : ""
+    let isClosed = end < bytes.count && bytes[end] == .semicolon
+    let name = isClosed ? String(decoding: bytes[start + 1..<end], as: UTF8.self) : ""
     if name == "quot" || name == "apos" {
       position = end + 1
     } else if let entity = htmlEntityLookup(name) {

@@ -205,12 +205,13 @@ struct EventLog: ~Copyable {
     if let prefix, namespace == nil {
       let assumed = format.customaryPrefixes[prefix] ?? "urn:undeclared:\(prefix)"
       context.report(.repaired, .xmlNamespace, "declared the prefix of \(prefix):\(local) as \(assumed)", line: line)
-      return depth == 2 && key.role == .element
-        ? Markup.Name(local) : Markup.Name(local, namespace: assumed, prefix: prefix)
+      if depth == 2, key.role == .element { return Markup.Name(local) }
+      return Markup.Name(local, namespace: assumed, prefix: prefix)
     }
     if key.role == .attribute { return Markup.Name(local, namespace: namespace, prefix: prefix) }
-    return namespace ?? "" == rootNamespace
-      ? Markup.Name(local) : Markup.Name(local, namespace: namespace ?? "", prefix: prefix)
+    // The format's own elements go by their bare names, whichever version's namespace the file has.
+    if namespace ?? "" == rootNamespace { return Markup.Name(local) }
+    return Markup.Name(local, namespace: namespace ?? "", prefix: prefix)
   }
 
   private static func string(_ text: Text) -> String? {

@@ -113,10 +113,14 @@ struct Batch: Sendable {
 
     let written = Noun("file").counting(entries.count { $0.output != nil })
     let overview = "\(total.overview(isDryRun: request.isDryRun)) in \(written)"
-    var lines =
-      reports.isEmpty
-      ? [] : [total.summary(tool: session.tool, headline: overview, request.style)] + request.sieve.explanation
-    lines = request.isQuiet ? [] : lines + passedOver.lines + notes
+    var lines: [String] = []
+    if !request.isQuiet {
+      if !reports.isEmpty {
+        lines.append(total.summary(tool: session.tool, headline: overview, request.style))
+        lines += request.sieve.explanation
+      }
+      lines += passedOver.lines + notes
+    }
     if !failures.isEmpty {
       lines.append("\(session.tool): \(Noun("file").counting(failures.count)) failed")
       lines += entries.compactMap(\.error).map { "  " + $0 }

@@ -74,7 +74,8 @@ struct FieldTest: Sendable {
   func holds(for fields: [RecordField], of kind: Noun) throws -> Bool {
     let values = values(among: fields, of: kind)
     // To be equal to nothing is to lack the field.
-    let isMet = text.isEmpty && comparison != .contains ? values.isEmpty : try values.contains(where: isMet)
+    let asksForAbsence = text.isEmpty && comparison != .contains
+    let isMet = asksForAbsence ? values.isEmpty : try values.contains(where: isMet)
     return comparison == .unequal ? !isMet : isMet
   }
 

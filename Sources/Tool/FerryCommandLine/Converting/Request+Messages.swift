@@ -63,8 +63,11 @@ extension Session {
     let type = item.types.first ?? .data
     let isVague = type.isUnknown || type == .xml || type == .json
     let what =
-      type.isUnknown
-      ? "is in no format that \(product) knows" : "is \(type.nameForPeople.withArticle), which \(product) cannot read"
+      if type.isUnknown {
+        "is in no format that \(product) knows"
+      } else {
+        "is \(type.nameForPeople.withArticle), which \(product) cannot read"
+      }
     let advice = isVague ? "if it is one that '\(tool) formats' lists, name that with --from" : pointerToFormats
     return TransferError(.noRoute, "\(file) \(what)", advice: resolver.types.advice[type] ?? advice)
   }
