@@ -15,7 +15,7 @@ public struct GeoCircle: Hashable, Sendable {
 
   /// Reads a position in any spelling, a comma, and a distance with its unit: `48.17,11.88,500m`.
   public init?(_ text: String) {
-    guard let comma = text.lastIndex(of: ","), let centre = try? Coordinate(parsing: String(text[..<comma])),
+    guard let comma = text.lastIndex(of: ","), let centre = Self.centre(String(text[..<comma])),
       let radius = String(text[comma...].dropFirst()).lengthInMetres
     else { return nil }
     self.init(centre: centre, radius: radius)
@@ -23,4 +23,12 @@ public struct GeoCircle: Hashable, Sendable {
 
   /// Whether a position is inside or on the edge.
   public func contains(_ position: Coordinate) -> Bool { centre.distance(to: position) <= radius }
+
+  private static func centre(_ text: String) -> Coordinate? {
+    // Elsewhere `48,12` could be one number with a decimal comma, but a centre must have two.
+    if let (north, east) = text.parted(at: ","), let latitude = Int(north.trimmed), let longitude = Int(east.trimmed) {
+      return Coordinate(latitude: Double(latitude), longitude: Double(longitude))
+    }
+    return try? Coordinate(parsing: text)
+  }
 }

@@ -45,6 +45,11 @@ struct CoordinateTests {
     #expect(error?.description == "latitude '\(text)' is not a number from -90 to 90")
   }
 
+  @Test(arguments: ["48,-12,5m", "48, -12, 5m", "48.0,-12,5m", "N 48° W 12°,5m"])
+  func readsTheCentreOfACircle(_ text: String) {
+    #expect(GeoCircle(text)?.centre == Coordinate(latitude: 48, longitude: -12))
+  }
+
   @Test func carriesRoundedMinutesIntoDegrees() {
     #expect(Coordinate(latitude: -7.9999999, longitude: 0.00052)?.degreesAndMinutes == "S 08° 00.000 E 000° 00.031")
     #expect(Coordinate(latitude: .nan, longitude: 0) == nil)
