@@ -90,9 +90,11 @@ struct RowLayout {
   private func position(in row: RowClaims, _ north: Int, _ east: Int, note: (Loss.Kind, String) -> Void) throws
     -> Coordinate?
   {
-    guard let northText = row[north] else { return nil }
-    // People paste a whole position into the first of the two cells.
-    guard let eastText = row[east] else { return northText.isDecimal ? nil : try? Coordinate(parsing: northText) }
+    guard let northText = row[north], let eastText = row[east] else {
+      // People paste a whole position into one of the two cells.
+      guard let pasted = row[north] ?? row[east], !pasted.isDecimal else { return nil }
+      return try? Coordinate(parsing: pasted)
+    }
     func number(_ text: String, in column: Int) -> Double? {
       (text.decimalValue ?? text.mendedDecimal?.decimalValue).map { $0 / headings[column].divisor }
     }

@@ -16,6 +16,12 @@ struct MapCustomsTests {
     try await resolver.loadAll(Place.self, from: item(text)).value.filter { !$0.isHeader }
   }
 
+  @Test(arguments: ["N 47° 30.000 E 008° 15.000,", ",N 47° 30.000 E 008° 15.000", ",\"47.5, 8.25\""])
+  func aWholePositionMayStandInEitherCell(_ cells: String) async throws {
+    let place = try await places("name,latitude,longitude\nWell,\(cells)\n").first
+    #expect(place?.coordinate == Coordinate(latitude: 47.5, longitude: 8.25))
+  }
+
   @Test(arguments: [
     (ContentType.kml, ["<name>Holiday<", #"<Placemark id="well-17">"#, "<color>ff332211<", "<color>ff80ff00<"]),
     (.gpx, ["<name>Holiday<", ">#112233</osmand:color>", ">00ff80</gpx_style:color>"]),
