@@ -52,6 +52,34 @@ struct StreamingConverterTests {
     #expect(triples.brief == ["skipped record 1"])
   }
 
+  /// Two of the three recipes have no photo. Items without a name all stand at one location.
+  @Test(arguments: [false, true], [false, true])
+  func reportsWhatItMakesUpForRecordsThatItHeld(combining: Bool, holdsAll: Bool) async throws {
+    let converter = Converter<Recipe, String>(keeps: .everything.inventing(.image)) { context, emit in
+      var held: [(title: String, location: Location)] = []
+      func release() throws {
+        let current = context.location
+        for (title, location) in held {
+          context.location = location
+          try emit(title)
+        }
+        context.location = current
+        held = []
+      }
+      return RecordSink { recipe in
+        if held.count == 2, !holdsAll { try release() }
+        held.append((recipe.title, context.location))
+      } finish: {
+        try release()
+      }
+    }
+    let plugin = AdHocPlugin { $0.add(combining ? converter.combiningRecords : converter) }
+    let recipes = [Recipe.soup, Recipe(title: "Pie", photo: Data([1])), Recipe.soup]
+    let loaded = try await Resolver(plugins: [plugin]).loadAll(String.self, from: recipes.map { ItemProvider($0) })
+    #expect(loaded.value == ["Soup", "Pie", "Soup"])
+    #expect(loaded.report[.invented, .image]?.count == 2)
+  }
+
   @Test func deliversWhatItEmitsBeforeItsFirstRecord() async throws {
     let converter = Converter<Int, String>(keeps: .everything) { _, emit in
       try emit("first")

@@ -28,6 +28,10 @@ final class StepAccount {
   private var balance: RecordBalance?
   /// `nil` unless the step combines records.
   private var regrouping: Regrouping?
+  /// The ticket of the latest record that the handler has got.
+  private var ticket: Int = 0
+  /// For each facet that the step may make up, how many of the records that it still holds lack it.
+  private var lacks: [Facet: Int] = [:]
 
   /// - Parameters:
   ///   - step: The step, as reports call it.
@@ -41,6 +45,17 @@ final class StepAccount {
     self.handler = handler
     needsAudit = !fidelity.needsNoAudit
     regrouping = balance?.combinesRecords == true ? Regrouping() : nil
+  }
+
+  /// The location to hand over with the next record.
+  ///
+  /// A converter that combines records keeps it with the record, and puts it back into its context when it lets go of
+  /// that. The ticket in it then says which record an output was made of.
+  func ticketed(_ location: Location) -> Location {
+    ticket += 1
+    var ticketed = location
+    ticketed.ticket = Uncompared(ticket)
+    return ticketed
   }
 
   /// Accounts for `work` on a record. It returns `false` to decline the record, whose account then stays as it was.
@@ -63,14 +78,17 @@ final class StepAccount {
     } else if !record.isHeader {
       balance?.noteInput(outputCount: outputCount) { record.account.example("\(step) took it, and made nothing of it") }
     }
-    return outputCount == 0 && !isReportedSkipped ? .held : .forwarded
+    guard outputCount == 0, !isReportedSkipped else { return .forwarded }
+    if !record.isHeader, let present = inHand?.facets {
+      for facet in fidelity.invented where !present.contains(facet) { lacks[facet, default: 0] += 1 }
+    }
+    return .held
   }
 
   /// Starts tracking what a converter made. The first record that it makes of an input carries that input's account.
   func track(_ value: any Sendable, at location: Location) -> TrackedRecord {
     let output = TrackedRecord(value, at: location)
-    // A converter that combines records says by the location when it lets go of an earlier one.
-    let isOfEarlier = regrouping != nil && inHand?.record.account.location != location
+    let isOfEarlier = regrouping != nil && !isOfRecordInHand(location)
     if !isOfEarlier { inHand?.outputCount += 1 }
     balance?.noteOutput(count: output.count, isLate: inHand == nil || isOfEarlier)
     regrouping?.noteOutput(output)
@@ -79,7 +97,10 @@ final class StepAccount {
       output.role = source == .content ? .stepHeader(step) : source
       return output
     }
-    guard !isOfEarlier else { return output }
+    guard !isOfEarlier, inHand != nil else {
+      noteInventions(inLate: output)
+      return output
+    }
     if let input = inHand?.record, input.hasCompanions || input.faceted?.containedRecords.isEmpty == false {
       output.hasCompanions = true
       output.belongsWithPrevious = input.belongsWithPrevious || inHand?.hasMadeContent == true
@@ -88,6 +109,8 @@ final class StepAccount {
     if let account = handler.openRecord.take() { output.inherit(account) }
     if !fidelity.invented.isEmpty, let present = inHand?.facets.take() {
       noteInventions(beyond: present, in: output.faceted?.facets, on: &output.account)
+    } else {
+      noteInventions(inLate: output)
     }
     return output
   }
@@ -96,6 +119,18 @@ final class StepAccount {
   func close(file: String?) {
     balance?.report(step, skippedByHandler: handler.reportedSkips, file: file, into: &handler.transfer.tally)
     if let regrouping, regrouping.isComplete { handler.transfer.recount(by: regrouping) }
+  }
+
+  private func isOfRecordInHand(_ location: Location) -> Bool {
+    location.ticket.value == ticket && location == inHand?.record.account.location
+  }
+
+  /// Notes what the step has made up for a record that it held, if the output may be of such a one.
+  private func noteInventions(inLate output: TrackedRecord) {
+    for (facet, count) in lacks where count > 0 && output.faceted?.facets.contains(facet) != false {
+      lacks[facet] = count - 1
+      output.account.note(RecordAccount.Entry(kind: .invented, facet: facet))
+    }
   }
 
   private func open(_ record: TrackedRecord) {

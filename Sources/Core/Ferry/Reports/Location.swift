@@ -6,6 +6,12 @@ public struct Location: Hashable, Sendable, Codable, CustomStringConvertible {
   public var line: Int?
   /// The record's position in its input, counted from 1.
   public var record: Int?
+  /// Which record a step was handed with this location. Several may stand at one place.
+  var ticket: Uncompared<Int?> = Uncompared(nil)
+
+  private enum CodingKeys: CodingKey {
+    case file, line, record
+  }
 
   /// Makes a location from what is known of it.
   public init(file: String? = nil, line: Int? = nil, record: Int? = nil) {
