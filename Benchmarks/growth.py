@@ -1,19 +1,24 @@
 """Print how the instructions of each route grow when an odd but legal input becomes ten times as large.
 
+Every route is timed, and the steepest few are then counted, since counting is fifty times as slow.
+
 Usage: growth.py FERRY [SHAPE...]
 """
 
-import re
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from counting import REFUSED, instructions
 from make_shapes import PLACES, SHAPES, make
 
 SMALL: int = 1_000
+COUNTED_ROUTES: int = 3
 PLACE_ROUTES: list[str] = [
     *("gpx", "txt", "vcf", "kml", "geojson", "csv", "xlsx", "fit", "tcx", "svg"),
     *("gpx --split", "kml --split", "geojson --split", "gpx --unique"),
@@ -24,8 +29,6 @@ CONTACT_ROUTES: list[str] = [
     *("vcf21", "vcf3", "vcf4", "txt", "jcard", "csv", "google-csv", "outlook-csv", "xlsx", "ldif"),
     *("vcf --split", "vcf --unique", "vcf --verify", "csv --verify", "ldif --verify", "info", "diff"),
 ]
-# The tool's status where nothing of a shape fits the target, as with waypoints in FIT.
-REFUSED: int = 1
 
 
 def arguments(source: Path, route: str, output: Path) -> list[str]:
@@ -37,16 +40,26 @@ def arguments(source: Path, route: str, output: Path) -> list[str]:
     return ["convert", *inputs, "-q", "-o", str(output), "--to", *route.split()]
 
 
-def instructions(ferry: str, source: Path, route: str) -> int:
-    output: Path = source.with_name("output")
-    valgrind: list[str] = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
-    run = subprocess.run([*valgrind, ferry, *arguments(source, route, output)], capture_output=True, text=True)
-    if run.returncode not in (0, REFUSED):
-        sys.exit(f"{source.parent.name}, {route}: {run.stderr}")
-    if output.is_dir():
-        shutil.rmtree(output)
-    output.unlink(missing_ok=True)
-    return int(re.findall(r"I\s+refs:\s+([\d,]+)", run.stderr)[0].replace(",", ""))
+def seconds(command: list[str]) -> float:
+    """The CPU time of a command."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, REFUSED):
+        sys.exit(f"status {process.returncode}: {' '.join(command)}")
+    return usage.ru_utime + usage.ru_stime
+
+
+def growth(measure: Callable[[list[str]], float], small: Path, large: Path, route: str) -> float:
+    def cost(source: Path) -> float:
+        output: Path = source.with_name("output")
+        amount: float = measure([sys.argv[1], *arguments(source, route, output)])
+        if output.is_dir():
+            shutil.rmtree(output)
+        output.unlink(missing_ok=True)
+        return amount
+
+    return cost(large) / cost(small)
 
 
 def row(shape: str) -> str:
@@ -57,11 +70,9 @@ def row(shape: str) -> str:
         # A shape that cannot be read would be refused on every route, and seem not to grow.
         subprocess.run([sys.argv[1], "info", large], check=True, stdout=subprocess.DEVNULL)
         routes: list[str] = PLACE_ROUTES if shape in PLACES else CONTACT_ROUTES
-        growth: dict[str, float] = {
-            route: instructions(sys.argv[1], large, route) / instructions(sys.argv[1], small, route) for route in routes
-        }
-    worst: str = max(growth, key=lambda route: growth[route])
-    return f"| `{shape}` | `{worst}` | {growth[worst]:.1f} times |"
+        by_time: list[str] = sorted(routes, key=lambda route: growth(seconds, small, large, route))
+        factor, worst = max((growth(instructions, small, large, route), route) for route in by_time[-COUNTED_ROUTES:])
+    return f"| `{shape}` | `{worst}` | {factor:.1f} times |"
 
 
 def main() -> None:
