@@ -22,6 +22,8 @@ EXAMPLE_FLAGS = $(SWIFT_FLAGS) -debug-info-format none
 EXAMPLE = $(EXAMPLE_FLAGS) --scratch-path $(EXAMPLES) --package-path Examples
 DESKTOP = $(GTK_EXAMPLES)/debug
 VENV = .build/venv
+# The latest release, beside which the benchmark counts instructions.
+EARLIER = .build/bench/$(lastword $(BASE))
 export PYTHONDONTWRITEBYTECODE = 1
 
 run: packages
@@ -43,7 +45,7 @@ test-threads: packages
 fuzz: packages
 	Tests/Fuzz/run $(FUZZ_SECONDS)
 
-bench: release
+bench: release $(EARLIER)/$(FERRY)
 	@Scripts/install-packages gpsbabel gdal-bin libebook-contacts1.2-dev gcc python3 valgrind
 	mkdir -p .build/bench
 	gcc -O2 Benchmarks/usage.c -o .build/bench/usage
@@ -52,8 +54,14 @@ bench: release
 	swift build -c release --package-path Benchmarks
 	python3 Benchmarks/bench.py $(FERRY) .build/bench $(BENCH_FLAGS)
 	python3 Benchmarks/growth.py $(FERRY)
+	python3 Benchmarks/against.py $(FERRY) $(EARLIER)/$(FERRY)
 	python3 Benchmarks/fidelity.py $(FERRY)
 	Benchmarks/.build/release/planning
+
+$(EARLIER)/$(FERRY):
+	mkdir -p $(EARLIER)
+	git archive $(lastword $(BASE)) | tar -x -C $(EARLIER)
+	$(MAKE) -C $(EARLIER) release
 
 api-check: packages
 	@Scripts/install-packages python3
