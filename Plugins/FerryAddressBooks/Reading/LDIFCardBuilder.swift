@@ -10,7 +10,13 @@ struct LDIFCardBuilder {
   let context: HandlerContext
   /// Whether what goes on no card is lost, which it is not on the way to LDIF.
   let reportsRest: Bool
-  var prototypes: Prototypes = Prototypes()
+  /// What made the latest card. Most entries have the same attributes as the one before them.
+  private var latest: (columns: [Column], builder: CardBuilder)?
+
+  init(context: HandlerContext, reportsRest: Bool) {
+    self.context = context
+    self.reportsRest = reportsRest
+  }
 
   mutating func card(of source: LDIFEntry) throws -> Contact {
     var entry = LineClaims(source.attributes.filter(mayGoOnCard).map { ($0.name, $0) })
@@ -30,18 +36,15 @@ struct LDIFCardBuilder {
 
     var columns: [Column] = []
     var cells: [String] = []
-    var seen: Set<Column> = []
     for (key, attribute) in entry.unclaimed {
-      for (found, cell) in Self.cells(of: key, try text(of: attribute), isNamed: !names.isEmpty) {
-        var column = found
-        column.takeFreePlace(among: &seen)
+      for (column, cell) in Self.cells(of: key, try text(of: attribute), isNamed: !names.isEmpty) {
         columns.append(column)
         cells.append(cell)
       }
     }
-    var builder = CardBuilder(columns, prototypes: prototypes, context)
+    var builder = takeBuilder(for: columns)
     var card = builder.card(of: cells)
-    prototypes = builder.prototypes
+    latest = (columns, builder)
     if card.properties.isEmpty { card.formattedName = source.distinguishedName }
     if photo != nil { card.photo = photo }
     if let revision { card.properties.append(Contact.Property("REV", text: revision)) }
@@ -50,6 +53,15 @@ struct LDIFCardBuilder {
     card.kind = .group
     card.members = members
     return card
+  }
+
+  private mutating func takeBuilder(for columns: [Column]) -> CardBuilder {
+    let earlier = latest.take()
+    if let earlier, earlier.columns == columns { return earlier.builder }
+    var distinct = columns
+    var seen: Set<Column> = []
+    for index in distinct.indices { distinct[index].takeFreePlace(among: &seen) }
+    return CardBuilder(distinct, prototypes: earlier?.builder.prototypes ?? Prototypes(), context)
   }
 
   private func mayGoOnCard(_ attribute: Attribute) -> Bool {

@@ -43,8 +43,11 @@ struct LDIFEntry: Sendable {
   var classes: [String] { values(of: "objectclass").map(\.asciiLowercased).filter { $0 != "top" } }
 
   func values(of name: String) -> [String] {
-    attributes.filter { $0.name.utf8.count == name.utf8.count && $0.name.startsIgnoringCase(with: name) }.compactMap(
-      \.text)
+    let length = name.utf8.count
+    let own = attributes.indices.filter { index in
+      attributes[index].name.utf8.count == length && attributes[index].name.startsIgnoringCase(with: name)
+    }
+    return own.compactMap { attributes[$0].text }
   }
 
   /// Replaces the attributes that stand for some values with others. The rest stay where and as they are.
