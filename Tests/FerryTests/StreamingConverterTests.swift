@@ -5,6 +5,10 @@ import Testing
 struct StreamingConverterTests {
   typealias Emit = (String) throws -> Void
 
+  private struct Poster: Sendable {
+    let title: String
+  }
+
   private func report(
     combining: Bool = false, _ make: @escaping @Sendable (HandlerContext, @escaping Emit) -> RecordSink<Int>
   ) async throws -> TransferReport {
@@ -55,13 +59,13 @@ struct StreamingConverterTests {
   /// Two of the three recipes have no photo. Items without a name all stand at one location.
   @Test(arguments: [false, true], [false, true])
   func reportsWhatItMakesUpForRecordsThatItHeld(combining: Bool, holdsAll: Bool) async throws {
-    let converter = Converter<Recipe, String>(keeps: .everything.inventing(.image)) { context, emit in
+    let converter = Converter<Recipe, Poster>(keeps: .everything.inventing(.image)) { context, emit in
       var held: [(title: String, location: Location)] = []
       func release() throws {
         let current = context.location
         for (title, location) in held {
           context.location = location
-          try emit(title)
+          try emit(Poster(title: title))
         }
         context.location = current
         held = []
@@ -75,8 +79,8 @@ struct StreamingConverterTests {
     }
     let plugin = AdHocPlugin { $0.add(combining ? converter.combiningRecords : converter) }
     let recipes = [Recipe.soup, Recipe(title: "Pie", photo: Data([1])), Recipe.soup]
-    let loaded = try await Resolver(plugins: [plugin]).loadAll(String.self, from: recipes.map { ItemProvider($0) })
-    #expect(loaded.value == ["Soup", "Pie", "Soup"])
+    let loaded = try await Resolver(plugins: [plugin]).loadAll(Poster.self, from: recipes.map { ItemProvider($0) })
+    #expect(loaded.value.map(\.title) == ["Soup", "Pie", "Soup"])
     #expect(loaded.report[.invented, .image]?.count == 2)
   }
 
