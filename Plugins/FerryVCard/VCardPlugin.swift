@@ -50,10 +50,12 @@ public struct VCardPlugin: Plugin {
   /// A card may follow a few stray lines, but not markup or an archive that merely quotes one.
   @Sendable private static func detect(_ sample: Detector.Sample) -> ContentType? {
     func lines(atMost count: Int) -> [String] {
-      sample.text.split(maxSplits: count) { $0.isLineEnd }.prefix(count).map { line in
-        let start = String(decoding: line.prefix(24), as: UTF8.self).asciiUppercased
-        return String(start.unicodeScalars.filter { !$0.isSpace })
-      }
+      sample.text.split(maxSplits: count) { $0.isLineEnd }.prefix(count).map(start)
+    }
+    func start(of line: ArraySlice<UInt8>) -> String {
+      let start = String(decoding: line.prefix(24), as: UTF8.self).asciiUppercased
+      guard start.unicodeScalars.contains(where: \.isSpace) else { return start }
+      return String(start.unicodeScalars.filter { !$0.isSpace })
     }
     // A card that was pasted from a QR code may have lost its line breaks.
     let isOneLine = lines(atMost: 1).first.map { $0.hasPrefix("BEGIN:VCARD") && $0.contains("VERS") } ?? false

@@ -115,15 +115,21 @@ extension Contact.Property {
     joinedComponents.droppingLast(while: \.isEmpty)
   }
 
-  /// The same between semicolons, which is how most values stand already.
+  /// The same between semicolons. Most values end in no empty component, and need not be taken apart for that.
   fileprivate var listedText: String {
-    let standsAsItIs = raw.utf8.last != .semicolon && !raw.containsByte { $0 == .backslash }
-    return standsAsItIs ? raw : listedComponents.joined(separator: ";")
+    guard raw.utf8.last == .semicolon else { return raw.unescaped }
+    return listedComponents.joined(separator: ";")
+  }
+
+  /// Whether the value is a day with its year in the spelling of ``dateText``, or else no date at all.
+  private var needsNoRespelling: Bool {
+    let shape = raw.utf8.lazy.map { $0.isASCIIDigit ? UInt8(ascii: "0") : $0 }
+    return parameters.isEmpty && shape.elementsEqual("0000-00-00".utf8) && !raw.hasPrefix(String(Moment.appleYear))
   }
 
   /// A date in one spelling, or the text of what is none.
   fileprivate var dateText: String {
-    guard let moment = Moment(self) else { return text }
+    guard !needsNoRespelling, let moment = Moment(self) else { return text }
     guard let (digits, zone) = moment.time else { return moment.day.description }
     return "\(moment.day)T\((digits + "0000").prefix("140533".count))\(zone)\(zone.count == 3 ? "00" : "")"
   }

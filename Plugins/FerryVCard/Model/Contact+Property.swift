@@ -102,7 +102,8 @@ extension Contact {
 
     /// Whether the two say the same, however their values are escaped or padded.
     public static func == (left: Property, right: Property) -> Bool {
-      guard left.key == right.key, left.groupKey == right.groupKey, left.parameters == right.parameters,
+      guard left.key == right.key, left.group == right.group || left.groupKey == right.groupKey,
+        left.parameters == right.parameters,
         left.nested == right.nested
       else { return false }
       let meaning: (Property) -> [[String]] = {

@@ -63,12 +63,16 @@ package struct PositionScanner {
   subscript(index: Int) -> Unicode.Scalar { index >= 0 && index < text.count ? text[index] : "\n" }
 
   func string(_ range: Range<Int>) -> String {
-    guard text[range].allSatisfy(\.isASCII) else {
-      return String(decoding: text[range].map { $0.value }, as: UTF32.self)
-    }
-    return String(unsafeUninitializedCapacity: range.count) { bytes in
-      for index in range { bytes[index - range.lowerBound] = UInt8(ascii: text[index]) }
-      return range.count
+    let size = range.reduce(0) { $0 + UTF8.width(text[$1]) }
+    return String(unsafeUninitializedCapacity: size) { bytes in
+      var count = 0
+      for scalar in text[range] {
+        UTF8.encode(scalar) { byte in
+          bytes[count] = byte
+          count += 1
+        }
+      }
+      return count
     }
   }
 

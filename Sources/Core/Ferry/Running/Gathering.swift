@@ -54,6 +54,8 @@ final class Gathering {
   ) throws
     -> [TrackedRecord]
   {
+    let nodes = records.lazy.map { Node.records(RecordType(type(of: $0.value))) }
+    guard nodes.contains(where: { goal($0) != $0 }) else { return records }
     let environment = HandlerEnvironment(types: graphs.catalog.tree, cancellation: cancellation)
     let run = TransferRun(
       environment: environment, account: TransferAccount(exampleLimit: 0),
@@ -63,7 +65,7 @@ final class Gathering {
       graph: graph, run: run,
       destination: .gathering(goal: goal, allowsFallbacks: allowsFallbacks) { converted.append($0) })
     defer { router.stop() }
-    for record in records { try router.enter(record, at: .records(RecordType(type(of: record.value)))) }
+    for (record, node) in zip(records, nodes) { try router.enter(record, at: node) }
     try router.finish()
     return converted
   }
