@@ -11,8 +11,11 @@ extension Place {
     case foreign
   }
 
+  @usableFromInline var hasRest: Bool { remainder != nil }
+
   /// Says what the place is to the writer whose originals are of this type. Screen it first.
   @inlinable public func provenance<Original>(_ type: Original.Type) -> Provenance<Original> {
+    guard hasRest else { return .foreign }
     if let original = original(type) { return .unchanged(original) }
     if let (original, asRead) = source(type) { return .edited(original, asRead: asRead) }
     return isHeader ? .foreignHeader : .foreign

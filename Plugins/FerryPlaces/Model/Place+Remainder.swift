@@ -74,8 +74,9 @@ extension Place {
   public func original<Original>(_ type: Original.Type, orDropping facets: [Facet], _ context: HandlerContext)
     -> Original?
   {
+    guard let remainder else { return nil }
     if let original = original(type) { return original }
-    for field in remainder?.fields ?? [] where facets.contains(field.facet) {
+    for field in remainder.fields where facets.contains(field.facet) {
       context.report(.dropped, field, "the record was written anew")
     }
     return nil

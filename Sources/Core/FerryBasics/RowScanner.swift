@@ -84,6 +84,7 @@ package struct RowScanner {
     return bytes.firstIndex(from: start) { $0.equal(end) | $0.below(.space) }
   }
 
+  @inline(__always)
   private mutating func take(_ byte: UInt8, into rows: inout [Row]) {
     let completesLineEnd = followsReturn && byte == .lineFeed
     followsReturn = byte == .carriageReturn

@@ -1,3 +1,5 @@
+import FerryBasics
+
 /// Turns records of one Swift type into records of another.
 public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
   private let fidelity: Fidelity
@@ -18,9 +20,11 @@ public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
     self.fidelity = fidelity
     open = { context, emit in
       OpenHandler { record in
-        guard let input = record as? Input, let output = try convert(input, context) else { return false }
-        try emit(output)
-        return true
+        try lending(record, as: Input.self) { input in
+          guard let output = try convert(input, context) else { return false }
+          try emit(output)
+          return true
+        }
       }
     }
   }

@@ -1,3 +1,5 @@
+import FerryBasics
+
 /// A writer or a converter at work, without its generic types.
 struct OpenHandler {
   /// Takes a record, or returns `false` to decline it.
@@ -8,9 +10,10 @@ struct OpenHandler {
 extension OpenHandler {
   init<Record>(_ sink: RecordSink<Record>) {
     write = { value in
-      guard let record = value as? Record else { return false }
-      try sink.write(record)
-      return true
+      try lending(value, as: Record.self) { record in
+        try sink.write(record)
+        return true
+      }
     }
     finish = sink.finish
   }

@@ -1,3 +1,5 @@
+import FerryBasics
+
 /// The conditions under which a step declines a record.
 struct Refusal: Sendable {
   /// Why the record is declined, or `nil` if it is not.
@@ -6,8 +8,7 @@ struct Refusal: Sendable {
   init<Record>(_ text: String, when condition: @escaping @Sendable (Record) -> Bool, after earlier: Refusal?) {
     reason = { value in
       if let first = earlier?.reason(value) { return first }
-      guard let record = value as? Record, condition(record) else { return nil }
-      return text
+      return lending(value, as: Record.self, to: condition) ? text : nil
     }
   }
 }
