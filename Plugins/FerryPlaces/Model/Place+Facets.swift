@@ -153,13 +153,13 @@ extension Place: MergeableRecord {
       let facet: Facet = shapes.count > 1 ? .placeGeometry : .gpxPoints
       fields.add("segments", facet, number: Double(runs.count), title: "segments")
     }
-    add(.gpxPoints, count: \.count) { $0.coordinates.compactMap { $0?.fieldValue } }
-    add(.gpxPointTimes, count: \.times.count) { $0.times.values.compactMap { $0.map { .time($0) } } }
+    add(.gpxPoints, count: \.count) { $0.coordinates.fieldValues(\.fieldValue) }
+    add(.gpxPointTimes, count: \.times.count) { $0.times.values.fieldValues { .time($0) } }
     add(.gpxPointNames, count: \.names.count) { $0.names.present.map { .text($0) } }
     for reading in Points.Reading.allCases {
       func count(in run: Points) -> Int { run[reading].values.count(where: reading.isMeasured) }
       add(reading.facet, count: count) { run in
-        run[reading].values.compactMap { reading.isMeasured($0) ? $0.map { .number($0) } : nil }
+        run[reading].values.fieldValues { reading.isMeasured($0) ? .number($0) : nil }
       }
     }
     for name in Set(runs.flatMap(\.properties.keys)).sorted() {
@@ -195,5 +195,18 @@ extension Points.Reading {
     guard let reading = Self(named: name), reading != .elevation, reading != .distance else { return nil }
     guard reading != .speed || name == reading.name else { return nil }
     self = reading
+  }
+}
+
+extension Array {
+  /// The values of a column, which has one for nearly every point.
+  fileprivate func fieldValues<Wrapped>(_ convert: (Wrapped) -> RecordField.Value?) -> [RecordField.Value]
+  where Element == Wrapped? {
+    var values: [RecordField.Value] = []
+    values.reserveCapacity(count)
+    for case let element? in self {
+      if let value = convert(element) { values.append(value) }
+    }
+    return values
   }
 }

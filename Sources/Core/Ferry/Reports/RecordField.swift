@@ -15,8 +15,9 @@ public struct RecordField: Hashable, Sendable {
     case position(latitude: Double, longitude: Double)
     /// Bytes, such as a picture's.
     case bytes(Data)
+    // Held in place, a series would make each of its own values five times as large.
     /// A long run of values, such as the times of a track's points.
-    case series(Series)
+    indirect case series(Series)
   }
 
   /// A name that stays the same in every release, such as `email`. Types that share a facet should share its names.
