@@ -90,10 +90,7 @@ public struct XMLClaims: ~Copyable {
 
   /// Takes the element's text, with that of any elements inside it.
   public mutating func text(trimmed: Bool = true) throws -> String {
-    if let text = try reader.readPlainText(trimmed: trimmed) {
-      isUnclaimed = false
-      return text
-    }
+    if let text = try plainText(trimmed: trimmed) { return text }
     leaveAttributes()
     let element = try reader.readElement()
     rest.addAllButText(element.children, at: path.descending(to: name), of: name)
@@ -101,7 +98,7 @@ public struct XMLClaims: ~Copyable {
   }
 
   /// Takes the element's text without the blanks at its ends, if `read` makes something of it.
-  public mutating func take<Value>(_ read: (String) throws -> Value?) throws -> Value? {
+  @inlinable public mutating func take<Value>(_ read: (String) throws -> Value?) throws -> Value? {
     let text = try text()
     if let value = try read(text) { return value }
     if !text.isEmpty { leave(text) }
@@ -109,17 +106,17 @@ public struct XMLClaims: ~Copyable {
   }
 
   /// Takes the element's text into a value that has none yet, if `read` makes something of it.
-  public mutating func take<Value>(into value: inout Value?, _ read: (String) throws -> Value?) throws {
+  @inlinable public mutating func take<Value>(into value: inout Value?, _ read: (String) throws -> Value?) throws {
     if value == nil { value = try take(read) }
   }
 
   /// Does as ``take(into:_:)`` for an element that has nothing but text.
   ///
   /// - Returns: `false` for any other, on whose start tag it then still stands.
-  public mutating func takePlainText<Value>(into value: inout Value?, _ read: (String) throws -> Value?) throws -> Bool
+  @inlinable public mutating func takePlainText<Value>(into value: inout Value?, _ read: (String) throws -> Value?)
+    throws -> Bool
   {
-    guard let text = try reader.readPlainText(trimmed: true) else { return false }
-    isUnclaimed = false
+    guard let text = try plainText(trimmed: true) else { return false }
     if value == nil, let own = try read(text) { value = own } else if !text.isEmpty { leave(text) }
     return true
   }
@@ -160,6 +157,13 @@ public struct XMLClaims: ~Copyable {
     defer { remarks = [] }
     rest.add(remarks, at: "", of: "text")
     return remarks
+  }
+
+  /// Takes the element if it has nothing but text.
+  @usableFromInline mutating func plainText(trimmed: Bool) throws -> String? {
+    guard let text = try reader.readPlainText(trimmed: trimmed) else { return nil }
+    isUnclaimed = false
+    return text
   }
 
   private var path: String { open.dropFirst(outsideCount).reduce("") { $0.descending(to: $1) } }
