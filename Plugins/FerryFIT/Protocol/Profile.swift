@@ -32,6 +32,7 @@ enum Profile {
   static let possibleTimes: ClosedRange<Date> = epoch + 0x1000_0000...epoch + 0xFFFF_FFFE
 
   private static let semicirclesPerDegree: Double = 0x8000_0000 / 180
+  private static let semicircleRange: ClosedRange<Double> = Field.Record.longitude.range
 
   static func date(_ seconds: Double) -> Date? {
     let date = epoch + seconds
@@ -47,7 +48,7 @@ enum Profile {
   static func semicircles(_ degrees: Double) -> Double {
     // 180° east does not fit, and is the same meridian as 180° west.
     let count = (degrees * semicirclesPerDegree).rounded()
-    return count > Field.Record.longitude.range.upperBound ? Field.Record.longitude.range.lowerBound : count
+    return count > semicircleRange.upperBound ? semicircleRange.lowerBound : count
   }
 
   /// The angle with the fewest decimals that is stored as this number.
