@@ -4,6 +4,7 @@ import FerryXMLKit
 extension Place {
   /// The place as a placemark holds it. This reports the difference.
   func fittedToKML(_ context: HandlerContext) -> Place {
+    guard !isBareWaypoint else { return self }
     // Other programs read a point without a position as one at 0, 0.
     let placed = withPlacedPoints(context)
     var fitted = placed
@@ -32,6 +33,11 @@ extension Place {
     // So that they read back as none.
     for (index, shape) in placed.shapes.enumerated() { fitted.shapes[index].markInventedTimes(of: shape) }
     return fitted
+  }
+
+  /// Whether it has nothing that fitting looks at. Files of a hundred thousand such places are common.
+  private var isBareWaypoint: Bool {
+    summary == nil && properties.isEmpty && name == name?.trimmed.nonBlank && shapes.allSatisfy(\.runs.isEmpty)
   }
 
   /// A description is written as HTML if it has `<` or `&`, or a listing after it.

@@ -50,12 +50,13 @@ extension XMLWriter {
   }
 
   private mutating func writeData(of place: Place, parts: [Part], to sink: ByteSink, _ context: HandlerContext) throws {
-    var rest = place
+    var values = place.properties
     if let span = place.timeSpan {
+      var rest = place
       rest[property: "begin"] = nil
       if span.end != nil { rest[property: "end"] = nil }
+      values = rest.properties
     }
-    var values = rest.properties
     if let link = place.link, !link.isHarmlessLink { values.insert(Place.Property("link", link), at: 0) }
     if let symbol = place.symbol { values.insert(Place.Property("symbol", symbol), at: 0) }
     if place.shapes.contains(where: { if case .route = $0 { true } else { false } }) { values.append(KML.routeMark) }
@@ -108,7 +109,10 @@ extension XMLWriter {
 
   private mutating func write(_ part: Part, to sink: ByteSink, _ context: HandlerContext) throws {
     switch part {
-    case .point(let point): writeCoordinates(of: point, in: "Point", context)
+    case .point(let position, let elevation):
+      start("Point")
+      leaf("coordinates", position.tuple(elevation: elevation, separator: ","))
+      end("Point")
     case .line(let run): writeCoordinates(of: run, in: "LineString", followsGround: true, context)
     case .track(let run): try writeTrack(run, to: sink, context)
     case .polygon(let rings):
@@ -160,7 +164,7 @@ extension XMLWriter {
 
 /// One of KML's geometries.
 private enum Part {
-  case point(Points)
+  case point(Coordinate, elevation: Double?)
   case line(Points)
   /// A line with times.
   case track(Points)
@@ -177,9 +181,7 @@ private enum Part {
     let runs = shape.runs.filter { $0.count > 0 }
     switch shape {
     case .point(let coordinate, let elevation):
-      var point = Points([coordinate])
-      point[.elevation][0] = elevation
-      return [.point(point)]
+      return [.point(coordinate, elevation: elevation)]
     case .polygon:
       return runs.isEmpty ? [] : [.polygon(runs)]
     case .route, .track:
@@ -191,13 +193,18 @@ private enum Part {
 
 extension Points {
   fileprivate func tuple(at index: Int, separator: String) -> String {
-    guard let position = coordinates[index] else { return "" }
+    coordinates[index]?.tuple(elevation: self[.elevation][index], separator: separator) ?? ""
+  }
+}
+
+extension Coordinate {
+  fileprivate func tuple(elevation: Double?, separator: String) -> String {
     var text = ""
     text.reserveCapacity(48)
-    text += position.longitude.shortDecimalText
+    text += longitude.shortDecimalText
     text += separator
-    text += position.latitude.shortDecimalText
-    guard let elevation = self[.elevation][index] else { return text }
+    text += latitude.shortDecimalText
+    guard let elevation else { return text }
     text += separator
     text += elevation.shortDecimalText
     return text
