@@ -1,7 +1,7 @@
 import FerryKit
 
 /// Which column of a table holds what, and how its cells are read.
-struct RowLayout {
+final class RowLayout {
   private static let lengthUnits: [String: Double] = ["": 1, "m": 1, "ft": 0.3048, "feet": 0.3048, "km": 1000]
   private static let speedUnits: [String: Double] = [
     "m/s": 1, "mps": 1, "km/h": 1 / 3.6, "kmh": 1 / 3.6, "kph": 1 / 3.6, "mph": 0.44704, "kn": 1852.0 / 3600,

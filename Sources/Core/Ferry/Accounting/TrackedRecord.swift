@@ -1,3 +1,5 @@
+import FerryBasics
+
 /// A record on its way, with its account. This is the one place that asks a value whether it is a header.
 final class TrackedRecord {
   /// What a record is to the transfer.
@@ -27,7 +29,7 @@ final class TrackedRecord {
 
   init(_ value: any Sendable, at location: Location) {
     self.value = value
-    guard let faceted = value as? any FacetedRecord else {
+    guard let faceted = (type(of: value) as? any FacetedRecord.Type)?.erasing(value) else {
       self.faceted = nil
       role = .content
       account = RecordAccount(location: location)
@@ -82,5 +84,17 @@ final class TrackedRecord {
     earlier.recordName = account.recordName ?? earlier.recordName
     earlier.recordKind = account.recordKind ?? earlier.recordKind
     account = consume earlier
+  }
+}
+
+extension FacetedRecord {
+  /// A value of this type. To ask a type for its conformance takes far fewer steps than to cast a value.
+  fileprivate static func erasing(_ value: any Sendable) -> (any FacetedRecord)? {
+    var erased: (any FacetedRecord)?
+    _ = lending(value, as: Self.self) { record in
+      erased = record
+      return true
+    }
+    return erased
   }
 }
