@@ -336,7 +336,8 @@ struct RowBuilder {
     let labels = current.label.map { [Contact.Property("X-ABLabel", group: property.group, text: $0)] } ?? []
     let standIn = "\u{0}"
     let earlier = current.isFurther ? [Contact.Property(property.name, text: standIn)] : []
-    return Contact(properties: earlier + [property] + labels).fields.filter { $0.value != .text(standIn) }
+    let fields = Contact(properties: earlier + [property] + labels).fields
+    return current.isFurther ? fields.filter { $0.value != .text(standIn) } : fields
   }
 }
 

@@ -59,6 +59,11 @@ extension Contact.Property {
     }
   }
 
+  /// Of the properties with a facet of their own, which are most of a card, only dates and members have other spellings.
+  fileprivate var mayHaveStandardForm: Bool {
+    head.facet == nil || head.facet == .contactDates || head.facet == .contactGroups
+  }
+
   /// The label by which Apple would show a relation.
   var appleLabel: String? {
     guard key == "X-ABRELATEDNAMES", let type = types.first(where: { $0 != "pref" }) else { return nil }
@@ -95,10 +100,12 @@ extension Contact {
   private func standardForms(_ key: String) -> [(index: Int, form: Property)] {
     // Only these two get their meaning from a label.
     let labels = properties.contains { $0.key == "X-ABDATE" || $0.key == "X-ABRELATEDNAMES" } ? groupLabels : [:]
-    return properties.enumerated().compactMap { index, property in
-      property.standardForm(label: property.groupKey.flatMap { labels[$0] }).flatMap {
-        $0.key == key && !$0.isEmpty ? (index, $0) : nil
-      }
+    var forms: [(index: Int, form: Property)] = []
+    for index in properties.indices where properties[index].mayHaveStandardForm {
+      let label = properties[index].groupKey.flatMap { labels[$0] }
+      guard let form = properties[index].standardForm(label: label), form.key == key, !form.isEmpty else { continue }
+      forms.append((index, form))
     }
+    return forms
   }
 }
