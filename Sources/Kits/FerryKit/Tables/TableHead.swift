@@ -87,7 +87,7 @@ public struct TableHead: Hashable, Sendable {
 
   /// The separator of a table whose headings the caller does not know.
   ///
-  /// It is one under which a plugin knows the table. Failing that, it makes the most of the first rows as wide as one
+  /// It is the one under which a plugin has detected the table. Failing that, it makes the most of the first rows as wide as one
   /// another, and then the widest.
   static func likeliestSeparator(in start: [UInt8], else usual: UInt8, _ types: TypeTree) -> UInt8 {
     let rated = ([usual] + separators).withoutRepeats.map { separator in
@@ -98,8 +98,9 @@ public struct TableHead: Hashable, Sendable {
     }
     let candidates = rated.filter { $0.rating.count > 0 }.sorted { $0.rating > $1.rating }
     guard candidates.count > 1 else { return candidates.first?.separator ?? usual }
-    let known = candidates.first { types.isReadByPlugin(types.type(ofRows: $0.rows)) }
-    return (known ?? candidates[0]).separator
+    let detected = types.type(of: Data(start), fileName: TypeTree.nameOfTable)
+    let fitting = types.isReadByPlugin(detected) ? candidates.first { types.type(ofRows: $0.rows) == detected } : nil
+    return (fitting ?? candidates[0]).separator
   }
 
   private static func firstRows(of text: [UInt8], separator: UInt8) -> [RowScanner.Row] {
@@ -120,10 +121,12 @@ public struct TableHead: Hashable, Sendable {
 }
 
 extension TypeTree {
+  fileprivate static let nameOfTable: String = "table.csv"
+
   /// The type of a table with just these cells.
   fileprivate func type(ofRows rows: [[String]]) -> ContentType {
     let lines = rows.map { row in row.map { "\"" + $0.replacing("\"", with: "\"\"") + "\"" }.joined(separator: ",") }
-    return type(of: Data(lines.joined(separator: "\n").utf8), fileName: "table.csv")
+    return type(of: Data(lines.joined(separator: "\n").utf8), fileName: Self.nameOfTable)
   }
 }
 
