@@ -14,7 +14,8 @@ enum CollectionReader {
       }
       while try json.nextElement() { try readObject(&json, isRoot: false, rest, context, emit) }
     }
-    guard hasText else { throw TransferError(.malformed, "the file is empty") }
+    // A sequence of no features has no text at all.
+    guard hasText || context.type == .geoJSONLines else { throw TransferError(.malformed, "the file is empty") }
   }
 
   /// Reads a collection, a feature or a geometry.

@@ -49,6 +49,12 @@ struct ReadBackTests {
     #expect(error?.message == "the table is empty")
   }
 
+  @Test func aSequenceOfNoFeaturesReadsBack() async throws {
+    let type = try #require(resolver.types.type(named: "geojsonl"))
+    let output = try await convert(item(#"{"type":"FeatureCollection","features":[]}"#), to: type)
+    #expect(try await resolver.loadAll(Gist.self, from: ItemProvider(data: output.data, type: type)).value == [])
+  }
+
   @Test(arguments: [#""type":"Featur","#, "", #""type":"Feature","features":[1],"#])
   func eachLineOfASequenceIsAFeature(_ members: String) async throws {
     let feature = #"{\#(members)"geometry":{"type":"Point","coordinates":[8,47]}}"#
