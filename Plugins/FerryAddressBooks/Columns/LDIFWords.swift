@@ -44,6 +44,7 @@ enum LDIFWords {
 extension String {
   /// The text as a value in a distinguished name (RFC 4514).
   var escapedForDirectory: String {
+    guard containsByte(where: { $0.isOne(of: ##",+"\<>;=#"##) }) || trimmed != self else { return self }
     var escaped = ""
     for (index, scalar) in unicodeScalars.enumerated() {
       if scalar.isOne(of: #",+"\<>;="#) || (index == 0 && scalar.isOne(of: "# ")) { escaped += "\\" }

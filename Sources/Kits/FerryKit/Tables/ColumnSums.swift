@@ -20,6 +20,8 @@ struct ColumnSums {
     "zwischensumme", "mittelwert", "anzahl", "somme", "totaux", "moyenne", "suma", "totales", "promedio",
   ]
 
+  private static let openings: [UInt32] = words.union(["grand"]).map(opening)
+
   private var ofAll: [Sum] = []
   /// Those since the latest row of sums, if there has been one.
   private var ofSection: [Sum]?
@@ -75,9 +77,8 @@ struct ColumnSums {
   private static func isLabel(_ text: String) -> Bool {
     let longestLabel = 24
     guard text.utf8.count <= longestLabel, text.utf8.first?.isASCIILetter == true else { return false }
-    // Nearly every row is settled by its first word.
-    let firstWord = Substring(text.utf8.prefix(while: \.isASCIILetter)).asciiLowercased
-    guard firstWord == "grand" || words.contains(firstWord) else { return false }
+    // Nearly every row is settled by its first letters.
+    guard openings.contains(opening(of: text)) else { return false }
     let own = text.asciiLowercased.utf8.split { !$0.isASCIILetter }.map { String(Substring($0)) }
     // Further words make a name of it, as in "Total Wine", unless a number or a colon follows.
     let rest = own.drop { $0 == "grand" }
@@ -85,9 +86,16 @@ struct ColumnSums {
       && (rest.count == 1 || text.containsByte { $0 == .colon || $0.isASCIIDigit })
   }
 
+  /// A text's first three bytes in lower case, as one number.
+  private static func opening(of text: String) -> UInt32 {
+    text.utf8.prefix(3).reduce(0) { $0 << UInt8.bitWidth | UInt32($1.asciiLowercased) }
+  }
+
   private static func number(in cell: String) -> Double? {
     guard let first = cell.utf8.first, first.isASCIIDigit || first == .hyphen else { return nil }
-    return cell.decimalValue ?? (cell.utf8.contains(.comma) ? cell.mendedDecimal?.decimalValue : nil)
+    if let number = cell.decimalValue { return number }
+    guard cell.containsByte(where: { $0 == .comma }) else { return nil }
+    return cell.mendedDecimal?.decimalValue
   }
 
   private static func add(_ numbers: [Double?], to sums: inout [Sum]) {
