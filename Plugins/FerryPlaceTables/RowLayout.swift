@@ -14,13 +14,13 @@ final class RowLayout {
   /// The name of the property that each column's cells become, if they are not read as anything else.
   let propertyNames: [String]
   private let headings: [Heading]
-  private let columns: [Heading.Meaning: Int]
+  private let columns: ColumnIndex
   private let times: TimeColumns
   let readings: [(reading: Points.Reading, column: Int)]
 
   init(_ texts: [String], dayOrder: DayOrder?) {
     let headings = texts.map(Heading.init)
-    let columns = Dictionary(zip(headings.map(\.meaning), 0...)) { first, _ in first }
+    let columns = ColumnIndex(headings)
     let hasRatings = Set(texts.map(\.asciiLowercased)).isSuperset(of: ["difficulty", "terrain"])
     let isOfOtherCaches = hasRatings && !texts.contains(Place.cacheCodeProperty)
     self.headings = headings
@@ -152,4 +152,17 @@ final class RowLayout {
 extension String {
   /// Whether this only says that there is no value.
   fileprivate var isPlaceholder: Bool { ["-", "na", "n/a", "nan", "null", "none"].contains(trimmed.asciiLowercased) }
+}
+
+/// The first column of each meaning. Each row asks for a dozen, and there are too few to be worth hashing.
+private struct ColumnIndex {
+  private var entries: [(meaning: Heading.Meaning, column: Int)] = []
+
+  init(_ headings: [Heading]) {
+    for (column, heading) in headings.enumerated() where self[heading.meaning] == nil {
+      entries.append((heading.meaning, column))
+    }
+  }
+
+  subscript(meaning: Heading.Meaning) -> Int? { entries.first { $0.meaning == meaning }?.column }
 }

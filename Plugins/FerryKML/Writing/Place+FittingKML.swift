@@ -37,7 +37,8 @@ extension Place {
 
   /// Whether it has nothing that fitting looks at. Files of a hundred thousand such places are common.
   private var isBareWaypoint: Bool {
-    summary == nil && properties.isEmpty && name == name?.trimmed.nonBlank && shapes.allSatisfy(\.runs.isEmpty)
+    guard shapes.count == 1, case .point = shapes[0] else { return false }
+    return summary == nil && properties.isEmpty && name == name?.trimmed.nonBlank
   }
 
   /// A description is written as HTML if it has `<` or `&`, or a listing after it.
