@@ -1,5 +1,7 @@
 """Print the instructions of each route, there and back, as a multiple of those that another build takes.
 
+The last column sets the way there with --verify beside the same without.
+
 Usage: against.py FERRY EARLIER-FERRY
 """
 
@@ -29,29 +31,35 @@ FAMILIES: list[Family] = [
 ONLY_WRITTEN: str = "svg"
 
 
-def ratio(source: Path, target: str, output: Path) -> str:
-    """The earlier build runs last, so that both read back what it has written."""
-    counts: list[int] = []
-    for ferry in sys.argv[1:]:
-        output.unlink(missing_ok=True)
-        counts.append(instructions([ferry, "convert", str(source), "--to", target, "-q", "-o", str(output)]))
-        if not output.exists():
-            sys.exit(f"{ferry} did not convert {source.name} to {target}")
-    return f"{counts[0] / counts[1]:.2f}"
+def cost(ferry: str, source: Path, target: str, output: Path, *flags: str) -> int:
+    output.unlink(missing_ok=True)
+    count: int = instructions([ferry, "convert", str(source), "--to", target, "-q", "-o", str(output), *flags])
+    if not output.exists():
+        sys.exit(f"{ferry} did not convert {source.name} to {target}")
+    return count
 
 
 def row(family: Family, target: str) -> str:
+    ferry, earlier = sys.argv[1:]
     with tempfile.TemporaryDirectory() as scratch:
         source, middle, end = (Path(scratch) / name for name in (family.kind, f"middle.{target}", "end"))
         with source.open("w", encoding="utf-8", newline="") as file:
             file.writelines(GENERATORS[family.kind](family.size, Dice(SEED)))
-        there: str = ratio(source, target, middle)
-        back: str = "" if target in (family.own_type, ONLY_WRITTEN) else ratio(middle, family.own_type, end)
-    return f"| {family.kind}, {family.size:,} | `{target}` | {there} | {back} |"
+        plain: int = cost(ferry, source, target, end)
+        # Both builds read back what the earlier one has written here.
+        there: str = f"{plain / cost(earlier, source, target, middle):.2f}"
+        back: str = ""
+        if target not in (family.own_type, ONLY_WRITTEN):
+            now, before = (cost(build, middle, family.own_type, end) for build in (ferry, earlier))
+            back = f"{now / before:.2f}"
+        verified: str = ""
+        if target != ONLY_WRITTEN:
+            verified = f"{cost(ferry, source, target, end, '--verify') / plain:.1f}"
+    return f"| {family.kind}, {family.size:,} | `{target}` | {there} | {back} | {verified} |"
 
 
 def main() -> None:
-    print("\n| Input | Format | There | Back |\n|---|---|---|---|")
+    print("\n| Input | Format | There | Back | With `--verify` |\n|---|---|---|---|---|")
     with ThreadPoolExecutor(2) as pool:
         for job in [pool.submit(row, family, target) for family in FAMILIES for target in family.targets]:
             print(job.result(), flush=True)

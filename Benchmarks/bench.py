@@ -6,7 +6,6 @@ WORK holds the C drivers, and keeps the generated inputs. --scale also runs each
 """
 
 import argparse
-import re
 import statistics
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import make_inputs
+from counting import instructions
 
 MARKS: dict[str, bytes] = {"track": b"<trkpt ", "caches": b"<groundspeak:cache ", "contacts": b"BEGIN:VCARD"}
 
@@ -187,10 +187,10 @@ class Bench:
         )
 
     def start(self) -> None:
-        valgrind: list[str] = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
-        words: list[str] = valgrind + list(map(str, self.convert(self.waypoint(), "gpx")))
-        log: str = subprocess.run(words, check=True, stderr=subprocess.PIPE, text=True).stderr
-        count: int = int(re.findall(r"I\s+refs:\s+([\d,]+)", log)[0].replace(",", ""))
+        self.output.unlink(missing_ok=True)
+        count: int = instructions(list(map(str, self.convert(self.waypoint(), "gpx"))))
+        if not self.output.exists():
+            sys.exit("the waypoint was not converted")
         print(f"\nOne waypoint takes {count / 1e6:.1f} million instructions.")
 
     def conversions(self) -> None:
