@@ -126,7 +126,9 @@ extension TypeTree {
   /// The type of a table with just these cells.
   fileprivate func type(ofRows rows: [[String]]) -> ContentType {
     let lines = rows.map { row in row.map { "\"" + $0.replacing("\"", with: "\"\"") + "\"" }.joined(separator: ",") }
-    return type(of: Data(lines.joined(separator: "\n").utf8), fileName: Self.nameOfTable)
+    // The first line keeps a detector from trying another separator inside the cells.
+    let table = (["sep=,"] + lines).joined(separator: "\n")
+    return type(of: Data(table.utf8), fileName: Self.nameOfTable)
   }
 }
 
