@@ -70,6 +70,8 @@ package struct Handler: Sendable {
 
   /// Whether it is a reader that makes more of its bytes than a string or typed notes.
   var readsStructure: Bool { isReader && !readsProse && output != .records(RecordType(String.self)) }
+  /// Whether it reads text as prose or as one string.
+  var readsUnstructured: Bool { isReader && !readsStructure }
 
   /// Takes its content types as `tree` declares them.
   mutating func resolve(in tree: TypeTree) {

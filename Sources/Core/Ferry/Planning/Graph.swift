@@ -113,10 +113,7 @@ final class Graph: Sendable {
 
   /// Only text that can be had as it is, in a string or by a reader of prose, could be taken for notes.
   private static func isStructuredText(_ node: Node, leftBy edges: [Edge]) -> Bool {
-    guard let type = node.contentType, edges.contains(where: { $0.handler.isReader && !$0.handler.readsStructure })
-    else {
-      return false
-    }
+    guard let type = node.contentType, edges.contains(where: { $0.handler.readsUnstructured }) else { return false }
     let encodings: [ContentType] = [.plainText, .utf8PlainText, .utf16PlainText]
     let hasOwnReader = edges.contains { edge in
       guard edge.handler.readsStructure, let own = edge.handler.input.contentType else { return false }

@@ -29,6 +29,16 @@ extension Planner {
     return avoiding(insight.unlikelyRecords, in: best)
   }
 
+  /// A way on which a table comes as its rows and not as one string, if there is such a way.
+  func readingRecords(in found: Finding) -> Finding {
+    let takesText = found.paths.first?.edges.contains { graph.edges[$0].handler.readsUnstructured }
+    guard takesText == true else { return found }
+    var other = found
+    other.search.needsRecords = true
+    other.paths = graph.paths(other.search)
+    return other.paths.isEmpty ? found : other
+  }
+
   /// The edge that hands over the parts of `source`, unless one step leads from there to the end.
   private func opener(of source: Node, unlessAmong last: [Int]) -> Int? {
     let leaving = graph.edges(leaving: source)

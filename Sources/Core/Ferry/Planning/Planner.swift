@@ -8,6 +8,8 @@ struct Plan: Sendable {
   let path: Path
   /// The edges that the item's values are known to be declined by.
   var excluded: Set<Int> = []
+  /// Whether text with a structure must be read as its records, on other ways from the source too.
+  var needsRecords: Bool = false
   /// The type of the stage at which the path ends, unless it goes all the way.
   var stageType: RecordType?
   /// What is known of the steps between the reader and the destination, if the path ends at a stage.
@@ -26,6 +28,8 @@ struct Planner: Sendable {
   let target: Node
   /// Whether bytes of the requested type are handed over as they are.
   let passesThrough: Bool
+  /// Whether each record gets an output of its own.
+  var splits: Bool = false
 
   /// The item's plans, best first, with at most `limit` from each representation.
   func plans(for item: ItemProvider, limit: Int = 1) -> [Plan] {
@@ -98,7 +102,7 @@ struct Planner: Sendable {
   private func refusal(of item: ItemProvider, holding sources: [Node]) -> TransferError? {
     guard sources.count == 1, let type = sources[0].contentType, graph.isStructuredText(sources[0]) else { return nil }
     let handlers = graph.edges(leaving: sources[0]).map { graph.edges[$0].handler }
-    guard handlers.allSatisfy({ $0.isReader && !$0.readsStructure }) else { return nil }
+    guard handlers.allSatisfy(\.readsUnstructured) else { return nil }
     var error = TransferError(.noRoute, "this is \(type.displayName.withArticle), which no plugin can read")
     error.location.file = item.label
     return error
@@ -146,7 +150,8 @@ struct Planner: Sendable {
       var search = Search(from: source, lastEdges: last, tail: tail, in: graph)
       var paths = [Path(in: graph)]
       if !direct || !isAtTarget(source) {
-        let found = find(from: source, knowing: representation.insight, endingWith: last, tail: tail, limit: limit)
+        var found = find(from: source, knowing: representation.insight, endingWith: last, tail: tail, limit: limit)
+        if looksAtEachRecord(of: item) { found = readingRecords(in: found) }
         source = found.source
         search = found.search
         paths = found.paths
@@ -161,10 +166,16 @@ struct Planner: Sendable {
       for var path in paths {
         if direct && !passesThrough { path = graph.rewriting(path, from: source) }
         path.rank.providerOrder = index
-        plans.append(Plan(index: index, source: source, path: path, excluded: search.excluded))
+        plans.append(
+          Plan(index: index, source: source, path: path, excluded: search.excluded, needsRecords: search.needsRecords))
       }
     }
     return plans.sorted { $0.path.precedes($1.path) }
+  }
+
+  /// Whether the records of an item are filtered, merged or split on their way to bytes, whatever their type.
+  private func looksAtEachRecord(of item: ItemProvider) -> Bool {
+    target.contentType != nil && (splits || item.stages.contains { $0.input == nil })
   }
 
   private func isAtTarget(_ source: Node) -> Bool {

@@ -15,6 +15,8 @@ struct Search: Hashable, Sendable {
   var tail: [Int] = []
   var excluded: Set<Int> = []
   var limit: Int = 1
+  /// Whether text with a structure, such as a table, must be read as its records, and may not go on as one string.
+  var needsRecords: Bool = false
   private let startsAtStructuredText: Bool
 
   /// A search for the best path from `source`.
@@ -55,6 +57,7 @@ struct Search: Hashable, Sendable {
 
     func extend(_ path: Path, by numbers: [Int]) {
       for number in numbers where !excluded.contains(number) {
+        if needsRecords, path.hasMetStructure, graph.edges[number].handler.readsUnstructured { continue }
         let target = targets[number]
         if isLast.contains(number) {
           if let whole = path.appending([number] + tail, in: graph) {

@@ -7,8 +7,10 @@ extension InputReader {
     _ bytes: ByteSource, named name: String, changedBy edit: RecordEdit?, beside archive: RoutePosition,
     _ context: HandlerContext
   ) throws -> Bool {
-    guard let (entry, start) = try route(of: bytes, named: name, beside: archive),
-      start.move(0)?.edge.handler.readsOnlyInputOfItsType == false
+    guard let (entry, start) = try route(of: bytes, named: name, beside: archive, needsRecords: true),
+      let first = start.move(0)?.edge.handler, !first.readsOnlyInputOfItsType,
+      // An archive's notes to its reader are not among its records.
+      !first.readsUnstructured
     else { return false }
     let gate = EntryGate(needsContent: edit != nil, send: send)
     var reader = InputReader(
@@ -29,7 +31,7 @@ extension InputReader {
     throws
     -> TransferError?
   {
-    guard let (part, start) = try route(of: bytes, named: type.nameOfPart, beside: whole) else {
+    guard let (part, start) = try route(of: bytes, named: type.nameOfPart, beside: whole, needsRecords: false) else {
       return TransferError(.noRoute, "it holds nothing that can be written there")
     }
     let gate = EntryGate(needsContent: true, send: send)
@@ -47,7 +49,7 @@ extension InputReader {
   }
 
   /// What some bytes are, and the start of their route, unless they are a picture or typed notes.
-  private func route(of bytes: ByteSource, named name: String, beside outer: RoutePosition) throws
+  private func route(of bytes: ByteSource, named name: String, beside outer: RoutePosition, needsRecords: Bool) throws
     -> (entry: ByteOrigin.Detected, start: RoutePosition)?
   {
     guard archiveDepth < Self.deepestArchive else { return nil }
@@ -57,13 +59,14 @@ extension InputReader {
     let silent = HandlerContext(alone: run.environment.options)
     let catalog = run.graphs.catalog
     let entry = try ByteOrigin(size: 0, open: spool.makeSource).detected(name: name, in: catalog, silent)
-    var start = outer.restarted(from: entry.type)
-    for rival in catalog.tree.secondChoices(for: entry.sample, besides: entry.type).compactMap(outer.restarted) {
+    var start = outer.restarted(from: entry.type, needsRecords: needsRecords)
+    for type in catalog.tree.secondChoices(for: entry.sample, besides: entry.type) {
+      guard let rival = outer.restarted(from: type, needsRecords: needsRecords) else { continue }
       if rival.rank?.deliversFarMore(than: start?.rank) == true { start = rival }
     }
-    guard !entry.type.conforms(to: .image), let start, let first = start.move(0)?.edge.handler,
-      first.readsStructure || !first.isReader
-    else { return nil }
+    guard !entry.type.conforms(to: .image), let start, start.move(0)?.edge.handler.readsProse == false else {
+      return nil
+    }
     return (entry, start)
   }
 }

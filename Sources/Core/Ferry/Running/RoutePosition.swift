@@ -24,15 +24,17 @@ final class RoutePosition {
   convenience init(startOf plan: Plan, lastEdges: [Int], tail: [Int], in graph: Graph) {
     var search = Search(from: plan.source, lastEdges: lastEdges, tail: tail, in: graph)
     search.excluded = plan.excluded
+    search.needsRecords = plan.needsRecords
     self.init(node: plan.source, taken: [], planned: plan.path.edges[...], search: search, graph: graph)
   }
 
   /// The start of the best route from `source`, or `nil` if there is none that `isAcceptable`.
   convenience init?(
-    from source: Node, lastEdges: [Int], tail: [Int], in graph: Graph,
+    from source: Node, lastEdges: [Int], tail: [Int], needsRecords: Bool = false, in graph: Graph,
     where isAcceptable: (Path) -> Bool = { _ in true }
   ) {
-    let search = Search(from: source, lastEdges: lastEdges, tail: tail, in: graph)
+    var search = Search(from: source, lastEdges: lastEdges, tail: tail, in: graph)
+    search.needsRecords = needsRecords
     guard let path = graph.paths(search).first, isAcceptable(path) else { return nil }
     self.init(node: source, taken: [], planned: path.edges[...], search: search, graph: graph)
   }
@@ -46,8 +48,10 @@ final class RoutePosition {
   }
 
   /// The start of a route from other bytes to where this one ends.
-  func restarted(from type: ContentType) -> RoutePosition? {
-    RoutePosition(from: .bytes(type), lastEdges: search.lastEdges, tail: search.tail, in: graph)
+  func restarted(from type: ContentType, needsRecords: Bool) -> RoutePosition? {
+    RoutePosition(
+      from: .bytes(type), lastEdges: search.lastEdges, tail: search.tail,
+      needsRecords: needsRecords || search.needsRecords, in: graph)
   }
 
   /// How good the best route through here is.

@@ -23,7 +23,9 @@ struct TransferOrder: Sendable {
     progress = ProgressMeter(calling: options.progress, until: cancellation)
     envelope = try options.envelope.map(graphs.catalog.envelope)
     sharesWriter = target.contentType != nil && (splits || items.count != 1 || !items[0].stages.isEmpty)
-    planner = graphs.planner(for: items, to: target, passesThrough: !options.rewrites && !sharesWriter)
+    var planner = graphs.planner(for: items, to: target, passesThrough: !options.rewrites && !sharesWriter)
+    planner.splits = splits
+    self.planner = planner
   }
 
   /// Plans, and loads the chosen representations. Where one is unavailable, it plans again without that.
