@@ -37,7 +37,7 @@ struct ReadBackTests {
   @Test(arguments: [
     ("Name;Phone;Notes\nAnn;555 0100;a, b, c\nBo;d, e, f\nCy;g, h, i\n", "Name,Phone,Notes"),
     ("name|lat|lon\nA, B, C, D|1|2\nE, F, G, H|3|4|x\nI, J, K, L|5|6|y\n", "name,lat,lon"),
-    ("Club,list,of,May\nName;Phone;Notes\nAnn;555 0100;a,b,c,d\nBo;e,f,g,h\n", "\"Club,list,of,May\""),
+    ("Room, floor;Phone;Email;Notes\n1, 2;555 0100\n3, 4;555 0101;a@b.org\n", "\"Room, floor\",Phone,Email,Notes"),
   ])
   func aWorkbookHasTheColumnsThatItsTableIsReadWith(_ text: String, header: String) async throws {
     let workbook = try await salvaged(text, named: "a.csv", as: "xlsx").value
