@@ -68,7 +68,9 @@ struct Pairing {
 
   /// Pairs each source with the result at its position, unless their numbers or their names speak against that.
   init?(inOrder sources: [ComparedRecord], _ results: [ComparedRecord]) {
-    guard sources.elementsEqual(results, by: { $0.name == $1.name }) else { return nil }
+    // A lone record has only one counterpart, whatever has become of its name.
+    let isAlone = sources.count == 1 && results.count == 1
+    guard isAlone || sources.elementsEqual(results, by: { $0.name == $1.name }) else { return nil }
     self.sources = sources
     self.results = results
     loneSources = []
