@@ -61,7 +61,7 @@ public struct AddressBooksPlugin: Plugin {
 
   private static func head(of sample: Detector.Sample) -> TableHead? {
     // One word above a list is no sign of a table.
-    TableHead(sample.text) { $0.count > 1 ? Vocabulary.score($0) : 0 }
+    TableHead(sample.text) { Vocabulary.namesSeveralColumns($0) ? Vocabulary.score($0) : 0 }
   }
 
   @Sendable private static func detect(_ sample: Detector.Sample) -> ContentType? {

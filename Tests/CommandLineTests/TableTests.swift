@@ -50,6 +50,10 @@ struct TableTests: ToolSuite {
     ("Name,Surname,Phone\nAnna Miller,Miller,1234567\n", "FN:Anna Miller\r"),
     ("Name,Telefon Nr. Handy\nAnn,0171 1234567\n", "TEL;TYPE=CELL:0171 1234567"),
     ("Members\nName\nAnn Abbot\n", "FN:Ann Abbot"),
+    ("E-mail,\nann@example.org,\n", ":ann@example.org\r"),
+    (",Phone\n,555 0100\n", "TEL:555 0100\r"),
+    ("Name;\nAbbot, Ann;\n", "FN:Abbot\\, Ann\r"),
+    ("Phone\t\n555 0100\tevenings\n", "TEL:555 0100\r"),
   ])
   func aContactIsReadBesideItsNeighbours(table: String, mark: String) async throws {
     let text = try await convert(table, to: "vcf").text

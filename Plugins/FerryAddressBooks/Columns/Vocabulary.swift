@@ -41,7 +41,7 @@ enum Vocabulary {
 
   /// How many of a row's cells are known headings, or 0 unless they are those of contacts.
   @Sendable static func score(_ cells: [String]) -> Int {
-    guard cells.count > 1 else {
+    guard namesSeveralColumns(cells) else {
       return cells.count { [.fullName, .value(.phone), .value(.email)].contains(column($0).part) }
     }
     let parts = cells.map { column($0).part }.filter { ![.unknown, .possiblePhone, .possibleEmail].contains($0) }
@@ -53,6 +53,9 @@ enum Vocabulary {
     guard parts.count > 1, isPostal || parts.contains(where: telling.contains) else { return 0 }
     return parts.count
   }
+
+  /// A spreadsheet may save empty cells beside a lone heading.
+  static func namesSeveralColumns(_ cells: [String]) -> Bool { cells.count { $0.nonBlank != nil } > 1 }
 
   private static func hasEmailAddress(_ cell: String) -> Bool {
     cell.utf8.contains(UInt8(ascii: "@")) && cell.split(separator: " ").contains { String($0).isEmailLike }

@@ -22,8 +22,14 @@ public struct TableHead: Hashable, Sendable {
     /// Whether it makes several headings, and leaves no quotation mark astray.
     let isSound: Bool
     let score: Int
+    /// Whether the header has the separator in it, as `Phone;` has. Under any other, that would be a part of each value.
+    let partsHeader: Bool
 
-    func beats(_ other: Rating) -> Bool { isSound == other.isSound ? score > other.score : isSound }
+    func beats(_ other: Rating) -> Bool {
+      if isSound != other.isSound { return isSound }
+      if score != other.score { return score > other.score }
+      return partsHeader && !other.partsHeader
+    }
   }
 
   private static let separators: [UInt8] = [.comma, .semicolon, .tab, UInt8(ascii: "|")]
@@ -58,7 +64,7 @@ public struct TableHead: Hashable, Sendable {
         continue
       }
       let isSound = wide != nil && !scanned.contains { $0.quoting == .stray }
-      let rating = Rating(isSound: isSound, score: score(rows[index]))
+      let rating = Rating(isSound: isSound, score: score(rows[index]), partsHeader: rows[index].count > 1)
       if let best, !rating.beats(best.rating) { continue }
       let titles = rows[..<index].filter { !$0.isBlankRow }
       best = (TableHead(separator: separator, titleRows: titles, rows: rows[index...]), rating)
