@@ -45,6 +45,13 @@ struct ReadBackTests {
     #expect(table.text.trimmingPrefix("\u{FEFF}").hasPrefix(header))
   }
 
+  @Test func aSheetFullOfControlCharactersIsStillATable() async throws {
+    let text = "Phone\n555 0100" + String(repeating: "\u{19}", count: 20) + "\n"
+    let type = try #require(resolver.types.type(named: "xlsx"))
+    let workbook = try await convert(ItemProvider(data: Data(text.utf8), type: .commaSeparatedText), to: type).data
+    #expect(try await convert(resolver.item(data: workbook), to: .vCard).text.contains("TEL:555 0100"))
+  }
+
   @Test(arguments: ["\n,,\n", "Name,Phone,\"Notes"]) func noWorkbookIsMadeOfNothing(_ text: String) async throws {
     let error = await #expect(throws: TransferError.self) { try await salvaged(text, named: "a.csv", as: "xlsx") }
     #expect(error?.message == "the table is empty")

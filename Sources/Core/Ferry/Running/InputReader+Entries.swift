@@ -7,7 +7,7 @@ extension InputReader {
     _ bytes: ByteSource, named name: String, changedBy edit: RecordEdit?, beside archive: RoutePosition,
     _ context: HandlerContext
   ) throws -> Bool {
-    guard let (entry, start) = try route(of: bytes, named: name, beside: archive, needsRecords: true),
+    guard let (entry, start) = try route(of: bytes, named: name, beside: archive),
       let first = start.move(0)?.edge.handler, !first.readsOnlyInputOfItsType,
       // An archive's notes to its reader are not among its records.
       !first.readsUnstructured
@@ -31,7 +31,7 @@ extension InputReader {
     throws
     -> TransferError?
   {
-    guard let (part, start) = try route(of: bytes, named: type.nameOfPart, beside: whole, needsRecords: false) else {
+    guard let (part, start) = try route(of: bytes, named: type.nameOfPart, partType: type, beside: whole) else {
       return TransferError(.noRoute, "it holds nothing that can be written there")
     }
     let gate = EntryGate(needsContent: true, send: send)
@@ -49,9 +49,11 @@ extension InputReader {
   }
 
   /// What some bytes are, and the start of their route, unless they are a picture or typed notes.
-  private func route(of bytes: ByteSource, named name: String, beside outer: RoutePosition, needsRecords: Bool) throws
-    -> (entry: ByteOrigin.Detected, start: RoutePosition)?
-  {
+  ///
+  /// `partType` is what a transcoder has made them as. An archive's entry has none.
+  private func route(
+    of bytes: ByteSource, named name: String, partType: ContentType? = nil, beside outer: RoutePosition
+  ) throws -> (entry: ByteOrigin.Detected, start: RoutePosition)? {
     guard archiveDepth < Self.deepestArchive else { return nil }
     let spool = Spool()
     try bytes.copy(to: spool)
@@ -59,7 +61,10 @@ extension InputReader {
     let silent = HandlerContext(alone: run.environment.options)
     let catalog = run.graphs.catalog
     let entry = try ByteOrigin(size: 0, open: spool.makeSource).detected(name: name, in: catalog, silent)
-    var start = outer.restarted(from: entry.type, needsRecords: needsRecords)
+    // A sheet with many control characters does not look like text, and is a table all the same.
+    let ownType = entry.type == .data ? partType ?? .data : entry.type
+    let needsRecords = partType == nil
+    var start = outer.restarted(from: ownType, needsRecords: needsRecords)
     for type in catalog.tree.secondChoices(for: entry.sample, besides: entry.type) {
       guard let rival = outer.restarted(from: type, needsRecords: needsRecords) else { continue }
       if rival.rank?.deliversFarMore(than: start?.rank) == true { start = rival }
