@@ -66,7 +66,10 @@ private func workbook(of data: Data) throws -> Data {
 /// Whether a table's records are found without being told its type, as a workbook's must be.
 private func showsRecords(table: Data) async -> Bool {
   let resolver = Resolver.standard
-  guard let item = try? resolver.item(data: table, fileName: "table.csv") else { return false }
+  // A workbook holds the decoded text, in which a byte that detection passed over may have become a letter.
+  guard let text = try? await resolver.load(String.self, from: ItemProvider(data: table, type: .plainText)).value,
+    let item = try? resolver.item(data: Data(text.utf8), fileName: "table.csv")
+  else { return false }
   guard item.types.contains(where: { $0.conforms(to: .contactsCSV) }) else { return false }
   return (try? await resolver.loadAll(Gist.self, from: item)) != nil
 }
