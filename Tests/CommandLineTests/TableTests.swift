@@ -109,6 +109,18 @@ struct TableTests: ToolSuite {
     #expect(await ferry("info @in.vcf").output.contains("'Bob Hale' and 'Robert Hale' (probably the same"))
   }
 
+  @Test func infoKeepsAFatherApartFromHisSonsCards() async throws {
+    let cards = [
+      card("Tom Hale Sr.|Hale;Tom;;;", "ADR:;;1 Quay;Eastby;;;"),
+      card("Tom Hale|Hale;Tom;;;", "ADR:;;1 Quay;Eastby;;;\nTEL:555 010 101"),
+      card("Tom Hale|Hale;Tom;;;Jr.", "TEL:555 010 101"),
+    ]
+    _ = try scratch.write(cards.joined(), to: "in.vcf")
+    let output = await ferry("info @in.vcf").output
+    #expect(output.contains("duplicates  1, which --unique merges"))
+    #expect(!output.contains("probably the same"))
+  }
+
   @Test func aChildStaysWithItsCache() async throws {
     try copy("cases/tables/cache-with-child.csv", to: "in.csv")
     _ = await ferry("convert @in.csv --where difficulty<=2 -o @easy.geojson")

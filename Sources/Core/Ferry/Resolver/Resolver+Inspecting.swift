@@ -47,9 +47,8 @@ extension Resolver {
   /// although they are probably the same.
   package static func duplicates(among records: [any MergeableRecord]) -> (count: Int, probable: [[String]]) {
     let twins = Twins(among: records)
-    let alike = Twins(among: records) { record in
-      record.erasedMergeKeys + record.likenesses.map { RecordKey($0, of: String.self) }
-    }
+    var alike = twins
+    alike.join { record in record.likenesses.map { RecordKey($0, of: String.self) } }
     let groups = records.indices.filter(alike.isFirst).map { ([$0] + alike.later(than: $0)).filter(twins.isFirst) }
     let names = groups.filter { $0.count > 1 }.map { $0.map { records[$0].recordName ?? "no name" } }
     return (records.indices.count { !twins.isFirst($0) }, names)
