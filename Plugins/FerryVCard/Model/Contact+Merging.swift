@@ -16,7 +16,7 @@ extension Contact: MergeableRecord {
   ///
   /// Without a name, or without those details, only a copy is the same.
   public var mergeKeys: [String] {
-    let names = Set([formattedName, name.map { "\($0.given) \($0.family)" }].compactMap { $0?.comparableName })
+    let names = comparableNames
     let details = properties.filter { $0.key == "TEL" || $0.key == "EMAIL" }.compactMap(\.contactKey)
     let identifiers = identifier.map { [Self.withoutScheme($0.trimmed.asciiLowercased)] } ?? []
     guard !names.isEmpty, !details.isEmpty else {
@@ -24,6 +24,15 @@ extension Contact: MergeableRecord {
       return identifiers + [said.map { "\($0.key):\($0.raw)" }.sorted().joined(separator: "\n")]
     }
     return identifiers + names.flatMap { name in details.map { "\(name)\n\($0)" } }
+  }
+
+  /// The name as it is shown, and as its parts give it, if that is another.
+  private var comparableNames: Set<String> {
+    let shown = formattedName
+    let joined = name.map { "\($0.given) \($0.family)" }
+    // Most cards spell both alike, and folding a name's case is slow.
+    let spellings = joined == shown ? [shown] : [shown, joined]
+    return Set(spellings.compactMap { $0?.comparableName })
   }
 
   private static func withoutScheme(_ identifier: String) -> String {
