@@ -118,6 +118,22 @@ struct TrustTests {
     #expect(salvagedCount > 5)
   }
 
+  @Test(arguments: [("a:b", 2), ("a:é", 2), ("a:b:c", 1), ("a:", 1), ("a:1", 1), ("a:b€", 1)])
+  func salvagesAroundANameThatXMLForbids(name: String, keptCount: Int) async throws {
+    let document = """
+      <gpx version="1.1" xmlns="http://www.topografix.com/GPX/1/1" xmlns:a="urn:a">
+      <wpt lat="1" lon="2"><extensions><\(name)/></extensions></wpt>
+      <wpt lat="3" lon="4"/>
+      </gpx>
+      """
+    var options = TransferOptions(rewrites: true)
+    options.salvages = true
+    let item = ItemProvider(data: Data(document.utf8), type: .gpx)
+    let output = try await resolver.data(from: item, as: .gpx, options: options)
+    #expect(String(decoding: output.value, as: UTF8.self).ranges(of: "<wpt").count == keptCount)
+    #expect(output.report.isLossless == (keptCount == 2))
+  }
+
   @Test(arguments: [("CON", "_CON.gpx"), ("lpt1.old", "_lpt1.old.gpx"), ("Console", "Console.gpx")])
   func splitsIntoNamesThatWindowsAllows(name: String, file: String) async throws {
     let scratch = try Scratch()

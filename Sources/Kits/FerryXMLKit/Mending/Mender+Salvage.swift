@@ -173,9 +173,10 @@ extension Mender {
   }
 
   private static func isQualifiedName(_ name: [UInt8]) -> Bool {
-    let parts = name.split(separator: .colon, omittingEmptySubsequences: false)
-    return parts.count <= 2 && parts.allSatisfy { $0.first?.startsName == true }
-      && String(decoding: name, as: UTF8.self).allSatisfy { $0.isASCII || $0.isLetter }
+    let localStart = name.firstIndex(of: .colon).map { $0 + 1 } ?? name.startIndex
+    let local = name[localStart...]
+    guard name.first?.startsName == true, local.first?.startsName == true, !local.contains(.colon) else { return false }
+    return name.allSatisfy(\.isASCII) || String(decoding: name, as: UTF8.self).allSatisfy { $0.isASCII || $0.isLetter }
   }
 
   private mutating func damage(_ message: String) -> TransferError {
