@@ -1,11 +1,11 @@
-.PHONY: run test test-limits test-threads fuzz bench api-check compat golden
+.PHONY: run test test-limits test-threads fuzz bench compat golden
 .PHONY: desktop test-desktop desktop-programs release install dist docs examples interop outside lint layers lint-python format packages
 
 PREFIX ?= /usr/local
 SWIFT_FLAGS ?=
 CORPUS ?=
-# The releases, against each of which programs must keep working.
-BASE ?= b30a741 95311a8
+# The latest release, whose guides and examples must keep working.
+BASE ?= f4c5efb
 FUZZ_SECONDS ?= 300
 BENCH_FLAGS ?= --scale
 FILES = git ls-files --cached --others --exclude-standard
@@ -23,7 +23,7 @@ EXAMPLE = $(EXAMPLE_FLAGS) --scratch-path $(EXAMPLES) --package-path Examples
 DESKTOP = $(GTK_EXAMPLES)/debug
 VENV = .build/venv
 # The latest release, beside which the benchmark counts instructions.
-EARLIER = .build/bench/$(lastword $(BASE))
+EARLIER = .build/bench/$(BASE)
 export PYTHONDONTWRITEBYTECODE = 1
 
 run: packages
@@ -60,17 +60,12 @@ bench: release $(EARLIER)/$(FERRY)
 
 $(EARLIER)/$(FERRY):
 	mkdir -p $(EARLIER)
-	git archive $(lastword $(BASE)) | tar -x -C $(EARLIER)
+	git archive $(BASE) | tar -x -C $(EARLIER)
 	$(MAKE) -C $(EARLIER) release
-
-api-check: packages
-	@Scripts/install-packages python3
-	swift build $(SWIFT_FLAGS)
-	python3 Scripts/api_check.py $(BASE)
 
 compat: packages
 	@Scripts/install-packages libgtk-4-dev python3
-	Tests/Compat/run "$(BASE)" $(EXAMPLES) $(GTK_EXAMPLES) $(EXAMPLE_FLAGS)
+	Tests/Outside/compat.sh $(BASE) $(EXAMPLES) $(GTK_EXAMPLES) $(EXAMPLE_FLAGS)
 
 golden: packages
 	FERRY_RECORD_GOLDEN=1 swift test $(SWIFT_FLAGS) --filter GoldenTests

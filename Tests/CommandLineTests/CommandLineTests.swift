@@ -124,7 +124,7 @@ struct CommandLineTests: ToolSuite {
       await ferry("types gpx").output.hasPrefix(
         "com.topografix.gpx (gpx)\n├── dev.ferry.gpx-1.0 (gpx10)\n└── dev.ferry.gpx-1.1 (gpx11)\n"))
     #expect(await ferry("plugins").output.contains("gpx\n  reads     com.topografix.gpx as GPX.Record\n"))
-    #expect(await ferry("--version").output == "ferry 0.3.0\n")
+    #expect(await ferry("--version").output == "ferry 0.4.0\n")
     #expect(await ferry("convert --help").output.contains("Examples:\n  ferry convert ride.fit"))
   }
 }

@@ -22,7 +22,7 @@ public struct CommandLineTool: Sendable {
   package var console: Console = .standard
 
   /// Makes a tool that calls itself `name`, and prints `warnings` before each command.
-  public init(name: String = "ferry", version: String = "0.3.0", plugins: [any Plugin], warnings: [String] = []) {
+  public init(name: String = "ferry", version: String = "0.4.0", plugins: [any Plugin], warnings: [String] = []) {
     self.name = name
     self.version = version
     self.plugins = plugins
