@@ -19,6 +19,10 @@ extension Facet {
   static let cells: Facet = Facet("xlsx.cells", title: "cells")
   /// What a sheet has besides the values of its cells.
   static let sheetExtras: Facet = Facet("xlsx.extras", title: "what a sheet has besides its values")
+  /// That a sheet does not show some of its columns.
+  static let hiddenColumns: Facet = Facet("xlsx.hidden-columns", title: "the hiding of columns")
+  /// That a sheet does not show some of its rows.
+  static let hiddenRows: Facet = Facet("xlsx.hidden-rows", title: "the hiding of rows")
 }
 
 /// Reads and writes Excel workbooks, by turning their sheets into CSV and back.

@@ -9,17 +9,22 @@ extension Geocache {
     let before = fields
     name = edit.name.nonBlank ?? name
     summary = edit.summary ?? summary
-    coordinate = edit.coordinate ?? coordinate
+    if let solved = edit.coordinate, solved != coordinate {
+      // The posted position marks the other as solved, so that this outlives the next listing.
+      if listing?.postedCoordinate == nil { listing?.postedCoordinate = coordinate }
+      coordinate = solved
+    }
     link = edit.link ?? link
     if let edited = edit.listing { listing?.apply(edited) }
     if let point = edit.origin { applyWaypoint(point) }
     addExtensions(edit.extensions)
     applyChildren(edit.children)
-    let kept = Set(fields)
-    for field in before where !kept.contains(field) {
-      let older = RecordField(field.name, field.facet, field.value, title: "older \(field.title)")
-      context.report(.dropped, older, "a later row differs in its \(field.name)")
-    }
+    context.reportReplaced(before.filter { !keepsAsPosted($0) }, in: self, as: "replaced", by: "a later row")
+  }
+
+  /// Whether a field is a position that the cache has as its posted one.
+  func keepsAsPosted(_ field: RecordField) -> Bool {
+    field.facet == .coordinate && field.value == listing?.postedCoordinate?.fieldValue
   }
 
   private mutating func applyWaypoint(_ edit: GPX.Point) {
@@ -27,6 +32,11 @@ extension Geocache {
     point.symbol = edit.symbol ?? point.symbol
     point.comment = edit.comment ?? point.comment
     point.elevation = edit.elevation ?? point.elevation
+    if !isListed {
+      point.type = edit.type ?? point.type
+      point.source = edit.source ?? point.source
+      if let time = edit.time, time.date != point.time?.date { point.time = time }
+    }
     origin = point
   }
 

@@ -19,14 +19,26 @@ extension Geocache: MergeableRecord {
   /// The code, under which a table's rows may belong to it.
   public var kinship: Kinship? { listing?.code?.trimmed.nonBlank.map { .head($0.asciiUppercased) } }
 
+  /// The name and the position of a waypoint that is no cache.
+  public var keyAcrossTypes: String? { isListed ? nil : Gist(name: name, coordinate: coordinate).waypointKey }
+
   /// The newest listing, with the logs, children and personal notes of all.
   ///
-  /// The newest has the latest log, and otherwise comes last. Each value of an older one that it replaces is reported.
-  /// Excerpts that come after all whole listings are edits of that.
+  /// The newest has the latest log, and otherwise comes last. Each value of another that it replaces is reported. An
+  /// excerpt is an edit of what comes before it.
   public func merged(with later: [Geocache], _ context: HandlerContext) -> Geocache {
-    let firstEdit = later.lastIndex { !$0.isExcerpt }.map { $0 + 1 } ?? 0
-    var result = firstEdit == 0 ? self : newest(besides: Array(later[..<firstEdit]), context)
-    for edit in later[firstEdit...] { result.apply(edit, context) }
+    var result = self
+    var rest = later[...]
+    while let next = rest.first {
+      if next.isExcerpt || !isListed {
+        if next != result || next.origin != result.origin { result.apply(next, context) }
+        rest.removeFirst()
+      } else {
+        let listings = rest.prefix { !$0.isExcerpt }
+        result = result.newest(besides: Array(listings), context)
+        rest.removeFirst(listings.count)
+      }
+    }
     return result
   }
 
@@ -34,7 +46,6 @@ extension Geocache: MergeableRecord {
     let byAge = ([self] + later).map { (cache: $0, latest: $0.latestLog) }.sorted { $0.latest < $1.latest }
     let newestFirst = byAge.reversed().map(\.cache)
     var result = newestFirst[0]
-    guard result.listing != nil else { return self }
     let logs = newestFirst.flatMap { $0.listing?.logs ?? [] }.withoutRepeats
     if logs != result.listing?.logs {
       result.listing?.logs = logs.sorted { $0.date?.date ?? .distantPast > $1.date?.date ?? .distantPast }
@@ -43,12 +54,15 @@ extension Geocache: MergeableRecord {
     result.listing?.personalNote = notes.joined(separator: "\n").nonBlank
     result.children = Self.united(newestFirst.flatMap(\.children), context)
     for older in newestFirst.dropFirst() { result.fillGaps(from: older) }
-    let kept = Set(result.fields)
     let united: Set<Facet> = [.geocacheLogs, .geocacheChildren, .geocachePersonalNote]
-    for field in newestFirst.dropFirst().flatMap(\.fields) where !united.contains(field.facet) && !kept.contains(field)
-    {
-      let older = RecordField(field.name, field.facet, field.value, title: "older \(field.title)")
-      context.report(.dropped, older, "the newer listing differs in its \(field.name)")
+    for (other, latest) in byAge.dropLast().reversed() {
+      let fields = other.fields.filter { !united.contains($0.facet) && !result.keepsAsPosted($0) }
+      // Only logs tell a listing's age.
+      if latest != .distantPast, latest < byAge[byAge.count - 1].latest {
+        context.reportReplaced(fields, in: result, as: "older", by: "the newer listing")
+      } else {
+        context.reportReplaced(fields, in: result, as: "conflicting", by: "the listing that was kept")
+      }
     }
     return result
   }
@@ -60,7 +74,9 @@ extension Geocache: MergeableRecord {
     image = image ?? older.image
     link = link ?? older.link
     guard var own = listing, let other = older.listing else { return }
-    if own.postedCoordinate == nil, other.postedCoordinate != nil {
+    // A row does not say whether its position is solved. That of a traditional cache never is.
+    let mayBeSolved = older.isExcerpt && own.kind != .traditional && older.coordinate != coordinate
+    if own.postedCoordinate == nil, older.coordinate != nil, other.postedCoordinate != nil || mayBeSolved {
       own.postedCoordinate = coordinate
       coordinate = older.coordinate
     }
@@ -77,7 +93,7 @@ extension Geocache: MergeableRecord {
     var codes: Set<String> = []
     return children.withoutRepeats.filter { child in
       guard let code = child.code, !codes.insert(code.asciiUppercased).inserted else { return true }
-      context.report(.dropped, .geocacheChildren, "kept the newer of two different children \(code.excerpt)")
+      context.report(.dropped, .geocacheChildren, "kept one of two different children \(code.excerpt)")
       return false
     }
   }

@@ -10,6 +10,9 @@ extension Place {
   /// The property that ties a child to the cache with that code.
   static let parentCodeProperty: String = "parent_code"
 
+  /// The property that has the position of a cache's listing, once its own is the solved one.
+  static let postedPositionProperty: String = "posted_position"
+
   static let facetsOfListing: [String: Facet] = ListingField.all.reduce(into: [cacheCodeProperty: .geocacheCode]) {
     $0[$1.name] = $1.facet
   }

@@ -9,6 +9,18 @@ extension Place {
     return code(under: Self.parentCodeProperty).map(Kinship.dependent)
   }
 
+  /// The name and the position of a single point that is neither.
+  public var keyAcrossTypes: String? {
+    guard kinship == nil, shapes.count <= 1, lines.isEmpty, laps.isEmpty else { return nil }
+    return Gist(name: name, coordinate: coordinate).waypointKey
+  }
+
+  /// What its file had besides, so that places which differ in that stay apart. A row of a table has none.
+  public var distinctions: [String: String] {
+    guard kinship == nil, let rest = remainder?.fields, !rest.isEmpty else { return [:] }
+    return ["rest": String(rest.hashValue)]
+  }
+
   /// The place itself or, for a cache or its child, a place that has only what that is known by.
   public var mergeKeys: [Place] {
     var key = Place(name: nil)
@@ -18,7 +30,7 @@ extension Place {
       key.name = name
       key.properties = [Property(Self.parentCodeProperty, parent)]
     } else {
-      return [self]
+      return [withoutRest]
     }
     return [key]
   }
@@ -29,11 +41,9 @@ extension Place {
     guard !edits.isEmpty else { return self }
     var result = self
     for edit in edits { result.takeValues(of: edit) }
-    let kept = Set(result.fields)
-    for field in ([self] + edits).flatMap(\.fields).withoutRepeats where !kept.contains(field) {
-      let older = RecordField(field.name, field.facet, field.value, title: "older \(field.title)")
-      context.report(.dropped, older, "another copy of it differs in its \(field.name)")
-    }
+    let posted = result[property: Self.postedPositionProperty].flatMap { try? Coordinate(parsing: $0) }
+    let fields = ([self] + edits).flatMap(\.fields).filter { $0.value != posted?.fieldValue }
+    context.reportReplaced(fields, in: result, as: "conflicting", by: "another copy of it")
     return result
   }
 
@@ -44,7 +54,17 @@ extension Place {
     symbol = edit.symbol ?? symbol
     time = edit.time ?? time
     if !edit.folder.isEmpty { folder = edit.folder }
+    if isCache, let posted = coordinate, edit.coordinate ?? posted != posted {
+      // The posted position marks the other as solved. It stays so if the listing comes again.
+      let known = self[property: Self.postedPositionProperty]
+      guard known.flatMap({ try? Coordinate(parsing: $0) }) != edit.coordinate else { return takeProperties(of: edit) }
+      if known == nil { self[property: Self.postedPositionProperty] = posted.description }
+    }
     if !edit.shapes.isEmpty { shapes = edit.shapes }
+    takeProperties(of: edit)
+  }
+
+  private mutating func takeProperties(of edit: Place) {
     let places = Dictionary(zip(properties.map(\.name), 0...)) { first, _ in first }
     for property in edit.properties {
       if let index = places[property.name] { properties[index] = property } else { properties.append(property) }

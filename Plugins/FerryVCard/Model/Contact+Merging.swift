@@ -75,7 +75,7 @@ extension Contact: MergeableRecord {
       for var property in other.properties where !property.isEmpty && !property.isCompanion {
         if property.key == "CATEGORIES" || property.key == "NICKNAME" {
           addItems(of: property)
-        } else if let index = property.meanings.lazy.compactMap({ [known] in known[$0] }).first {
+        } else if let index = index(ofTwin: property) {
           enrich(index, from: property, labeled: other.label(of: property, otherLabels), context)
         } else if let index = singles[property.key] {
           settleConflict(at: index, with: property, context)
@@ -91,6 +91,15 @@ extension Contact: MergeableRecord {
         companion.group = companion.groupKey.flatMap { newGroups[$0] }
         if companion.group != nil { append(companion: companion) }
       }
+    }
+
+    /// The position of the property that says the same. The same digits in another country are another number.
+    private func index(ofTwin property: Property) -> Int? {
+      guard let index = property.meanings.lazy.compactMap({ known[$0] }).first else { return nil }
+      guard property.key == "TEL", property.raw != card.properties[index].raw, let code = property.countryCode,
+        let ownCode = card.properties[index].countryCode, code != ownCode
+      else { return index }
+      return card.properties.firstIndex { $0.countryCode == code && $0.contactKey == property.contactKey }
     }
 
     private mutating func addItems(of property: Property) {
@@ -115,18 +124,11 @@ extension Contact: MergeableRecord {
       context.report(.dropped, field, "'\(twin.text.excerpt)' stays '\(ownLabel.excerpt)', not '\(label.excerpt)'")
     }
 
-    /// A number with its country's code says more than one without, and so does one with a remark.
+    /// Keeps the fuller spelling of a number, such as the one with the 0 that a spreadsheet has cut off the other.
     private mutating func settleSpelling(at index: Int, with twin: Property, _ context: HandlerContext) {
       let spellings = (own: card.properties[index].phoneNumber, other: twin.phoneNumber)
-      /// A country's code counts for more than a remark.
-      func rank(_ number: String) -> Int {
-        var rank = 0
-        if number.hasPrefix("+") { rank += 2 }
-        if !number.remark.isEmpty { rank += 1 }
-        return rank
-      }
-
-      let takesOther = rank(spellings.other) > rank(spellings.own)
+      guard spellings.own != spellings.other else { return }
+      let takesOther = spellings.own.fullness.lexicographicallyPrecedes(spellings.other.fullness)
       if takesOther {
         card.properties[index].text = spellings.other
         card.properties[index].valueType = nil
@@ -204,6 +206,14 @@ extension Contact: MergeableRecord {
 }
 
 extension String {
+  /// How much a phone number says, the weightiest first: its country's code, its digits, and a remark.
+  fileprivate var fullness: [Int] {
+    let hasPlus = containsBytes(of: "+")
+    // After a plus, further digits are only a trunk's 0 in brackets.
+    let digitCount = hasPlus ? 0 : count(where: \.isNumber)
+    return [hasPlus ? 1 : 0, digitCount, remark.count]
+  }
+
   /// The words beside a phone number, other than those for its extension.
   fileprivate var remark: [Substring] {
     lowercased().split { !$0.isLetter }.filter { !["x", "ext", "tel"].contains($0) }

@@ -28,6 +28,14 @@ extension Contact.Property {
     return ([String(digits)] + parts.dropFirst().map(\.digits)).joined(separator: "x")
   }
 
+  /// The code of a phone number's country, if it has one.
+  var countryCode: Substring? {
+    let digits = phoneNumber.digits
+    guard key == "TEL", phoneNumber.containsBytes(of: "+") || digits.hasPrefix("00") else { return nil }
+    let dialled = digits.drop { $0 == "0" }
+    return dialled.prefix(Self.lengthOfCountryCode(startOf: dialled))
+  }
+
   /// In E.164, a code's first two digits say how long it is.
   private static func lengthOfCountryCode(startOf digits: Substring) -> Int {
     switch Int(digits.prefix(2)) ?? 0 {

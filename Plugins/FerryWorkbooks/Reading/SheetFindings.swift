@@ -12,12 +12,16 @@ struct SheetFindings {
     case comments = "comments on cells"
     case pictures = "pictures and charts"
     case formulas = "formulas, of which the results stay"
+    case hiddenColumns = "the hiding of columns"
+    case hiddenRows = "the hiding of rows"
 
     fileprivate var loss: (kind: Loss.Kind, facet: Facet) {
       switch self {
       case .errors, .uncalculated: (.dropped, .cells)
       case .impossibleDates, .longNumbers, .phoneNumbers: (.approximated, .cells)
       case .links, .comments, .pictures, .formulas: (.dropped, .sheetExtras)
+      case .hiddenColumns: (.dropped, .hiddenColumns)
+      case .hiddenRows: (.dropped, .hiddenRows)
       }
     }
   }

@@ -26,6 +26,7 @@ final class SheetReader {
   private var isInsideRows: Bool = false
   /// The number of the latest row, from 1.
   private var row: Int = 0
+  private var hiddenCells: HiddenCells = HiddenCells()
   /// The links that no cell has spelled out so far.
   private var hiddenLinks: [String: String] = [:]
   /// The columns under a word for a phone, until one has had a number.
@@ -40,7 +41,11 @@ final class SheetReader {
     self.keepsFormulas = keepsFormulas
     xml = try workbook.package.reader(of: sheet.path, root: "worksheet")
     while !isInsideRows, try xml.nextChild() {
-      if xml.name.local == "sheetData" { isInsideRows = true } else { try xml.skipElement() }
+      switch xml.name.local {
+      case "sheetData": isInsideRows = true
+      case "cols": try hiddenCells.readColumns(&xml)
+      default: try xml.skipElement()
+      }
     }
     for part in try workbook.package.relationships(of: sheet.path) { try note(part) }
   }
@@ -52,14 +57,18 @@ final class SheetReader {
         try xml.skipElement()
         continue
       }
-      let stated = (0..<xml.attributeCount).first { xml.attributeName(at: $0).local == "r" }
-      row = max(row + 1, stated.flatMap { Int(xml.attributeValue(at: $0)) } ?? 0)
+      row = max(row + 1, xml.attribute("r").flatMap { Int($0) } ?? 0)
       guard row <= Grid.mostRows else { throw TransferError(.malformed, "the sheet has more rows than a workbook can") }
-      return (row, try readCells())
+      let isHidden = xml.hides(unlessSizedBy: "ht")
+      let cells = try readCells()
+      hiddenCells.note(row: row, isHidden: isHidden, holding: cells)
+      return (row, cells)
     }
     isInsideRows = false
     for link in hiddenLinks.values.sorted() { findings.add(.links, "'\(link.excerpt)'") }
     hiddenLinks = [:]
+    hiddenCells.add(to: &findings)
+    hiddenCells = HiddenCells()
     return nil
   }
 

@@ -12,6 +12,7 @@ extension ByteSink {
   ///
   /// - Throws: `TransferError` that names the file, if it cannot be made.
   public convenience init(creating url: URL) throws {
-    self.init(push: try OpenFile(creating: url.systemPath, label: url.label).write)
+    let file = try OpenFile(creating: url.systemPath, label: url.label)
+    self.init(push: file.write, close: file.close)
   }
 }

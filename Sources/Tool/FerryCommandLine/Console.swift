@@ -35,7 +35,12 @@ package struct Console: Sendable {
   func print(_ text: String) throws { try output(Self.safe(text)) }
   func warn(_ text: String) { error(Self.safe(text)) }
 
-  private static func safe(_ text: String) -> String { text.printable.replacing("\r", with: " ") + "\n" }
+  /// A direction control could turn the rest of a line round, and so make it say something else.
+  private static func safe(_ text: String) -> String {
+    var scalars = text.printable.replacing("\r", with: " ").unicodeScalars
+    if text.containsByte(where: { !$0.isASCII }) { scalars.removeAll(where: \.properties.isBidiControl) }
+    return String(scalars) + "\n"
+  }
 
   private static func write(_ text: String, to path: String, label: String) throws {
     try OpenFile(writing: path, label: label).write(Array(text.utf8))

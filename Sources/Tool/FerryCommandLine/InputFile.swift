@@ -61,7 +61,7 @@ struct InputFile: Sendable {
     return stat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFDIR
   }
 
-  private static func kind(at path: String) -> FileAttributeType? {
+  static func kind(at path: String) -> FileAttributeType? {
     try? FileManager.default.attributesOfItem(atPath: path)[.type] as? FileAttributeType
   }
 }
@@ -69,4 +69,12 @@ struct InputFile: Sendable {
 extension String {
   /// The path that this argument names, from the root and without links.
   var realPath: String { URL(argument: self, standard: "/dev/stdout").absoluteURL.resolvingSymlinksInPath().path }
+
+  /// Whether two arguments name one file, also through a link or on a disk that ignores the case of letters.
+  func isSameFile(as other: String) -> Bool {
+    var own = stat()
+    var others = stat()
+    guard stat(self, &own) == 0, stat(other, &others) == 0 else { return realPath == other.realPath }
+    return own.st_dev == others.st_dev && own.st_ino == others.st_ino
+  }
 }

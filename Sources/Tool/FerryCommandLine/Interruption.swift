@@ -13,7 +13,7 @@ func interruptibly(_ isEnabled: Bool, _ work: @escaping @Sendable () async throw
   guard isEnabled else { return try await work() }
   let state = Interruption()
   // A signal that the parent ignores, as nohup does, stays ignored.
-  let numbers = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2].filter {
+  let numbers = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGALRM, SIGVTALRM, SIGUSR1, SIGUSR2].filter {
     unsafeBitCast(signal($0, SIG_IGN), to: Int.self) != unsafeBitCast(SIG_IGN, to: Int.self)
   }
   let sources = numbers.map { number in

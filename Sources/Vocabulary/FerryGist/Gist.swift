@@ -55,6 +55,9 @@ public struct Gist: Hashable, Sendable, FacetedRecord {
 
   /// The name.
   public var recordName: String? { name }
+
+  /// The name and the position as one text, by which a waypoint is known again in another format.
+  public var waypointKey: String { "\(name?.trimmed ?? "")\n\(coordinate?.description ?? "")" }
 }
 
 extension HandlerContext {

@@ -12,6 +12,8 @@ struct RecordAccount {
     var carrier: Facet?
     /// What the record was when this happened to it.
     var recordKind: Noun?
+    /// The files that had the values, if the record was merged of several.
+    var sources: [String?]?
   }
 
   var location: Location
@@ -70,6 +72,11 @@ struct RecordAccount {
       if fate == .dropped { entries.removeAll { $0.facet.whole?.isWithin(facet) == true } }
       note(entry)
     }
+  }
+
+  /// Says of each loss which files had the values.
+  mutating func attribute(to sources: (Entry) -> [String?]) {
+    for index in entries.indices { entries[index].sources = sources(entries[index]) }
   }
 
   func example(_ detail: String?) -> Loss.Example {

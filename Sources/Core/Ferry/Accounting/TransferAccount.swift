@@ -118,7 +118,10 @@ final class TransferAccount {
   func settle(_ account: RecordAccount) {
     for entry in account.entries {
       let header = account.isOfHeader ? Location(file: account.location.file) : nil
-      tally.add(entry.kind, entry.facet, fields: entry.fields, from: entry.recordKind, headerOf: header) {
+      tally.add(
+        entry.kind, entry.facet, in: entry.sources ?? [account.location.file], fields: entry.fields,
+        from: entry.recordKind, headerOf: header
+      ) {
         account.example(entry.detail)
       }
     }
@@ -127,7 +130,8 @@ final class TransferAccount {
   /// Counts a record that can go no further: a header's facets are dropped, and any other record is skipped whole.
   func noteStranded(_ record: TrackedRecord, because reason: @autoclosure () -> String) {
     guard record.isHeader else {
-      return tally.add(.skipped, .record, from: record.account.kindAsRead ?? record.kind) {
+      let kind = record.account.kindAsRead ?? record.kind
+      return tally.add(.skipped, .record, in: [record.account.location.file], from: kind) {
         record.account.example(reason())
       }
     }

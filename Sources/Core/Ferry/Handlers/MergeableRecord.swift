@@ -14,6 +14,12 @@ public protocol MergeableRecord: FacetedRecord {
   /// Records that share one of these are probably the same, which is too little to merge them. The default is none.
   var likenesses: [String] { get }
 
+  /// What it is known by to records of another type, where it has no ``FacetedRecord/kinship``. The default is `nil`.
+  ///
+  /// A record with the same key, which a converter that combines records leads to this type, is merged into this one.
+  /// That is how a table's row comes back to the waypoint that it was made of.
+  var keyAcrossTypes: String? { get }
+
   /// Makes one record of this and later ones, in time that grows no faster than their number.
   ///
   /// It reports to `context` each value that it has to give up.
@@ -23,6 +29,9 @@ public protocol MergeableRecord: FacetedRecord {
 extension MergeableRecord {
   /// Nothing.
   public var distinctions: [String: String] { [:] }
+
+  /// No key.
+  public var keyAcrossTypes: String? { nil }
 
   /// None.
   public var likenesses: [String] { [] }

@@ -73,6 +73,22 @@ public struct ItemProvider: Sendable {
     return type.preferredExtension.map { "\(stem).\(FileName.safeStem($0, fallback: "bin"))" } ?? stem
   }
 
+  /// The value of a `Content-Disposition` header that offers the item for download as `type`.
+  ///
+  /// It is all ASCII. A name that is not also stands in `filename*`, as RFC 6266 asks.
+  public func contentDisposition(for type: ContentType) -> String {
+    let name = fileName(for: type)
+    // Some browsers decode a percent sign in the plain name.
+    let plain = String(String.UnicodeScalarView(name.unicodeScalars.map { $0.isASCII && $0 != "%" ? $0 : "_" }))
+    let header = "attachment; filename=\"\(plain)\""
+    guard plain != name else { return header }
+    let escaped = name.utf8.map { byte in
+      let isPlain = byte.isASCIILetter || byte.isASCIIDigit || byte.isOne(of: "-._~")
+      return isPlain ? String(Unicode.Scalar(byte)) : "%" + String(byte, radix: 16, uppercase: true)
+    }
+    return "\(header); filename*=UTF-8''\(escaped.joined())"
+  }
+
   /// The types that the item has without any conversion, in the order of the offers.
   public var types: [ContentType] { representations.flatMap(\.types).withoutRepeats }
 

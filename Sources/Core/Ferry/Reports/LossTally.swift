@@ -16,6 +16,8 @@ struct LossTally: Sendable {
   let exampleLimit: Int
   /// It is kept only if it is set.
   var evidence: Evidence?
+  /// The files of which something was dropped or skipped. `nil` stands for any of them.
+  private(set) var shortenedFiles: Set<String?> = []
   private var sums: [Key: LossSum] = [:]
 
   init(exampleLimit: Int) { self.exampleLimit = exampleLimit }
@@ -25,15 +27,16 @@ struct LossTally: Sendable {
   /// - Parameters:
   ///   - kind: What happened.
   ///   - facet: What it happened to.
+  ///   - sources: The files whose content it happened to, or `[nil]` if that is not known.
   ///   - fields: The fields that it happened to, as far as they are known.
   ///   - record: The kind of the record that held them, or `nil` for a loss at a place in the input.
   ///   - file: The file that the record is a header of. All the headers of one file count once.
   ///   - example: Where it happened, which is asked only for the first few.
   mutating func add(
-    _ kind: Loss.Kind, _ facet: Facet, fields: [RecordField] = [], from record: Noun? = nil,
-    headerOf file: Location? = nil,
-    example: () -> Loss.Example
+    _ kind: Loss.Kind, _ facet: Facet, in sources: @autoclosure () -> [String?] = [nil], fields: [RecordField] = [],
+    from record: Noun? = nil, headerOf file: Location? = nil, example: () -> Loss.Example
   ) {
+    if kind == .dropped || kind == .skipped { shortenedFiles.formUnion(sources()) }
     sums[Key(kind: kind, facet: facet), default: LossSum(kind, facet, exampleLimit: exampleLimit)]
       .add(fields, from: record, headerOf: file, example: example)
     guard evidence != nil else { return }
@@ -45,7 +48,8 @@ struct LossTally: Sendable {
   /// Adds many at once, of which only the first few have an example.
   mutating func add(_ kind: Loss.Kind, _ facet: Facet, count: Int, examples: [Loss.Example]) {
     for index in 0..<count {
-      add(kind, facet) { index < examples.count ? examples[index] : Loss.Example(location: Location(), detail: "") }
+      let example = index < examples.count ? examples[index] : Loss.Example(location: Location(), detail: "")
+      add(kind, facet, in: [example.location.file]) { example }
     }
   }
 

@@ -70,6 +70,13 @@ extension TransferReport {
     self = sum.report(steps: reports.flatMap(\.steps).withoutRepeats)
   }
 
+  /// Whether anything of an input was dropped or skipped. A part of one is called as in `export.zip(ride.fit)`.
+  package func hasShortened(input label: String) -> Bool {
+    guard losses.contains(where: { $0.kind == .dropped || $0.kind == .skipped }) else { return false }
+    let files = totals.value?.tally.shortenedFiles ?? []
+    return files.contains(nil) || files.contains { $0 == label || $0?.hasPrefix(label + "(") == true }
+  }
+
   /// What the inputs held.
   package var kindsRead: Census { totals.value?.kindsRead ?? Census() }
 }

@@ -47,7 +47,7 @@ public struct TransferError: Error, Sendable {
   /// Where it happened. The resolver fills in what a handler leaves out.
   public var location: Location
   /// What had been lost, when that is the reason for the failure.
-  public internal(set) var report: TransferReport?
+  public package(set) var report: TransferReport?
   /// The differences that the report does not name, when they are the reason for the failure.
   public internal(set) var differences: RecordComparison?
   /// Whether ``TransferOptions/salvages`` would keep what is whole in the input.

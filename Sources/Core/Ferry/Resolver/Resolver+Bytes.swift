@@ -1,3 +1,5 @@
+import FerryBasics
+
 extension Resolver {
   /// The item as bytes of `type`. Apple's counterpart is `loadDataRepresentation`.
   ///
@@ -73,7 +75,8 @@ extension Resolver {
 
   /// Writes a file of `type` for each record into `folder`, which is made if its parent exists.
   ///
-  /// Files are named after their records, never replace one that is there, and appear together or not at all.
+  /// Files are named after their records, never replace one that is there, and appear together or not at all. The
+  /// report's notes say which names were taken.
   ///
   /// - Returns: The files, in the order of their records.
   /// - Throws: ``TransferError`` as ``write(_:to:as:options:)-([ItemProvider],_,_,_)`` does.
@@ -107,7 +110,8 @@ extension PreparedTransfer {
   fileprivate func write(into folder: OutputFolder, name: String?) async throws -> Loaded<[URL]> {
     do {
       let report = try await offload {
-        let report = try write { try folder.sink(named: $0 ?? name, fallback: splits ? "record" : "item") }
+        var report = try write { folder.sink(named: $0 ?? name, fallback: splits ? "record" : "item") }
+        report.note(takenNames: folder.takenNames)
         try options.beforeCommit(report)
         return report
       }
@@ -116,5 +120,15 @@ extension PreparedTransfer {
       folder.discard()
       throw error
     }
+  }
+}
+
+extension TransferReport {
+  /// An older file may have what the new one was written to leave out, so nobody must take it for the new one.
+  fileprivate mutating func note(takenNames names: [String]) {
+    guard !names.isEmpty else { return }
+    let older = Noun("older file").counting(names.count)
+    let listed = names.map { "'\($0)'" }.abridged
+    notes.append("names were taken, so new files got numbers; the folder still has \(older) beside them: \(listed)")
   }
 }

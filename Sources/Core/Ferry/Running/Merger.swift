@@ -4,7 +4,7 @@ import FerryBasics
 struct Merger {
   /// A record with where it stands and goes on to.
   private struct Waiting {
-    let record: TrackedRecord
+    var record: TrackedRecord
     let node: Node
     let next: RecordRouter
     let isCompared: Bool
@@ -26,7 +26,7 @@ struct Merger {
   }
 
   mutating func finish() throws {
-    let all = try unitingKin(in: waiting)
+    let all = try mergingAcrossTypes(in: unitingKin(in: waiting))
     waiting = []
     let twins = Twins(among: all.map { $0.isCompared ? $0.record.value as? any MergeableRecord : nil })
     let fileOrder = Dictionary(zip(run.account.files, 0...)) { first, _ in first }
@@ -49,7 +49,17 @@ struct Merger {
     context.account.openRecord = first.account
     let result = merge(value)
     first.account = context.account.openRecord.take() ?? first.account
+    first.account.attribute { files(of: [first] + later, losing: $0.facet, in: result) }
     return first.replaced(by: result)
+  }
+
+  /// The files of the records that have a value under `facet` which the merged one lacks, or else those of all.
+  private func files(of records: [TrackedRecord], losing facet: Facet, in merged: any FacetedRecord) -> [String?] {
+    let kept = Set(merged.fields(under: [facet]))
+    let losers = records.filter { record in
+      record.faceted?.fields(under: [facet]).contains { $0.facet.isWithin(facet) && !kept.contains($0) } == true
+    }
+    return (losers.isEmpty ? records : losers).map(\.account.location.file)
   }
 
   /// Brings the records of one ``Kinship`` to one type, as a table's rows become the cache that a GPX file has too.
@@ -76,17 +86,43 @@ struct Merger {
     return all.indices.flatMap { replacements[$0] ?? [all[$0]] }
   }
 
+  /// Merges records into those of a fuller type that have their key. Of several with one key, the first meets the first.
+  private func mergingAcrossTypes(in all: [Waiting]) throws -> [Waiting] {
+    let nodes = all.filter(\.isCompared).map(\.node).withoutRepeats
+    guard nodes.count > 1 else { return all }
+    var all: [Waiting?] = all
+    func keys(at node: Node) -> [(key: String, index: Int)] {
+      all.indices.compactMap { index in
+        guard let entry = all[index], entry.isCompared, entry.node == node else { return nil }
+        return (entry.record.value as? any MergeableRecord)?.keyAcrossTypes.map { ($0, index) }
+      }
+    }
+    for node in nodes {
+      guard let fuller = nodes.first(where: { combines(node, into: $0) }) else { continue }
+      var homes = Dictionary(grouping: keys(at: fuller), by: \.key).mapValues { $0.map(\.index)[...] }
+      for (key, index) in keys(at: node) {
+        guard let home = homes[key]?.first, let entry = all[index], let whole = all[home] else { continue }
+        let parts = try converting([entry], to: fuller, allowingFallbacks: true).filter { !$0.record.isHeader }
+        guard parts.map(\.node) == [fuller] else { continue }
+        if homes[key]?.count != 1 { homes[key]?.removeFirst() }
+        all[home]?.record = merged(whole.record, with: parts.map(\.record))
+        all[index] = nil
+      }
+    }
+    return all.compactMap(\.self)
+  }
+
   private func combines(_ node: Node, into other: Node) -> Bool {
     graph.edges(leaving: node).contains {
       graph.edges[$0].handler.combinesRecords && graph.edges[$0].handler.output == other
     }
   }
 
-  private func converting(_ entries: [Waiting], to goal: Node) throws -> [Waiting] {
+  private func converting(_ entries: [Waiting], to goal: Node, allowingFallbacks: Bool = false) throws -> [Waiting] {
     var results: [TrackedRecord] = []
     let router = RecordRouter(
       graph: graph, run: run,
-      destination: .gathering(goal: { _ in goal }, allowsFallbacks: false) { results.append($0) })
+      destination: .gathering(goal: { _ in goal }, allowsFallbacks: allowingFallbacks) { results.append($0) })
     defer { router.stop() }
     for entry in entries { try router.enter(entry.record, at: entry.node) }
     try router.finish()

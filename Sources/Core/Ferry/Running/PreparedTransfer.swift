@@ -125,7 +125,7 @@ struct PreparedTransfer: Sendable {
     environment.writesSingleValue = splits || (inputs.count == 1 && inputs[0].item.isSingleValue)
     let account = TransferAccount(exampleLimit: options.exampleLimit)
     account.tally.add(.unavailable, .representation, count: unavailable.count, examples: unavailable)
-    for file in options.unreadFiles { account.tally.add(.skipped, .unreadFile) { file } }
+    account.tally.add(.skipped, .unreadFile, count: options.unreadFiles.count, examples: options.unreadFiles)
     account.isAbridged = splits
     order.progress.expect(bytes: inputSize)
     return TransferRun(

@@ -12,6 +12,7 @@ import FerryBasics
 package final class OpenFile: Sendable {
   let descriptor: Int32
   private let label: String
+  private let isClosed: Locked<Bool> = Locked(false)
 
   private init(_ descriptor: Int32, label: String, doing action: String) throws {
     guard descriptor >= 0 else { throw TransferError(errno: errno, doing: action, label) }
@@ -39,15 +40,46 @@ package final class OpenFile: Sendable {
     try self.init(open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode), label: label, doing: "write")
   }
 
-  deinit { close(descriptor) }
+  deinit { try? close() }
 
   /// A temporary file that is gone when it is closed, however the process ends.
-  static func nameless() throws -> OpenFile {
-    let folder = FileManager.default.temporaryDirectory.path
+  static func nameless(in folder: String = FileManager.default.temporaryDirectory.path) throws -> OpenFile {
+    let label = "a temporary file in \(folder)"
+    if let file = linkable(in: folder, mode: 0o600, label: label) { return file }
     let path = "\(folder)/\(uniqueName())"
-    let file = try OpenFile(creating: path, mode: 0o600, label: "a temporary file in \(folder)")
+    let file = try OpenFile(creating: path, mode: 0o600, label: label)
     unlink(path)
     return file
+  }
+
+  /// A nameless file that ``link(to:)`` can give a name in `folder`, where the system and the file system have such.
+  static func linkable(in folder: String, mode: mode_t, label: String) -> OpenFile? {
+    #if os(Linux)
+      // O_TMPFILE, which Swift's module for the C library lacks.
+      let unnamed: Int32 = 0o20000000 | O_DIRECTORY
+      let file = try? OpenFile(open(folder, unnamed | O_RDWR | O_CLOEXEC, mode), label: label, doing: "write")
+      return file.flatMap { access($0.pathInProcess, F_OK) == 0 ? $0 : nil }
+    #else
+      return nil
+    #endif
+  }
+
+  /// Gives a ``linkable(in:mode:label:)`` file a name that nothing has yet.
+  func link(to path: String) throws {
+    guard linkat(AT_FDCWD, pathInProcess, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 else {
+      throw TransferError(errno: errno, doing: "write", label)
+    }
+  }
+
+  private var pathInProcess: String { "/proc/self/fd/\(descriptor)" }
+
+  /// Closes a file that was written. Only now may a network's file system say that the bytes did not arrive.
+  package func close() throws {
+    let wasClosed = isClosed.withLock { isClosed in
+      defer { isClosed = true }
+      return isClosed
+    }
+    if !wasClosed, systemClose(descriptor) != 0 { throw TransferError(errno: errno, doing: "write", label) }
   }
 
   static func uniqueName() -> String { ".ferry-" + String(UInt64.random(in: .min ... .max), radix: 36) }
@@ -133,6 +165,8 @@ package final class OpenFile: Sendable {
     return ["/dev/fd/", "/proc/self/fd/"].first(where: path.hasPrefix).flatMap { Int32(path.dropFirst($0.count)) }
   }
 }
+
+private func systemClose(_ descriptor: Int32) -> Int32 { close(descriptor) }
 
 private func systemRead(_ descriptor: Int32, _ start: UnsafeMutableRawPointer, _ count: Int) -> Int {
   read(descriptor, start, count)

@@ -9,17 +9,22 @@ import FerryBasics
 #endif
 
 /// An output that appears whole or not at all.
-///
-/// A file is written beside its destination and renamed. A device or a pipe gets nothing until all is well. So does a
-/// file whose owner or permissions a new one cannot have, which is then overwritten where it stands.
 package final class OutputFile: Sendable {
+  /// How the finished bytes get to the destination.
+  private enum Delivery {
+    /// They are fed to a device or a pipe.
+    case feeding
+    /// Their file is renamed from `temporary`. One without a name gets that only just before, so no signal leaves it behind.
+    case renaming(temporary: String, isNameless: Bool)
+    /// They are copied into the old file, since its folder takes no new one, or a new one cannot have its permissions.
+    case overwriting
+  }
+
   private let file: OpenFile
   private let label: String
   private let destination: String
-  /// Where the bytes wait, unless the destination is a device or a pipe.
-  private let temporary: String?
+  private let delivery: Delivery
   private let replacesFile: Bool
-  private let isOverwritten: Bool
 
   package init(_ url: URL) throws {
     guard url.isFileURL else { throw TransferError(.io, "\(url.absoluteString.excerpt) is not a file URL") }
@@ -30,30 +35,49 @@ package final class OutputFile: Sendable {
     if exists && kind == S_IFDIR { throw TransferError(errno: EISDIR, doing: "write", label) }
     if OpenFile.isDescriptor(url.systemPath) || (exists && kind != S_IFREG) {
       destination = url.systemPath
-      temporary = nil
       replacesFile = false
-      isOverwritten = false
+      delivery = .feeding
       file = try OpenFile.nameless()
       return
     }
     if exists && access(url.systemPath, W_OK) != 0 { throw TransferError(errno: errno, doing: "write", label) }
-    let target = Self.followingLinks(url.systemPath)
-    let path = Self.folder(of: target) + OpenFile.uniqueName()
-    destination = target
-    temporary = path
+    destination = Self.followingLinks(url.systemPath)
     replacesFile = exists
-    file = try OpenFile(creating: path, mode: exists ? 0o600 : 0o666, label: label)
-    isOverwritten = exists && !file.takePermissions(of: target, with: status)
+    if exists {
+      (file, delivery) = try Self.replacement(of: destination, with: status, label: label)
+    } else {
+      (file, delivery) = try Self.neighbour(of: destination, mode: 0o666, label: label)
+    }
   }
 
   deinit { discard() }
+
+  private static func neighbour(of path: String, mode: mode_t, label: String) throws -> (OpenFile, Delivery) {
+    let folder = folder(of: path)
+    let temporary = folder + OpenFile.uniqueName()
+    if let file = OpenFile.linkable(in: folder + ".", mode: mode, label: label) {
+      return (file, .renaming(temporary: temporary, isNameless: true))
+    }
+    let file = try OpenFile(creating: temporary, mode: mode, label: label)
+    return (file, .renaming(temporary: temporary, isNameless: false))
+  }
+
+  private static func replacement(of path: String, with status: stat, label: String) throws -> (OpenFile, Delivery) {
+    // An app's sandbox grants a file without its folder.
+    guard let (file, delivery) = try? neighbour(of: path, mode: 0o600, label: label) else {
+      return (try OpenFile.nameless(), .overwriting)
+    }
+    if file.takePermissions(of: path, with: status) { return (file, delivery) }
+    if case .renaming(let temporary, isNameless: false) = delivery { unlink(temporary) }
+    return (file, .overwriting)
+  }
 
   package func sink() -> ByteSink { ByteSink(push: file.write) }
 
   /// The part of committing that may block: flushing to the disk, or feeding a pipe.
   package func prepare() throws {
     if replacesFile { try file.synchronize() }
-    guard temporary == nil else { return }
+    guard case .feeding = delivery else { return }
     let device = try OpenFile(writing: destination, label: label)
     let source = file.source()
     let isTerminal = isatty(device.descriptor) == 1
@@ -61,6 +85,7 @@ package final class OutputFile: Sendable {
     while let chunk = try source.read() {
       try device.write(isTerminal ? Self.withoutControls(chunk, after: &previous) : chunk)
     }
+    try device.close()
   }
 
   /// A file's text must not steer a terminal.
@@ -77,8 +102,14 @@ package final class OutputFile: Sendable {
   }
 
   package func commit() throws {
-    guard !isOverwritten else { return try overwrite() }
-    if let temporary, rename(temporary, destination) != 0 { throw TransferError(errno: errno, doing: "write", label) }
+    switch delivery {
+    case .feeding: break
+    case .overwriting: try overwrite()
+    case .renaming(let temporary, let isNameless):
+      if isNameless { try file.link(to: temporary) }
+      try file.close()
+      if rename(temporary, destination) != 0 { throw TransferError(errno: errno, doing: "write", label) }
+    }
   }
 
   private func overwrite() throws {
@@ -93,11 +124,12 @@ package final class OutputFile: Sendable {
     while let chunk = try source.read() { try original.write(chunk) }
     guard ftruncate(original.descriptor, size) == 0 else { throw TransferError(errno: errno, doing: "write", label) }
     try original.synchronize()
+    try original.close()
   }
 
   /// Removes what was not committed.
   package func discard() {
-    if let temporary { unlink(temporary) }
+    if case .renaming(let temporary, _) = delivery { unlink(temporary) }
   }
 
   /// Removes the file that an output at `url` would replace. A device, a pipe and a file that is read-only stay.

@@ -9,33 +9,52 @@ import FerryBasics
 #endif
 
 /// Files that appear in a folder together or not at all, and replace nothing that is there.
+///
+/// Their bytes wait in one nameless file, so no signal leaves any behind.
 final class OutputFolder: Sendable {
+  /// A file that has yet to appear.
+  private struct Entry {
+    let stem: String
+    /// Where its bytes stand among those that wait.
+    var parts: [Range<Int>] = []
+  }
+
   private let url: URL
-  private let staging: String
+  private let waiting: OpenFile
   private let wasCreated: Bool
   private let suffix: String
-  /// The names that the staged files want, or `nil` once they are discarded.
-  private let stems: Locked<[String]?> = Locked([])
+  private let state: Locked<(entries: [Entry], size: Int)> = Locked(([], 0))
 
   init(_ url: URL, extensions: [String], isPrivate: Bool = false) throws {
     self.url = url
     suffix = extensions.map { "." + FileName.safeStem($0, fallback: "bin") }.joined()
-    staging = "\(url.systemPath)/\(OpenFile.uniqueName())"
     wasCreated = mkdir(url.systemPath, isPrivate ? 0o700 : 0o777) == 0
-    guard wasCreated || errno == EEXIST, mkdir(staging, 0o700) == 0 else {
+    guard wasCreated || errno == EEXIST, let file = try? OpenFile.nameless(in: url.systemPath) else {
       throw TransferError(errno: errno, doing: "write into the folder", url.label)
     }
+    waiting = file
   }
 
-  func sink(named name: String?, fallback: String) throws -> ByteSink {
-    let file = try stems.withLock { stems in
-      guard let index = stems?.count else { throw CancellationError() }
-      let stem = FileName.safeStem(name, fallback: fallback)
-      let isSuffixed = stem.asciiLowercased.hasSuffix(suffix.asciiLowercased)
-      stems?.append(isSuffixed ? String(stem.dropLast(suffix.count)) : stem)
-      return try OpenFile(creating: "\(staging)/\(index)", label: url.label)
+  func sink(named name: String?, fallback: String) -> ByteSink {
+    var stem = FileName.safeStem(name, fallback: fallback)
+    if stem.asciiLowercased.hasSuffix(suffix.asciiLowercased) { stem.removeLast(suffix.count) }
+    let index = state.withLock { state in
+      state.entries.append(Entry(stem: stem))
+      return state.entries.count - 1
     }
-    return ByteSink(push: file.write)
+    return ByteSink(push: { [self] bytes in
+      try state.withLock { state in
+        try waiting.write(bytes)
+        state.entries[index].parts.append(state.size..<state.size + bytes.count)
+        state.size += bytes.count
+      }
+    })
+  }
+
+  /// The files in the folder whose names are wanted for new ones, which will get numbers instead.
+  var takenNames: [String] {
+    let names = state.withLock(\.entries).map { $0.stem + suffix }.withoutRepeats
+    return names.filter { access("\(url.systemPath)/\($0)", F_OK) == 0 }
   }
 
   func commit() throws -> [URL] {
@@ -43,42 +62,44 @@ final class OutputFolder: Sendable {
     // Names that differ in case alone are one name on the memory card that the files may be copied to.
     var counts: [String: Int] = [:]
     do {
-      for (index, stem) in stems.withLock({ $0 ?? [] }).enumerated() {
-        let file = try reserve(stem, count: &counts[stem.lowercased(), default: 0])
-        placed.append(file)
-        if rename("\(staging)/\(index)", file.systemPath) != 0 {
-          throw TransferError(errno: errno, doing: "write", file.label)
-        }
+      for entry in state.withLock(\.entries) {
+        let (location, file) = try create(entry.stem, count: &counts[entry.stem.lowercased(), default: 0])
+        placed.append(location)
+        for part in entry.parts { try copy(part, to: file) }
+        try file.close()
       }
     } catch {
       for file in placed { unlink(file.systemPath) }
       throw error
     }
-    rmdir(staging)
     return placed
   }
 
-  /// Removes the staged files after a failure.
+  /// Removes the folder after a failure, if it was made for these files.
   func discard() {
-    stems.withLock { stems in
-      for index in (stems ?? []).indices { unlink("\(staging)/\(index)") }
-      stems = nil
-    }
-    rmdir(staging)
     if wasCreated { rmdir(url.systemPath) }
   }
 
-  private func reserve(_ stem: String, count: inout Int) throws -> URL {
+  private func copy(_ part: Range<Int>, to file: OpenFile) throws {
+    var rest = part
+    while !rest.isEmpty, let chunk = try waiting.read(at: rest.lowerBound, atMost: rest.count) {
+      try file.write(chunk)
+      rest = rest.dropFirst(chunk.count)
+    }
+  }
+
+  private func create(_ stem: String, count: inout Int) throws -> (URL, OpenFile) {
     while true {
       count += 1
-      let file = url.appending(
-        component: (count == 1 ? stem : "\(stem) \(count)") + suffix, directoryHint: .notDirectory)
-      let descriptor = open(file.systemPath, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
-      guard descriptor < 0 else {
-        close(descriptor)
-        return file
+      let name = (count == 1 ? stem : "\(stem) \(count)") + suffix
+      let location = url.appending(component: name, directoryHint: .notDirectory)
+      do {
+        return (location, try OpenFile(creating: location.systemPath, label: location.label))
+      } catch {
+        var status = stat()
+        let isTaken = lstat(location.systemPath, &status) == 0
+        guard isTaken else { throw error }
       }
-      guard errno == EEXIST else { throw TransferError(errno: errno, doing: "write", file.label) }
     }
   }
 }

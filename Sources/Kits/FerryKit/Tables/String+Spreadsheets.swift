@@ -8,7 +8,11 @@ extension String {
   /// Whether a spreadsheet would run this as a formula.
   public var isFormulaLike: Bool {
     guard let first = utf8.first(where: { $0 != .space && $0 != .apostrophe }) else { return false }
-    return first.isOne(of: "=+-@\t\r")
+    if first.isASCII, first > .space { return first.isOne(of: "=+-@") }
+    if first.isOne(of: "\t\r") { return true }
+    // A spreadsheet passes over line breaks and other blanks, and one for East Asia takes the wide signs too.
+    let start = unicodeScalars.first { !$0.isSpace && $0 > " " && $0 != "'" && !$0.properties.isDefaultIgnorableCodePoint }
+    return start.map("=+-@＝＋－＠".unicodeScalars.contains) ?? false
   }
 
   /// The text with an apostrophe before it if a spreadsheet would run it or change it. ``TableReader`` takes that off.

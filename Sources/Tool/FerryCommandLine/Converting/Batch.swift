@@ -68,10 +68,14 @@ struct Batch: Sendable {
   }
 
   @Sendable private func convert(_ job: (item: ItemProvider, output: String)) async throws -> Outcome {
-    var options = request.options
-    options.beforeCommit = { if $0.recordsWritten == 0 && $0.recordsFiltered > 0 { throw NothingLeft(report: $0) } }
     let items = try request.staged([job.item])
     do {
+      let checkReplacing = try await request.checkOfReplacing(job.output, among: [job.item])
+      var options = request.options
+      options.beforeCommit = { report in
+        if report.recordsWritten == 0 && report.recordsFiltered > 0 { throw NothingLeft(report: report) }
+        try checkReplacing(report)
+      }
       let url = URL(argument: job.output, standard: job.output)
       guard !request.isDryRun else {
         if hasFolder { try Resolver.checkOutput(at: url, isFolder: false) }
@@ -81,7 +85,15 @@ struct Batch: Sendable {
       return .converted(
         try await session.resolver.write(items, to: url, as: request.target, options: options), output: job.output)
     } catch let empty as NothingLeft {
-      return .converted(empty.report, output: nil)
+      // A file that stands there would pass for the result, and has what was to be left out.
+      let isInPlace = job.item.label?.isSameFile(as: job.output) == true
+      guard hasFolder, isInPlace || !request.edits.isEmpty, FileManager.default.fileExists(atPath: job.output) else {
+        return .converted(empty.report, output: nil)
+      }
+      let message = "nothing is left of it, so \(job.output) stays as it was"
+      var error = TransferError(.noRecords, message, advice: "delete that file if it must not be shared")
+      error.report = empty.report
+      return .failed(error)
     } catch let error as TransferError {
       if let usage = error.usageError { throw usage }
       return .failed(await request.explained(error, about: [job.item]))

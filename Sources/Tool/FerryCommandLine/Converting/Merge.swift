@@ -10,7 +10,8 @@ struct Merge: Sendable {
   func run() async throws -> Int32 {
     var items: [ItemProvider] = []
     var passedOver = PassedOver()
-    for file in try request.files() {
+    let files = try request.files()
+    for file in files {
       switch try await request.open(file, isNeeded: file.isNamed) {
       case .item(let item): items.append(item)
       case .passedOver(let reason): passedOver.add(file, because: reason)
@@ -19,6 +20,7 @@ struct Merge: Sendable {
     guard !items.isEmpty else { throw request.nothingToConvert(besides: passedOver) }
     try await request.checkFields(in: items)
     do {
+      try await request.checkOutput(among: files, madeOf: items)
       let report = try await transfer(items, besides: passedOver)
       try reportFile?.commit()
       let isNews = request.isDryRun || request.style.hasEdits || !report.isUneventful || !passedOver.isEmpty
@@ -38,11 +40,13 @@ struct Merge: Sendable {
     var options = request.options
     options.unreadFiles = passedOver.losses
     if let bar { options.progress = { bar.show($0) } }
+    let checkReplacing = try await request.checkOfReplacing(request.output, among: items)
     options.beforeCommit = { report in
       if report.recordsWritten == 0 && report.recordsFiltered > 0 && request.replacesInput {
         let headline = "\(request.output) would be left empty, so it stays as it is"
         throw TransferError(.noRecords, ([headline] + request.sieve.explanation).joined(separator: "\n"))
       }
+      try checkReplacing(report)
       try reportFile?.write(RunReport(report, passedOver: passedOver))
     }
     let staged = try request.staged(items)
@@ -59,7 +63,11 @@ struct Merge: Sendable {
   /// Tells what had been lost when the transfer failed, if that was why.
   private func conclude(after error: TransferError, besides passedOver: PassedOver) throws -> Int32 {
     if let usage = error.usageError { throw usage }
-    guard var report = error.report else { throw error }
+    guard var report = error.report else {
+      guard error.code == .inputAtStake else { throw error }
+      session.console.warn("\(session.tool): \(error)")
+      return error.status
+    }
     report.recordsWritten = 0
     var json = RunReport(report, passedOver: passedOver)
     json.differences = error.differences
@@ -69,6 +77,8 @@ struct Merge: Sendable {
     case .lossRefused:
       let headline = "wrote nothing, because --strict allows no loss"
       session.console.warn(report.summary(tool: session.tool, headline: headline, request.style))
+    case .inputAtStake:
+      session.console.warn(report.summary(tool: session.tool, headline: error.description, request.style))
     case .verificationFailed:
       session.console.warn("\(session.tool): wrote nothing, because \(error.withAllDifferences)")
     default:

@@ -7,6 +7,14 @@ final class ReportFile: Sendable {
 
   init(_ path: String) { url = URL(argument: path, standard: "/dev/stdout") }
 
+  /// Whether a file is one that `--report` has written.
+  static func isReport(at path: String) -> Bool {
+    // Opening a pipe could wait for ever.
+    guard InputFile.kind(at: path.realPath) == .typeRegular, let data = FileManager.default.contents(atPath: path)
+    else { return false }
+    return (try? JSONDecoder().decode(TransferReport.self, from: data)) != nil
+  }
+
   func open() throws {
     let file = try OutputFile(url)
     state.withLock { $0.file = file }

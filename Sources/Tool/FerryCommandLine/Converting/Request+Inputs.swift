@@ -35,11 +35,8 @@ extension Request {
     }
     guard !readings.isEmpty, !isCertain || type.conforms(to: .commaSeparatedText) else { return .item(item) }
     // Notes, a picture or a table of something else: only reading it tells.
-    var lenient = options
-    lenient.failsOnLoss = false
-    lenient.verifies = false
     do {
-      _ = try await resolver.rehearse([item], as: target, options: lenient)
+      _ = try await resolver.rehearse([item], as: target, options: lenientOptions)
     } catch let error as TransferError where error.code == .noRecords {
       return passedOver
     } catch let error as TransferError where error.code == .malformed && !error.isSalvageable && !isCertain {

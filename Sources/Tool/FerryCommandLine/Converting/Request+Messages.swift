@@ -82,7 +82,7 @@ extension TransferError {
   private static let mostDifferenceLines: Int = 40
 
   /// The exit status.
-  var status: Int32 { code == .lossRefused || code == .verificationFailed ? 3 : 1 }
+  var status: Int32 { [.lossRefused, .verificationFailed, .inputAtStake].contains(code) ? 3 : 1 }
 
   /// The error as wrong usage, if it is that.
   var usageError: UsageError? {

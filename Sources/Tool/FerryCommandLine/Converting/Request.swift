@@ -62,7 +62,15 @@ struct Request: Sendable {
   private var tests: [FieldTest] { sieve.tests }
 
   /// Whether the output is one of the inputs.
-  var replacesInput: Bool { output != "-" && operands.map(\.realPath).contains(output.realPath) }
+  var replacesInput: Bool { output != "-" && operands.contains { $0 != "-" && $0.isSameFile(as: output) } }
+
+  /// The options of a run that only finds something out.
+  var lenientOptions: TransferOptions {
+    var lenient = options
+    lenient.failsOnLoss = false
+    lenient.verifies = false
+    return lenient
+  }
 
   /// The files that the operands stand for.
   func files() throws -> [InputFile] { try InputFile.all(in: operands, without: products) }
@@ -72,15 +80,20 @@ struct Request: Sendable {
     !isQuiet && session.console.isInteractive ? ProgressBar(session.console) : nil
   }
 
-  /// The items with the stages that the flags ask for. Tests see merged records, so an older listing cannot pass one.
-  func staged(_ items: [ItemProvider]) throws -> [ItemProvider] {
-    var staged = isUnique ? items.unique() : items
+  /// The items after `--unique` and `--where`. Tests see merged records, so an older listing cannot pass one.
+  func selected(_ items: [ItemProvider]) -> [ItemProvider] {
+    let merged = isUnique ? items.unique() : items
     // Even without a test, the stage puts together what must stay in one file.
-    if !tests.isEmpty || mode == .split { staged = staged.filterRecords { [sieve] in try sieve.passes($0) } }
-    guard !edits.isEmpty else { return staged }
-    staged = try resolver.editing(staged, with: edits)
+    guard !tests.isEmpty || mode == .split else { return merged }
+    return merged.filterRecords { [sieve] in try sieve.passes($0) }
+  }
+
+  /// The items with all the stages that the flags ask for.
+  func staged(_ items: [ItemProvider]) throws -> [ItemProvider] {
+    guard !edits.isEmpty else { return selected(items) }
+    let edited = try resolver.editing(selected(items), with: edits)
     // A cache goes through an edit apart from its children, and must find them again.
-    return mode == .split ? staged.filterRecords { _ in true } : staged
+    return mode == .split ? edited.filterRecords { _ in true } : edited
   }
 
   /// Throws unless each test is of a field that a record type declares, or that a record in the items has.
@@ -133,7 +146,11 @@ struct Request: Sendable {
     let leavesStandardOutput = arguments.has(.dryRun) && arguments[.output] == nil
     var taken = arguments.operands.filter { $0 != "-" }
     if !leavesStandardOutput { taken.append(arguments[.output] ?? "-") }
-    try require(!taken.map(\.realPath).contains(report.realPath), "the report needs a file of its own")
+    // A folder's file is an input too, unless it is the report of an earlier run.
+    if report != "-", FileManager.default.fileExists(atPath: report), !ReportFile.isReport(at: report) {
+      taken += ((try? InputFile.all(in: arguments.operands)) ?? []).map { $0.path == "-" ? "/dev/stdin" : $0.path }
+    }
+    try require(!taken.contains { $0.isSameFile(as: report) }, "the report needs a file of its own")
   }
 
   private static func require(_ condition: Bool, _ message: String) throws {

@@ -36,9 +36,17 @@ struct RunReport: Encodable {
 }
 
 extension Encodable {
+  /// The JSON, in which direction controls are escaped, so that they reach a program and not a terminal.
   func json() throws -> Data {
     let encoder = JSONEncoder()
     encoder.outputFormatting = [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]
-    return try encoder.encode(self)
+    let data = try encoder.encode(self)
+    guard !data.allSatisfy(\.isASCII) else { return data }
+    var text = ""
+    for scalar in String(decoding: data, as: UTF8.self).unicodeScalars {
+      let digits = String(scalar.value, radix: 16)
+      text += scalar.properties.isBidiControl ? "\\u" + ("0" + digits).suffix(4) : String(scalar)
+    }
+    return Data(text.utf8)
   }
 }
