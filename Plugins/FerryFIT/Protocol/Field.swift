@@ -59,6 +59,8 @@ struct Field {
   }
 
   enum Record {
+    /// Cycles, accumulated power in its two sizes, and calories, all since the start.
+    static let runningTotals: [Field] = [19, 28, 29, 33].map { Field($0) }
     static let latitude: Field = Field(0, .signed32)
     static let longitude: Field = Field(1, .signed32)
     /// Twelve bits of speed, and twelve of a distance that rolls over.
@@ -123,6 +125,18 @@ struct Field {
     static let endLongitude: Field = Field(39, .signed32)
   }
 
+  /// One length of a pool.
+  enum Length {
+    static let message: UInt16 = 101
+    static let elapsed: Field = Field(3, .unsigned32, scale: 1000)
+    /// The field of a lap that says which of them is its first.
+    static let firstOfLap: Field = Field(35, .unsigned16)
+  }
+  enum ExerciseSet {
+    static let message: UInt16 = 225
+    static let duration: Field = Field(0, .unsigned32, scale: 1000)
+    static let start: Field = Field(6, .unsigned32)
+  }
   enum Sport {
     static let sport: Field = Field(0, .enumeration)
     static let subsport: Field = Field(1, .enumeration)

@@ -56,9 +56,6 @@ enum Glossary {
     28: "all-day monitoring", 32: "all-day monitoring", 34: "a segment", 35: "a list of segments",
   ]
 
-  /// Whether messages of this number say what was measured at one moment.
-  static func isMeasurement(message number: UInt16) -> Bool { messages[number]?.role == .measurement }
-
   static func name(ofMessage number: UInt16) -> String {
     number == MessageNumber.record.rawValue ? "record" : messages[number]?.name ?? "message-\(number)"
   }

@@ -99,15 +99,27 @@ struct LegPatch {
     for total in Field.Lap.totals.map(\.total) where lap[total] != before[total] {
       message.set(lap[total], among: Field.Lap.totals.filter { $0.total == total }.map(\.field))
     }
-    guard lap.start != before.start || lap.duration != before.duration, let start = lap.start else { return [] }
-    let end = new.laps.dropFirst(index + 1).first?.start ?? period.end ?? start
-    place(
-      &message, from: start, to: max(end, start + (lap.duration ?? 0)), Field.Lap.endLatitude, Field.Lap.endLongitude)
+    guard let period = period(ofCutLapAt: origin) else { return [] }
+    place(&message, from: period.lowerBound, to: period.upperBound, Field.Lap.endLatitude, Field.Lap.endLongitude)
     return message.removeAll(but: Self.lapFields)
   }
 
+  func keeps(lapAt origin: Int) -> Bool { lapIndices[origin] != nil }
+
+  /// From the start to the end of what remains of a lap, unless that is all of it or nothing.
+  func period(ofCutLapAt origin: Int) -> ClosedRange<Date>? {
+    guard let index = lapIndices[origin], origin < old.laps.count else { return nil }
+    let (before, lap) = (old.laps[origin], new.laps[index])
+    guard lap.start != before.start || lap.duration != before.duration, let start = lap.start else { return nil }
+    let end = new.laps.dropFirst(index + 1).first?.start ?? period.end ?? start
+    return start...max(end, start + max(0, lap.duration ?? 0))
+  }
+
+  /// - Parameters:
+  ///   - message: The session.
+  ///   - lapSeconds: How long its laps have lasted together, before and after the edit.
   /// - Returns: The slots of the totals that no longer hold.
-  func patch(session message: inout OpenMessage) -> [Definition.Slot] {
+  func patch(session message: inout OpenMessage, lapSeconds: (old: Double, new: Double)?) -> [Definition.Slot] {
     patchSport(in: &message, Field.Session.sport, Field.Session.subsport, addsFields: true)
     let (before, totals) = (old.activity.totals, new.activity.totals)
     for total in Field.Session.totals.map(\.total) where totals?[total] != before?[total] {
@@ -118,6 +130,11 @@ struct LegPatch {
     let endOfLaps = new.laps.last.flatMap { lap in lap.start.map { $0 + (lap.duration ?? 0) } }
     let end = [start + (totals?.duration ?? 0), period.end, endOfLaps].compactMap(\.self).max() ?? start
     place(&message, from: start, to: end, Field.Session.endLatitude, Field.Session.endLongitude)
+    // Laps start at whole seconds, so their sum drifts from the clock. A session that was that sum stays it.
+    if let lapSeconds, let elapsed = message.original[Field.Summary.elapsed], abs(elapsed - lapSeconds.old) <= 1 {
+      let least = max(end.timeIntervalSince(start) - 1, totals?.duration ?? 0)
+      message.set(Field.Summary.elapsed, max(lapSeconds.new, least))
+    }
     return message.removeAll(but: Self.sessionFields)
   }
 
@@ -180,4 +197,8 @@ struct LegPatch {
     let runs = place.shapes.flatMap(\.runs)
     return (runs.compactMap(\.firstTime).first, runs.compactMap(\.lastTime).last)
   }
+}
+
+extension ClosedRange<Date> {
+  var seconds: Double { upperBound.timeIntervalSince(lowerBound) }
 }

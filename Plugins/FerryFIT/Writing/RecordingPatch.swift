@@ -18,6 +18,10 @@ struct RecordingPatch {
   private var staleTotals: Leftovers
   private var lastSample: (leg: Int, index: Int)?
   private var lapCount: Int = 0
+  /// The lengths of a pool that come before those which stay.
+  private var lengthsCutOff: Double = 0
+  /// For each leg, the seconds that its laps have lasted together, before and after the edit.
+  private var lapSeconds: [Int: (old: Double, new: Double)] = [:]
 
   /// - Returns: `nil` if the messages cannot become the edited places.
   init?(_ source: FITSource, editedTo places: [(index: Int, place: Place)], _ context: HandlerContext) throws {
@@ -43,6 +47,7 @@ struct RecordingPatch {
 
   /// The files with the edits. This reports whatever of the places will not read back.
   mutating func patchedFiles() throws -> [FITSource.File] {
+    if isCut { measureCut() }
     var roles = recording.roles[...]
     var patched: [FITSource.File] = []
     for (file, messages) in zip(source.files, files) {
@@ -54,7 +59,7 @@ struct RecordingPatch {
       }
       patched.append((file.versions, relay.bytes))
     }
-    for field in staleTotals.fields { context.report(.dropped, field, "they were of a stretch that has been cut") }
+    for field in staleTotals.fields { context.report(.dropped, field, "they may tell of the stretch that has been cut") }
     let reread = Recording(try patched.flatMap { try Self.messages(of: $0, context) })
     for (leg, result) in zip(orderedLegs, reread.legs) {
       var wanted = leg.new.withoutRest
@@ -67,6 +72,17 @@ struct RecordingPatch {
   }
 
   private var orderedLegs: [LegPatch] { legs.sorted { $0.key < $1.key }.map(\.value) }
+
+  /// Works out what a summary needs to know of other messages, which may come after it.
+  private mutating func measureCut() {
+    lengthsCutOff = Double(
+      files.joined().filter { $0.definition.number == Field.Length.message }.prefix { !staysWhole(span: $0) }.count)
+    for case (let original, (let number, .lap(let index))?) in zip(files.joined(), recording.roles) {
+      lapSeconds[number, default: (0, 0)].old += original[Field.Summary.elapsed] ?? 0
+      guard let leg = legs[number], leg.keeps(lapAt: index) else { continue }
+      lapSeconds[number]?.new += leg.period(ofCutLapAt: index)?.seconds ?? original[Field.Summary.elapsed] ?? 0
+    }
+  }
 
   private mutating func write(
     _ original: Message, in role: (leg: Int, role: Recording.Role)?, at moment: Date?, to relay: inout MessageRelay
@@ -81,6 +97,7 @@ struct RecordingPatch {
     case .sample(let index):
       let isFirst = lastSample.map { $0 != (number, index) } ?? true
       guard leg.patch(record: &message, ofSample: index, isFirst: isFirst) else { return }
+      if isCutBefore(number) { removeRunningTotals(from: &message) }
       if lastSample?.leg != number, isCutBefore(number) { relay.write(.timer(.start, at: leg.period.start)) }
       lastSample = (number, index)
       relay.write(message)
@@ -90,9 +107,12 @@ struct RecordingPatch {
       guard let stale = leg.patch(lap: &message, at: index) else { return }
       staleTotals.add(stale, of: [original])
       if isCut, original[.index] != nil { message.set(.index, Double(lapCount)) }
+      if lengthsCutOff > 0, legs[number]?.period(ofCutLapAt: index) == nil, let first = original[Field.Length.firstOfLap] {
+        message.set(Field.Length.firstOfLap, max(0, first - lengthsCutOff))
+      }
       lapCount += 1
     case .session:
-      staleTotals.add(leg.patch(session: &message), of: [original])
+      staleTotals.add(leg.patch(session: &message, lapSeconds: lapSeconds[number]), of: [original])
       if isCut { count(&message, ofLeg: number) }
     case .child(let index):
       guard leg.patch(coursePoint: &message, at: index) else { return }
@@ -100,24 +120,63 @@ struct RecordingPatch {
     relay.write(message)
   }
 
-  /// - Returns: `false` if the message is of a stretch that has been cut off.
-  private func patch(other message: inout OpenMessage, at moment: Date?) -> Bool {
+  /// Takes out of a record what has been counted since the start that is gone.
+  private mutating func removeRunningTotals(from record: inout OpenMessage) {
+    let slots = Field.Record.runningTotals.compactMap(record.original.definition.slot)
+    guard !slots.isEmpty else { return }
+    for field in Field.Record.runningTotals { record.remove(field) }
+    staleTotals.add(slots, of: [record.original])
+  }
+
+  /// - Returns: `false` if the message goes.
+  private mutating func patch(other message: inout OpenMessage, at moment: Date?) -> Bool {
     switch message.original.kind {
     case .course: legs[0]?.patch(course: &message)
     case .sport where source.legCount == 1:
       legs[0]?.patchSport(in: &message, Field.Sport.sport, Field.Sport.subsport, addsFields: false)
-    case .activity where isCut:
-      let durations = legs.values.compactMap { $0.new.activity.totals?.duration ?? $0.new.measures?.duration }
-      message.set(Field.Activity.timer, durations.reduce(0, +))
-      message.set(Field.Activity.sessionCount, Double(legs.count))
-    // A strap's messages have a clock of their own, which each takes on from the one before.
-    case .heartBeats: break
-    default:
-      let number = message.original.definition.number
-      guard let moment, message.original.kind == .event || Glossary.isMeasurement(message: number) else { break }
-      return !isCutOff(moment, isTimer: message.original.isTimerEvent)
+    case .activity where isCut: patch(activity: &message)
+    default: return !isCut || patch(afterCut: &message, at: moment)
     }
     return true
+  }
+
+  private func patch(activity message: inout OpenMessage) {
+    let durations = legs.values.compactMap { $0.new.activity.totals?.duration ?? $0.new.measures?.duration }
+    message.set(Field.Activity.timer, durations.reduce(0, +))
+    message.set(Field.Activity.sessionCount, Double(legs.count))
+    guard let last = legs.keys.max(), isCutAfter(last), let end = legs[last]?.period.end, let old = message.original.time
+    else { return }
+    message.set(.timestamp, time: end)
+    // Its distance from the timestamp is the time zone.
+    guard let local = message.original[Field.Activity.localTime], Profile.date(local) != nil else { return }
+    message.set(Field.Activity.localTime, local + end.timeIntervalSince(old))
+  }
+
+  /// - Returns: `false` unless the message is known to be true of what stays.
+  private mutating func patch(afterCut message: inout OpenMessage, at moment: Date?) -> Bool {
+    let original = message.original
+    switch MessageScope(of: original) {
+    case .setting:
+      return true
+    case .moment:
+      // One that has no time stands before the first record.
+      return !isCutOff(moment ?? .distantPast, isTimer: original.isTimerEvent)
+    case .span:
+      if original.definition.number == Field.Length.message, let index = original[.index] {
+        message.set(.index, max(0, index - lengthsCutOff))
+      }
+      return staysWhole(span: original)
+    case .unknown:
+      staleTotals.add([original])
+      return false
+    }
+  }
+
+  private func staysWhole(span message: Message) -> Bool {
+    guard case .span(let span) = MessageScope(of: message) else { return false }
+    // A start is in whole seconds, so an end that is worked out from it may be a little late.
+    let end = max(span.lowerBound, span.upperBound - Leg.tolerance)
+    return !isCutOff(span.lowerBound + shift, isTimer: false) && !isCutOff(end + shift, isTimer: false)
   }
 
   private var stopEvent: Profile.TimerEvent { recording.isCourse ? .stopAndDisable : .stopAll }

@@ -54,7 +54,9 @@ extension Place.Lap {
       values.first.map { (values.last ?? $0) - $0 }
     }
     let countedDistance = counted.reduce(0, +)
-    distance = countedDistance > 0 ? countedDistance : gauge.distance
+    // In a pool, the samples say nothing of the way.
+    let showsWay = !counted.isEmpty || runs.contains { $0.coordinates.contains { $0 != nil } }
+    if showsWay { distance = countedDistance > 0 ? countedDistance : gauge.distance }
     duration = gauge.duration
     climb = gauge.climb
     descent = gauge.descent

@@ -152,7 +152,12 @@ extension Place.Lap {
     for total in Total.all {
       guard let old = self[total] else { continue }
       // A sum that no sample has, such as the calories, keeps its share.
-      lap[total] = after.totals[total] ?? (total.combination == .sum ? old * after.share(of: before) : nil)
+      // Nor has any if they come to 0 where the device has counted more.
+      let measured = before.totals[total] == 0 && old > 0 ? nil : after.totals[total]
+      lap[total] = measured ?? (total.combination == .sum ? old * after.share(of: before) : nil)
+    }
+    if meanSpeed != nil, lap.meanSpeed == nil, let distance = lap.distance, let duration = lap.duration, duration > 0 {
+      lap.meanSpeed = distance / duration
     }
     lap.round()
     return lap
