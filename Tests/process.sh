@@ -68,14 +68,34 @@ before=$(guards)
 "$ferry" convert oak.txt -o guarded.txt
 expect "a replaced file's owner, mode and attributes" "$before Oak 1.5, 2.5" "$(guards) $(cat guarded.txt)"
 
+clang -shared -fPIC "$root/Tests/failing_disk.c" -o failing_disk.so
+failing() { FAILING_CALL=$1 LD_PRELOAD=$PWD/failing_disk.so status "$ferry" convert oak.txt "${@:2}"; }
+expect "a failure of fsync" "1" "$(failing fsync -o out/old.txt)"
+expect "a failure of close" "1 1 1" \
+  "$(failing close -o out/old.txt) $(failing close -o out/new.txt) $(failing close --split --to gpx -o out)"
+expect "the output after those" "old.txt old" "$(ls -A out) $(cat out/old.txt)"
+
+mkdir sandbox && echo old >sandbox/granted.txt && chmod 555 sandbox
+# Root may write anywhere, unless it gives that up.
+unprivileged=()
+[ "$(id -u)" != 0 ] || unprivileged=(setpriv --bounding-set=-dac_override --inh-caps=-dac_override)
+expect "a new file in a read-only folder" "1" "$(status "${unprivileged[@]}" "$ferry" convert oak.txt -o sandbox/new.txt)"
+"${unprivileged[@]}" "$ferry" convert oak.txt -o sandbox/granted.txt
+expect "a writable file in it" "granted.txt Oak 1.5, 2.5" "$(ls -A sandbox) $(cat sandbox/granted.txt)"
+chmod 755 sandbox
+
 # A background job inherits an ignored SIGINT, and one under nohup an ignored SIGHUP.
 ulimit -c 0
-for signal in INT:130 TERM:143 HUP:129 QUIT:131 USR1:138; do
-  env --default-signal "$ferry" convert long.gpx long.gpx long.gpx -o out/old.txt 2>/dev/null &
-  while [ "$(ls -A out)" = old.txt ] && kill -0 $! 2>/dev/null; do sleep 0.01; done
-  kill -s "${signal%:*}" $!
+interrupt() { # SIGNAL:STATUS ARGUMENT...
+  env --default-signal "$ferry" convert long.gpx long.gpx long.gpx "${@:2}" 2>/dev/null &
+  until [[ $(ls -l /proc/$!/fd 2>&1) == *"$PWD/out/"* ]] || ! kill -0 $! 2>/dev/null; do sleep 0.01; done
+  kill -s "${1%:*}" $!
   wait $! 2>/dev/null && result=0 || result=$?
-  expect "SIG${signal%:*}" "${signal#*:} old.txt old" "$result $(ls -A out) $(cat out/old.txt)"
+  expect "SIG${1%:*}" "${1#*:} old.txt old" "$result $(ls -A out) $(cat out/old.txt)"
+}
+for signal in INT:130 TERM:143 HUP:129 QUIT:131 USR1:138 PROF:155 KILL:137; do
+  interrupt $signal -o out/old.txt
+  interrupt $signal --split --to gpx -o out
 done
 
 # util-linux's script lends a terminal.

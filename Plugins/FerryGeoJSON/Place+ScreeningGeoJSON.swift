@@ -8,17 +8,19 @@ extension Place {
       case .member(let member):
         // A collection's name is plain text, and its reference system is WGS 84.
         let isSeenInto = member.key == "crs" || member.value.string != nil
-        guard isSeenInto, !hiddenCircles.areMentioned(in: [member.value.text]) else { return nil }
+        guard isSeenInto, !hiddenAreas.areMentioned(in: [member.key, member.value.text]) else { return nil }
         return asRead
-      case .feature(let value): return try Place(plainPartOf: value, as: GeoJSON.Piece.feature)
-      case .root(let value): return try Place(plainPartOf: value, as: GeoJSON.Piece.root)
+      case .feature(let value): return try Place(plainPartOf: value, hiding: hiddenAreas, as: GeoJSON.Piece.feature)
+      case .root(let value): return try Place(plainPartOf: value, hiding: hiddenAreas, as: GeoJSON.Piece.root)
       }
     }
   }
 
   /// - Returns: `nil` if even the plain part has something that the place does not show.
-  private init?(plainPartOf feature: JSONValue, as piece: (JSONValue) -> GeoJSON.Piece) throws {
-    let plain = feature.withoutForeignMembers
+  private init?(plainPartOf feature: JSONValue, hiding areas: [HiddenArea], as piece: (JSONValue) -> GeoJSON.Piece)
+    throws
+  {
+    let plain = feature.withoutForeignMembers.withoutKeys(mentioning: areas)
     try self.init(feature: plain)
     guard !facets.contains(.geoJSONMembers) else { return nil }
     remember(piece(plain), holding: [])
@@ -26,6 +28,13 @@ extension Place {
 }
 
 extension JSONValue {
+  /// A member without a value is in no place, but its key is written.
+  fileprivate func withoutKeys(mentioning areas: [HiddenArea]) -> JSONValue {
+    guard let members else { return self }
+    let harmless = members.filter { !areas.areMentioned(in: [$0.key]) }
+    return .object(harmless.map { Member($0.key, $0.value.withoutKeys(mentioning: areas)) })
+  }
+
   fileprivate var withoutForeignMembers: JSONValue {
     guard let members else { return elements.map { .array($0.map(\.withoutForeignMembers)) } ?? self }
     return .object(

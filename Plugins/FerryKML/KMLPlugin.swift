@@ -64,7 +64,8 @@ enum KML {
     /// A placemark, with the names of the folders that it stood in, and the styles and schemas that it uses.
     case placemark(Markup, folder: [String], uses: SharedElements.Selection)
     case markup(Markup)
-    case file(name: String, Data)
+    /// Another file of an archive, with whether any of its KML names that.
+    case file(name: String, Data, isLinked: Bool)
   }
 
   static let namespace: String = "http://www.opengis.net/kml/2.2"

@@ -33,10 +33,10 @@ final class PlaceTableWriter {
   }
 
   private func write(_ unscreened: Place) throws {
-    // A place shows each cell of its rows, so hiding has seen them all. Only a title has to be looked at.
+    // A place shows each cell of its rows, so hiding has seen them all. Only the head has to be looked at.
     let screened = unscreened.screened(TablePiece.self, context) { piece, asRead in
       guard case .head(let head, _) = piece else { return asRead }
-      return unscreened.hiddenCircles.areMentioned(in: Array(head.titleRows.joined())) ? nil : asRead
+      return unscreened.hiddenAreas.areMentioned(in: head.titleRows.joined() + head.headings) ? nil : asRead
     }
     guard let place = screened else { return }
     switch place.provenance(TablePiece.self) {

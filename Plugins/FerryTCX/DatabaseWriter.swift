@@ -39,7 +39,7 @@ final class DatabaseWriter {
     // Laps and extensions may hold positions that no place shows, so hiding keeps only the frame of a file.
     let screened = unscreened.screened(TCX.Piece.self, context) { piece, asRead in
       switch piece {
-      case .root: asRead
+      case .root(let attributes, _): unscreened.hiddenAreas.areMentioned(in: attributes.map(\.value)) ? nil : asRead
       case .markup(let markup, _): markup.isEmpty ? asRead : nil
       case .leg: nil
       }

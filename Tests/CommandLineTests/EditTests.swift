@@ -95,13 +95,17 @@ struct EditTests: ToolSuite {
   }
 
   @Test func aCroppedFITFileKeepsAnAppsFields() async throws {
-    let result = await ferry("convert @ride.fit --edit crop=6km..7km --strict -o @part.fit")
+    let result = await ferry("convert @ride.fit --edit crop=6km..7km -o @part.fit")
     try #require(result.status == 0, "\(result.error)")
     let part = try file("part.fit")
     #expect(part.messages.compactMap { $0.developerFields[0] } == Array(7060...7070))
     #expect(part[19, 9] == [100_000])
     #expect(part[18, 31] == [FITFile.semicircles(48.054)])
     #expect(part[21, 253] == [Self.start + 1200, Self.start + 1400])
+    #expect(part[34, 253] == [Self.start + 1400])
+    #expect(part[34, 5] == [Self.start + 8600])
+    #expect(part[140, 5] == [])
+    #expect(result.error.contains("the maker's own messages"))
   }
 
   @Test func aShiftedFITFileHasAllItsMessages() async throws {
@@ -117,7 +121,7 @@ struct EditTests: ToolSuite {
   @Test(arguments: formats) func hidePartsTheLine(_ format: String) async throws {
     let home = try #require(Self.home)
     let runs = try await runs(of: format, after: "--edit hide=48.045,11.88,500m")
-    #expect(runs.map(\.count) == [45, 45])
+    #expect(runs.map(\.count) == [43, 44])
     #expect(!runs.flatMap(\.coordinates).contains { $0.map(home.contains) == true })
   }
 
@@ -137,8 +141,8 @@ struct EditTests: ToolSuite {
 
   @Test func anEditThatMeetsNothingSaysSo() async throws {
     let words = "the edits found nothing to change"
-    #expect(await ferry("convert @ride.fit --edit hide=11.88,48.045,500m -o @out.gpx").error.contains(words))
-    #expect(await !ferry("convert @ride.fit --edit hide=48.045,11.88,500m -o @out.gpx").error.contains(words))
+    #expect(await ferry("convert @ride.fit --edit simplify=500 -o @out.gpx").error.contains(words))
+    #expect(await !ferry("convert @ride.fit --edit simplify=50 -o @out.gpx").error.contains(words))
   }
 
   @Test func hideTakesOutWhatFerryCannotSeeInto() async throws {

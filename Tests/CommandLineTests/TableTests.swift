@@ -131,7 +131,9 @@ struct TableTests: ToolSuite {
 
   @Test func aLaterRowOfOneCodeIsAnEdit() async throws {
     let table = "name,lat,lon,cache_code,hint\nOak,1,2,GC1,roots\nOak,1.5,2,gc1,\n"
-    #expect(try await convert(table, to: "csv", "--unique").text.hasSuffix("hint\r\nOak,1.5,2.0,gc1,roots\r\n"))
+    #expect(
+      try await convert(table, to: "csv", "--unique").text.hasSuffix(
+        "hint,posted_position\r\nOak,1.5,2.0,gc1,roots,\"1.0, 2.0\"\r\n"))
   }
 
   @Test(arguments: ["csv", "xlsx"]) func aPocketQueryGoesToASpreadsheetAndBack(_ format: String) async throws {
@@ -142,6 +144,7 @@ struct TableTests: ToolSuite {
     var caches = try await resolver.loadAll(Geocache.self, from: resolver.item(contentsOf: scratch["query.zip"])).value
     let posted = try #require(caches[0].coordinate)
     caches[0].coordinate = Coordinate(latitude: 12.25, longitude: posted.longitude)
+    caches[0].listing?.postedCoordinate = posted
     _ = try scratch.write(
       scratch.read("table.csv").replacing(",\(posted.latitude),", with: ",12.25,"), to: "edited.csv")
     _ = await ferry("convert @edited.csv -o @saved.\(format)")
@@ -150,7 +153,7 @@ struct TableTests: ToolSuite {
     let solved = try await resolver.loadAll(Geocache.self, from: resolver.item(contentsOf: scratch["solved.gpx"])).value
     #expect(solved == caches, "\(run.error)")
     #expect(solved.contains { $0.listing?.logs.isEmpty == false })
-    #expect(run.error.contains("dropped older positions from 1 cache"), "\(run.error)")
+    #expect(!run.error.contains("dropped"), "\(run.error)")
   }
 
   /// A card of `FN|N` and one further line.

@@ -9,6 +9,7 @@ struct WorkbookTests: ToolSuite {
   private struct Sheet {
     var name: String = "List"
     var state: String = "visible"
+    var columns: String = ""
     let rows: String
   }
 
@@ -37,6 +38,33 @@ struct WorkbookTests: ToolSuite {
     #expect(run.error == "")
     #expect(try scratch.read("out.csv").hasSuffix(text + "\r\n"))
     #expect(try scratch.read("out.csv").utf8.count <= text.utf8.count + "\u{FEFF}\r\n".utf8.count)
+  }
+
+  @Test(arguments: ["vcf", "csv"]) func hiddenRowsAndColumnsAreNamed(_ format: String) async throws {
+    func row(_ attributes: String, _ cells: String...) -> String {
+      "<row \(attributes)>\(cells.map { #"<c t="inlineStr"><is><t>\#($0)</t></is></c>"# }.joined())</row>"
+    }
+    let rows = [
+      row("", "Name", "E-mail", "Medical notes"), row(#"hidden="1""#, "Ann", "a@example.org", "asthma"),
+      row(#"ht="0""#, "Ben", "b@example.org"), row(#"hidden="0""#, "Cy", "c@example.org"), row(#"hidden="true""#),
+    ]
+    try save([Sheet(columns: #"<col min="3" max="16384" hidden="1"/>"#, rows: rows.joined())])
+    let said = await ferry("convert @book.xlsx -o @out.\(format)").error
+    #expect(said.contains("read the hidden column C ('Medical notes') like all others"), "\(said)")
+    #expect(said.contains("read the hidden rows 2 to 3 like all others"), "\(said)")
+  }
+
+  @Test(arguments: [
+    "-o @book.xlsx", "--each --to xlsx -o @", "--edit hide=1,2,5m -o @book.xlsx", "--dry-run -o @book.xlsx",
+  ])
+  func aWorkbookWithOtherSheetsIsNotReplaced(_ flags: String) async throws {
+    let people = ["E-mail", "a@example.org"].map { #"<row><c t="inlineStr"><is><t>\#($0)</t></is></c></row>"# }
+    try save([Sheet(rows: people.joined()), Sheet(name: "Fees", rows: "<row><c><v>12</v></c></row>")])
+    let before = try Data(contentsOf: scratch["book.xlsx"])
+    let run = await ferry("convert @book.xlsx \(flags)")
+    #expect(run.status == 3)
+    #expect(run.error.contains("give the output another name"))
+    #expect(try Data(contentsOf: scratch["book.xlsx"]) == before)
   }
 
   @Test func datesMayCountFrom1904() async throws {
@@ -153,7 +181,10 @@ struct WorkbookTests: ToolSuite {
           #"<styleSheet><numFmts><numFmt numFmtId="59" formatCode="\#(format)"/></numFmts>"#
             + #"<cellXfs><xf numFmtId="0"/><xf numFmtId="59"/></cellXfs></styleSheet>"#
         ),
-      ] + sheets.map { ("a/" + $0.name, "<worksheet><sheetData>\($0.rows)</sheetData></worksheet>") }
+      ]
+      + sheets.map {
+        ("a/" + $0.name, "<worksheet><cols>\($0.columns)</cols><sheetData>\($0.rows)</sheetData></worksheet>")
+      }
     let file = try ByteSink(creating: scratch["book.xlsx"])
     let zip = ZipWriter(file)
     for (name, text) in parts {

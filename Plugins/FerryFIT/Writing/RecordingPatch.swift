@@ -59,7 +59,9 @@ struct RecordingPatch {
       }
       patched.append((file.versions, relay.bytes))
     }
-    for field in staleTotals.fields { context.report(.dropped, field, "they may tell of the stretch that has been cut") }
+    for field in staleTotals.fields {
+      context.report(.dropped, field, "they may tell of the stretch that has been cut")
+    }
     let reread = Recording(try patched.flatMap { try Self.messages(of: $0, context) })
     for (leg, result) in zip(orderedLegs, reread.legs) {
       var wanted = leg.new.withoutRest
@@ -107,7 +109,9 @@ struct RecordingPatch {
       guard let stale = leg.patch(lap: &message, at: index) else { return }
       staleTotals.add(stale, of: [original])
       if isCut, original[.index] != nil { message.set(.index, Double(lapCount)) }
-      if lengthsCutOff > 0, legs[number]?.period(ofCutLapAt: index) == nil, let first = original[Field.Length.firstOfLap] {
+      if lengthsCutOff > 0, legs[number]?.period(ofCutLapAt: index) == nil,
+        let first = original[Field.Length.firstOfLap]
+      {
         message.set(Field.Length.firstOfLap, max(0, first - lengthsCutOff))
       }
       lapCount += 1
@@ -144,7 +148,8 @@ struct RecordingPatch {
     let durations = legs.values.compactMap { $0.new.activity.totals?.duration ?? $0.new.measures?.duration }
     message.set(Field.Activity.timer, durations.reduce(0, +))
     message.set(Field.Activity.sessionCount, Double(legs.count))
-    guard let last = legs.keys.max(), isCutAfter(last), let end = legs[last]?.period.end, let old = message.original.time
+    guard let last = legs.keys.max(), isCutAfter(last), let end = legs[last]?.period.end,
+      let old = message.original.time
     else { return }
     message.set(.timestamp, time: end)
     // Its distance from the timestamp is the time zone.

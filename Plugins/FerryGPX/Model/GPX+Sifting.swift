@@ -7,11 +7,11 @@ extension GPX.Record {
   ///
   /// - Parameters:
   ///   - keepsText: Whether a name, a description, a link or the like stays.
-  ///   - keepsMarkup: Whether some extensions stay. If not, it is asked about each of their elements.
-  public func keeping(texts keepsText: @escaping (String) -> Bool, extensions keepsMarkup: @escaping (Markup) -> Bool)
+  ///   - siftMarkup: Gives what stays of some extensions.
+  public func keeping(texts keepsText: @escaping (String) -> Bool, extensions siftMarkup: @escaping (Markup) -> Markup)
     -> GPX.Record
   {
-    let sieve = Sieve(keepsText: keepsText, keepsMarkup: keepsMarkup)
+    let sieve = Sieve(keepsText: keepsText, siftMarkup: siftMarkup)
     switch self {
     case .header(let header): return .header(sieve.header(header))
     case .waypoint(let point): return .waypoint(sieve.point(point))
@@ -25,19 +25,22 @@ extension GPX.Record {
 
 private struct Sieve {
   let keepsText: (String) -> Bool
-  let keepsMarkup: (Markup) -> Bool
+  let siftMarkup: (Markup) -> Markup
 
   func header(_ header: GPX.Header) -> GPX.Header {
     let old = header.metadata
     var sifted = header
+    sifted.creator = text(header.creator)
+    sifted.schemaLocations = header.schemaLocations.filter { $0.allSatisfy(keepsText) }
     sifted.extras = Extras()
     sifted.extensions = markup(header.extensions)
-    sifted.metadata = GPX.Metadata(name: text(old.name), description: text(old.description), time: old.time)
+    sifted.metadata = GPX.Metadata(name: text(old.name), description: text(old.description))
+    if text(old.time?.description) != nil { sifted.metadata.time = old.time }
     sifted.metadata.author = old.author.map {
       GPX.Person(name: text($0.name), email: text($0.email), link: $0.link.flatMap(link))
     }
     sifted.metadata.copyright = old.copyright.flatMap { notice in
-      text(notice.author).map { GPX.Copyright(author: $0, year: notice.year, license: text(notice.license)) }
+      text(notice.author).map { GPX.Copyright(author: $0, year: text(notice.year), license: text(notice.license)) }
     }
     sifted.metadata.links = old.links.compactMap(link)
     sifted.metadata.keywords = text(old.keywords)
@@ -54,6 +57,10 @@ private struct Sieve {
   func point(_ point: GPX.Point) -> GPX.Point {
     var sifted = point
     sifted.content = content(point.content)
+    if !sifted.content.isOrdinary {
+      if text(point.elevation?.description) == nil { sifted.elevation = nil }
+      if text(point.time?.description) == nil { sifted.time = nil }
+    }
     // Half a position, or an impossible one, may still tell where it was.
     if point.coordinate == nil,
       text([point.latitude, point.longitude].map { $0?.description ?? "" }.joined(separator: " ")) == nil
@@ -65,11 +72,16 @@ private struct Sieve {
 
   func content(_ content: Content) -> Content {
     var sifted = Content()
-    for entry in content.entries { sifted[entry.field] = entry.field.isFreeText ? text(entry.value) : entry.value }
+    let oddValues = content.isOrdinary ? [] : content.extras.oddValues
+    for entry in content.entries {
+      // What GPX does not allow in the place of a number or a time may be any text.
+      let isAnyText = entry.field.isFreeText || !oddValues.isEmpty
+      sifted[entry.field] = isAnyText ? text(entry.value) : entry.value
+    }
     sifted.extensions = markup(content.extensions)
     guard !content.isOrdinary else { return sifted }
     sifted.links = content.links.compactMap(link)
-    sifted.extras.oddValues = content.extras.oddValues
+    sifted.extras.oddValues = oddValues
     return sifted
   }
 
@@ -79,11 +91,5 @@ private struct Sieve {
     text(link.address).map { GPX.Link($0, text: text(link.text), mimeType: text(link.mimeType)) }
   }
 
-  private func markup(_ markup: Markup) -> Markup {
-    if markup.isEmpty || (!markup.hasRemarks && keepsMarkup(markup)) { return markup }
-    let elements = markup.elements.map(\.withoutRemarks).map(Markup.Node.element)
-    let kept = Markup(elements.filter { keepsMarkup(Markup([$0])) })
-    // Two elements may say together what neither does alone.
-    return keepsMarkup(kept) ? kept : Markup()
-  }
+  private func markup(_ markup: Markup) -> Markup { markup.isEmpty ? markup : siftMarkup(markup) }
 }

@@ -31,7 +31,7 @@ extension Geocache {
     var point = origin ?? GPX.Point()
     point.symbol = edit.symbol ?? point.symbol
     point.comment = edit.comment ?? point.comment
-    point.elevation = edit.elevation ?? point.elevation
+    if let elevation = edit.elevation, elevation.value != point.elevation?.value { point.elevation = elevation }
     if !isListed {
       point.type = edit.type ?? point.type
       point.source = edit.source ?? point.source

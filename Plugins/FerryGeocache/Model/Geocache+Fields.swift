@@ -79,3 +79,17 @@ extension RecordField.Value {
     values.isEmpty ? nil : .series(RecordField.Series(count: values.count, of: unit) { values })
   }
 }
+
+extension Geocache: EditableRecord {
+  /// Sets or removes `name`, `summary`, `position`, `link` or `image`.
+  public mutating func setField(_ name: String, to value: RecordField.Value?) -> Bool {
+    var gist = Gist(name: self.name, summary: summary, coordinate: coordinate, link: link, image: image)
+    guard gist.setField(name, to: value) else { return false }
+    self.name = gist.name ?? ""
+    summary = gist.summary
+    coordinate = gist.coordinate
+    link = gist.link
+    image = gist.image
+    return true
+  }
+}

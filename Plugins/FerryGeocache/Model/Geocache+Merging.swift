@@ -88,13 +88,22 @@ extension Geocache: MergeableRecord {
     listing = own
   }
 
-  /// The first child of each code.
+  /// The first child of each code. One that must be worked out keeps the position that a user has given another copy.
   private static func united(_ children: [Child], _ context: HandlerContext) -> [Child] {
-    var codes: Set<String> = []
-    return children.withoutRepeats.filter { child in
-      guard let code = child.code, !codes.insert(code.asciiUppercased).inserted else { return true }
+    var united: [Child] = []
+    var indices: [String: Int] = [:]
+    for child in children.withoutRepeats {
+      guard let code = child.code, let index = indices[code.asciiUppercased] else {
+        if let code = child.code { indices[code.asciiUppercased] = united.count }
+        united.append(child)
+        continue
+      }
+      var other = child
+      united[index].coordinate = united[index].coordinate ?? other.coordinate
+      other.coordinate = other.coordinate ?? united[index].coordinate
+      guard other != united[index] else { continue }
       context.report(.dropped, .geocacheChildren, "kept one of two different children \(code.excerpt)")
-      return false
     }
+    return united
   }
 }

@@ -19,19 +19,27 @@ extension Place {
 
   /// The place, or the header, with what hiding and shifting ask of the rest of its file.
   func revisedAsKML(_ context: HandlerContext) throws -> Place? {
-    let circles = hiddenCircles
+    let areas = hiddenAreas
     let screened = try screened(KML.Piece.self, context) { piece, asRead in
       switch piece {
-      case .root, .start, .end: return asRead
-      case .folderName(_, let name): return circles.areMentioned(in: [name]) ? nil : asRead
+      case .end: return asRead
+      case .root(let tag, let namespace, let entry, let hasSiblings):
+        let name = entry.flatMap { areas.areMentioned(in: [$0]) ? nil : $0 }
+        let root = KML.Piece.root(
+          tag.withAttributes(screenedFor: areas), namespace: namespace, entry: name, hasSiblings: hasSiblings)
+        return .header(root, holding: asRead.fields.harmless(in: areas))
+      case .start(let tag):
+        return .header(
+          KML.Piece.start(tag.withAttributes(screenedFor: areas)), holding: asRead.fields.harmless(in: areas))
+      case .folderName(_, let name): return areas.areMentioned(in: [name]) ? nil : asRead
       case .file: return nil
       case .markup(let markup):
-        let elements = markup.elements.compactMap { $0.screened(for: circles) }
+        let elements = markup.elements.compactMap { $0.screened(for: areas) }
         return elements.map(Markup.Node.element) == markup.nodes ? asRead : nil
       case .placemark(let markup, let folder, var uses):
-        uses.elements = uses.elements.compactMap { $0.screened(for: circles) }
-        guard let element = markup.elements.first?.screened(for: circles) else { return nil }
-        let path = folder.filter { !circles.areMentioned(in: [$0]) }
+        uses.elements = uses.elements.compactMap { $0.screened(for: areas) }
+        guard let element = markup.elements.first?.screened(for: areas) else { return nil }
+        let path = folder.filter { !areas.areMentioned(in: [$0]) }
         var place = try PlacemarkPatch.reread(element, in: path, styled: uses.style, context)
         let rest = place.fields.filter { KML.ownFacets.contains($0.facet) }
         // An impossible position, or a value of no point, is in the file and not in the place.
@@ -51,19 +59,29 @@ extension Place {
 }
 
 extension Markup.Element {
-  fileprivate func screened(for circles: [GeoCircle]) -> Markup.Element? {
+  fileprivate func screened(for areas: [HiddenArea]) -> Markup.Element? {
     if Place.testedElements.contains(name.local) {
       var texts: [String] = []
       Markup([.element(self)]).forEachValue { texts.append($1) }
-      return circles.areMentioned(in: texts) ? nil : withoutRemarks
+      return areas.areMentioned(in: texts) ? nil : withoutRemarks
     }
     guard Place.seenElements.contains(name.local) else { return nil }
-    var element = self
+    var element = withAttributes(screenedFor: areas)
     element.attributes.removeAll { !$0.name.isDeclaration && !["id", "name", "schemaUrl"].contains($0.name.local) }
     element.children = children.filter { !$0.isRemark }.compactMap { node in
-      guard let child = node.element else { return node }
-      return child.screened(for: circles).map(Markup.Node.element)
+      guard case .text(let text) = node else { return node.element?.screened(for: areas).map(Markup.Node.element) }
+      // The positions of a shape are the place's own, and are cut with that.
+      return name.local.hasPrefix("coord") || !areas.areMentioned(in: [text]) ? node : nil
     }
+    // Data that has lost its name would still be read.
+    let isNameless = self[attribute: "name"] != nil && element[attribute: "name"] == nil
+    return isNameless ? nil : element
+  }
+
+  fileprivate func withAttributes(screenedFor areas: [HiddenArea]) -> Markup.Element {
+    var element = self
+    let going = areas.giveaways(among: attributes.map { $0.name.isDeclaration ? "" : $0.value })
+    element.attributes = attributes.removing(at: going)
     return element
   }
 
@@ -75,5 +93,11 @@ extension Markup.Element {
       element.children = children.map { node in node.element.map { .element($0.shifted(by: seconds)) } ?? node }
     }
     return element
+  }
+}
+
+extension [RecordField] {
+  fileprivate func harmless(in areas: [HiddenArea]) -> [RecordField] {
+    removing(at: areas.giveaways(among: map { $0.value.text ?? "" }))
   }
 }

@@ -10,19 +10,32 @@ extension GPX.Record {
   /// Where Garmin keeps a position in a code of its own, or as a street address.
   private static let codedNames: Set<String> = ["Subclass", "StreetAddress"]
 
-  /// The record without the texts that tell a position in the circles, and without what Ferry cannot see into.
-  func screened(for circles: [GeoCircle]) -> GPX.Record {
-    keeping { text in
-      !circles.areMentioned(in: [text])
+  /// The record without the texts that tell a position in the areas, and without what Ferry cannot see into.
+  func screened(for areas: [HiddenArea], _ context: HandlerContext) -> GPX.Record {
+    let screened = keeping { text in
+      !areas.areMentioned(in: [text])
     } extensions: { markup in
-      var texts: [String] = []
-      var isKnown = true
-      markup.forEachValue { name, text in
-        texts.append(text)
-        isKnown = isKnown && Self.isKnown(name, holding: text)
-      }
-      return isKnown && !circles.areMentioned(in: texts)
+      Self.known(in: markup).screened(for: areas)
     }
+    context.reportChanges(from: self, to: screened) { _ in Hider.reason }
+    // A record's fields do not show what its segments say of themselves.
+    if case (.track(let before), .track(let after)) = (self, screened),
+      before.segments.map(\.extensions) != after.segments.map(\.extensions)
+    {
+      context.report(.dropped, .gpxExtensions, Hider.reason)
+    }
+    return screened
+  }
+
+  /// The elements in which Ferry knows all the names.
+  private static func known(in markup: Markup) -> Markup {
+    func isAllKnown(_ markup: Markup) -> Bool {
+      var isAllKnown = true
+      markup.forEachValue { name, text in isAllKnown = isAllKnown && isKnown(name, holding: text) }
+      return isAllKnown
+    }
+    if !markup.hasRemarks, isAllKnown(markup) { return markup }
+    return Markup(markup.elements.map { .element($0.withoutRemarks) }.filter { isAllKnown(Markup([$0])) })
   }
 
   private static func isKnown(_ name: Markup.Name, holding text: String) -> Bool {

@@ -4,25 +4,27 @@ import FerryXMLKit
 extension RecordLens {
   /// Lets the edits of places work on GPX's records, which keep their extensions, comments and spellings.
   static var gpxAsPlace: RecordLens {
-    RecordLens { (record: GPX.Record, context) -> Place in
-      guard var place = Place(record, context) else { return .header(record) }
-      place.remember(record, holding: [])
-      return place
-    } putBack: { (place: Place, context) -> GPX.Record? in
-      guard let original = place.remainder?.original as? GPX.Record else { return nil }
-      var patch = GPXPatch(context)
-      guard let patched = patch.record(original, of: place.remainder?.unedited, editedTo: place) else { return nil }
-      guard !place.hiddenCircles.isEmpty else { return patched }
-      let screened = patched.screened(for: place.hiddenCircles)
-      context.reportChanges(from: patched, to: screened) { _ in Place.screeningReason }
-      // A record's fields do not show what its segments say of themselves.
-      if case (.track(let before), .track(let after)) = (patched, screened),
-        before.segments.map(\.extensions) != after.segments.map(\.extensions)
-      {
-        context.report(.dropped, .gpxExtensions, Place.screeningReason)
-      }
-      return screened
+    RecordLens(view: Place.init(viewing:_:)) { $0.patchedRecord($1) }
+  }
+}
+
+extension Place {
+  /// A place that remembers the record, which ``patchedRecord(_:)`` gives back.
+  init(viewing record: GPX.Record, _ context: HandlerContext) {
+    guard let place = Place(record, context) else {
+      self = .header(record)
+      return
     }
+    self = place
+    remember(record, holding: [])
+  }
+
+  /// The record that the place remembers, with its changes, unless it has become another kind of thing.
+  func patchedRecord(_ context: HandlerContext) -> GPX.Record? {
+    guard let original = remainder?.original as? GPX.Record else { return nil }
+    var patch = GPXPatch(context)
+    guard let patched = patch.record(original, of: remainder?.unedited, editedTo: self) else { return nil }
+    return hiddenAreas.isEmpty ? patched : patched.screened(for: hiddenAreas, context)
   }
 }
 
@@ -83,6 +85,7 @@ private struct GPXPatch {
     var track = original
     track.take(changesFrom: maker.described(blank, by: old), to: maker.described(blank, by: new))
     track.segments = segments(original.segments, of: old.lines, editedTo: shape.runs)
+    if !new.hasSameEnds(as: old) { track.extensions = withoutTotals(track.extensions) }
     guard case .route = shape else { return .track(track) }
     // A route has no segments, and takes what all of them said.
     let firstKept = shape.runs.first?.originalIndices?.first ?? 0
@@ -95,6 +98,15 @@ private struct GPXPatch {
       track.segments.append(bare)
     }
     return .route(GPX.Route(track))
+  }
+
+  /// Garmin sums a track up in an extension.
+  private func withoutTotals(_ extensions: Markup) -> Markup {
+    let totals = "TrackStatsExtension"
+    guard extensions.topNames.contains(where: { $0.local == totals }) else { return extensions }
+    let field = RecordField(totals, .gpxExtensions, .text(""), title: "the device's totals")
+    context.report(.dropped, field, "they tell of the stretch that has been cut")
+    return Markup(extensions.nodes.filter { $0.element?.name.local != totals })
   }
 
   private mutating func segments(_ originals: [GPX.Segment], of old: [Points], editedTo new: [Points]) -> [GPX.Segment]
@@ -131,6 +143,12 @@ private struct GPXPatch {
     guard !new.run.isSame(at: new.index, butForItsTimeAs: old.run, at: old.index) else { return }
     let before = maker.points(of: old.run.slice(old.index..<old.index + 1))[0]
     point.take(changesFrom: before, to: maker.points(of: new.run.slice(new.index..<new.index + 1))[0])
+  }
+}
+
+extension Place {
+  fileprivate func hasSameEnds(as other: Place) -> Bool {
+    coordinate == other.coordinate && lines.last?.coordinates.last == other.lines.last?.coordinates.last
   }
 }
 

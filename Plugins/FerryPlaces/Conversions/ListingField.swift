@@ -16,7 +16,8 @@ struct ListingField: Sendable {
     ListingField(text: "hint", .geocacheHint, \.hint),
     ListingField(text: "personal_note", .geocachePersonalNote, \.personalNote),
     ListingField(
-      Place.postedPositionProperty, .geocachePostedCoordinate, \.postedCoordinate, expecting: "position", spelled: \.description
+      Place.postedPositionProperty, .geocachePostedCoordinate, \.postedCoordinate, expecting: "position",
+      spelled: \.description
     ) { try? Coordinate(parsing: $0) },
     ListingField(
       "status", .geocacheDetails, \.status, expecting: "status (active, disabled or archived)", spelled: \.text,

@@ -39,6 +39,8 @@ extension Place {
       return range.isEmpty ? nil : Piece(line: line, range: range)
     }
     var place = keeping(pieces, marksGaps: false)
+    // An encoded copy of the line would still have what was cut.
+    if first > 0 || last < offset - 1 { place.properties.removeAll(where: \.isCopyOfLine) }
     place.children = children.filter { place.gap(to: $0) <= gap(to: $0) }
     return place
   }
@@ -50,6 +52,12 @@ extension Place {
   }
 
   private var hasLinePoints: Bool { lines.contains { $0.count > 0 } }
+}
+
+extension Place.Property {
+  fileprivate var isCopyOfLine: Bool {
+    name.asciiLowercased.containsBytes(of: "polyline") || (isLiteral && text.containsBytes(of: "polyline\""))
+  }
 }
 
 extension Place.Stretch {

@@ -6,7 +6,7 @@ extension RecordEdit {
   private static let fewestPoints: Int = 2
 
   /// The edits of places, each of which is a method of ``Place`` too.
-  static var ofPlaces: [RecordEdit] { [name, crop, hide, simplify, shift, course, summary] }
+  static var ofPlaces: [RecordEdit] { [name, crop, .hide, simplify, shift, course, summary] }
 
   private static var name: RecordEdit {
     RecordEdit("name", help: "Give each place this name", example: "Loop", parse: \.nonBlank) {
@@ -27,15 +27,6 @@ extension RecordEdit {
       }
       return place.cropped(to: stretch).map { [$0] } ?? []
     }
-  }
-
-  private static var hide: RecordEdit {
-    let help = "Remove every position within a circle, which is a centre and a radius"
-    @Sendable func circle(_ text: String) -> GeoCircle? { GeoCircle(text).flatMap { $0.radius > 0 ? $0 : nil } }
-    return RecordEdit("hide", help: help, example: "48.17,11.88,500m", parse: circle) { (place: Place, circle, _) in
-      place.hiding(circle)
-    }
-    .includingHeaders
   }
 
   private static var simplify: RecordEdit {

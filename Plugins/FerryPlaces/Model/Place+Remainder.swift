@@ -51,7 +51,7 @@ extension Place {
   ///
   /// After ``hiding(_:)`` there is none, not even for a header, until the place has been ``screened(_:_:by:)``.
   public func original<Original>(_: Original.Type) -> Original? {
-    guard let remainder, remainder.revision.hiddenCircles.isEmpty, let original = remainder.original as? Original else {
+    guard let remainder, remainder.revision.hiddenAreas.isEmpty, let original = remainder.original as? Original else {
       return nil
     }
     var bare = self
@@ -63,7 +63,7 @@ extension Place {
   ///
   /// A writer starts from that original, and replaces only what differs between the two places.
   public func source<Original>(_: Original.Type) -> (original: Original, place: Place)? {
-    guard hiddenCircles.isEmpty, let original = remainder?.original as? Original, let unedited = remainder?.unedited
+    guard hiddenAreas.isEmpty, let original = remainder?.original as? Original, let unedited = remainder?.unedited
     else { return nil }
     return (original, unedited)
   }

@@ -4,18 +4,18 @@ extension Place {
   /// What edits have asked of the rest of a place's file, which only that format's writer can do.
   struct Revision: Sendable {
     var timeShift: TimeInterval = 0
-    var hiddenCircles: [GeoCircle] = []
+    var hiddenAreas: [HiddenArea] = []
   }
 
   /// The seconds by which ``shifted(by:)`` has moved its times. A writer moves those in its original too.
   public var timeShift: TimeInterval { remainder?.revision.timeShift ?? 0 }
 
-  /// The circles of ``hiding(_:)``, for which its original has yet to be screened.
-  public var hiddenCircles: [GeoCircle] { remainder?.revision.hiddenCircles ?? [] }
+  /// The areas of ``hiding(_:)``, for which its original has yet to be screened.
+  public var hiddenAreas: [HiddenArea] { remainder?.revision.hiddenAreas ?? [] }
 
   /// The place with only so much of its original as cannot give a hidden position away. This reports the rest.
   ///
-  /// A writer that keeps originals calls this first. It changes nothing unless there are ``hiddenCircles``.
+  /// A writer that keeps originals calls this first. It changes nothing unless there are ``hiddenAreas``.
   ///
   /// - Parameters:
   ///   - type: The type of the writer's own originals.
@@ -26,7 +26,7 @@ extension Place {
   public func screened<Original>(
     _ type: Original.Type, _ context: HandlerContext, by screen: (Original, _ asRead: Place) throws -> Place?
   ) rethrows -> Place? {
-    guard let remainder, !remainder.revision.hiddenCircles.isEmpty, let original = remainder.original as? Original
+    guard let remainder, !remainder.revision.hiddenAreas.isEmpty, let original = remainder.original as? Original
     else { return self }
     var asRead = remainder.unedited ?? self
     asRead.remainder = Remainder(original: remainder.original, fields: remainder.fields, unedited: remainder.unedited)
@@ -35,12 +35,10 @@ extension Place {
     place.revise { $0.timeShift = remainder.revision.timeShift }
     let staying = Set(place.remainder?.fields ?? [])
     for field in remainder.fields where !staying.contains(field) {
-      context.report(.dropped, field, Self.screeningReason)
+      context.report(.dropped, field, Hider.reason)
     }
     return isHeader && place.remainder == nil ? nil : place
   }
-
-  static let screeningReason: String = "it could give a hidden position away"
 
   mutating func revise(_ change: (inout Revision) -> Void) {
     guard let old = remainder else { return }

@@ -96,6 +96,14 @@ public struct Contact: Hashable, Sendable {
   /// What a reader remembered, if it is of this type. The card may have been edited since.
   public func original<Original>(_: Original.Type) -> Original? { history.original?.value as? Original }
 
+  /// Keeps only what the original itself says is safe. One that cannot tell is given up.
+  mutating func screenOriginal(by hider: Hider) {
+    func screened(_ original: some HideableRecord) -> History.Original? {
+      original.hiding(by: hider).first.map(History.Original.init)
+    }
+    history.original = (history.original?.value as? any HideableRecord).flatMap { screened($0) }
+  }
+
   /// The name in its parts. Setting it leaves ``formattedName`` as it is.
   public var name: Name? {
     get {

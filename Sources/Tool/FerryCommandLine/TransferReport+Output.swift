@@ -7,7 +7,7 @@ struct ReportStyle: Sendable {
   var isVerbose: Bool = false
   /// Whether the output is a picture, of which nobody expects more than what can be seen.
   var isOfPicture: Bool = false
-  /// Whether edits were asked for. One that meets nothing, such as a circle in the wrong place, is worth a word.
+  /// Whether edits were asked for. That they meet nothing is worth a word.
   var hasEdits: Bool = false
 }
 
@@ -24,20 +24,25 @@ extension TransferReport {
     return isDryRun ? overview.replacing(" and wrote ", with: " and would write ") : overview
   }
 
-  /// A few lines for a person, with what matters first.
-  func summary(tool: String, headline: String? = nil, _ style: ReportStyle) -> String {
+  /// A few lines for a person, with what matters first. They start with a `failure`, or have `ending` after the counts.
+  func summary(tool: String, failure: String? = nil, ending: String = "", _ style: ReportStyle) -> String {
     var lines = style.isVerbose ? losses.flatMap(\.fullLines) : briefLines(isOfPicture: style.isOfPicture)
     if style.isDryRun && isLossless { lines = ["nothing would be lost"] }
     if style.isVerbose { lines += merges.map(\.line) }
-    if style.hasEdits, recordsEdited == 0, recordsFiltered == 0 { lines.append("the edits found nothing to change") }
+    if style.hasEdits, recordsEdited == 0, recordsFiltered == 0, hidden.isEmpty {
+      lines.append("the edits found nothing to change")
+    }
     lines += notes
     if let verified {
       let counts = "\(Noun.record.counting(verified.records)) with \(Noun("value").counting(verified.values))"
       lines.append("verified \(counts): the output \(isLossless ? "has them all" : "differs only as reported")")
     }
-    let head = "\(tool): \(headline ?? overview(isDryRun: style.isDryRun))"
-    return ([head] + lines.map { "  " + $0.lines.joined(separator: " ") }).joined(separator: "\n")
+    let head = failure.map { [$0] } ?? hidden.map(\.description) + [overview(isDryRun: style.isDryRun) + ending]
+    return "\(tool): " + (head + lines).map { $0.lines.joined(separator: " ") }.joined(separator: "\n  ")
   }
+
+  /// A line for each circle that has hidden nothing. Even a quiet run says that, since its output looks safe.
+  func warnings(tool: String) -> [String] { hidden.filter { $0.count == 0 }.map { "\(tool): \($0)" } }
 
   /// Each line with its first example, unless that was just given, and then one for the files' own details.
   private func briefLines(isOfPicture: Bool) -> [String] {

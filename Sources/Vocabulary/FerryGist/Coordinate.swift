@@ -64,6 +64,12 @@ public struct Coordinate: Hashable, Sendable, CustomStringConvertible {
   /// The position as the value of a field.
   public var fieldValue: RecordField.Value { .position(latitude: latitude, longitude: longitude) }
 
+  /// The position that is the value of a field, if that is one.
+  public init?(_ value: RecordField.Value) {
+    guard case .position(let latitude, let longitude) = value else { return nil }
+    self.init(latitude: latitude, longitude: longitude)
+  }
+
   /// The position that two decimals give, or which of them is impossible.
   static func checked(latitude: String, longitude: String) -> Result<Coordinate, TransferError> {
     guard let north = latitude.decimalValue, abs(north) <= 90 else {

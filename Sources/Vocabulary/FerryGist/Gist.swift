@@ -60,6 +60,25 @@ public struct Gist: Hashable, Sendable, FacetedRecord {
   public var waypointKey: String { "\(name?.trimmed ?? "")\n\(coordinate?.description ?? "")" }
 }
 
+extension Gist: EditableRecord {
+  /// Sets or removes `name`, `summary`, `position`, `link` or `image`.
+  public mutating func setField(_ name: String, to value: RecordField.Value?) -> Bool {
+    switch (name, value) {
+    case ("name", .text), ("name", nil): self.name = value?.text
+    case ("summary", .text), ("summary", nil): summary = value?.text
+    case ("position", .position), ("position", nil): coordinate = value.flatMap(Coordinate.init)
+    case ("link", .text(let text)):
+      guard let url = URL(string: text) else { return false }
+      link = url
+    case ("link", nil): link = nil
+    case ("image", .bytes(let data)): image = data
+    case ("image", nil): image = nil
+    default: return false
+    }
+    return true
+  }
+}
+
 extension HandlerContext {
   /// A text without the blanks at its ends, reporting if it had any. A blank text is none.
   public func trimming(_ text: String?, of facet: Facet) -> String? {

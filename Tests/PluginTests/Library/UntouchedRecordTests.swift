@@ -33,9 +33,12 @@ struct UntouchedRecordTests {
     }
   }
 
-  @Test func aChangedCopyReportsWhatItLacks() async throws {
-    let output = try await convert(item(Self.card).map(Gist.self) { _ in Gist(name: "Bo") }, to: .vCard)
-    #expect(output.losses.contains("dropped contact.phones 1"))
+  @Test func aChangeToACopyGoesIntoTheCard() async throws {
+    let output = try await convert(
+      item(Self.card).map(Gist.self) { Gist(name: "Bo", coordinate: $0.coordinate) }, to: .vCard)
+    #expect(output.text.contains("\r\nFN:Bo\r\n"))
+    #expect(output.text.contains("\r\nTEL"))
+    #expect(output.losses == [])
   }
 
   @Test func wordsThatAConverterMadeAreNoNotes() async throws {

@@ -3,9 +3,15 @@ import Testing
 
 /// What only Ferry writes must open in every later release. Never write these samples anew.
 struct StoredSampleTests {
-  @Test(arguments: ["gpx", "kml", "geojson", "csv"])
-  func opensPlaces(in format: String) async throws {
-    let places = try await resolver.loadAll(Place.self, from: item(fixture: "stored/places.\(format)")).value
+  /// The folder `2` has the second version of Ferry's own spellings.
+  private static let places: [String] = [
+    "places.gpx", "places.kml", "places.geojson", "places.csv", "2/places.gpx", "2/places.kml", "2/places.geojson",
+    "2/places.geojsonl", "2/places.csv", "2/places.xlsx",
+  ]
+
+  @Test(arguments: places)
+  func opensPlaces(in file: String) async throws {
+    let places = try await resolver.loadAll(Place.self, from: item(fixture: "stored/\(file)")).value
     let oak = try #require(places.first { $0.name == "=Old Oak" })
     #expect(oak.folder == ["Trees", "Old"])
     #expect(oak[property: "girth"] == "007")
@@ -16,9 +22,9 @@ struct StoredSampleTests {
     #expect(run.properties["mood"]?.present == ["good", "tired"])
   }
 
-  @Test(arguments: ["gpx", "kml", "geojson", "csv"])
-  func opensCaches(in format: String) async throws {
-    let caches = try await resolver.loadAll(Geocache.self, from: item(fixture: "stored/places.\(format)")).value
+  @Test(arguments: places)
+  func opensCaches(in file: String) async throws {
+    let caches = try await resolver.loadAll(Geocache.self, from: item(fixture: "stored/\(file)")).value
     let heron = try #require(caches.first { $0.listing?.code == "GCZZ01A" })
     #expect(heron.summary == "Count the steps down to the water.")
     #expect(heron.listing?.difficulty == 2.5)
@@ -26,9 +32,9 @@ struct StoredSampleTests {
     #expect(heron.children.map(\.code) == ["PKZZ01A"])
   }
 
-  @Test(arguments: ["vcf", "csv"])
-  func opensAnUnknownColumn(in format: String) async throws {
-    let table = try await convert(item(fixture: "stored/contacts.\(format)"), to: resolver.types.type(extension: "tsv"))
+  @Test(arguments: ["contacts.vcf", "contacts.csv", "2/contacts.csv", "2/contacts.xlsx"])
+  func opensAnUnknownColumn(in file: String) async throws {
+    let table = try await convert(item(fixture: "stored/\(file)"), to: resolver.types.type(extension: "tsv"))
     let rows = table.text.split(whereSeparator: \.isNewline).map { $0.split(separator: "\t") }
     #expect(rows.first?.suffix(2) == ["Birthday (text)", "Shoe size"])
     #expect(rows.last?.suffix(4) == ["0555 0101", "Mobile", "around Easter", "'038"])

@@ -35,12 +35,16 @@ final class HandlerAccount {
     if facet == .unknown, position == .firstReader {
       transfer.doubtsAboutInput.append(Loss.Example(location: location, detail: detail()))
     }
-    transfer.tally.add(kind, facet, in: [location.file], fields: fields) { Loss.Example(location: location, detail: detail()) }
+    transfer.tally.add(kind, facet, in: [location.file], fields: fields) {
+      Loss.Example(location: location, detail: detail())
+    }
   }
 
   func noteSkipped(_ recordKind: Noun, _ detail: String, at location: Location) {
     countIfSkipped(.skipped, .record, of: recordKind)
-    transfer.tally.add(.skipped, .record, in: [location.file], from: recordKind) { Loss.Example(location: location, detail: detail) }
+    transfer.tally.add(.skipped, .record, in: [location.file], from: recordKind) {
+      Loss.Example(location: location, detail: detail)
+    }
   }
 
   private func countIfSkipped(_ kind: Loss.Kind, _ facet: Facet, of recordKind: Noun? = nil) {

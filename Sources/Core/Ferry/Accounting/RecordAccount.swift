@@ -21,6 +21,7 @@ struct RecordAccount {
   /// What the record is or, if it does not say, what it was made of.
   var recordKind: Noun?
   var isOfHeader: Bool
+  var isEdited: Bool = false
   /// What it was in the input, which is what to call it if it goes no further.
   var kindAsRead: Noun?
   private(set) var entries: [Entry] = []

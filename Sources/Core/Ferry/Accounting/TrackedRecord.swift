@@ -61,6 +61,13 @@ final class TrackedRecord {
     return record
   }
 
+  /// The same for a value that a stage has changed. A name that this has taken out must not name a file.
+  func edited(to value: any Sendable) -> TrackedRecord {
+    let record = replaced(by: value)
+    record.account.recordName = record.faceted?.recordName
+    return record
+  }
+
   /// Whether being equal to another record of its type makes it the same, without a look at the fields.
   var isComparedWhole: Bool { account.entries.isEmpty && faceted.map { type(of: $0).equalityCoversFields } == true }
 

@@ -15,6 +15,9 @@ final class TransferAccount {
   private(set) var files: [String?] = []
   /// Whether an output has fewer or other records than the input, so far.
   var isAbridged: Bool = false
+  /// Whether records of the input have been left out of an output, by a stage or since each gets a file of its own.
+  var lacksRecords: Bool = false
+  var hidingEdits: HidingEdits = HidingEdits()
   /// Whether any record or header has been through an edit.
   var hasEdits: Bool = false
   /// Where something may have been dropped before the input's records could be seen, which verifying cannot settle.
@@ -41,6 +44,7 @@ final class TransferAccount {
   var report: TransferReport {
     var totals = totals
     totals.tally = tally
+    totals.hidden = hidingEdits.all.map(\.hidden)
     return totals.report(steps: steps.sorted { $0.place < $1.place }.map(\.step))
   }
 
@@ -52,12 +56,14 @@ final class TransferAccount {
   /// Counts a record that a stage has left out. What it lost on its way there no longer matters.
   func noteFiltered(_ record: TrackedRecord) {
     totals.kindsFiltered.add(record.kind)
+    lacksRecords = true
     isAbridged = true
   }
 
   /// Counts a record that an edit has changed.
   func noteEdited(_ record: TrackedRecord) {
-    totals.recordsEdited += record.count
+    if !record.account.isEdited { totals.recordsEdited += record.count }
+    record.account.isEdited = true
     isAbridged = true
   }
 

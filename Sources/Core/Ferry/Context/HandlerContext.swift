@@ -24,6 +24,9 @@ public final class HandlerContext {
   /// What a header says of all records, such as their bounds or their count, then no longer holds.
   public var isAbridged: Bool { account.transfer.isAbridged }
 
+  /// Whether whole records are missing from the output so far, so that what belongs to them alone must not be in it.
+  public var lacksRecords: Bool { account.transfer.lacksRecords }
+
   /// Whether ``isAbridged`` can become true at all, so that a writer need not keep count otherwise.
   public var mayBeAbridged: Bool { environment.mayBeAbridged }
 

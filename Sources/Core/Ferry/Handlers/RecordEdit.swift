@@ -21,7 +21,8 @@ public struct RecordEdit: Sendable {
   package let help: String
   /// A value that it takes, or `nil` if it takes none.
   let example: String?
-  let recordType: RecordType
+  /// `nil` if it takes a record of any type as what that is.
+  let recordType: RecordType?
   private(set) var seesHeaders: Bool = false
   /// Gives the work for a value as a user types it, or `nil` for a bad one.
   private let prepare: @Sendable (String) -> Action?
@@ -57,6 +58,22 @@ public struct RecordEdit: Sendable {
     example = nil
     recordType = RecordType(Record.self)
     prepare = { $0.isEmpty ? Self.erasing(apply) : nil }
+  }
+
+  /// Declares an edit that no record and no header gets past, whatever its type.
+  package init<Value: Sendable>(
+    ofEveryRecord name: String, help: String, example: String, parse: @escaping @Sendable (String) -> Value?,
+    apply: @escaping @Sendable (any Sendable, Value, HandlerContext) -> [any Sendable]
+  ) {
+    self.name = name
+    self.help = help
+    self.example = example
+    recordType = nil
+    seesHeaders = true
+    prepare = { text in
+      guard let value = parse(text) else { return nil }
+      return { apply($0, value, $1) }
+    }
   }
 
   /// The same edit, which gets a file's headers too.

@@ -1,32 +1,55 @@
-/// Edits of one record type that run one after another, as one stage.
+/// Edits that run one after another, as one stage. They are of one type of record, but for those that take every type.
 struct EditSequence: Sendable {
   /// A record with the node at which it goes on.
   typealias Result = (value: any Sendable, node: Node)
 
-  let recordType: RecordType
-  /// The lenses through which records of other types can be edited as they are.
-  let lenses: [RecordLens]
-  private var steps: [(action: RecordEdit.Action, seesHeaders: Bool)] = []
+  private struct Step {
+    let action: RecordEdit.Action
+    let seesHeaders: Bool
+    let takesEveryType: Bool
+  }
+
+  /// `nil` if all of them take every type.
+  private(set) var recordType: RecordType?
+  private let allLenses: [RecordLens]
+  private var steps: [Step] = []
 
   init(_ first: RecordEdit, with value: String, in catalog: Catalog) throws {
-    recordType = first.recordType
-    lenses = catalog.lenses.filter { $0.inner == first.recordType }
+    allLenses = catalog.lenses
     try append(first, with: value)
   }
 
+  /// The lenses through which records of other types can be edited as they are.
+  var lenses: [RecordLens] { allLenses.filter { recordType == nil || $0.inner == recordType } }
+
+  var hasEditOfEveryType: Bool { steps.contains(where: \.takesEveryType) }
+
+  func canAppend(_ edit: RecordEdit) -> Bool { recordType == nil || edit.recordType ?? recordType == recordType }
+
   mutating func append(_ edit: RecordEdit, with value: String) throws {
-    steps.append((try edit.action(for: value), edit.seesHeaders))
+    recordType = recordType ?? edit.recordType
+    let action = try edit.action(for: value)
+    steps.append(Step(action: action, seesHeaders: edit.seesHeaders, takesEveryType: edit.recordType == nil))
   }
 
-  /// What goes on in the place of a record, which is of the edits' type or of that of a lens.
+  /// What goes on in the place of a record. The edits of another type leave it as it is.
   func apply(to record: any Sendable, at node: Node, isHeader: Bool, _ context: HandlerContext) throws -> [Result] {
     let actions = steps.filter { $0.seesHeaders || !isHeader }.map(\.action)
     guard !actions.isEmpty else { return [(record, node)] }
-    let lens = lenses.first { .records($0.outer) == node }
-    var values = [try lens?.view(record, context.muted) ?? record]
-    for action in actions { values = try values.flatMap { try action($0, context) } }
-    return try values.map { value in
-      guard let outer = try lens?.putBack(value, context) else { return (value, .records(recordType)) }
+    return try lenses.editing(record, at: node, context) { value in
+      try actions.reduce([value]) { values, action in try values.flatMap { try action($0, context) } }
+    }
+  }
+}
+
+extension [RecordLens] {
+  /// What `edit` makes of a record, which it sees through the lens for its type if there is one.
+  func editing(
+    _ record: any Sendable, at node: Node, _ context: HandlerContext, by edit: (any Sendable) throws -> [any Sendable]
+  ) throws -> [EditSequence.Result] {
+    guard let lens = first(where: { .records($0.outer) == node }) else { return try edit(record).map { ($0, node) } }
+    return try edit(lens.view(record, context.muted)).map { value in
+      guard let outer = try lens.putBack(value, context) else { return (value, .records(lens.inner)) }
       return (outer, node)
     }
   }

@@ -34,8 +34,18 @@ final class Stage: Sendable {
 extension Stage {
   /// The types that it takes as they are: its input, and those that a lens shows as that.
   var forms: [RecordType] {
-    guard case .edit(let edits) = work else { return input.map { [$0] } ?? [] }
-    return edits.lenses.map(\.outer) + [edits.recordType]
+    guard let input else { return [] }
+    guard case .edit(let edits) = work else { return [input] }
+    return edits.lenses.map(\.outer) + [input]
+  }
+
+  /// Whether it changes records and leaves their type, so that each can stay in its own format.
+  var changesInPlace: Bool {
+    switch work {
+    case .edit: true
+    case .transform: output == input
+    case .filter, .unique: false
+    }
   }
 
   /// Whether it never changes a record.

@@ -38,10 +38,35 @@ extension Planner {
       guard let plan = plan(from: outcome, to: stage), let type = plan.stageType,
         stagesByDetour.contains(stage) || graph.isDirect(plan.path)
       else { continue }
+      guard stage.changesInPlace else {
+        reading = reading ?? plan
+        if !stage.isFilter { outcome = item.standing(for: stage.output ?? type) }
+        continue
+      }
+      if reading == nil, isOfOwnFormat(outcome, unlike: plan) { continue }
       reading = reading ?? plan
-      if !stage.isFilter { outcome = item.standing(for: stage.output ?? type) }
+      // Each record goes on as what it was read as.
+      outcome = item.standing(for: firstRecords(of: plan) ?? type)
     }
     return (reading, outcome)
+  }
+
+  /// Whether the destination's writer takes the item's records as they are, and would not if they were read for a stage.
+  ///
+  /// A table of people with their positions stays one of people on its way to vCard, also under an edit of places.
+  private func isOfOwnFormat(_ item: ItemProvider, unlike staged: Plan) -> Bool {
+    func isWrittenAsItIs(_ type: RecordType) -> Bool {
+      guard let first = plans(for: item.standing(for: type)).first?.path.edges.first else { return false }
+      return graph.edges[first].handler.isWriter
+    }
+    guard let stagedType = firstRecords(of: staged), !isWrittenAsItIs(stagedType),
+      let ownType = plans(for: item.hidingValues).first.flatMap(firstRecords)
+    else { return false }
+    return ownType != RecordType(String.self) && isWrittenAsItIs(ownType)
+  }
+
+  private func firstRecords(of plan: Plan) -> RecordType? {
+    plan.source.recordType ?? plan.path.edges.lazy.compactMap { graph.edges[$0].handler.output.recordType }.first
   }
 
   private func stagesByDetour(of items: [ItemProvider]) throws -> Set<Stage> {

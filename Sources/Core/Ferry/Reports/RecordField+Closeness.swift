@@ -51,7 +51,9 @@ extension RecordField.Value {
     }
   }
 
-  var text: String? { if case .text(let text) = self { text } else { nil } }
+  /// The text, if the value is one.
+  public var text: String? { if case .text(let text) = self { text } else { nil } }
+
   /// A text or a number as a file would spell it.
   var spelling: String? {
     switch self {

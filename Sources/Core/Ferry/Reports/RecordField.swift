@@ -29,6 +29,7 @@ public struct RecordField: Hashable, Sendable {
   /// What reports say in the place of its name, if it is one of many such values.
   public let topic: Topic?
   private let ownTitle: String?
+  var statedSort: Sort?
 
   /// Makes a field. Give it a title, such as "Skype handles", where that of its facet would be too vague.
   public init(_ name: String, _ facet: Facet, _ value: Value, title: String? = nil) {
@@ -59,8 +60,9 @@ public struct RecordField: Hashable, Sendable {
 
   /// The same field with another value.
   func holding(_ value: Value) -> RecordField {
-    guard let topic else { return RecordField(name, facet, value, title: ownTitle) }
-    return RecordField(name, about: topic, value)
+    var field = topic.map { RecordField(name, about: $0, value) } ?? RecordField(name, facet, value, title: ownTitle)
+    field.statedSort = statedSort
+    return field
   }
 }
 

@@ -7,6 +7,8 @@ struct Totals: Sendable {
   var recordsMerged: Int = 0
   var merges: [TransferReport.Merge] = []
   var recordsEdited: Int = 0
+  /// What each circle has hidden.
+  var hidden: [Census] = []
   var kindsRead: Census = Census()
   /// The records inside those that were read.
   var kindsContained: Contents = Contents()
@@ -19,10 +21,8 @@ struct Totals: Sendable {
   func report(steps: [Route.Step]) -> TransferReport {
     TransferReport(
       steps: steps, recordsRead: recordsRead, recordsWritten: recordsWritten, recordsFiltered: kindsFiltered.total,
-      recordsMerged: recordsMerged, merges: merges, recordsEdited: recordsEdited, losses: tally.losses, notes: notes,
-      overview: overview,
-      verified: verified,
-      totals: Uncompared(self))
+      recordsMerged: recordsMerged, merges: merges, recordsEdited: recordsEdited, hidden: hidden.indices.map(hiding),
+      losses: tally.losses, notes: notes, overview: overview, verified: verified, totals: Uncompared(self))
   }
 
   mutating func add(_ other: Totals) {
@@ -31,6 +31,9 @@ struct Totals: Sendable {
     recordsMerged += other.recordsMerged
     merges += other.merges
     recordsEdited += other.recordsEdited
+    for (circle, census) in other.hidden.enumerated() {
+      if circle < hidden.count { hidden[circle].add(census) } else { hidden.append(census) }
+    }
     kindsRead.add(other.kindsRead)
     kindsContained.add(other.kindsContained)
     kindsFiltered.add(other.kindsFiltered)
@@ -40,6 +43,14 @@ struct Totals: Sendable {
     guard let more = other.verified else { return }
     verified = TransferReport.Verification(
       records: more.records + (verified?.records ?? 0), values: more.values + (verified?.values ?? 0))
+  }
+
+  private func hiding(ofCircle index: Int) -> TransferReport.Hiding {
+    let census = hidden[index]
+    let position = hidden.count == 1 ? "the given position" : "position \(index + 1) of the \(hidden.count) given"
+    var words = "hid \(census) near \(position)"
+    if census.total == 0 { words = "hid nothing, because no position in the input is near \(position)" }
+    return TransferReport.Hiding(count: census.total, description: words)
   }
 
   private var overview: String {

@@ -34,6 +34,8 @@ public struct TransferError: Error, Sendable {
     public static let invalidDeclaration: Code = Code(rawValue: "invalidDeclaration")
     /// An option has a name that no plugin declares, or a value that it does not take.
     public static let invalidOption: Code = Code(rawValue: "invalidOption")
+    /// A circle to hide meets nothing, and would with its two numbers exchanged or a sign changed.
+    public static let mistakenCircle: Code = Code(rawValue: "mistakenCircle")
     /// A handler or a loader threw an error of its own, which is in ``TransferError/underlying``.
     public static let handlerFailed: Code = Code(rawValue: "handlerFailed")
   }

@@ -2,7 +2,7 @@
 
 extension TransferReport: Codable {
   private enum CodingKeys: CodingKey {
-    case route, plugins, read, written, filtered, merged, merges, edited, losses, notes, overview, verified
+    case route, plugins, read, written, filtered, merged, merges, edited, hidden, losses, notes, overview, verified
   }
 
   /// Decodes a report as the tool's `--report` of any release writes it.
@@ -20,6 +20,7 @@ extension TransferReport: Codable {
     recordsMerged = try values.decodeIfPresent(Int.self, forKey: .merged) ?? 0
     merges = try values.decodeIfPresent([Merge].self, forKey: .merges) ?? []
     recordsEdited = try values.decodeIfPresent(Int.self, forKey: .edited) ?? 0
+    hidden = try values.decodeIfPresent([Hiding].self, forKey: .hidden) ?? []
     losses = try values.decode([Loss].self, forKey: .losses)
     notes = try values.decodeIfPresent([String].self, forKey: .notes) ?? []
     overview = try values.decodeIfPresent(String.self, forKey: .overview) ?? ""
@@ -37,6 +38,7 @@ extension TransferReport: Codable {
     try values.encode(recordsMerged, forKey: .merged)
     try values.encode(merges, forKey: .merges)
     try values.encode(recordsEdited, forKey: .edited)
+    if !hidden.isEmpty { try values.encode(hidden, forKey: .hidden) }
     try values.encode(losses, forKey: .losses)
     if !notes.isEmpty { try values.encode(notes, forKey: .notes) }
     try values.encode(overview, forKey: .overview)

@@ -16,6 +16,14 @@ public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
     public let locations: [Location]
   }
 
+  /// What one circle of `hide` has taken out. It does not say where the circle is.
+  public struct Hiding: Hashable, Sendable, Codable, CustomStringConvertible {
+    /// How many positions and texts. If there are none, the circle may be in the wrong place.
+    public let count: Int
+    /// Such as "hid 212 points and 1 description near the given position".
+    public let description: String
+  }
+
   /// The steps that records took, each once, in the order of first use.
   public internal(set) var steps: [Route.Step] = []
   /// How many records the inputs held.
@@ -33,6 +41,9 @@ public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
 
   /// How many records a ``RecordEdit`` changed. Those that it left out are among the filtered ones.
   public internal(set) var recordsEdited: Int = 0
+
+  /// What each circle of `hide` has taken out, which is no loss.
+  public internal(set) var hidden: [Hiding] = []
 
   /// What was lost or mended, the gravest kinds first.
   public internal(set) var losses: [Loss] = []
@@ -53,9 +64,10 @@ public struct TransferReport: Hashable, Sendable, CustomStringConvertible {
     losses.first { $0.kind == kind && $0.facet == facet }
   }
 
-  /// The losses on one line, or "nothing was lost".
+  /// What was hidden and then the losses on one line, or "nothing was lost".
   public var description: String {
-    isLossless ? "nothing was lost" : losses.map(\.description).joined(separator: ", ")
+    let lost = isLossless ? ["nothing was lost"] : losses.map(\.description)
+    return (hidden.map(\.description) + lost).joined(separator: ", ")
   }
 }
 

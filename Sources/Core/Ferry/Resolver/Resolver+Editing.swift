@@ -12,7 +12,7 @@ extension Resolver {
     for spelling in edits {
       let (name, value) = spelling.parted(at: "=") ?? (spelling, "")
       let edit = try edit(named: name.trimmed)
-      if sequences.last?.recordType == edit.recordType {
+      if sequences.last?.canAppend(edit) == true {
         try sequences[sequences.count - 1].append(edit, with: value)
       } else {
         sequences.append(try EditSequence(edit, with: value, in: catalog))

@@ -48,8 +48,9 @@ struct Merger {
     run.account.noteMerge(of: later, into: first)
     context.account.openRecord = first.account
     let result = merge(value)
-    first.account = context.account.openRecord.take() ?? first.account
-    first.account.attribute { files(of: [first] + later, losing: $0.facet, in: result) }
+    var account = context.account.openRecord.take() ?? first.account
+    account.attribute { files(of: [first] + later, losing: $0.facet, in: result) }
+    first.account = account
     return first.replaced(by: result)
   }
 

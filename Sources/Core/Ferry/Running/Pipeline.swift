@@ -25,6 +25,7 @@ final class Pipeline {
       // Items that go on differently reach one stage by several legs.
       if let stage = router.stage, !unfinished.contains(where: { $0.stage === stage }) { try stage.finish() }
     }
+    try run.account.hidingEdits.check(trusting: run.environment.options.trustedCircles)
     try lastLeg.finish()
   }
 
@@ -54,8 +55,9 @@ final class Pipeline {
   private func leg(before stages: ArraySlice<Stage>) -> RecordRouter {
     guard let stage = stages.first else { return lastLeg }
     if let known = legs.first(where: { $0.stages == stages }) { return known.router }
+    let allowsDetours = stagesByDetour.contains(stage)
     let running =
-      runningStages[stage] ?? RunningStage(stage, allowsDetours: stagesByDetour.contains(stage), in: graph, run)
+      runningStages[stage] ?? RunningStage(stage, allowsDetours: allowsDetours, before: lastLeg, in: graph, run)
     runningStages[stage] = running
     let router = RecordRouter(
       graph: graph, run: run, destination: .stage(running, next: leg(before: stages.dropFirst())))

@@ -127,6 +127,7 @@ struct PreparedTransfer: Sendable {
     account.tally.add(.unavailable, .representation, count: unavailable.count, examples: unavailable)
     account.tally.add(.skipped, .unreadFile, count: options.unreadFiles.count, examples: options.unreadFiles)
     account.isAbridged = splits
+    account.lacksRecords = splits
     order.progress.expect(bytes: inputSize)
     return TransferRun(
       environment: environment, account: account, progress: order.progress, graphs: order.graphs, isTrial: isTrial,

@@ -79,10 +79,25 @@ final class RecordRouter {
   /// Takes a record that has no route yet, such as one that has come out of a stage.
   func enter(_ record: TrackedRecord, at node: Node) throws {
     if finalWriter != nil { run.verifier?.see(record) }
+    guard case .stage(let stage, _) = destination else { return try route(record, from: node) }
+    try stage.admit(record, at: node, by: route)
+  }
+
+  /// The steps that records of a type would take over this leg, or `nil` if none lead to its end.
+  func plannedHandlers(from node: Node) -> [Handler]? {
+    if case .values(node, _, _) = destination { return [] }
+    return knownEntrance(at: node)?.plannedHandlers
+  }
+
+  private func route(_ record: TrackedRecord, from node: Node) throws {
     if try arrives(record, at: node) { return }
-    if entrances[node] == nil { entrances[node] = .some(entrance(at: node)) }
-    guard let position = entrances[node] ?? nil else { return try strand(record, at: node, because: nil) }
+    guard let position = knownEntrance(at: node) else { return try strand(record, at: node, because: nil) }
     try send(record, from: position)
+  }
+
+  private func knownEntrance(at node: Node) -> RoutePosition? {
+    if entrances[node] == nil { entrances[node] = .some(entrance(at: node)) }
+    return entrances[node] ?? nil
   }
 
   /// Takes a record one step on. What that step makes of it comes back here.

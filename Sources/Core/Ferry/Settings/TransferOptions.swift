@@ -21,6 +21,8 @@ public struct TransferOptions: Sendable {
   public var omitsHeaders: Bool = false
   /// The files of a folder that could hold records, and that the tool has not made inputs of.
   package var unreadFiles: [Loss.Example] = []
+  /// The circles of `hide`, by their order, that have met something in another file and so are no mistake.
+  package var trustedCircles: Set<Int> = []
   /// The type of an ``Envelope`` to put written bytes in.
   public var envelope: ContentType?
   /// The limits that differ from their defaults.

@@ -11,7 +11,9 @@ extension String {
     if first.isASCII, first > .space { return first.isOne(of: "=+-@") }
     if first.isOne(of: "\t\r") { return true }
     // A spreadsheet passes over line breaks and other blanks, and one for East Asia takes the wide signs too.
-    let start = unicodeScalars.first { !$0.isSpace && $0 > " " && $0 != "'" && !$0.properties.isDefaultIgnorableCodePoint }
+    let start = unicodeScalars.first {
+      !$0.isSpace && $0 > " " && $0 != "'" && !$0.properties.isDefaultIgnorableCodePoint
+    }
     return start.map("=+-@＝＋－＠".unicodeScalars.contains) ?? false
   }
 

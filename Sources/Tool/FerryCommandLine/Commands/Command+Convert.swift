@@ -9,7 +9,7 @@ extension Command {
     details: """
       TYPE is a name that the command 'formats' lists, a MIME type or an identifier.
       An INPUT is a file, a folder, or - for standard input. Several, of any mix of types, are merged.
-      OUTPUT is replaced only when all went well, so it may be one of the inputs.
+      OUTPUT is replaced only when all went well. It may be one of the inputs, if nothing of that is lost.
       TEST is a field, one of = != < <= > >= ~ (contains), and a value. Put it in quotes.
       The command 'info' lists a file's fields. All tests must hold, and letter case does not matter:
         'difficulty<=2'  'kind=track'  'email~@example.org'  'time>=2024-05-01'

@@ -2,6 +2,8 @@ import FerryKit
 
 /// A transfer for each input, on all cores. One that fails stops no other.
 struct Batch: Sendable {
+  private typealias Job = (item: ItemProvider, output: String)
+
   /// How one file has fared.
   private enum Outcome: Sendable {
     /// There is no output if the tests have left no record.
@@ -10,6 +12,15 @@ struct Batch: Sendable {
 
     var output: String? { if case .converted(_, let output) = self { output } else { nil } }
     var recordCount: Int { if case .converted(let report, _) = self { report.recordsWritten } else { 0 } }
+
+    var circlesThatHid: [Int] {
+      let hidden =
+        switch self {
+        case .converted(let report, _): report.hidden
+        case .failed(let error): error.report?.hidden ?? []
+        }
+      return hidden.indices.filter { hidden[$0].count > 0 }
+    }
   }
 
   /// Keeps a file without records from appearing.
@@ -47,7 +58,7 @@ struct Batch: Sendable {
     defer { folders.removeEmptyOnes() }
     let bar = request.makeProgressBar()
     defer { bar?.clear() }
-    let outcomes = try await Array(zip(jobs.map(\.item), names)).mapInParallel(progress: bar?.show, convert)
+    let outcomes = try await convert(Array(zip(jobs.map(\.item), names)), progress: bar?.show)
     let replacedCount = outcomes.count { $0.output.map(existing.contains) == true }
     if replacedCount > 0 {
       notes.append("  \(request.isDryRun ? "would replace" : "replaced") \(Noun("file").counting(replacedCount))")
@@ -67,11 +78,23 @@ struct Batch: Sendable {
     }
   }
 
-  @Sendable private func convert(_ job: (item: ItemProvider, output: String)) async throws -> Outcome {
+  /// A circle that seems a mistake in one file is none if it has met something in another, so that file is tried again.
+  private func convert(_ jobs: [Job], progress: (@Sendable (Double) -> Void)?) async throws -> [Outcome] {
+    var outcomes = try await jobs.mapInParallel(progress: progress) { try await convert($0, trusting: []) }
+    let trusted = Set(outcomes.flatMap(\.circlesThatHid))
+    guard !trusted.isEmpty else { return outcomes }
+    for case (let index, .failed(let error)) in outcomes.enumerated() where error.code == .mistakenCircle {
+      outcomes[index] = try await convert(jobs[index], trusting: trusted)
+    }
+    return outcomes
+  }
+
+  private func convert(_ job: Job, trusting circles: Set<Int>) async throws -> Outcome {
     let items = try request.staged([job.item])
     do {
       let checkReplacing = try await request.checkOfReplacing(job.output, among: [job.item])
       var options = request.options
+      options.trustedCircles = circles
       options.beforeCommit = { report in
         if report.recordsWritten == 0 && report.recordsFiltered > 0 { throw NothingLeft(report: report) }
         try checkReplacing(report)
@@ -124,11 +147,10 @@ struct Batch: Sendable {
     try reportFile?.commit()
 
     let written = Noun("file").counting(entries.count { $0.output != nil })
-    let overview = "\(total.overview(isDryRun: request.isDryRun)) in \(written)"
-    var lines: [String] = []
+    var lines = request.isQuiet ? total.warnings(tool: session.tool) : []
     if !request.isQuiet {
       if !reports.isEmpty {
-        lines.append(total.summary(tool: session.tool, headline: overview, request.style))
+        lines.append(total.summary(tool: session.tool, ending: " in \(written)", request.style))
         lines += request.sieve.explanation
       }
       lines += passedOver.lines + notes

@@ -28,6 +28,7 @@ struct Merge: Sendable {
         let summary = report.summary(tool: session.tool, request.style)
         session.console.warn(([summary] + request.sieve.explanation + passedOver.lines).joined(separator: "\n"))
       }
+      if request.isQuiet { report.warnings(tool: session.tool).forEach(session.console.warn) }
       return 0
     } catch let error as TransferError {
       return try conclude(after: await request.explained(error, about: items), besides: passedOver)
@@ -76,14 +77,14 @@ struct Merge: Sendable {
     switch error.code {
     case .lossRefused:
       let headline = "wrote nothing, because --strict allows no loss"
-      session.console.warn(report.summary(tool: session.tool, headline: headline, request.style))
+      session.console.warn(report.summary(tool: session.tool, failure: headline, request.style))
     case .inputAtStake:
-      session.console.warn(report.summary(tool: session.tool, headline: error.description, request.style))
+      session.console.warn(report.summary(tool: session.tool, failure: error.description, request.style))
     case .verificationFailed:
       session.console.warn("\(session.tool): wrote nothing, because \(error.withAllDifferences)")
     default:
       guard report.losses.contains(where: { $0.kind != .skipped }) else { throw error }
-      session.console.warn(report.summary(tool: session.tool, headline: error.message, request.style))
+      session.console.warn(report.summary(tool: session.tool, failure: error.message, request.style))
     }
     return error.status
   }
