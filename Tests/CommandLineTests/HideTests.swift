@@ -117,6 +117,18 @@ struct HideTests: ToolSuite {
     #expect(try !scratch.read("out.vcf").contains("PHOTO"))
   }
 
+  @Test func aPlacemarkKeepsTheColourOfAStyleThatGoes() async throws {
+    try scratch.write(
+      """
+      <kml xmlns="http://www.opengis.net/kml/2.2"><Document><Style id="s"><LineStyle><color>ff0000ff</color></LineStyle>
+      <BalloonStyle><text>48.1712, 11.8834</text></BalloonStyle></Style><Placemark><styleUrl>#s</styleUrl>
+      <LineString><coordinates>1,2 3,4</coordinates></LineString></Placemark></Document></kml>
+      """, to: "in.kml")
+    #expect(await ferry("convert @in.kml \(Self.hide) --verify -o @out.kml").status == 0)
+    #expect(try scratch.read("out.kml").contains("#ff0000"))
+    #expect(try !scratch.read("out.kml").contains("1712"))
+  }
+
   @Test func aHiddenNameNamesNoFile() async throws {
     try scratch.write(waypoint("<name>To 48.1712 11.8834</name>"), to: "in.gpx")
     #expect(await ferry("convert @in.gpx \(Self.hide) --split --to kml -o @parts").status == 0)

@@ -37,7 +37,10 @@ extension Place {
         let elements = markup.elements.compactMap { $0.screened(for: areas) }
         return elements.map(Markup.Node.element) == markup.nodes ? asRead : nil
       case .placemark(let markup, let folder, var uses):
-        uses.elements = uses.elements.compactMap { $0.screened(for: areas) }
+        let harmless = uses.elements.compactMap { $0.screened(for: areas) }
+        // The colours of a style that goes are then written into the placemark.
+        if harmless.count < uses.elements.count { uses.style = nil }
+        uses.elements = harmless
         guard let element = markup.elements.first?.screened(for: areas) else { return nil }
         let path = folder.filter { !areas.areMentioned(in: [$0]) }
         var place = try PlacemarkPatch.reread(element, in: path, styled: uses.style, context)

@@ -68,6 +68,8 @@ extension HiddenArea {
         middle[axis] += digit >> bit & 1 == 1 ? reach[axis] : -reach[axis]
         axis = 1 - axis
       }
+      // Most words are far off after their first letter.
+      guard abs(middle.y - circle.centre.latitude) <= reach.y + self.reach else { return false }
     }
     return Coordinate(latitude: middle.y, longitude: middle.x).map(contains) ?? false
   }

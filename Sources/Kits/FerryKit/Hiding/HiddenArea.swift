@@ -23,7 +23,7 @@ public struct HiddenArea: Hashable, Sendable {
   /// How far its latitudes are from the equator, and its longitudes from Greenwich.
   let bands: (latitudes: ClosedRange<Double>, longitudes: ClosedRange<Double>)
   /// Half its height in degrees.
-  private let reach: Double
+  let reach: Double
 
   /// Makes the area for a circle.
   public init(around given: GeoCircle) {

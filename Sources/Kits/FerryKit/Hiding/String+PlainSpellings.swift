@@ -71,7 +71,11 @@ extension String {
 
   /// With the digits and the decimal marks of other scripts as ASCII, and without invisible characters.
   private var withPlainDigits: String {
-    guard containsByte(where: { !$0.isASCII }) else { return self }
+    // Most texts have only Latin letters, and Unicode's tables are slow.
+    let plainLetters: ClosedRange<Unicode.Scalar> = "\u{C0}"..."\u{2FF}"
+    guard containsByte(where: { !$0.isASCII }),
+      unicodeScalars.contains(where: { !$0.isASCII && $0 != "°" && !plainLetters.contains($0) })
+    else { return self }
     var result = String.UnicodeScalarView()
     for scalar in unicodeScalars {
       if scalar.isASCII {

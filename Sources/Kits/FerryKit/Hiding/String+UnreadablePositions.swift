@@ -7,7 +7,7 @@ extension String {
     "connect.garmin.com",
   ]
   /// Icons and licences, which many files link to.
-  private static let harmlessPaths: [String] = ["mapfiles/", "copyright"]
+  private static let harmlessPaths: [String] = ["mapfiles/", "images/", "copyright"]
   /// No word, and no token in a link, is as long as a picture in base64.
   private static let longestPlainRun: Int = 256
   /// A point as well-known binary has so many hexadecimal digits.
