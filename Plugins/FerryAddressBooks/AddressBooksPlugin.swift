@@ -39,7 +39,6 @@ public struct AddressBooksPlugin: Plugin {
     let cramped = written.risking(
       .contactNameParts, .contactPhones, .contactEmails, .contactAddresses, .contactLinkDetails, .contactDates,
       .contactGroups, .coordinate)
-    registry.givesWay = true
     registry.add(Detector([.contactsCSV, .googleCSV, .outlookCSV], detect: Self.detect))
     registry.add(Detector([.contactsCSV]) { Self.head(of: $0) == nil ? nil : .contactsCSV }.asSecondChoice)
     registry.add(FormatOption.csvSeparator)

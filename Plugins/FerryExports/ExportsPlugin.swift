@@ -32,7 +32,6 @@ public struct ExportsPlugin: Plugin {
   /// Adds the detectors and the readers.
   public func register(in registry: inout Registry) {
     let ofTimeline = Fidelity([.name, .coordinate, .gpxTime, .gpxPoints, .placeProperties]).risking(.timelineDetails)
-    registry.givesWay = true
     registry.add(Detector([.timeline], detect: TimelineReader.detect))
     registry.add(Reader(.timeline, keeps: ofTimeline, stream: TimelineReader.read))
     registry.add(Detector([.activityExport], detect: ActivityArchive.detect))

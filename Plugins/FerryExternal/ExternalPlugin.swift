@@ -90,14 +90,6 @@ public struct ExternalPlugin: Plugin {
       throw TransferError(
         .invalidDeclaration, "no type has the identifier '\(unknown.excerpt)'", advice: "declare it under \"types\"")
     }
-    for type in manifest.types ?? [] {
-      for owner in (type.extensions ?? []).map(known.type(extension:))
-      where !owner.isDynamic && owner != type.contentType && others.handles(owner) {
-        let parents = (type.conformsTo ?? []).compactMap(known.type(identifier:))
-        guard !parents.contains(where: { $0.conforms(to: owner) }) else { continue }
-        throw TransferError(.invalidDeclaration, "\(type.identifier) would take an extension from \(owner)")
-      }
-    }
   }
 
   private static func problem(_ error: any Error, in url: URL) -> TransferError {

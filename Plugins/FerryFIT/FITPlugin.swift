@@ -35,7 +35,6 @@ public struct FITPlugin: Plugin {
       .name, .summary, .coordinate, .gpxElevation, .gpxTime, .gpxSymbol, .gpxType, .gpxPoints
     )
     .dropping(.gpxPointOthers)
-    registry.givesWay = true
     registry.add(Detector([.fit]) { FileFrame.startsFile($0.bytes) ? .fit : nil })
     registry.add(Reader(.fit, keeps: fidelity, stream: FITReader.read))
     registry.add(Writer(.fit, keeps: written, stream: FITWriter.write).forOutputOnly)

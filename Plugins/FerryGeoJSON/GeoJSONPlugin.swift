@@ -35,7 +35,6 @@ public struct GeoJSONPlugin: Plugin {
   public func register(in registry: inout Registry) {
     let ofFeatures = Fidelity(Place.mapFacets + [.geoJSONMembers])
     let whole = Fidelity(Place.mapFacets + [.geoJSONMembers, .gpxMetadata])
-    registry.givesWay = true
     registry.add(Detector([.geoJSON, .geoJSONList], detect: Self.detect))
     registry.add(Reader(.geoJSONList, keeps: whole, stream: CollectionReader.read))
     for (type, fidelity) in [(ContentType.geoJSON, whole), (.geoJSONLines, ofFeatures)] {

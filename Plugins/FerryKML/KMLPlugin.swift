@@ -38,7 +38,6 @@ public struct KMLPlugin: Plugin {
   /// Adds the detectors, readers and writers.
   public func register(in registry: inout Registry) {
     let kept = Place.mapFacets + KML.ownFacets + [.gpxMetadata]
-    registry.givesWay = true
     registry.add(Detector([.kml]) { KML.format(of: $0) == nil ? nil : .kml })
     registry.add(Detector([.kmz], detect: KMZ.detect))
     registry.add(Reader(.kml, keeps: Fidelity(kept)) { try DocumentReader.read($0, $1, emit: $2) })

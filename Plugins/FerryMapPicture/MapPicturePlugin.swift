@@ -29,7 +29,6 @@ public struct MapPicturePlugin: Plugin {
         try picture.write(to: sink)
       }
     }
-    registry.givesWay = true
     registry.add(writer.forOutputOnly)
   }
 }

@@ -27,7 +27,6 @@ public struct PlaceTablesPlugin: Plugin {
   /// Adds the detector, the options, the readers and the writers.
   public func register(in registry: inout Registry) {
     let fidelity = Fidelity(Place.mapFacets + [.placeTableMargins])
-    registry.givesWay = true
     registry.add(Detector([.placesCSV], detect: Self.detect))
     registry.add(Detector([.placesCSV], detect: Self.detect).asSecondChoice)
     registry.add(FormatOption.csvSeparator)

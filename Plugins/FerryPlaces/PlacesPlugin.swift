@@ -14,7 +14,6 @@ public struct PlacesPlugin: Plugin {
 
   /// Adds the converters, and the edits of places.
   public func register(in registry: inout Registry) {
-    registry.givesWay = true
     registry.add(Converter<GPX.Record, Place>.fromGPX)
     registry.add(Converter<Place, GPX.Record>.toGPX)
     registry.add(Converter<Geocache, Place>.fromCache)

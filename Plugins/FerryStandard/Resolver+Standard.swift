@@ -17,11 +17,11 @@ internal import FerryTCX
 internal import FerryWorkbooks
 
 extension Resolver {
-  /// The bundled plugins, to build a resolver from together with your own.
+  /// The bundled plugins, to build a resolver from together with your own, which win wherever they clash.
   public static let standardPlugins: [any Plugin] = [
     GPXPlugin(), TextPlugin(), VCardPlugin(), GeocachePlugin(), GzipPlugin(), KMLPlugin(), GeoJSONPlugin(), TCXPlugin(),
     FITPlugin(), PlaceTablesPlugin(), MapPicturePlugin(), AddressBooksPlugin(), ExportsPlugin(), WorkbooksPlugin(),
-  ]
+  ].map(BundledPlugin.init)
 
   /// A resolver with the bundled plugins.
   public static let standard: Resolver = {

@@ -33,7 +33,6 @@ public struct TCXPlugin: Plugin {
     ])
     let written = fidelity.risking(.name, .gpxTime, .gpxSymbol, .gpxType, .gpxPoints)
       .dropping(.gpxPointTemperatures, .gpxPointOthers)
-    registry.givesWay = true
     registry.add(Detector(.tcx, root: TCX.format))
     registry.add(Reader(.tcx, keeps: fidelity, stream: DatabaseReader.read))
     registry.add(Writer(.tcx, keeps: written, stream: DatabaseWriter.write).forOutputOnly)

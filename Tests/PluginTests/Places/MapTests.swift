@@ -129,19 +129,6 @@ struct MapTests {
     for label in [">Old Mill<", ">2 km<", ">607 m<"] { #expect(picture.contains(label)) }
   }
 
-  @Test func givesWayToTheManifestOfTheFirstRelease() throws {
-    let manifest = try ExternalPlugin(manifest: fixture("stored/gpsbabel.json"))
-    let both = try Resolver(plugins: Resolver.standardPlugins + [manifest])
-    #expect(both.types.type(extension: "kml").identifier == "com.google.earth.kml")
-    #expect(both.canLoad(.gpx, from: try both.item(contentsOf: fixture("maps/laps.fit"))))
-  }
-
-  @Test func givesWayToAPluginOfTheSameName() async throws {
-    let own = AdHocPlugin("geojson") { $0.add(Writer<Gist>(.geoJSON, keeps: [.name]) { Data(($0.name ?? "").utf8) }) }
-    let both = try Resolver(plugins: Resolver.standardPlugins + [own])
-    #expect(try await both.data(from: ItemProvider(PromiseTests.gist), as: .geoJSON).value.text == "Old Oak")
-  }
-
   @Test(arguments: [
     ("https://www.google.com/maps/place/Oak/@47.1,8.1,17z/data=!3m1!4b1!3d47.25!4d8.5", 47.25, 8.5),
     ("https://maps.apple.com/?ll=47.25,8.5&q=Oak", 47.25, 8.5),

@@ -89,7 +89,7 @@ struct ExternalTests {
       "c": manifest("[]"),
       "d": manifest(#"["cat"]"#).replacing(": 1,", with: ": 2,"),
       "e": manifest(#"["cat"]"#).replacing("public.plain-text", with: "txt"),
-      "f": manifest(#"["cat"]"#, name: "gpx"), "good": manifest(#"["cat"]"#, name: "good"), "h": manifest("7"),
+      "f": manifest(#"["cat"]"#, name: "core"), "good": manifest(#"["cat"]"#, name: "good"), "h": manifest("7"),
     ]
     for (name, text) in files { try scratch.write(text, to: "\(name).json") }
     let found = ExternalPlugin.discover(in: [scratch.url, scratch["absent"]], alongside: Resolver.standardPlugins)
@@ -100,7 +100,7 @@ struct ExternalTests {
       problems.dropFirst() == [
         "c.json: 'converters[0].command' names no program",
         "d.json: the manifest has format version 2; this Ferry reads version 1",
-        "e.json: no type has the identifier 'txt'; declare it under \"types\"", "f.json: two plugins are named 'gpx'",
+        "e.json: no type has the identifier 'txt'; declare it under \"types\"", "f.json: two plugins are named 'core'",
         "h.json: cannot read the manifest: 'converters[0].command' is not an array",
       ])
   }
@@ -139,9 +139,10 @@ struct ExternalTests {
     #expect(types.type(of: Data(content.utf8), fileName: "a.shout").identifier == identifier)
   }
 
-  @Test func letsNoManifestTakeAFormatsExtension() throws {
+  @Test func aManifestWinsOverABundledFormat() throws {
     try scratch.write(manifest(#"["cat"]"#, name: "vcf"), to: "M.JSON")
     let found = ExternalPlugin.discover(in: [scratch.url], alongside: Resolver.standardPlugins)
-    #expect(found.problems.map(\.message) == ["test.vcf would take an extension from public.vcard"])
+    let types = try Resolver(plugins: Resolver.standardPlugins + found.plugins).types
+    #expect(types.type(extension: "vcf").identifier == "test.vcf")
   }
 }

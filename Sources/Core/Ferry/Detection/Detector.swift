@@ -24,6 +24,9 @@ public struct Detector: Sendable {
       text = Array(rest)
     }
 
+    /// The type that the file's name or media type says.
+    var namedType: ContentType?
+
     /// Makes a sample of bytes in memory.
     public init(_ data: Data) { self.init(bytes: Array(data.prefix(Self.size))) { data } }
 
@@ -32,8 +35,6 @@ public struct Detector: Sendable {
   }
 
   let types: [ContentType]
-  /// Whether its answer counts only where no other plugin knows the content or the name.
-  var givesWay: Bool = false
   private(set) var isSecondChoice: Bool = false
   /// Runs the detector, for a handler whose format contains this one.
   public let detect: @Sendable (Sample) throws -> ContentType?

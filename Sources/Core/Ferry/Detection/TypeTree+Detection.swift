@@ -44,21 +44,10 @@ extension TypeTree {
     return asked.compactMap { try? $0.detect(sample) }.map(canonical)
   }
 
-  private func answers(to sample: Detector.Sample, hint named: ContentType?) -> [ContentType] {
-    func answers(of detectors: some Sequence<Detector>) -> [ContentType] {
-      detectors.compactMap { try? $0.detect(sample) }.map(canonical)
-    }
-
-    let ofPlugins = detectors.dropFirst(Detector.system.count).filter { !$0.isSecondChoice }
-    let firm = answers(of: ofPlugins.filter { !$0.givesWay })
-    let isNameClaimed = named.map { firmTypes.contains($0) && isKnownOnlyByName($0) } ?? false
-    // A zip archive that another plugin can open may still be a kind of its own.
-    let isClaimed = isNameClaimed || firm.contains { !$0.conforms(to: .zip) }
-    return answers(of: Detector.system) + firm + (isClaimed ? [] : answers(of: ofPlugins.filter(\.givesWay)))
-  }
-
   private func declaredType(of sample: Detector.Sample, hint named: ContentType?) -> ContentType {
-    let answers = answers(to: sample, hint: named)
+    var sample = sample
+    sample.namedType = named
+    let answers = detectors.filter { !$0.isSecondChoice }.compactMap { try? $0.detect(sample) }.map(canonical)
     let specific = answers.filter { answer in
       // Apple's declarations do not make a Word document a kind of zip archive, but it is the better answer.
       !answers.contains { $0.ancestors.contains(answer) || (answer == .zip && $0.conforms(to: .compositeContent)) }

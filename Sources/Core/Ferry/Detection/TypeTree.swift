@@ -7,8 +7,6 @@ public struct TypeTree: Sendable {
 
   var detectors: [Detector] = Detector.system
   var databases: [any TypeDatabase] = []
-  /// The types of the plugins that do not give way.
-  var firmTypes: Set<ContentType> = []
   /// What to do with a file of a type that no plugin reads.
   package internal(set) var advice: [ContentType: String] = [:]
   private var byIdentifier: [String: ContentType] = [:]

@@ -1,9 +1,23 @@
 import FerryBasics
 
+/// A plugin, once it has said what it brings.
+struct RegisteredPlugin {
+  let name: String
+  var registry: Registry = Registry()
+  /// The types that it declares or names, and that the system lacks.
+  var types: [ContentType]
+
+  init(_ plugin: any Plugin) {
+    name = plugin.name
+    plugin.register(in: &registry)
+    types = registry.declaredTypes.filter(TypeTree.system.isNews)
+  }
+}
+
 /// What each plugin registered. Each check gathers the problems that it finds, so that one error can list them all.
 struct Declarations {
   /// In the order of their names, so that the order of the plugins cannot matter.
-  let entries: [(name: String, registry: Registry)]
+  let entries: [RegisteredPlugin]
   private(set) var problems: [String] = []
 
   init(of plugins: [any Plugin]) {
@@ -15,13 +29,9 @@ struct Declarations {
       }
       index += 1
     }
-    let registered = all.sorted { $0.name < $1.name }.map { plugin in
-      var registry = Registry()
-      plugin.register(in: &registry)
-      return (name: plugin.name, registry: registry)
-    }
-    var names = Set(registered.filter { !$0.registry.givesWay }.map(\.name))
-    entries = registered.filter { !$0.registry.givesWay || names.insert($0.name).inserted }
+    let own = all.filter { !($0 is BundledPlugin) }.map(RegisteredPlugin.init)
+    let bundled = all.filter { $0 is BundledPlugin }.map(RegisteredPlugin.init)
+    entries = (own + bundled.compactMap(OwnClaims(of: own).rest)).sorted { $0.name < $1.name }
   }
 
   mutating func checkedNames() -> [String] {
@@ -32,16 +42,7 @@ struct Declarations {
   }
 
   mutating func checkedTree() -> TypeTree {
-    func claims(givingWay: Bool) -> [(plugin: String, type: ContentType)] {
-      entries.filter { $0.registry.givesWay == givingWay }.flatMap { entry in
-        entry.registry.declaredTypes.filter(TypeTree.system.isNews).map { (entry.name, $0) }
-      }
-    }
-
-    let firm = claims(givingWay: false)
-    let rivals = firm.map(\.type).filter { !$0.isReference }
-    let claims =
-      firm + claims(givingWay: true).compactMap { claim in claim.type.yielding(to: rivals).map { (claim.plugin, $0) } }
+    let claims = entries.flatMap { entry in entry.types.map { (plugin: entry.name, type: $0) } }
     var agreed: [ContentType] = []
     for (type, claims) in Dictionary(grouping: claims, by: \.type) {
       let full = claims.filter { !$0.type.isReference }
@@ -58,14 +59,7 @@ struct Declarations {
     } catch {
       problems.append("\(error)")
     }
-    tree.firmTypes = Set(rivals)
-    for (_, registry) in entries {
-      tree.detectors += registry.detectors.map { detector in
-        var detector = detector
-        detector.givesWay = registry.givesWay
-        return detector
-      }
-    }
+    tree.detectors += entries.flatMap(\.registry.detectors)
     tree.advice = entries.reduce(into: [:]) { $0.merge($1.registry.advice) { first, _ in first } }
     tree.databases = entries.flatMap(\.registry.databases)
     return tree
@@ -74,7 +68,7 @@ struct Declarations {
   mutating func checkedEnvelopes(in tree: TypeTree) -> [ContentType: Envelope] {
     var envelopes: [ContentType: Envelope] = [:]
     var owners: [ContentType: [String]] = [:]
-    for (name, registry) in entries {
+    for (name, registry) in entries.map({ ($0.name, $0.registry) }) {
       for envelope in registry.envelopes {
         envelopes[tree.canonical(envelope.type)] = envelope
         owners[tree.canonical(envelope.type), default: []].append(name)
@@ -89,12 +83,11 @@ struct Declarations {
     var replaces: [Bool] = []
     var rivalries: [Handler.Ends: [Int]] = [:]
     var recordTypes: Set<RecordType> = []
-    for (name, registry) in entries {
+    for (name, registry) in entries.map({ ($0.name, $0.registry) }) {
       func claim(_ handlers: [Handler], replacing: Bool) {
         for var handler in handlers {
           handler.resolve(in: tree)
           handler.plugin = name
-          handler.givesWay = registry.givesWay
           rivalries[handler.ends, default: []].append(claims.count)
           claims.append(handler)
           replaces.append(replacing)
@@ -114,10 +107,8 @@ struct Declarations {
 
   /// The handler that stands between two ends. There must be at least one claim.
   private mutating func winner(among claims: [(handler: Handler, replaces: Bool)]) -> Handler {
-    let firm = claims.filter { !$0.handler.givesWay }
-    let rivals = firm.isEmpty ? claims : firm
-    let isReplaced = rivals.contains { $0.replaces }
-    let winners = rivals.filter { $0.replaces == isReplaced }.map { $0.handler }
+    let isReplaced = claims.contains { $0.replaces }
+    let winners = claims.filter { $0.replaces == isReplaced }.map { $0.handler }
     guard winners.count > 1 else { return winners[0] }
     let names = Self.list(winners.map { $0.plugin })
     if isReplaced {
@@ -132,12 +123,12 @@ struct Declarations {
   /// Several plugins may add one option, if they agree on what it takes.
   mutating func checkedOptions() -> [OptionDeclaration] {
     var options: [OptionDeclaration] = []
-    for (name, registry) in entries.sorted(by: { !$0.registry.givesWay && $1.registry.givesWay }) {
+    for (name, registry) in entries.map({ ($0.name, $0.registry) }) {
       for option in registry.options {
         let index = options.firstIndex { $0.name == option.name } ?? options.count
         if index == options.count { options.append(option) }
         options[index].plugins.append(name)
-        if options[index].values != option.values && !registry.givesWay {
+        if options[index].values != option.values {
           problems.append("the option '\(option.name)' is declared differently by '\(name)' and another plugin")
         }
       }
@@ -147,15 +138,13 @@ struct Declarations {
 
   mutating func checkedEdits() -> [RecordEdit] {
     var edits: [(edit: RecordEdit, plugin: String)] = []
-    for (name, registry) in entries.sorted(by: { !$0.registry.givesWay && $1.registry.givesWay }) {
+    for (name, registry) in entries.map({ ($0.name, $0.registry) }) {
       for edit in registry.edits {
         guard let rival = edits.first(where: { $0.edit.name == edit.name }) else {
           edits.append((edit, name))
           continue
         }
-        if !registry.givesWay {
-          problems.append("the edit '\(edit.name)' is added by \(Self.list([rival.plugin, name]))")
-        }
+        problems.append("the edit '\(edit.name)' is added by \(Self.list([rival.plugin, name]))")
       }
     }
     return edits.map(\.edit).sorted { $0.name < $1.name }
@@ -163,22 +152,5 @@ struct Declarations {
 
   private static func list(_ names: [String]) -> String {
     names.withoutRepeats.map { "'\($0)'" }.joined(separator: " and ")
-  }
-}
-
-extension ContentType {
-  /// The declaration without the tags that rivals claim, or `nil` if one of them declares this very type.
-  fileprivate func yielding(to rivals: [ContentType]) -> ContentType? {
-    guard !rivals.contains(where: { $0 == self || $0.aliases.contains(identifier) }) else { return nil }
-    func isFree(_ tag: String, among tags: (ContentType) -> [String]) -> Bool {
-      let key = tag.asciiLowercased
-      return !rivals.contains { tags($0).contains { $0.utf8.count == key.utf8.count && $0.asciiLowercased == key } }
-    }
-    return ContentType(
-      identifier, conformingTo: parents, extensions: extensions.filter { isFree($0, among: \.extensions) },
-      mimeTypes: mimeTypes.filter { isFree($0, among: \.mimeTypes) },
-      aliases: aliases.filter { isFree($0) { [$0.identifier] + $0.aliases } },
-      shortName: shortName.flatMap { isFree($0) { [$0.shortName ?? ""] + $0.extensions } ? $0 : nil },
-      displayName: displayName)
   }
 }

@@ -34,8 +34,6 @@ package struct Handler: Sendable {
   var holdsParts: Bool = false
   /// For a reader that makes something of any input, whether its first records suggest that others were meant.
   var areUnlikely: (@Sendable ([any Sendable]) -> Bool)?
-  /// Whether its plugin gives way to any other.
-  package var givesWay: Bool = false
   /// The position in its type's `readers` or `writers`.
   var order: Int = 0
   package var plugin: String = Registry.coreName

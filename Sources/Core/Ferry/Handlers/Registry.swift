@@ -2,23 +2,18 @@
 public struct Registry {
   static let coreName: String = "core"
 
-  /// Whether the plugin gives way to any other whose name, types, extensions, options or handlers clash with its own.
-  ///
-  /// A plugin that joins a list to which programs add their own sets this, so that those programs keep working.
-  public var givesWay: Bool = false
-
   private(set) var types: [ContentType] = []
   private(set) var recordTypes: [RecordType] = []
   /// What each of the record types declares.
   private(set) var ownHandlers: [[Handler]] = []
   private(set) var handlers: [Handler] = []
   private(set) var replacements: [Handler] = []
-  private(set) var detectors: [Detector] = []
+  var detectors: [Detector] = []
   private(set) var databases: [any TypeDatabase] = []
-  private(set) var envelopes: [Envelope] = []
+  var envelopes: [Envelope] = []
   private(set) var limits: [Limit] = []
-  private(set) var options: [OptionDeclaration] = []
-  private(set) var edits: [RecordEdit] = []
+  var options: [OptionDeclaration] = []
+  var edits: [RecordEdit] = []
   private(set) var lenses: [RecordLens] = []
   private(set) var advice: [ContentType: String] = [:]
 
@@ -83,6 +78,11 @@ public struct Registry {
   public mutating func replace<Record>(_ converter: Converter<Record, Record>) { replacements.append(converter.erased) }
   /// Adds a transcoder in the place of any other between the same two types.
   public mutating func replace(_ transcoder: Transcoder) { replacements.append(transcoder.erased) }
+
+  mutating func removeHandlers(where isRemoved: (Handler) -> Bool) {
+    handlers.removeAll(where: isRemoved)
+    for index in ownHandlers.indices { ownHandlers[index].removeAll(where: isRemoved) }
+  }
 
   /// Every content type that was added or named, with its ancestors.
   ///

@@ -138,9 +138,9 @@ struct Planner: Sendable {
     guard let type = target.contentType else { return [] }
     let subtypes = graph.writableTypes.filter { $0 != type && $0.conforms(to: type) }
     let edges = subtypes.flatMap { graph.edges(entering: .bytes($0)) }
-    // A program that asks for an image has never got a drawn map, and a later plugin must not change that.
-    let isSettled = graph.edges(entering: target).contains { !graph.edges[$0].handler.givesWay }
-    return edges.filter { !isSettled || !graph.edges[$0].handler.givesWay }
+    // Who asks for a contact's image wants the photo, and no map that is drawn in its place.
+    let hasOwnWriter = !graph.edges(entering: target).isEmpty
+    return hasOwnWriter ? edges.filter { !graph.edges[$0].handler.writesOnlyOutput } : edges
   }
 
   private func plans(for item: ItemProvider, endingWith last: [Int], tail: [Int], direct: Bool, limit: Int) -> [Plan] {
