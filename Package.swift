@@ -50,6 +50,7 @@ let package: Package = Package(
       linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS]))]),
 
     module("FerryGist", in: .vocabulary, ["Ferry"]),
+    module("FerryPlaces", in: .vocabulary, ["FerryGist", "FerryKit"]),
     module("FerryXML", in: .vocabulary, ["Ferry"]),
     module("FerryZip", in: .vocabulary, ["Ferry"]),
 
@@ -72,10 +73,9 @@ let package: Package = Package(
     systemLibrary("CExtendedAttributes"),
 
     plugin("FerryText", ["FerryKit"]),
-    plugin("FerryGPX", ["FerryKit", "FerryXMLKit"]),
+    plugin("FerryGPX", ["FerryPlaces", "FerryKit", "FerryXMLKit"]),
     plugin("FerryVCard", ["FerryKit", "FerryText"]),
     plugin("FerryGeocache", ["FerryGPX", "FerryText", "FerryKit", "FerryXMLKit", "FerryZipKit"]),
-    plugin("FerryPlaces", ["FerryGPX", "FerryGeocache", "FerryKit", "FerryXMLKit"]),
     plugin("FerryKML", ["FerryPlaces", "FerryKit", "FerryXMLKit", "FerryZipKit"]),
     plugin("FerryGeoJSON", ["FerryPlaces", "FerryKit"]),
     plugin("FerryTCX", ["FerryPlaces", "FerryKit", "FerryXMLKit"]),

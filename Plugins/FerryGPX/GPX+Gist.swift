@@ -1,30 +1,17 @@
 import FerryKit
 
 extension Converter<GPX.Record, Gist> {
-  /// A route or a track stands at its start, and its summary says how it goes.
   static var toGist: Self {
-    let fidelity = Fidelity([.name, .summary, .coordinate, .link]).folding([.gpxComment], into: .summary).inventing(
-      .name)
-    return Converter(keeps: fidelity) { record, context in
+    Converter(keeps: Gist.fidelityOfPlaces) { record, context in
       guard let content = record.content else { return nil }
       var gist = Gist(
-        name: context.trimming(content[.name], of: .name), link: context.link(from: content.links.first?.address))
-      let comment = content[.cmt]?.trimmed.nonBlank
-      var notes = [context.trimming(content[.desc], of: .summary), comment == gist.name ? nil : comment]
-        .compactMap(\.self)
-      switch record {
-      case .waypoint(let point):
-        gist.coordinate = context.coordinate(of: point)
-      default:
-        let kind = if case .route = record { "Route" } else { "Track" }
-        let points = record.points.joined()
-        gist.name = gist.name ?? kind
-        gist.coordinate = points.lazy.compactMap(\.coordinate).first
-        let ends = [gist.coordinate, points.reversed().lazy.compactMap(\.coordinate).first].compactMap(\.self)
-        let way = ends.count == 2 ? ", from \(ends[0]) to \(ends[1])" : ""
-        notes.append("\(kind) of \(record.points.map(\.count).reduce(0, +).counting("point"))\(way)")
+        name: content[.name], summary: content[.desc], comment: content[.cmt], link: content.links.first?.address,
+        context)
+      guard case .waypoint(let point) = record else {
+        let kind = if case .route = record { "route" } else { "track" }
+        return gist.standing(for: kind, through: record.points.joined().lazy.map(\.coordinate))
       }
-      gist.summary = notes.withoutRepeats.joined(separator: "\n").nonBlank
+      gist.coordinate = context.coordinate(of: point)
       return gist
     }
     .declining("it is a header", when: \.isHeader)

@@ -1,5 +1,5 @@
-@_exported import FerryGist
 import FerryKit
+@_exported import FerryPlaces
 @_exported import FerryXML
 import FerryXMLKit
 
@@ -39,10 +39,13 @@ extension ContentType {
     "dev.ferry.gpx-1.1", conformingTo: [.gpx], shortName: "gpx11", displayName: "GPX 1.1 file")
 }
 
-/// Reads and writes GPX 1.0 and 1.1, and converts waypoints, routes and tracks to and from `Gist`.
+/// Reads and writes GPX 1.0 and 1.1, and converts waypoints, routes and tracks to and from `Place` and `Gist`.
 public struct GPXPlugin: Plugin {
   /// `gpx`.
   public let name: String = "gpx"
+
+  /// The plugin of places.
+  public var dependencies: [any Plugin] { [PlacesPlugin()] }
 
   /// Makes the plugin.
   public init() {}
@@ -55,6 +58,9 @@ public struct GPXPlugin: Plugin {
     registry.addPart("waypoint", wrap: GPX.Record.waypoint) { if case .waypoint(let point) = $0 { point } else { nil } }
     registry.addPart("route", wrap: GPX.Record.route) { if case .route(let route) = $0 { route } else { nil } }
     registry.addPart("track", wrap: GPX.Record.track) { if case .track(let track) = $0 { track } else { nil } }
+    registry.add(Converter<GPX.Record, Place>.fromGPX)
+    registry.add(Converter<Place, GPX.Record>.toGPX)
+    registry.add(RecordLens.gpxAsPlace)
     registry.add(Converter<GPX.Record, Gist>.toGist)
     registry.add(Converter<Gist, GPX.Record>.fromGist)
     registry.add(

@@ -49,6 +49,8 @@ public struct GeocachePlugin: Plugin {
     registry.add(GPXArchive.writer(.ggz, GGZ.write))
     registry.add(Converter<GPX.Record, Geocache>.fromGPX)
     registry.add(Converter<Geocache, GPX.Record>.toGPX)
+    registry.add(Converter<Place, Geocache>.toCache)
+    registry.add(Converter<Geocache, Place>.fromCache)
     registry.add(Converter<Gist, Geocache>.fromGist)
     registry.add(Converter<Geocache, Gist>.toGist)
     registry.add(Converter<Geocache, String>.textForm)

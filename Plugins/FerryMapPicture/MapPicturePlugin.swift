@@ -14,7 +14,7 @@ public struct MapPicturePlugin: Plugin {
   /// Adds the writer.
   public func register(in registry: inout Registry) {
     let fidelity = Fidelity([]).risking(.name).approximating(
-      .coordinate, .gpxPoints, .placeGeometry, because: "they were drawn"
+      .coordinate, .gpxPoints, .placeGeometry, .geocacheKind, because: "they were drawn"
     )
     .dropping(
       .gpxPointTimes, .gpxPointNames, .gpxPointHeartRates, .gpxPointCadences, .gpxPointPowers, .gpxPointTemperatures,

@@ -14,7 +14,7 @@ extension Facet {
 
 extension Reader<URL> {
   static var uriList: Self {
-    Reader(.uriList, keeps: [.link]) { source, context, emit in
+    Reader(.uriList, keeps: [.link, .name, .coordinate]) { source, context, emit in
       try source.forEachLine(context) { line in
         guard let text = line.trimmed.nonBlank else { return }
         if text.hasPrefix("#") { return context.report(.dropped, .uriListComments, text.excerpt) }

@@ -3,11 +3,7 @@ import FerryXMLKit
 
 extension GPX.Record {
   /// The fields of waypoints, routes and tracks, but for those of extensions.
-  public static let fieldNames: Set<String> = [
-    "name", "summary", "position", "link", "elevation", "time", "comment", "source", "symbol", "type", "number",
-    "segments", "points", "points.time", "points.elevation", "points.name", "points.heart-rate", "points.cadence",
-    "points.power", "points.temperature", "points.speed",
-  ]
+  public static let fieldNames: Set<String> = Place.commonFieldNames
 
   /// The record's values. A route or a track has its points as series, one for each part of `Facet.gpxPoints`.
   public var fields: [RecordField] {

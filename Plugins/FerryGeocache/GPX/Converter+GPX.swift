@@ -27,6 +27,7 @@ extension Converter<GPX.Record, Geocache> {
       }
     }
     .combiningRecords
+    .narrowing
     .declining("it is no waypoint") { if case .waypoint = $0 { false } else { true } }
   }
 }
@@ -68,7 +69,7 @@ extension Converter<Geocache, GPX.Record> {
         for point in [point] + children { try emit(.waypoint(point)) }
       }
     }
-    .declining("it has no coordinate") {
+    .declining("it has no position") {
       $0.coordinate == nil && ($0.origin == nil || $0.origin.map(Geocache.init)?.coordinate != nil)
     }
   }

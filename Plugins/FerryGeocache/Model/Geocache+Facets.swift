@@ -2,34 +2,14 @@ import FerryGPX
 import FerryKit
 
 extension Facet {
-  /// A cache's code.
-  public static let geocacheCode: Facet = Facet("geocache.code", title: "codes")
-  /// Who hid it and who owns it.
-  public static let geocacheOwner: Facet = Facet("geocache.owner", title: "owners")
-  /// Its type.
-  public static let geocacheKind: Facet = Facet("geocache.type", title: "cache types")
-  /// The size of its container.
-  public static let geocacheContainer: Facet = Facet("geocache.container", title: "container sizes")
-  /// Its difficulty and terrain.
-  public static let geocacheRatings: Facet = Facet("geocache.ratings", title: "ratings")
   /// Its attributes.
   public static let geocacheAttributes: Facet = Facet("geocache.attributes", title: "attributes")
-  /// Its long description.
-  public static let geocacheDescription: Facet = Facet("geocache.description", title: "long descriptions")
-  /// The clue that helps a finder locate it.
-  public static let geocacheHint: Facet = Facet("geocache.hint", title: "hints")
   /// Its logs.
   public static let geocacheLogs: Facet = Facet("geocache.logs", title: "logs")
   /// Its trackables.
   public static let geocacheTrackables: Facet = Facet("geocache.trackables", title: "trackables")
-  /// The user's own note.
-  public static let geocachePersonalNote: Facet = Facet("geocache.personal-note", title: "personal notes")
-  /// The posted position of a solved cache.
-  public static let geocachePostedCoordinate: Facet = Facet("geocache.posted-coordinate", title: "posted positions")
   /// Its child waypoints.
   public static let geocacheChildren: Facet = Facet("geocache.children", title: "child waypoints")
-  /// The rest of a listing: its status, region and date, the site's ids, and its formatting.
-  public static let geocacheDetails: Facet = Facet("geocache.details", title: "listing details")
   /// The index of a GGZ archive, in a report of caches that it cannot list.
   static let geocacheIndex: Facet = Facet("geocache.index", title: "the device's index")
   /// Entries of an archive, and keys of a keyed archive, that are none of a geocache's.
@@ -63,7 +43,8 @@ extension Geocache: FacetedRecord {
     }
     guard let listing else { return facets }
     let hasDetails =
-      hasOrigin || listing.hidden != nil || listing.country != nil || listing.state != nil || listing.isArchived
+      (hasOrigin && !isExcerpt) || listing.hidden != nil || listing.country != nil || listing.state != nil
+      || listing.isArchived
       || !listing.isAvailable
     return facets.union(
       Set(holding: [

@@ -76,9 +76,9 @@ extension Inspection {
     // A converter may derive facets of its own type from others, as a name's parts from the name.
     let isDerived = handlers[0].output.contentType == nil
     guard handlers.count == 1 || !isDerived else { return }
-    // A value that was reported may have gone into another place, as a name into the notes.
+    // A value may have gone into another place, as a name into the notes. That it left its own is checked as a loss.
     func isMoved(into facet: Facet) -> Bool {
-      let moved = before.fields.filter { reported.contains($0.facet) }.map(\.value)
+      let moved = before.fields.filter { reported.contains($0.facet) || !after.fields.contains($0) }.map(\.value)
       let values = after.fields.filter { $0.facet == facet }.map(\.value)
       return !values.isEmpty && values.allSatisfy(moved.contains)
     }

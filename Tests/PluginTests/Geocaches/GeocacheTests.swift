@@ -261,11 +261,31 @@ struct GeocacheTests {
 
   @Test(arguments: [
     (ContentType.pocketQuery, ContentType.gpx, "GPX.Record"),
-    (.gpx, .vCard, "GPX.Record -> Geocache -> Gist -> Contact"),
-    (.gpx, .plainText, "GPX.Record -> Geocache -> String"), (.vCard, .gpx, "Contact -> Gist -> GPX.Record"),
+    (.gpx, .vCard, "GPX.Record -> Gist -> Contact"),
+    (.gpx, .plainText, "GPX.Record -> Gist -> String"), (.fit, .vCard, "Place -> Gist -> Contact"),
+    (.kml, .gpx, "Place -> GPX.Record"), (.geocache, .fit, "Geocache -> Place"),
+    (.uriList, .gpx, "URL -> Gist -> GPX.Record"), (.vCard, .gpx, "Contact -> Gist -> GPX.Record"),
     (.plainText, .gpx, "Gist -> GPX.Record"), (.plainText, .geocache, "Gist -> Geocache"),
   ])
   func takesTheRouteThatTheRulesGive(from: ContentType, to: ContentType, middle: String) {
     #expect(resolver.routes(from: from, to: to).first?.description == "\(from) -> \(middle) -> \(to)")
+  }
+
+  @Test(arguments: [ContentType.gpx, .kml]) func onlyACacheGoesByWayOfGeocache(_ type: ContentType) async throws {
+    func steps(of record: some Sendable) async throws -> [String] {
+      let file = try await resolver.item(data: convert(ItemProvider(record), to: type).data)
+      return try await resolver.data(from: file, as: .vCard).report.steps.map(\.output)
+    }
+    let line = Points([Coordinate(latitude: 1, longitude: 2), Coordinate(latitude: 3, longitude: 4)])
+    #expect(try await steps(of: Geocache.full).contains("Geocache"))
+    #expect(try await !steps(of: Place(name: "Way", shapes: [.track([line])])).contains("Geocache"))
+  }
+
+  @Test func aPictureOfAPocketQueryHasTitlesAndLetters() async throws {
+    let picture = try await convert(item(fixture: "golden/query.zip"), to: .svg).text
+    let cache = try #require(
+      try await resolver.loadAll(Geocache.self, from: item(fixture: "golden/query.zip")).value.first)
+    #expect(picture.contains(">\(cache.name)<"))
+    #expect(picture.contains(">?<"))
   }
 }

@@ -19,9 +19,17 @@ struct PromiseTests {
     let parts: [any Sendable] = [
       point, GPX.Route(points: [point]), GPX.Track(segments: [GPX.Segment(points: [point])]),
     ]
-    let findings = try await GPXPlugin().check(samples: records() + [Self.gist, file] + parts)
+    let findings = try await GPXPlugin().check(samples: records() + [Self.gist, file, Self.place] + parts)
     #expect(findings == [])
   }
+
+  private static var place: Place {
+    var place = Place(name: gist.name, shapes: gist.coordinate.map { [.point($0, elevation: 12)] } ?? [])
+    place.summary = gist.summary
+    return place
+  }
+
+  @Test func placesKeepTheirPromises() { #expect(PlacesPlugin().check(samples: [Self.gist, Self.place]) == []) }
 
   @Test func textKeepsItsPromises() throws {
     #expect(TextPlugin().check(samples: [Self.gist, try #require(URL(string: "https://example.org/a"))]) == [])
@@ -40,7 +48,9 @@ struct PromiseTests {
 
   @Test func geocacheKeepsItsPromises() async throws {
     let zipped = Data(try archive(of: ["a.vcf": "BEGIN:VCARD\nVERSION:3.0\nFN:Ada\nEND:VCARD\n"]))
-    let samples = try await records() + [Geocache.full, Geocache(name: "Bare"), Self.gist, zipped]
+    var listed = Self.place
+    listed[property: "cache_code"] = "GC1AB"
+    let samples = try await records() + [Geocache.full, Geocache(name: "Bare"), Self.gist, listed, zipped]
     #expect(GeocachePlugin().check(samples: samples, alongside: [VCardPlugin()]) == [])
   }
 

@@ -26,9 +26,10 @@ struct RespellingTests {
     "<TimeStamp><when>2015-08-01T09:16:56.610Z</when></TimeStamp>",
     "<TimeStamp><when>2013-05-13T14:39:35.110667Z</when></TimeStamp>",
   ])
-  func aValueOfKMLThatWentIntoAnExtension(_ element: String) async throws {
+  func aValueOfKMLThatNoCacheHas(_ element: String) async throws {
     let placemark = "<kml><Placemark><name>Way</name>\(element)\(Self.line)</Placemark></kml>"
-    #expect(try await verified(placemark, as: "loc")[.dropped, .gpxExtensions]?.count == 1)
+    let facet: Facet = element.contains("Style") ? .placeProperties : .gpxTime
+    #expect(try await verified(placemark, as: "loc")[.dropped, facet]?.count == 1)
   }
 
   @Test(arguments: ["", #"<trkpt lat="91" lon="1"/>"#])

@@ -49,6 +49,6 @@ private struct CorePlugin: Plugin {
     registry.add(FormatOption.encoding)
     registry.add(String.self)
     registry.add(URL.self)
-    registry.add(Converter(keeps: [.link]) { (url: URL) in url.absoluteString })
+    registry.add(Converter(keeps: [.link, .name, .coordinate]) { (url: URL) in url.absoluteString })
   }
 }

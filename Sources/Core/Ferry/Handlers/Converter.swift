@@ -6,6 +6,7 @@ public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
   private let open: @Sendable (HandlerContext, @escaping (Output) throws -> Void) throws -> OpenHandler
   private var refusal: Refusal?
   private var combinesRecords: Bool = false
+  private var narrows: Bool = false
   private var isForOutputOnly: Bool = false
 
   /// Makes a converter of one record at a time. Returning `nil` declines the record, which takes the next best step.
@@ -61,6 +62,16 @@ public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
     return copy
   }
 
+  /// The same converter, which finds the records of a special kind among its input, as caches are among places.
+  ///
+  /// No route is planned through it that can do without. But a record that it does not decline takes it before it is
+  /// converted to anything else, if more of the special kind arrives that way.
+  public var narrowing: Converter {
+    var copy = self
+    copy.narrows = true
+    return copy
+  }
+
   /// The same converter, whose records may only be written or handed to the caller, and never converted or read again.
   ///
   /// Use it for a rendering, such as a label or a chart. A converter to `String` need not say so to be safe from the
@@ -76,6 +87,7 @@ public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
     var handler = Handler(
       from: .records(RecordType(Input.self)), to: .records(RecordType(Output.self)), fidelity, action, refusal: refusal)
     handler.combinesRecords = combinesRecords
+    handler.narrows = narrows
     handler.writesOnlyOutput = isForOutputOnly
     return handler
   }

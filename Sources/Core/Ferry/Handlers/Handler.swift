@@ -22,6 +22,8 @@ package struct Handler: Sendable {
   let needsNoAudit: Bool
   /// Whether it is a converter that may put several records into one.
   var combinesRecords: Bool = false
+  /// Whether it converts to a special kind of its input.
+  var narrows: Bool = false
   /// Whether it is a reader of typed notes, which text with a structure must never reach.
   var readsProse: Bool = false
   /// Whether it is a reader that is only for an input of its very type.
@@ -45,7 +47,8 @@ package struct Handler: Sendable {
     self.action = action
     self.refusal = fidelity.required.sorted().reduce(refusal) { earlier, facet in
       Refusal(
-        "it has no \(facet)", when: { (record: any FacetedRecord) in !record.facets.contains(facet) }, after: earlier)
+        "it has no \(facet == .coordinate ? "position" : facet.name)",
+        when: { (record: any FacetedRecord) in !record.facets.contains(facet) }, after: earlier)
     }
     needsNoAudit = fidelity.needsNoAudit
   }

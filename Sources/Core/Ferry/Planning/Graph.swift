@@ -92,7 +92,7 @@ final class Graph: Sendable {
 
   func paths(_ search: Search) -> [Path] {
     if let known = searches.withLock({ $0[search] }) { return known }
-    let found = search.run(in: self)
+    let found = pathsPastSpecialKinds(search) ?? search.run(in: self)
     searches.withLock { $0[search] = found }
     return found
   }

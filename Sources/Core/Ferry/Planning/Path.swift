@@ -17,6 +17,7 @@ struct Path: Sendable {
 
   func appending(_ number: Int, in graph: Graph) -> Path? {
     let edge = graph.edges[number]
+    if let last = edges.last, graph.isWayRound(last, then: number) { return nil }
     guard mayTake(edge.handler), let surviving = surviving.passing(edge.effect) else { return nil }
     var next = self
     next.isAtOutput = edge.handler.writesOnlyOutput || (isAtOutput && edge.handler.isWriter)

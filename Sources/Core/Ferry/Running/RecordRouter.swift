@@ -108,8 +108,10 @@ final class RecordRouter {
       if isFallback, !isAcceptable(fallback: move) { continue }
       switch try attempt(move, with: record, from: position, isFallback: isFallback) {
       case .taken: return
-      case .refused(let reason): firstReason = firstReason ?? reason
-      case .passedOver: continue
+      // That it is of no special kind is not why it goes nowhere.
+      case .refused(let reason) where !move.edge.handler.narrows || move.number == position.plannedEdge:
+        firstReason = firstReason ?? reason
+      case .refused, .passedOver: continue
       }
     }
     try strand(record, at: position.node, because: firstReason)

@@ -19,6 +19,12 @@ final class RoutePosition {
   /// The moves that are known so far, best first.
   private var moves: [Move] = []
   private var hasAllMoves: Bool = false
+  /// The way by a special kind, if there is one, and the planned way. Any other is a fallback.
+  private lazy var firstChoices: [ArraySlice<Int>] = {
+    var search = search
+    search.prefix = taken
+    return [graph.wayBySpecialKind(from: node, besides: planned, search), planned].compactMap(\.self)
+  }()
 
   /// The start of a plan, whose alternatives must end with one of `lastEdges` and then with `tail`.
   convenience init(startOf plan: Plan, lastEdges: [Int], tail: [Int], in graph: Graph) {
@@ -60,6 +66,9 @@ final class RoutePosition {
   /// The handlers that led here.
   var handlers: [Handler] { taken.map { graph.edges[$0].handler } }
 
+  /// The first edge of the best route from here.
+  var plannedEdge: Int? { planned.first }
+
   /// The handlers on the best route from here.
   var plannedHandlers: [Handler] { planned.map { graph.edges[$0].handler } }
 
@@ -78,14 +87,15 @@ final class RoutePosition {
     fileprivate var rank: Int = 0
 
     mutating func next() -> (move: Move, isFallback: Bool)? {
-      guard rank == 0 || allowsFallbacks, let move = position.move(rank) else { return nil }
-      defer { rank += 1 }
-      return (move, rank > 0)
+      let isFallback = rank > 0 && rank >= position.firstChoices.count
+      guard !isFallback || allowsFallbacks, let move = position.move(rank) else { return nil }
+      rank += 1
+      return (move, isFallback)
     }
   }
 
   private func findNextMove() {
-    let route = moves.isEmpty ? planned : bestUntriedRoute()
+    let route = moves.count < firstChoices.count ? firstChoices[moves.count] : bestUntriedRoute()
     guard let number = route.first else {
       hasAllMoves = true
       return

@@ -1,0 +1,78 @@
+import FerryBasics
+
+extension RecordEdit {
+  /// No format has room for times that are moved further.
+  private static let longestShift: TimeInterval = 1000 * 365 * 86400
+  private static let fewestPoints: Int = 2
+
+  /// The edits of places, each of which is a method of ``Place`` too.
+  static var ofPlaces: [RecordEdit] { [name, crop, .hide, simplify, shift, course, summary] }
+
+  private static var name: RecordEdit {
+    RecordEdit("name", help: "Give each place this name", example: "Loop", parse: \.nonBlank) {
+      (place: Place, name, _) in
+      var place = place
+      place.name = name
+      return [place]
+    }
+  }
+
+  private static var crop: RecordEdit {
+    let help = "Keep a stretch, by distances, durations (10min..1h) or times (2024-05-01T10:30Z..)"
+    return RecordEdit("crop", help: help, example: "5km..20km", parse: Place.Stretch.init) {
+      (place: Place, stretch, context) in
+      guard place.canBeCropped(to: stretch) else {
+        context.skip(place, because: "it has no times or distances to crop it by")
+        return []
+      }
+      return place.cropped(to: stretch).map { [$0] } ?? []
+    }
+  }
+
+  private static var simplify: RecordEdit {
+    let help = "Thin each line to a number of points, or to a tolerance such as 10m"
+    @Sendable func goal(_ text: String) -> LineThinner.Goal? {
+      if let count = Int(text.trimmed) { return count >= fewestPoints ? .count(count) : nil }
+      return text.lengthInMetres.map(LineThinner.Goal.tolerance)
+    }
+    return RecordEdit("simplify", help: help, example: "500", parse: goal) { (place: Place, goal, _) in
+      [place.simplified(to: goal)]
+    }
+  }
+
+  private static var shift: RecordEdit {
+    let help = "Move all times, by s, min, h, d or w"
+    @Sendable func seconds(_ text: String) -> TimeInterval? {
+      guard let (length, isNegative) = text.withoutSign(\.durationInSeconds), length <= longestShift else { return nil }
+      return isNegative ? -length : length
+    }
+    return RecordEdit("shift", help: help, example: "+2h", parse: seconds) { (place: Place, seconds, _) in
+      [place.shifted(by: seconds)]
+    }
+    .includingHeaders
+  }
+
+  private static var course: RecordEdit {
+    RecordEdit("course", help: "Make routes of tracks, so that FIT and TCX get a course") { (place: Place, context) in
+      let courses = place.courses
+      if courses.isEmpty { context.skip(place, because: "it has no positions to follow") }
+      return courses
+    }
+  }
+
+  private static var summary: RecordEdit {
+    RecordEdit("summary", help: "Make one point of each line, with its sport and its totals") { (place: Place, _) in
+      [place.summarized]
+    }
+  }
+}
+
+extension String {
+  /// What the text says after any `+` or `-`.
+  func withoutSign(_ read: (String) -> Double?) -> (size: Double, isNegative: Bool)? {
+    let text = trimmed
+    let isNegative = text.hasPrefix("-")
+    let hasSign = isNegative || text.hasPrefix("+")
+    return read(hasSign ? String(text.dropFirst()) : text).map { ($0, isNegative) }
+  }
+}
