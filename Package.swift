@@ -36,6 +36,7 @@ let libraries: [String] = [
   "FerryGzip", "FerryExternal", "FerryTesting", "FerryDragAndDrop", "FerryGTK", "FerryKit", "FerryXMLKit",
   "FerryZipKit", "FerrySystemTypes", "FerryPlaces", "FerryKML", "FerryGeoJSON", "FerryTCX", "FerryFIT",
   "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks", "FerryExports", "FerryWorkbooks",
+  "FerryArchives",
 ]
 
 let package: Package = Package(
@@ -85,6 +86,7 @@ let package: Package = Package(
     plugin("FerryAddressBooks", ["FerryVCard", "FerryKit"]),
     plugin("FerryExports", ["FerryPlaces", "FerryKit", "FerryZipKit"]),
     plugin("FerryWorkbooks", ["FerryKit", "FerryXMLKit", "FerryZipKit"]),
+    plugin("FerryArchives", ["FerryKit", "FerryZipKit"]),
     plugin("FerryGzip", ["FerryZipKit"]),
     plugin("FerryExternal", ["FerryKit"]),
     plugin("FerrySystemTypes", ["FerryKit"]),
@@ -93,6 +95,7 @@ let package: Package = Package(
       dependencies: [
         "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip", "FerryKML", "FerryGeoJSON", "FerryTCX",
         "FerryFIT", "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks", "FerryExports", "FerryWorkbooks",
+        "FerryArchives",
       ], path: "Plugins/FerryStandard"),
 
     .target(name: "TestSupport", dependencies: ["Ferry"], path: "Tests/TestSupport"),

@@ -12,9 +12,6 @@ extension ContentType {
   /// A Pocket Query, or any other zip archive of GPX files.
   public static let pocketQuery: ContentType = ContentType(
     "dev.ferry.pocket-query", conformingTo: [.zip], shortName: "pq", displayName: "Pocket Query")
-  /// A zip archive of files in other formats than GPX, each of which is read as an input of its own.
-  static let fileArchive: ContentType = ContentType(
-    "dev.ferry.file-archive", conformingTo: [.zip], displayName: "zip archive")
   /// Garmin's indexed archive of geocaches.
   public static let ggz: ContentType = ContentType(
     "dev.ferry.ggz", conformingTo: [.zip], extensions: ["ggz"], mimeTypes: ["application/x-ggz"],
@@ -41,8 +38,8 @@ public struct GeocachePlugin: Plugin {
     registry.add(Geocache.self)
     registry.add(Detector([.geocache], detect: KeyedArchive.detect))
     registry.add(Detector(.loc, root: LOC.format))
-    registry.add(Detector([.pocketQuery, .ggz, .fileArchive], detect: GPXArchive.detect))
-    for type in [ContentType.pocketQuery, .ggz, .fileArchive] {
+    registry.add(Detector([.pocketQuery, .ggz], detect: GPXArchive.detect))
+    for type in [ContentType.pocketQuery, .ggz] {
       registry.add(Reader(type, keeps: .everything, stream: GPXArchive.read))
     }
     for type in [ContentType.pocketQuery, .zip] { registry.add(GPXArchive.writer(type, GPXArchive.writePocketQuery)) }

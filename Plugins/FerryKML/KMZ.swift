@@ -10,25 +10,20 @@ enum KMZ {
   @Sendable static func detect(_ sample: Detector.Sample) -> ContentType? {
     guard let first = ZipReader.firstName(in: sample) else { return nil }
     guard let zip = try? ZipReader(sample) else { return isKML(first) ? .kmz : nil }
-    let names = zip.entries.filter { !$0.isClutter }.map(\.name)
-    let hasOtherRecords = names.contains { name in
-      let tag = name.asciiLowercased.trimmingSuffix(".gz").split(separator: ".").last ?? ""
-      return !isKML(name) && sample.types.isReadByPlugin(sample.types.type(extension: String(tag)))
-    }
-    return names.contains(where: isKML) && !hasOtherRecords ? .kmz : nil
+    return zip.files.contains { isKML($0.name) } && !zip.hasRecords(besides: "kml", among: sample.types) ? .kmz : nil
   }
 
   /// Reads the main file, which is the first at the root, and then every other that it may link to.
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Place) throws -> Void) throws {
     let zip = try ZipReader(source, context)
-    let archive = context.location.file ?? ""
-    let entries = zip.entries.filter { !$0.isClutter }
+    let archive = context.location
+    let entries = zip.files
     let documents = entries.filter { isKML($0.name) }.sorted { !$0.name.contains("/") && $1.name.contains("/") }
     guard !documents.isEmpty else { throw TransferError(.malformed, "the archive holds no KML file") }
     let linked = try linkedFiles(among: entries, in: zip, context)
     var files: [(header: Place, location: Location)] = []
     for entry in entries where !isKML(entry.name) {
-      context.location = Location(file: "\(archive)(\(entry.name.excerpt))")
+      context.location = entry.location(in: archive)
       if let obstacle = entry.obstacle {
         context.report(.skipped, .kmzFiles, obstacle.message)
         continue
@@ -38,7 +33,7 @@ enum KMZ {
       files.append((.header(piece, holding: [RecordField("file", .kmzFiles, .text(entry.name))]), context.location))
     }
     for (index, entry) in documents.enumerated() {
-      let location = Location(file: "\(archive)(\(entry.name.excerpt))")
+      let location = entry.location(in: archive)
       // In a split, a placemark is offered the headers of its own document.
       let isOffered = context.isSplitting && context.mayArrive(.kmzFiles)
       for file in files where index == 0 || isOffered {
@@ -129,8 +124,4 @@ enum KMZ {
   }
 
   private static func isKML(_ name: String) -> Bool { name.asciiLowercased.hasSuffix(".kml") }
-}
-
-extension String {
-  fileprivate func trimmingSuffix(_ suffix: String) -> Substring { dropLast(hasSuffix(suffix) ? suffix.count : 0) }
 }

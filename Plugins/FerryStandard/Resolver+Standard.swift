@@ -1,5 +1,6 @@
 @_exported import Ferry
 @_exported import FerryAddressBooks
+@_exported import FerryArchives
 @_exported import FerryExports
 @_exported import FerryFIT
 @_exported import FerryGPX
@@ -21,6 +22,7 @@ extension Resolver {
     PlacesPlugin(), GPXPlugin(), TextPlugin(), VCardPlugin(), GeocachePlugin(), GzipPlugin(), KMLPlugin(),
     GeoJSONPlugin(), TCXPlugin(),
     FITPlugin(), PlaceTablesPlugin(), MapPicturePlugin(), AddressBooksPlugin(), ExportsPlugin(), WorkbooksPlugin(),
+    ArchivesPlugin(),
   ].map(BundledPlugin.init)
 
   /// A resolver with the bundled plugins.

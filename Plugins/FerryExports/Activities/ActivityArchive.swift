@@ -8,7 +8,7 @@ enum ActivityArchive {
 
   @Sendable static func detect(_ sample: Detector.Sample) -> ContentType? {
     guard ZipReader.firstName(in: sample) != nil, let zip = try? ZipReader(sample) else { return nil }
-    let names = zip.entries.filter { !$0.isClutter }.map(\.name.asciiLowercased)
+    let names = zip.files.map(\.name.asciiLowercased)
     let isStravas = names.contains(where: ActivityTable.isTable) && names.contains(where: ActivityTable.isListed)
     // Garmin's is a zip of zips, each of which has nothing but FIT files.
     let isGarmins = names.contains { $0.containsBytes(of: garminFolder) } || names.allSatisfy { $0.hasSuffix(".fit") }
@@ -26,19 +26,15 @@ enum ActivityArchive {
     let zip = try ZipReader(source, context)
     let archive = context.location
     defer { context.location = archive }
-    func locate(_ entry: ZipReader.Entry) {
-      context.location = Location(file: "\(archive.file ?? "")(\(entry.name.excerpt))")
-    }
-
-    let entries = zip.entries.filter { !$0.isClutter }
+    let entries = zip.files
     var table: ActivityTable?
     let tableEntry = entries.first { ActivityTable.isTable($0.name.asciiLowercased) }
     if let tableEntry {
-      locate(tableEntry)
+      context.location = tableEntry.location(in: archive)
       try salvaging(context) { table = try ActivityTable(zip.source(of: tableEntry), context) }
     }
     for entry in entries where entry.name != tableEntry?.name {
-      locate(entry)
+      context.location = entry.location(in: archive)
       let name = entry.name.asciiLowercased
       let isActivity =
         activityEndings.contains(where: name.hasSuffix) && (tableEntry == nil || ActivityTable.isListed(name))
@@ -53,7 +49,7 @@ enum ActivityArchive {
       }
     }
     guard let tableEntry else { return }
-    locate(tableEntry)
+    context.location = tableEntry.location(in: archive)
     table?.reportRest(to: context)
   }
 

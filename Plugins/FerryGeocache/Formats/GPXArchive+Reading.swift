@@ -3,8 +3,6 @@ import FerryKit
 import FerryZipKit
 
 extension GPXArchive {
-  /// How many entries the detector looks into, where none is named as GPX.
-  private static let mostEntriesToOpen: Int = 100
   private static let peekedSize: Int = 4096
   private static let titleOfChildren: String = "Waypoints for Cache Listings"
 
@@ -13,39 +11,22 @@ extension GPXArchive {
     // An archive that cannot be opened goes by its first name, so that the reader can say what is wrong with it.
     guard let zip = try? ZipReader(sample) else { return isNamedGPX(first) ? .pocketQuery : nil }
     if zip.entries.contains(where: { $0.name.asciiLowercased == GGZ.indexName }) { return .ggz }
-    let entries = zip.entries.filter { !$0.isClutter }
-    if entries.contains(where: { isNamedGPX($0.name) }) { return .pocketQuery }
-    let types = entries.prefix(mostEntriesToOpen).compactMap { try? type(of: $0, in: zip, among: sample.types) }
-    if types.contains(where: { $0.conforms(to: .gpx) }) { return .pocketQuery }
-    let mayHoldRecords = types.contains { sample.types.isReadByPlugin($0) || $0 == .zip }
-    return mayHoldRecords ? .fileArchive : nil
+    let isOfGPX = zip.files.contains { isNamedGPX($0.name) } && !zip.hasRecords(besides: "gpx", among: sample.types)
+    return isOfGPX ? .pocketQuery : nil
   }
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (GPX.Record) throws -> Void)
     throws
   {
     let zip = try ZipReader(source, context)
-    let archive = context.location
-    let entries = zip.entries.filter { !$0.isClutter && $0.name.asciiLowercased != GGZ.indexName }
+    let files = zip.files.filter { $0.name.asciiLowercased != GGZ.indexName }
     // The caches' file goes first, so that its metadata is the one that a merge keeps.
     let isLater: (ZipReader.Entry) -> Bool = { $0.name.asciiLowercased.hasSuffix("-wpts.gpx") }
-    var hasContent = false
-    var firstObstacle: TransferError?
-    for entry in entries.filter({ !isLater($0) }) + entries.filter(isLater) {
-      context.location = Location(file: "\(archive.file ?? "")(\(entry.name.excerpt))")
-      let isSecondFile = hasContent && isLater(entry)
-      if var obstacle = entry.obstacle {
-        context.report(.skipped, .archiveExtras, obstacle.message)
-        obstacle.location = context.location
-        firstObstacle = firstObstacle ?? obstacle
-      } else if try read(entry, of: zip, context, { try emit(isSecondFile ? withoutBoilerplate($0) : $0) }) {
-        hasContent = true
-      } else {
-        context.report(.skipped, .archiveExtras, "it holds no records that Ferry can use here")
-      }
+    let first = files.filter { !isLater($0) }
+    try zip.read(first + files.filter(isLater), context) { entry in
+      let isSecondFile = isLater(entry) && !first.isEmpty
+      return try read(entry, of: zip, context) { try emit(isSecondFile ? withoutBoilerplate($0) : $0) }
     }
-    context.location = archive
-    guard hasContent else { throw firstObstacle ?? TransferError(.malformed, "the archive holds no file to convert") }
   }
 
   private static func read(
@@ -83,12 +64,5 @@ extension GPXArchive {
 
   private static func isNamedGPX(_ name: String) -> Bool {
     [".gpx", ".gpx.gz"].contains(where: name.asciiLowercased.hasSuffix)
-  }
-
-  private static func type(of entry: ZipReader.Entry, in zip: ZipReader, among types: TypeTree) throws -> ContentType {
-    let type = try types.type(of: Data(zip.source(of: entry).peek(peekedSize)), fileName: entry.name)
-    guard type == .gzip else { return type }
-    // What is packed twice goes by its name.
-    return types.type(extension: String(entry.name.split(separator: ".").dropLast().last ?? ""))
   }
 }

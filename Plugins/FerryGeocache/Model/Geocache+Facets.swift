@@ -12,8 +12,6 @@ extension Facet {
   public static let geocacheChildren: Facet = Facet("geocache.children", title: "child waypoints")
   /// The index of a GGZ archive, in a report of caches that it cannot list.
   static let geocacheIndex: Facet = Facet("geocache.index", title: "the device's index")
-  /// Entries of an archive, and keys of a keyed archive, that are none of a geocache's.
-  public static let archiveExtras: Facet = Facet("archive.extras", title: "an archive's other content")
 }
 
 extension Geocache: FacetedRecord {

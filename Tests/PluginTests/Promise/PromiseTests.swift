@@ -47,10 +47,9 @@ struct PromiseTests {
   }
 
   @Test func geocacheKeepsItsPromises() async throws {
-    let zipped = Data(try archive(of: ["a.vcf": "BEGIN:VCARD\nVERSION:3.0\nFN:Ada\nEND:VCARD\n"]))
     var listed = Self.place
     listed[property: "cache_code"] = "GC1AB"
-    let samples = try await records() + [Geocache.full, Geocache(name: "Bare"), Self.gist, listed, zipped]
+    let samples = try await records() + [Geocache.full, Geocache(name: "Bare"), Self.gist, listed]
     #expect(GeocachePlugin().check(samples: samples, alongside: [VCardPlugin()]) == [])
   }
 

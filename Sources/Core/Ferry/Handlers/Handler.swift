@@ -34,6 +34,8 @@ package struct Handler: Sendable {
   var writesOnlyOutput: Bool = false
   /// Whether it is a transcoder that hands over parts, and at whose output detection looks.
   var holdsParts: Bool = false
+  /// Set for the reader of an archive, whose files take routes of their own.
+  var sampleEntries: (@Sendable (Detector.Sample) throws -> [ArchiveEntry])?
   /// For a reader that makes something of any input, whether its first records suggest that others were meant.
   var areUnlikely: (@Sendable ([any Sendable]) -> Bool)?
   /// The position in its type's `readers` or `writers`.
@@ -70,9 +72,12 @@ package struct Handler: Sendable {
   var dependsOnContent: Bool { refusal != nil || writesOneRecord || readsProse }
 
   /// Whether it is a reader that makes more of its bytes than a string or typed notes.
-  var readsStructure: Bool { isReader && !readsProse && output != .records(RecordType(String.self)) }
+  var readsStructure: Bool { isReader && !readsProse && !readsArchive && output != .records(RecordType(String.self)) }
   /// Whether it reads text as prose or as one string.
-  var readsUnstructured: Bool { isReader && !readsStructure }
+  var readsUnstructured: Bool { isReader && !readsStructure && !readsArchive }
+  var readsArchive: Bool { sampleEntries != nil }
+  /// Whether it hands over the parts of its input, or its files, each of which is then read as what it is.
+  var opensInput: Bool { holdsParts || readsArchive }
 
   /// Takes its content types as `tree` declares them.
   mutating func resolve(in tree: TypeTree) {

@@ -13,7 +13,8 @@ public struct Reader<Record: Sendable>: Sendable {
   public let stream: Stream
   private let fidelity: Fidelity
   private var readsProse: Bool = false
-  private var excludesSubtypes: Bool = false
+  var excludesSubtypes: Bool = false
+  var sampleEntries: (@Sendable (Detector.Sample) throws -> [ArchiveEntry])?
   private var readsSubtypesIfAskedFor: Bool = false
   private var areUnlikely: (@Sendable ([Record]) -> Bool)?
 
@@ -86,6 +87,7 @@ public struct Reader<Record: Sendable>: Sendable {
     handler.readsProse = readsProse
     handler.readsOnlyInputOfItsType = excludesSubtypes
     handler.readsSubtypesIfAskedFor = readsSubtypesIfAskedFor
+    handler.sampleEntries = sampleEntries
     if let areUnlikely { handler.areUnlikely = { areUnlikely($0.compactMap { $0 as? Record }) } }
     return handler
   }

@@ -1,8 +1,11 @@
+import FerryBasics
+
 /// What a closer look at some bytes has shown besides their type, by which their route is chosen.
 struct Insight: Sendable {
-  /// The type of the first part, if the bytes hold parts as a workbook holds sheets.
+  /// The type of the first part, if the bytes hold parts as a workbook holds sheets, or that of most files of an archive.
   var partType: ContentType?
-  /// Other types that the bytes, or that part, are too. A table may list people and their positions.
+  /// Other types that the bytes, or that part, are too. A table may list people and their positions. For an
+  /// archive, they are those of its other files.
   var secondChoices: [ContentType] = []
   /// Records that could be made of the bytes, but that they do not seem to hold.
   var unlikelyRecords: Set<Node> = []
@@ -10,7 +13,13 @@ struct Insight: Sendable {
 
 extension Catalog {
   /// Looks at detected bytes. What cannot be looked into is left for the transfer, which will say why.
-  func insight(into detected: ByteOrigin.Detected, as type: ContentType, _ context: HandlerContext) -> Insight {
+  func insight(into detected: ByteOrigin.Detected, as type: ContentType, depth: Int = 0, _ context: HandlerContext)
+    -> Insight
+  {
+    if let sample = handlers.first(where: { $0.readsArchive && $0.input == .bytes(type) })?.sampleEntries {
+      let entries = depth < Limit.deepestArchive ? try? sample(detected.sample) : nil
+      return insight(intoArchiveWith: entries ?? [], depth: depth, context)
+    }
     var insight = Insight()
     var content = (type: type, sample: detected.sample)
     for handler in handlers where handler.holdsParts || handler.areUnlikely != nil {
@@ -29,6 +38,27 @@ extension Catalog {
     }
     insight.secondChoices = tree.secondChoices(for: content.sample, besides: content.type)
     return insight
+  }
+
+  private func insight(intoArchiveWith entries: [ArchiveEntry], depth: Int, _ context: HandlerContext) -> Insight {
+    var types: [ContentType] = []
+    var secondChoices: [ContentType] = []
+    for entry in entries {
+      guard let file = try? ByteOrigin(entry.start).detected(name: entry.name, in: self, silent(context)),
+        !tree.isProse(file.type), !file.type.conforms(to: .image)
+      else { continue }
+      let own = insight(into: file, as: file.type, depth: depth + 1, context)
+      let type = own.partType ?? file.type
+      guard handlers.contains(where: { $0.readsStructure && $0.input.contentType.map(type.conforms) == true }) else {
+        continue
+      }
+      types.append(type)
+      secondChoices += own.secondChoices
+    }
+    // A table whose header no plugin knows may hold nothing.
+    func weight(_ type: ContentType) -> Int { tree.isReadByPlugin(type) ? types.count { $0 == type } : 0 }
+    let ranked = types.withoutRepeats.sorted { weight($0) > weight($1) }
+    return Insight(partType: ranked.first, secondChoices: (ranked.dropFirst() + secondChoices).withoutRepeats)
   }
 
   /// Runs a transcoder until it has made as much as a detector looks at.

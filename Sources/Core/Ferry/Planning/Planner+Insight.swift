@@ -13,6 +13,10 @@ extension Planner {
       var search = Search(from: node, lastEdges: last, tail: tail, in: graph)
       search.limit = limit
       search.prefix = opener.map { [$0] } ?? []
+      // An archive's files can only be put together as records.
+      if let opener, graph.edges[opener].handler.readsArchive {
+        search.firstEdges.removeAll { !graph.edges[$0].handler.isReader }
+      }
       return Finding(source: opener == nil ? node : source, search: search, paths: graph.paths(search))
     }
 
@@ -42,7 +46,7 @@ extension Planner {
   /// The edge that hands over the parts of `source`, unless one step leads from there to the end.
   private func opener(of source: Node, unlessAmong last: [Int]) -> Int? {
     let leaving = graph.edges(leaving: source)
-    return leaving.contains(where: last.contains) ? nil : leaving.first { graph.edges[$0].handler.holdsParts }
+    return leaving.contains(where: last.contains) ? nil : leaving.first { graph.edges[$0].handler.opensInput }
   }
 
   /// A way past some types of record or, if there is none, the way through them as a last resort.

@@ -66,7 +66,8 @@ extension Planner {
   }
 
   private func firstRecords(of plan: Plan) -> RecordType? {
-    plan.source.recordType ?? plan.path.edges.lazy.compactMap { graph.edges[$0].handler.output.recordType }.first
+    let handlers = plan.path.edges.map { graph.edges[$0].handler }.filter { !$0.readsArchive }
+    return plan.source.recordType ?? handlers.lazy.compactMap(\.output.recordType).first
   }
 
   private func stagesByDetour(of items: [ItemProvider]) throws -> Set<Stage> {

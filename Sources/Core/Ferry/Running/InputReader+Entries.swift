@@ -1,23 +1,25 @@
 // The entries of an archive and the parts of a workbook, each of which takes a route of its own.
 extension InputReader {
-  /// How many archives may stand one inside another.
-  private static let deepestArchive: Int = 4
-
   func readEntry(
     _ bytes: ByteSource, named name: String, changedBy edit: RecordEdit?, beside archive: RoutePosition,
     _ context: HandlerContext
   ) throws -> Bool {
     guard let (entry, start) = try route(of: bytes, named: name, beside: archive),
-      let first = start.move(0)?.edge.handler, !first.readsOnlyInputOfItsType,
+      let first = start.move(0)?.edge.handler,
       // An archive's notes to its reader are not among its records.
       !first.readsUnstructured
     else { return false }
-    let gate = EntryGate(needsContent: edit != nil, send: send)
+    // As in a folder, a table whose header no plugin knows may be about anything.
+    let isGuess = first.readsOnlyInputOfItsType
+    let gate = EntryGate(needsContent: edit != nil || isGuess, send: send)
+    let books = run.account.tally
     var reader = InputReader(
       run: run, suggestedName: entry.name.map { FileName($0).stem }, send: gate.take, archiveDepth: archiveDepth + 1)
     reader.edits = try edit.map { try EditSequence($0, with: "", in: run.graphs.catalog) }
     do {
       try reader.read(entry.origin.open(context), from: start, file: context.location.file)
+    } catch let refusal as TransferError where refusal.code == .malformed && isGuess && !gate.isOpen {
+      run.account.tally = books
     } catch let damage as TransferError where damage.code == .malformed && !gate.isSending {
       // One damaged entry stops no other.
       try context.salvage(damage)
@@ -54,7 +56,7 @@ extension InputReader {
   private func route(
     of bytes: ByteSource, named name: String, partType: ContentType? = nil, beside outer: RoutePosition
   ) throws -> (entry: ByteOrigin.Detected, start: RoutePosition)? {
-    guard archiveDepth < Self.deepestArchive else { return nil }
+    guard archiveDepth < Limit.deepestArchive else { return nil }
     let spool = Spool()
     try bytes.copy(to: spool)
     // What detection has to mend is reported when the entry is read.
@@ -64,7 +66,7 @@ extension InputReader {
     // A sheet with many control characters does not look like text, and is a table all the same.
     let ownType = entry.type == .data ? partType ?? .data : entry.type
     let needsRecords = partType == nil
-    var start = outer.restarted(from: ownType, needsRecords: needsRecords)
+    var start = outer.restarted(from: ownType, needsRecords: needsRecords) ?? outer.restarted(atArchive: ownType)
     for type in catalog.tree.secondChoices(for: entry.sample, besides: entry.type) {
       guard let rival = outer.restarted(from: type, needsRecords: needsRecords) else { continue }
       if rival.rank?.deliversFarMore(than: start?.rank) == true { start = rival }
@@ -79,7 +81,7 @@ extension InputReader {
 /// Holds an entry's headers back until it shows that it has a record too.
 private final class EntryGate {
   private(set) var isOpen: Bool
-  /// Whether a later step has the word, whose errors are no damage in the entry.
+  /// Whether a record is with a later step. An error is then that step's, and no damage in the entry.
   private(set) var isSending: Bool = false
   private var waiting: [(record: TrackedRecord, position: RoutePosition)] = []
   private let send: (TrackedRecord, RoutePosition) throws -> Void

@@ -60,6 +60,14 @@ final class RoutePosition {
       needsRecords: needsRecords || search.needsRecords, in: graph)
   }
 
+  /// The start of an archive's reading, if the type is one. Its files then find their routes to where this one ends.
+  func restarted(atArchive type: ContentType) -> RoutePosition? {
+    guard let reader = graph.edges(leaving: .bytes(type)).first(where: { graph.edges[$0].handler.readsArchive }) else {
+      return nil
+    }
+    return RoutePosition(node: .bytes(type), taken: [], planned: [reader], search: search, graph: graph)
+  }
+
   /// How good the best route through here is.
   var rank: Rank? { Path(in: graph).appending(taken + planned, in: graph)?.rank }
 

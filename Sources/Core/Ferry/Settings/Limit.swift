@@ -46,3 +46,8 @@ public struct Limit: Hashable, Sendable {
     return TransferError(.limitExceeded, message, advice: "if it is sound, raise the limit '\(name)'", line: line)
   }
 }
+
+extension Limit {
+  /// How many archives may stand one inside another.
+  static let deepestArchive: Int = 4
+}
