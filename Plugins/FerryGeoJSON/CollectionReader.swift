@@ -61,7 +61,7 @@ enum CollectionReader {
     try checkReferenceSystem(in: value)
     try value["geometry"].map(checkReferenceSystem)
     let keepsOriginal = context.mayArrive(.geoJSONMembers)
-    var feature = try Feature(value, rest: rest, context: keepsOriginal ? nil : context)
+    var feature = try context.doubting { try Feature(value, rest: rest, context: context) }
     let original: GeoJSON.Piece = isRoot ? .root(value) : .feature(value)
     feature.place.remember(keepsOriginal ? original : nil, holding: rest.takeFields())
     return feature.place

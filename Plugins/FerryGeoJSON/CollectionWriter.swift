@@ -1,10 +1,13 @@
 import FerryKit
 
 /// Writes places as a feature collection or as a bare sequence, a feature to a line.
-final class CollectionWriter {
+final class CollectionWriter: OriginalWriter {
+  static let facetsOfRest: [Facet] = [.geoJSONMembers]
+
   private let isSequence: Bool
   private var json: JSONWriter
-  private let context: HandlerContext
+  let context: HandlerContext
+  var heldDoubts: Doubts = Doubts()
   private var isStarted: Bool = false
   /// The members of the collections that were read, which follow the features.
   private var members: [JSONValue.Member] = []
@@ -23,19 +26,22 @@ final class CollectionWriter {
     return RecordSink(write: writer.write, finish: writer.finish)
   }
 
-  private func write(_ unscreened: Place) throws {
-    guard let place = try unscreened.screenedAsGeoJSON(context) else { return }
-    switch place.provenance(GeoJSON.Piece.self) {
-    case .unchanged(let piece): try write(piece, of: place)
-    case .foreignHeader:
-      if let title = place.fileTitle, !isSequence { add(JSONValue.Member("name", .string(title))) }
-    case _ where place.hasOnlyUnplacedPoints: return context.skip(place, because: "it has no position")
-    case .edited(let piece, let asRead): try write(patched(piece, of: asRead, editedTo: place), of: place)
-    case .foreign:
-      _ = place.original(GeoJSON.Piece.self, orDropping: [.geoJSONMembers], context)
-      try writeAnew(place)
-    }
-    for child in place.withChildren.dropFirst() { try writeAnew(child) }
+  func screen(_ piece: GeoJSON.Piece, asRead: Place, for areas: [HiddenArea]) throws -> Place? {
+    try piece.screened(asRead: asRead, for: areas)
+  }
+
+  func write(_ piece: GeoJSON.Piece, of place: Place, editedFrom asRead: Place?) throws -> OriginalOutcome {
+    if asRead != nil, place.hasOnlyUnplacedPoints { return .givenUp }
+    try write(asRead.map { try patched(piece, of: $0, editedTo: place) } ?? piece, of: place)
+    for child in place.withChildren.dropFirst() { try writeFeature(child) }
+    return .written
+  }
+
+  func writeAnew(_ place: Place) throws {
+    if let title = place.fileTitle, !isSequence { add(JSONValue.Member("name", .string(title))) }
+    guard !place.isHeader else { return }
+    guard !place.hasOnlyUnplacedPoints else { return context.skip(place, because: "it has no position") }
+    for part in place.withChildren { try writeFeature(part) }
   }
 
   private func write(_ piece: GeoJSON.Piece, of place: Place) throws {
@@ -50,7 +56,7 @@ final class CollectionWriter {
     }
   }
 
-  private func writeAnew(_ place: Place) throws {
+  private func writeFeature(_ place: Place) throws {
     try startFeature()
     try json.writeFeature(place.fittedToGeoJSON(context), context)
   }

@@ -1,23 +1,22 @@
 import FerryKit
 
-extension Place {
-  /// The place without the foreign members and bounding boxes of its feature, if a circle has been hidden in it.
-  func screenedAsGeoJSON(_ context: HandlerContext) throws -> Place? {
-    try screened(GeoJSON.Piece.self, context) { piece, asRead in
-      switch piece {
-      case .member(let member):
-        // A collection's name is plain text, and its reference system is WGS 84.
-        let isSeenInto = member.key == "crs" || member.value.string != nil
-        guard isSeenInto, !hiddenAreas.areMentioned(in: [member.key, member.value.text]) else { return nil }
-        return asRead
-      case .feature(let value): return try Place(plainPartOf: value, hiding: hiddenAreas, as: GeoJSON.Piece.feature)
-      case .root(let value): return try Place(plainPartOf: value, hiding: hiddenAreas, as: GeoJSON.Piece.root)
-      }
+extension GeoJSON.Piece {
+  /// What would be read of the piece without its foreign members and bounding boxes.
+  func screened(asRead: Place, for areas: [HiddenArea]) throws -> Place? {
+    switch self {
+    case .member(let member):
+      // A collection's name is plain text, and its reference system is WGS 84.
+      let isSeenInto = member.key == "crs" || member.value.string != nil
+      return isSeenInto && !areas.areMentioned(in: [member.key, member.value.text]) ? asRead : nil
+    case .feature(let value): return try Place(plainPartOf: value, hiding: areas, as: GeoJSON.Piece.feature)
+    case .root(let value): return try Place(plainPartOf: value, hiding: areas, as: GeoJSON.Piece.root)
     }
   }
+}
 
+extension Place {
   /// - Returns: `nil` if even the plain part has something that the place does not show.
-  private init?(plainPartOf feature: JSONValue, hiding areas: [HiddenArea], as piece: (JSONValue) -> GeoJSON.Piece)
+  fileprivate init?(plainPartOf feature: JSONValue, hiding areas: [HiddenArea], as piece: (JSONValue) -> GeoJSON.Piece)
     throws
   {
     let plain = feature.withoutForeignMembers.withoutKeys(mentioning: areas)

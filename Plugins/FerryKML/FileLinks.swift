@@ -29,13 +29,13 @@ struct FileLinks {
     }
   }
 
-  mutating func look(at place: Place) {
+  mutating func look(at place: Place, writtenAs piece: KML.Piece?) {
     guard !names.isEmpty else { return }
-    switch place.provenance(KML.Piece.self) {
-    case .unchanged(.placemark(let markup, _, let uses)), .edited(.placemark(let markup, _, let uses), _):
+    switch piece {
+    case .placemark(let markup, _, let uses):
       look(at: markup)
       look(at: Markup(uses.elements.map(Markup.Node.element)))
-    case .unchanged(.markup(let markup)):
+    case .markup(let markup):
       let style = markup.elements.first { SharedElements.names.contains($0.name.local) }
       if let id = style?.attributes.first(where: { $0.name.local == "id" })?.value {
         styles[id] = markup

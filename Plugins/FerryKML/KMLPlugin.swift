@@ -45,7 +45,8 @@ public struct KMLPlugin: Plugin {
     registry.add(
       Writer(.kml, keeps: Fidelity(kept).risking(.gpxPointElevations), stream: DocumentWriter.write).forOutputOnly)
     registry.add(
-      Writer(.kmz, keeps: Fidelity(kept + [.kmzFiles]).risking(.gpxPointElevations), stream: KMZ.write).forOutputOnly)
+      Writer(.kmz, keeps: Fidelity(kept + [.kmzFiles]).risking(.gpxPointElevations), stream: KMZWriter.write)
+        .forOutputOnly)
   }
 }
 

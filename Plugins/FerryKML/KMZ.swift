@@ -4,8 +4,6 @@ import FerryZipKit
 
 /// Zip archives of KML files and of what those link to.
 enum KMZ {
-  private static let usualName: String = "doc.kml"
-
   /// An archive that also has other files of records, such as GPX, is only a zip archive.
   @Sendable static func detect(_ sample: Detector.Sample) -> ContentType? {
     guard let first = ZipReader.firstName(in: sample) else { return nil }
@@ -60,67 +58,6 @@ enum KMZ {
       links.look(at: String(decoding: data, as: UTF8.self).replacing("&quot;", with: "\""))
     }
     return links.linked
-  }
-
-  /// One archive's files keep their names, so that the links between them hold. Merged ones become one.
-  ///
-  /// Once placemarks are left out, a file stays only if one of the others, or an overlay, links to it.
-  @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Place> {
-    let zip = ZipWriter(sink)
-    var current: (entry: ByteSink, writer: DocumentWriter)?
-    var files: [String: Data] = [:]
-    var ownerless: Set<String> = []
-    var links = FileLinks()
-
-    func finishDocument() throws {
-      guard let (entry, writer) = current.take() else { return }
-      try writer.finish()
-      try entry.close()
-    }
-
-    func document(named name: String) throws -> DocumentWriter {
-      if let current { return current.writer }
-      let entry = try zip.entry(named: name)
-      let writer = DocumentWriter(entry, context)
-      current = (entry, writer)
-      return writer
-    }
-
-    return RecordSink { place in
-      guard let place = try place.revisedAsKML(context) else { return }
-      if context.mayBeAbridged { links.look(at: place) }
-      switch place.provenance(KML.Piece.self) {
-      case .unchanged(.file(let name, let data, let isLinked)):
-        links.add(file: name)
-        if !isLinked { ownerless.insert(name) }
-        if files[name, default: data] != data { context.report(.dropped, .kmzFiles, "another file has the same name") }
-        files[name] = files[name] ?? data
-      case .unchanged(.root(let tag, let namespace, let name?, _))
-      where !context.isMerging && zip.checksum(ofEntryNamed: name) == nil:
-        try finishDocument()
-        guard zip.checksum(ofEntryNamed: name) == nil else { return }
-        try document(named: name).write(
-          place, as: .unchanged(.root(tag, namespace: namespace, entry: name, hasSiblings: false)))
-      case let provenance:
-        try document(named: usualName).write(place, as: provenance)
-      }
-    } finish: {
-      _ = try document(named: usualName)
-      try finishDocument()
-      if context.lacksRecords { links.finish(with: files) }
-      for (name, data) in files.sorted(by: { $0.key < $1.key }) {
-        guard !context.lacksRecords || links.linked.contains(name) else {
-          guard ownerless.contains(name) else { continue }
-          let reason = "nothing links to '\(name.excerpt)', so it may belong to what was left out"
-          context.report(.dropped, RecordField("file", .kmzFiles, .text(name)), reason)
-          continue
-        }
-        let entry = try zip.entry(named: name)
-        try entry.write(data)
-        try entry.close()
-      }
-      try zip.finish()
-    }
   }
 
   private static func isKML(_ name: String) -> Bool { name.asciiLowercased.hasSuffix(".kml") }

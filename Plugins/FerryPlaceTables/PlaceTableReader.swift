@@ -235,8 +235,8 @@ struct PlaceTableReader {
     column < layout.propertyNames.count ? layout.propertyNames[column] : "column \(column + 1)"
   }
 
-  /// Reports a doubt about a value, unless the cell itself goes on.
+  /// Reports a doubt about a value, which counts unless the cell itself is written.
   private func note(_ kind: Loss.Kind, _ facet: Facet, _ detail: String) {
-    if !keepsOriginals { context.report(kind, facet, detail) }
+    context.doubting { context.report(kind, facet, detail) }
   }
 }

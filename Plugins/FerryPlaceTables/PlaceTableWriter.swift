@@ -1,13 +1,14 @@
 import FerryKit
 
 /// Writes a row for each point, with the columns that the places need. One table's own rows go back as they were.
-final class PlaceTableWriter {
+final class PlaceTableWriter: OriginalWriter {
   private static let leadingHeadings: [String] = ["name", "latitude", "longitude", "elevation", "time", "description"]
   /// A spreadsheet would round a longer one.
   private static let longestExactNumber: Int = 15
 
   private let sink: ByteSink
-  private let context: HandlerContext
+  let context: HandlerContext
+  var heldDoubts: Doubts = Doubts()
   private let table: TableWriter
   private let positionColumns: (latitude: Int, longitude: Int)
   private var mirror: TableMirror?
@@ -32,24 +33,33 @@ final class PlaceTableWriter {
     return RecordSink(write: writer.write, finish: writer.finish)
   }
 
-  private func write(_ unscreened: Place) throws {
-    // A place shows each cell of its rows, so hiding has seen them all. Only the head has to be looked at.
-    let screened = unscreened.screened(TablePiece.self, context) { piece, asRead in
-      guard case .head(let head, _) = piece else { return asRead }
-      return unscreened.hiddenAreas.areMentioned(in: head.titleRows.joined() + head.headings) ? nil : asRead
-    }
-    guard let place = screened else { return }
-    switch place.provenance(TablePiece.self) {
-    case .unchanged(.head(let head, let understood)):
+  /// A place shows each cell of its rows, so hiding has seen them all. Only the head has to be looked at.
+  func screen(_ piece: TablePiece, asRead: Place, for areas: [HiddenArea]) -> Place? {
+    guard case .head(let head, _) = piece else { return asRead }
+    return areas.areMentioned(in: head.titleRows.joined() + head.headings) ? nil : asRead
+  }
+
+  func write(_ piece: TablePiece, of place: Place, editedFrom asRead: Place?) throws -> OriginalOutcome {
+    if case .head(let head, let understood) = piece {
       titles += place.fields
-      return try start(head, readAs: understood)
-    case .foreignHeader: return
-    case .unchanged(let piece): if try mirror?.add(piece) == false { mirror = nil }
-    case .edited(let piece, let asRead):
-      if try mirror?.add(piece, of: asRead, editedTo: place) == false { mirror = nil }
-    case .foreign: mirror = nil
+      try start(head, readAs: understood)
+      return .held
+    }
+    guard let mirror, try asRead.map({ try mirror.add(piece, of: $0, editedTo: place) }) ?? mirror.add(piece) else {
+      return .givenUp
     }
     // The rows are also made anew, since a later place may not fit the mirror.
+    try addRows(withChildrenOf: place)
+    return .held
+  }
+
+  func writeAnew(_ place: Place) throws {
+    guard !place.isHeader else { return }
+    mirror = nil
+    try addRows(withChildrenOf: place)
+  }
+
+  private func addRows(withChildrenOf place: Place) throws {
     isEmpty = false
     for part in place.withChildren { try addRows(of: part) }
   }
@@ -64,6 +74,7 @@ final class PlaceTableWriter {
   }
 
   private func finish() throws {
+    releaseHeld(areWritten: mirror != nil)
     if let mirror { return try mirror.write(to: sink) }
     for title in titles { context.report(.dropped, title, "the table was written anew") }
     try table.finish { Self.leadingHeadings.firstIndex(of: $0) ?? .max }

@@ -2,8 +2,9 @@ import FerryKit
 import FerryXMLKit
 
 /// Writes places as one file.
-final class DatabaseWriter {
-  private let context: HandlerContext
+final class DatabaseWriter: OriginalWriter {
+  let context: HandlerContext
+  var heldDoubts: Doubts = Doubts()
   private let sections: Sections
   private let keys: UniqueKeys = UniqueKeys()
   private let assembler: OutingAssembler
@@ -35,44 +36,48 @@ final class DatabaseWriter {
     return RecordSink(write: writer.write, finish: writer.finish)
   }
 
-  private func write(_ unscreened: Place) throws {
-    // Laps and extensions may hold positions that no place shows, so hiding keeps only the frame of a file.
-    let screened = unscreened.screened(TCX.Piece.self, context) { piece, asRead in
-      switch piece {
-      case .root(let attributes, _): unscreened.hiddenAreas.areMentioned(in: attributes.map(\.value)) ? nil : asRead
-      case .markup(let markup, _): markup.isEmpty ? asRead : nil
-      case .leg: nil
-      }
-    }
-    guard let place = screened else { return }
-    switch place.provenance(TCX.Piece.self) {
-    case .unchanged(let piece), .edited(let piece, _): try write(piece, of: place)
-    case .foreignHeader: break
-    case .foreign:
-      try closeElement()
-      try assembler.add(place)
+  /// Laps and extensions may hold positions that no place shows, so hiding keeps only the frame of a file.
+  func screen(_ piece: TCX.Piece, asRead: Place, for areas: [HiddenArea]) -> Place? {
+    switch piece {
+    case .root(let attributes, _): areas.areMentioned(in: attributes.map(\.value)) ? nil : asRead
+    case .markup(let markup, _): markup.isEmpty ? asRead : nil
+    case .leg: nil
     }
   }
 
-  private func write(_ piece: TCX.Piece, of place: Place) throws {
+  func write(_ piece: TCX.Piece, of place: Place, editedFrom _: Place?) throws -> OriginalOutcome {
     switch piece {
     case .root(let attributes, let namespace):
       if !sections.takeRoot(attributes, namespace: namespace) { drop(place, because: "a file has one root") }
     case .markup(let markup, let section):
-      let name = markup.topNames.first?.local ?? ""
-      guard section.container != nil || singles.insert(name).inserted else {
-        return drop(place, because: "a file has room for one <\(name)>")
-      }
-      guard name != "Folders" || !context.mayBeAbridged else {
-        folders = (markup, place.fields)
-        return
-      }
-      try sections.add(to: section) { xml, _ in try xml.write(markup) }
+      try write(markup, of: place, in: section)
     case .leg(let index, let source):
       if open?.source !== source || open?.legs.last.map({ $0.index >= index }) == true { try closeElement() }
       open = (source, (open?.legs ?? []) + [(index, place, context.location)])
-      if open?.legs.count == source.legCount { try closeElement() }
+      guard open?.legs.count == source.legCount else { return .held }
+      // The last leg's doubts go the way of the others'.
+      heldDoubts.add(context.takeDoubts())
+      try closeElement()
     }
+    return .written
+  }
+
+  func writeAnew(_ place: Place) throws {
+    guard !place.isHeader else { return }
+    try closeElement()
+    try assembler.add(place)
+  }
+
+  private func write(_ markup: Markup, of header: Place, in section: TCX.Section) throws {
+    let name = markup.topNames.first?.local ?? ""
+    guard section.container != nil || singles.insert(name).inserted else {
+      return drop(header, because: "a file has room for one <\(name)>")
+    }
+    guard name != "Folders" || !context.mayBeAbridged else {
+      folders = (markup, header.fields)
+      return
+    }
+    try sections.add(to: section) { xml, _ in try xml.write(markup) }
   }
 
   private func drop(_ header: Place, because reason: String) {
@@ -86,9 +91,9 @@ final class DatabaseWriter {
     context.location = legs[0].location
     let places = legs.map(\.place)
     let isUnedited = places.count == source.legCount && places.allSatisfy { $0.original(TCX.Piece.self) != nil }
-    if let markup = isUnedited ? source.markup : try source.markup(editedTo: places, keys: keys, context) {
-      return try sections.add(to: source.section) { xml, _ in try xml.write(markup) }
-    }
+    let markup = isUnedited ? source.markup : try source.markup(editedTo: places, keys: keys, context)
+    releaseHeld(areWritten: markup != nil)
+    if let markup { return try sections.add(to: source.section) { xml, _ in try xml.write(markup) } }
     for leg in legs {
       context.location = leg.location
       try assembler.add(leg.place)

@@ -33,7 +33,7 @@ struct LegPatch {
 
   /// - Returns: `nil` if the element cannot become the place, as an activity cannot a course.
   init?(editedTo new: Place, keys: UniqueKeys, _ context: HandlerContext) {
-    guard let old = new.source(TCX.Piece.self)?.place, let points = PointOrigins(of: old, editedTo: new) else {
+    guard let old = new.original.asRead, let points = PointOrigins(of: old, editedTo: new) else {
       return nil
     }
     self.old = old

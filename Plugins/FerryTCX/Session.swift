@@ -198,7 +198,7 @@ struct Session {
   private func time(_ text: String) -> Date? {
     if let exact = Timestamp(text) { return exact.date }
     guard let mended = Date(spelled: text) else { return nil }
-    if !context.mayArrive(.tcxDetails) {
+    context.doubting {
       context.report(.repaired, .gpxPointTimes, "'\(text.excerpt)' is spelled as TCX does not allow")
     }
     return mended
@@ -231,7 +231,7 @@ extension XMLClaims {
     }
     if let position = Coordinate(latitude: latitude ?? .nan, longitude: longitude ?? .nan) { return position }
     if let position = Coordinate(latitude: latitude ?? .nan, longitudePast180: longitude ?? .nan) {
-      if !context.mayArrive(.tcxDetails) {
+      context.doubting {
         context.report(.repaired, .gpxPoints, "a longitude past 180° was brought round")
       }
       return position

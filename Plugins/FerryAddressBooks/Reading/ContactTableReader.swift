@@ -18,8 +18,6 @@ struct ContactRow: Sendable {
   let table: Table
   let cells: [String]
   let dayOrder: DayOrder?
-  /// The card's properties as they were read.
-  let properties: [Contact.Property]
 }
 
 /// Reads a contact from each row of a table.
@@ -47,7 +45,7 @@ enum ContactTableReader {
         var card = builder.card(of: cells)
         if remembersRows {
           card.remember(
-            ContactRow(table: origin, cells: cells, dayOrder: builder.dayOrder, properties: card.properties))
+            ContactRow(table: origin, cells: cells, dayOrder: builder.dayOrder))
         }
         try emit(card)
       }

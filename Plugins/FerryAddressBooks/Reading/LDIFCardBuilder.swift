@@ -8,15 +8,10 @@ struct LDIFCardBuilder {
   private static let wholeAddress: Int = 2
 
   let context: HandlerContext
-  /// Whether what goes on no card is lost, which it is not on the way to LDIF.
-  let reportsRest: Bool
   /// What made the latest card. Most entries have the same attributes as the one before them.
   private var latest: (columns: [Column], builder: CardBuilder)?
 
-  init(context: HandlerContext, reportsRest: Bool) {
-    self.context = context
-    self.reportsRest = reportsRest
-  }
+  init(context: HandlerContext) { self.context = context }
 
   mutating func card(of source: LDIFEntry) throws -> Contact {
     var entry = LineClaims(source.attributes.filter(mayGoOnCard).map { ($0.name, $0) })
@@ -67,7 +62,6 @@ struct LDIFCardBuilder {
   private func mayGoOnCard(_ attribute: Attribute) -> Bool {
     let isSecret = LDIFWords.isSecret(attribute.name)
     guard isSecret || attribute.isReference else { return true }
-    guard reportsRest else { return false }
     if isSecret {
       let field = RecordField(attribute.name, .contactOther, .text(""), title: "passwords")
       context.report(.dropped, field, "a password goes on no card")
@@ -125,7 +119,7 @@ struct LDIFCardBuilder {
   private func text(of attribute: Attribute) throws -> String {
     guard let data = attribute.data else { return attribute.value }
     guard !attribute.name.containsBytes(of: ";binary"), !data.contains(0) else { return data.base64EncodedString() }
-    let decoded = try ByteSource(data).decodingText(label: "UTF-8", reportsRest ? context : context.muted)
+    let decoded = try ByteSource(data).decodingText(label: "UTF-8", context)
     return try String(decoding: decoded.readAll(context), as: UTF8.self)
   }
 

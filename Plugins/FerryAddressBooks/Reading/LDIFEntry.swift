@@ -10,13 +10,17 @@ struct LDIFEntry: Sendable {
     /// Whether the value is the address of a file that has it.
     var isReference: Bool = false
 
+    /// Whether it is the directory's own, a secret, or a file's address.
+    var goesOnNoCard: Bool {
+      let ofDirectory = ["dn", "objectclass", "changetype", "member", "uniquemember"]
+      return isReference || LDIFWords.isSecret(name) || ofDirectory.contains(name.asciiLowercased)
+    }
+
     /// The value, if it is text.
     var text: String? { data.map { String(validating: $0, as: UTF8.self) } ?? value }
   }
 
   var attributes: [Attribute]
-  /// The card's properties as they were read.
-  var properties: [Contact.Property] = []
   /// Its lines as they stood, with the comments around them, if LDIF is to be written.
   var lines: [String] = []
 
@@ -56,7 +60,10 @@ struct LDIFEntry: Sendable {
     for gone in old where !new.contains(gone) {
       let names = namesakes(gone.name)
       let own = attributes.indices.filter { names.contains(attributes[$0].name.asciiLowercased) }
-      let exact = own.first { attributes[$0].text?.trimmed == gone.text }
+      // A second address has an attribute of its own in Thunderbird's layout, and is just another `mail` in a directory.
+      let exact =
+        own.first { attributes[$0].text?.trimmed == gone.text }
+        ?? attributes.firstIndex { own.isEmpty && !$0.goesOnNoCard && $0.text?.trimmed == gone.text }
       // A number, such as a birthday's month, may have been spelled otherwise.
       guard let index = exact ?? own.first else { continue }
       let successor = added.firstIndex { $0.name == gone.name }.map { added.remove(at: $0) }

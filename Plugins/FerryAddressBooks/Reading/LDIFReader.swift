@@ -28,7 +28,7 @@ struct LDIFReader {
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Contact) throws -> Void) throws {
     let isRewriting = context.outputType == .ldif
     var reader = LDIFReader(
-      context: context, isRewriting: isRewriting, builder: LDIFCardBuilder(context: context, reportsRest: !isRewriting))
+      context: context, isRewriting: isRewriting, builder: LDIFCardBuilder(context: context))
     do {
       try source.forEachLine(context) { try reader.take($0, emit) }
       try reader.endLine()
@@ -97,20 +97,20 @@ struct LDIFReader {
       entry.attributes = []
       return
     }
-    var whole = entry
+    let whole = entry
     entry = LDIFEntry(attributes: [])
+    try release(emit)
+    context.location.line = start
     guard var card = try card(of: whole) else { return }
-    whole.properties = card.properties
     guard isRewriting else {
       card.remember(whole)
       return try emit(card)
     }
-    try release(emit)
     held = (card, whole, start)
   }
 
   private mutating func card(of entry: LDIFEntry) throws -> Contact? {
-    guard entry.change != nil || !entry.isContact else { return try builder.card(of: entry) }
+    guard entry.change != nil || !entry.isContact else { return try context.doubting { try builder.card(of: entry) } }
     let name = entry.distinguishedName ?? ""
     guard !isRewriting else {
       let text = entry.attributes.map { "\($0.name): \($0.data?.base64EncodedString() ?? $0.value)" }

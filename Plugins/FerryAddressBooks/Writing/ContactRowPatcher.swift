@@ -19,9 +19,8 @@ struct ContactRowPatcher {
   }
 
   /// The row of an edited card, if one can be made that says what Ferry's own layout would.
-  mutating func cells(of row: ContactRow, editedTo edited: Contact) -> [String]? {
+  mutating func cells(of row: ContactRow, readAs old: Contact, editedTo edited: Contact) -> [String]? {
     guard edited.version == .vCard3 else { return nil }
-    let old = Contact(properties: row.properties)
     let card = fittingNames(of: edited)
     let inPlace = patching(row.cells, from: old, to: card)
     if reads(inPlace, under: columns, like: row, as: card) { return accepting(inPlace, of: card) }

@@ -33,14 +33,14 @@ final class ContactTableMirror {
   /// Adds the row that a card had, with any edit.
   ///
   /// - Returns: `false` if it is not of this table, or does not fit its layout any longer.
-  func add(_ card: Contact) throws -> Bool {
-    guard let row = card.original(ContactRow.self), row.table === table else { return false }
+  func add(_ row: ContactRow, of card: Contact, editedFrom asRead: Contact?) throws -> Bool {
+    guard row.table === table else { return false }
     dayOrder = row.dayOrder ?? dayOrder
     // Cells beyond the header must not come to stand under an added one.
     if row.cells.count > table.columns.count, row.cells[table.columns.count...].contains(where: { !$0.isEmpty }) {
       guard patcher.forgoAddingColumns() else { return false }
     }
-    guard let cells = card.properties == row.properties ? row.cells : patcher.cells(of: row, editedTo: card) else {
+    guard let cells = asRead.map({ patcher.cells(of: row, readAs: $0, editedTo: card) }) ?? row.cells else {
       let layout = RecordField("layout", .contactOther, .text(""), title: "the layout")
       context.report(.approximated, layout, "its columns have no room for the change, so the table was written anew")
       return false

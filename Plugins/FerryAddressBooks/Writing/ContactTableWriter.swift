@@ -1,7 +1,7 @@
 import FerryKit
 
 /// Writes a row for each contact, under the headings of a layout. One table's own rows go back as they were.
-final class ContactTableWriter {
+final class ContactTableWriter: OriginalWriter {
   /// A column's place among the others: that of its block in the layout, the block's number, and its own place.
   private struct Rank: Comparable {
     var block: Int = .max
@@ -14,7 +14,8 @@ final class ContactTableWriter {
   }
 
   private let layout: Layout
-  private let context: HandlerContext
+  let context: HandlerContext
+  var heldDoubts: Doubts = Doubts()
   private let table: TableWriter
   private let hasFullName: Bool
   private var builder: RowBuilder
@@ -40,26 +41,35 @@ final class ContactTableWriter {
 
   static func write(_ layout: Layout, _ sink: ByteSink, _ context: HandlerContext) throws -> RecordSink<Contact> {
     let writer = try ContactTableWriter(layout, sink, context)
-    return RecordSink(write: writer.take) {
+    return RecordSink(write: writer.write) {
+      writer.releaseHeld(areWritten: writer.mirror != nil)
       if let mirror = writer.mirror { return try mirror.write(to: sink) }
       try writer.table.finish { writer.ranks[$0] ?? Rank() }
     }
   }
 
-  private func take(_ edited: Contact) throws {
-    if isEmpty, let row = edited.original(ContactRow.self) {
-      mirror = try ContactTableMirror(of: row.table, context)
-    }
+  func screen(_ row: ContactRow, asRead: Contact, for areas: [HiddenArea]) -> Contact? {
+    var card = asRead
+    card.remember(row.screened(for: areas))
+    return card
+  }
+
+  func write(_ row: ContactRow, of card: Contact, editedFrom asRead: Contact?) throws -> OriginalOutcome {
+    if isEmpty { mirror = try ContactTableMirror(of: row.table, context) }
     isEmpty = false
-    if try mirror?.add(edited) == true { return }
-    try mirror.take()?.replay(write)
+    return try mirror?.add(row, of: card, editedFrom: asRead) == true ? .held : .givenUp
+  }
+
+  func writeAnew(_ edited: Contact) throws {
+    isEmpty = false
+    try mirror.take()?.replay(addRow)
     let contact = hasFullName ? edited : edited.withPartsOfNewName(context)
     for card in try contact.version == .vCard3 ? [contact] : contact.converted(to: .vCard3, context) {
-      try write(card)
+      try addRow(of: card)
     }
   }
 
-  private func write(_ card: Contact) throws {
+  private func addRow(of card: Contact) throws {
     builder.fill(from: card)
     if builder.cells.isEmpty {
       context.report(.invented, .name, "an empty row would be no contact")

@@ -1,7 +1,7 @@
 import FerryKit
 
 /// Writes contacts as Thunderbird does. Groups come last, when their members' names are known.
-final class LDIFWriter {
+final class LDIFWriter: OriginalWriter {
   private static let jpegSignature: [UInt8] = [0xFF, 0xD8, 0xFF]
   private static let lineLength: Int = 76
   private static let personClasses: [String] = [
@@ -10,7 +10,8 @@ final class LDIFWriter {
   private static let attributeNames: [String] = Vocabulary.attributes.map { String($0.key.prefix { $0 != "/" }) }
 
   private let sink: ByteSink
-  private let context: HandlerContext
+  let context: HandlerContext
+  var heldDoubts: Doubts = Doubts()
   private var builder: RowBuilder
   private var isAtStart: Bool = true
   /// The distinguished name of each person, under the URIs by which a group may know them.
@@ -26,17 +27,26 @@ final class LDIFWriter {
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Contact> {
     let writer = LDIFWriter(sink, context)
     return RecordSink { contact in
-      defer { writer.isAtStart = false }
-      if let entry = contact.original(LDIFEntry.self), try writer.write(contact, patching: entry) { return }
-      for card in try contact.version == .vCard3 ? [contact] : contact.converted(to: .vCard3, context) {
-        try writer.write(card)
-      }
+      try writer.write(contact)
+      writer.isAtStart = false
     } finish: {
       try writer.writeGroups()
     }
   }
 
-  private func write(_ card: Contact) throws {
+  func screen(_ entry: LDIFEntry, asRead: Contact, for areas: [HiddenArea]) -> Contact? {
+    var card = asRead
+    card.remember(entry.screened(for: areas, context))
+    return card
+  }
+
+  func writeAnew(_ contact: Contact) throws {
+    for card in try contact.version == .vCard3 ? [contact] : contact.converted(to: .vCard3, context) {
+      try writeEntry(of: card)
+    }
+  }
+
+  private func writeEntry(of card: Contact) throws {
     let isGroup = card.kind == .group
     let attributes = Self.attributes(of: card, using: &builder, context)
     let email = isGroup ? nil : card.emails.first?.value
@@ -54,42 +64,44 @@ final class LDIFWriter {
     try sink.write(entry + [.lineFeed])
   }
 
-  /// Writes the entry that a card was, with any edit.
-  ///
-  /// - Returns: `false` if a person has become a group or the other way round, which is another kind of entry.
-  private func write(_ card: Contact, patching original: LDIFEntry) throws -> Bool {
-    let old = Contact(properties: original.properties)
-    if card == old, !original.lines.isEmpty {
+  /// Writes the entry that a card was, with any edit, unless a person has become a group or the other way round.
+  func write(_ original: LDIFEntry, of card: Contact, editedFrom asRead: Contact?) throws -> OriginalOutcome {
+    let old = asRead ?? card
+    if asRead == nil, !original.lines.isEmpty {
       if let name = original.distinguishedName { note(name, of: card) }
       try write(lines: original.lines)
-      return true
+      return .written
     }
     guard card.kind == old.kind, card.version == old.version, let name = original.distinguishedName else {
-      return false
+      return .givenUp
     }
-    var entry = original
-    if card != old {
-      var silent = RowBuilder(.ldif, context.muted)
-      let wanted = Self.attributes(of: card, using: &silent, context)
-      entry.replace(Self.attributes(of: old, using: &silent, context), with: wanted, namesakes: Self.namesakes)
-      var reader = LDIFCardBuilder(context: context.muted, reportsRest: false)
-      let reread = try reader.card(of: entry)
-      guard Set(Self.attributes(of: reread, using: &silent, context)) == Set(wanted) else {
-        context.report(.approximated, .contactOther, "the edited entry was written anew")
-        return false
-      }
-      // This reports what of the edit has found no room.
-      _ = Self.attributes(of: card, using: &builder, context)
-    }
+    let entry = asRead == nil ? original : try patched(original, of: old, editedTo: card)
     guard card.members == old.members else {
       let others = entry.attributes.filter { !["member", "uniquemember"].contains($0.name.asciiLowercased) }
       groups.append((others.flatMap(Self.line), card.members, context.location))
-      return true
+      return .written
     }
     if card.kind != .group { note(name, of: card) }
     for attribute in entry.attributes { try sink.write(Self.line(attribute)) }
     try sink.write([.lineFeed])
-    return true
+    return .written
+  }
+
+  /// The entry with only the changed attributes replaced or, if that does not read back, all that are on the card.
+  ///
+  /// Its name, its classes and what goes on no card stay either way.
+  private func patched(_ original: LDIFEntry, of old: Contact, editedTo card: Contact) throws -> LDIFEntry {
+    // This reports what of the edit finds no room.
+    let wanted = Self.attributes(of: card, using: &builder, context)
+    var silent = RowBuilder(.ldif, context.muted)
+    var entry = original
+    entry.replace(Self.attributes(of: old, using: &silent, context), with: wanted, namesakes: Self.namesakes)
+    var reader = LDIFCardBuilder(context: context.muted)
+    let reread = try reader.card(of: entry)
+    if Set(Self.attributes(of: reread, using: &silent, context)) == Set(wanted) { return entry }
+    context.report(.approximated, .contactOther, "the edited entry's attributes were named and ordered anew")
+    entry.attributes = original.attributes.filter(\.goesOnNoCard) + wanted
+    return entry
   }
 
   /// Writes an entry as its file had it. Only the first line of a file may give the version.

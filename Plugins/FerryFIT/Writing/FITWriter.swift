@@ -3,7 +3,8 @@ import FerryKit
 /// Writes each activity and each course as a file of a chain.
 ///
 /// Waypoints become the points of the first course. Where there is nothing else, they make a file of locations.
-final class FITWriter {
+/// Any of a maker's own messages may hold a position, so a file in which one is hidden is written anew.
+final class FITWriter: OriginalWriter {
   /// The files that have been written.
   private final class Chain {
     let sink: ByteSink
@@ -33,7 +34,8 @@ final class FITWriter {
     }
   }
 
-  private let context: HandlerContext
+  let context: HandlerContext
+  var heldDoubts: Doubts = Doubts()
   private let chain: Chain
   private let assembler: OutingAssembler
   private var locationsHead: [UInt8]?
@@ -57,17 +59,7 @@ final class FITWriter {
     return RecordSink(write: writer.write, finish: writer.finish)
   }
 
-  private func write(_ unscreened: Place) throws {
-    // Any of a maker's own messages may hold a position, so a file in which one is hidden is written anew.
-    guard let place = unscreened.screened(FITPiece.self, context, by: { _, _ in nil }) else { return }
-    switch place.provenance(FITPiece.self) {
-    case .unchanged(let piece), .edited(let piece, _): try write(piece, of: place)
-    case .foreignHeader: break
-    case .foreign: try assemble(place)
-    }
-  }
-
-  private func write(_ piece: FITPiece, of place: Place) throws {
+  func write(_ piece: FITPiece, of place: Place, editedFrom _: Place?) throws -> OriginalOutcome {
     switch piece {
     case .leg(let index, let source):
       if open?.source !== source || open?.legs.last.map({ $0.index >= index }) == true { try closeRecording() }
@@ -80,11 +72,14 @@ final class FITWriter {
       locationsHead = locationsHead ?? messages
     case .location:
       // It waits with the other waypoints, since a course may yet take it.
-      try assemble(place)
+      try writeAnew(place)
     }
+    // Its reader has no doubts that would have to wait with a leg.
+    return .written
   }
 
-  private func assemble(_ place: Place) throws {
+  func writeAnew(_ place: Place) throws {
+    guard !place.isHeader else { return }
     try closeRecording()
     try assembler.add(place)
   }

@@ -29,7 +29,7 @@ struct RecordingPatch {
     self.context = context
     shift = places.first?.place.timeShift ?? 0
     for (index, place) in places {
-      guard place.timeShift == shift, let old = place.source(FITPiece.self)?.place,
+      guard place.timeShift == shift, let old = place.original.asRead,
         let leg = LegPatch(of: old, editedTo: place)
       else { return nil }
       legs[index] = leg

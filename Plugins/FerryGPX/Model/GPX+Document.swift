@@ -32,6 +32,11 @@ extension GPX {
   }
 }
 
+extension GPX.Document: CustomReflectable {
+  /// Its records, of which the header is the first.
+  public var customMirror: Mirror { Mirror(self, children: ["records": records]) }
+}
+
 extension GPX.Document: FacetedRecord, ItemReading, ItemWriting {
   /// Those of its records.
   public static var possibleFacets: Set<Facet> { GPX.Record.possibleFacets }

@@ -25,10 +25,29 @@ extension GPX.Record {
     }
   }
 
+  /// The `distance`, `duration` and `climb` of a route or a track.
+  public var derivedFields: [RecordField] {
+    if case .waypoint = self { return [] }
+    var gauge = WayGauge()
+    for run in points {
+      for point in run {
+        if let position = point.coordinate { gauge.add(position: position) }
+        if let time = point.time?.date { gauge.add(time: time) }
+        if let elevation = point.elevation?.value { gauge.add(elevation: elevation) }
+      }
+      gauge.pause()
+    }
+    var totals = Place.Lap()
+    totals.distance = gauge.distance
+    totals.duration = gauge.duration
+    totals.climb = gauge.climb
+    return totals.derivedFields
+  }
+
   private static func fields(of runs: [[GPX.Point]]) -> [RecordField] {
     var fields: [RecordField] = []
     func add(_ facet: Facet, _ series: RecordField.Series) {
-      if series.count > 0 { fields.add(String(facet.name.trimmingPrefix("gpx.")), facet, .series(series)) }
+      if series.count > 0 { fields.append(RecordField(ofPoints: facet, .series(series))) }
     }
     func add(_ facet: Facet, count: Int, _ value: @escaping @Sendable (GPX.Point) -> RecordField.Value?) {
       add(facet, RecordField.Series(count: count, of: "point", runs: { runs.map { $0.compactMap(value) } }))

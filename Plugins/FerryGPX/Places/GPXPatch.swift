@@ -21,10 +21,11 @@ extension Place {
 
   /// The record that the place remembers, with its changes, unless it has become another kind of thing.
   fileprivate func patchedRecord(_ context: HandlerContext) -> GPX.Record? {
-    guard let (original, asRead) = unscreenedSource(GPX.Record.self) else { return nil }
+    guard let record = original.piece(GPX.Record.self) else { return nil }
     var patch = GPXPatch(context)
-    guard let patched = patch.record(original, of: asRead, editedTo: self) else { return nil }
-    return hiddenAreas.isEmpty ? patched : patched.screened(for: hiddenAreas, context)
+    guard let patched = patch.record(record, of: original.asRead, editedTo: self) else { return nil }
+    let areas = original.revision.hiddenAreas
+    return areas.isEmpty ? patched : patched.screened(for: areas, context)
   }
 }
 

@@ -32,7 +32,7 @@ extension Geocache.Listing {
     attributes = cache.child("attributes")?.elements.map(Geocache.Attribute.init) ?? []
     logs = cache.child("logs")?.elements.map(Geocache.Log.init) ?? []
     trackables = cache.child("travelbugs")?.elements.map(Geocache.Trackable.init) ?? []
-    rest = Self.rest(of: cache)
+    rest.value = Self.rest(of: cache)
   }
 
   private static let ids: RecordField.Topic = .init("ids", .geocacheDetails, title: "the site's ids", role: .fileDetail)
@@ -103,12 +103,12 @@ extension Geocache.Attribute {
     self.init(
       id: element[attribute: "id"].flatMap { Int($0) }, label: element.text.trimmed,
       applies: element.flag("inc") ?? true)
-    origin = element
+    original = Original(element)
   }
 
   fileprivate func element(in parent: Markup.Element) -> Markup.Element {
-    if let origin, Self(origin) == self { return origin }
-    var element = origin ?? parent.sibling("attribute")
+    if let origin = original.piece(Markup.Element.self), Self(origin) == self { return origin }
+    var element = original.piece(Markup.Element.self) ?? parent.sibling("attribute")
     element[attribute: "id"] = id.map(String.init)
     element[attribute: "inc"] = applies ? "1" : "0"
     element.text = label
@@ -121,11 +121,11 @@ extension Geocache.Log {
     self.init(
       kind: element.field("type").map(Geocache.Term.init), date: element.field("date").map(GPX.Time.init(spelling:)),
       finder: element.field("finder"), text: element.field("text"))
-    origin = element
+    original = Original(element)
   }
 
   fileprivate func element(in parent: Markup.Element) -> Markup.Element {
-    var element = origin ?? parent.sibling("log")
+    var element = original.piece(Markup.Element.self) ?? parent.sibling("log")
     let old = Self(element)
     let order = ["date", "type", "finder", "text", "log_wpt"]
     element.update("date", from: old.date, to: date, order: order)
@@ -139,11 +139,11 @@ extension Geocache.Log {
 extension Geocache.Trackable {
   fileprivate init(_ element: Markup.Element) {
     self.init(code: element[attribute: "ref"], name: element.field("name"))
-    origin = element
+    original = Original(element)
   }
 
   fileprivate func element(in parent: Markup.Element) -> Markup.Element {
-    var element = origin ?? parent.sibling("travelbug")
+    var element = original.piece(Markup.Element.self) ?? parent.sibling("travelbug")
     element[attribute: "ref"] = code
     element.update("name", from: Self(element).name, to: name, order: [])
     return element

@@ -70,7 +70,7 @@ extension Geocache.Listing {
     fields.add("state", .geocacheDetails, text: state, title: "states")
     if isArchived { fields.add("status", .geocacheDetails, text: "archived", title: "statuses") }
     if !isAvailable { fields.add("status", .geocacheDetails, text: "disabled", title: "statuses") }
-    return fields + (rest ?? [])
+    return fields + (rest.value ?? [])
   }
 }
 

@@ -49,7 +49,7 @@ extension Geocache {
     /// Whether it is gone for good.
     public var isArchived: Bool = false
     /// What its element had that no member has, such as the site's ids.
-    @Origin var rest: [RecordField]?
+    var rest: Uncompared<[RecordField]?> = Uncompared(nil)
     /// The country.
     public var country: String?
     /// The state or the province.
@@ -92,7 +92,7 @@ extension Geocache {
     public var label: String
     /// Whether it holds. `false` reverses it: no dogs.
     public var applies: Bool
-    @Origin var origin: Markup.Element?
+    var original: Original<Self> = Original()
 
     /// Makes an attribute.
     public init(id: Int?, label: String, applies: Bool = true) {
@@ -112,7 +112,7 @@ extension Geocache {
     public var finder: String?
     /// What they wrote.
     public var text: String?
-    @Origin var origin: Markup.Element?
+    var original: Original<Self> = Original()
 
     /// Makes a log.
     public init(kind: Term<Log>? = nil, date: GPX.Time? = nil, finder: String? = nil, text: String? = nil) {
@@ -129,7 +129,7 @@ extension Geocache {
     public var code: String?
     /// Its name.
     public var name: String?
-    @Origin var origin: Markup.Element?
+    var original: Original<Self> = Original()
 
     /// Makes a trackable.
     public init(code: String? = nil, name: String? = nil) {

@@ -16,7 +16,13 @@ public struct Geocache: Hashable, Sendable {
     public var coordinate: Coordinate?
     /// What to do there.
     public var note: String?
-    @Origin var origin: GPX.Point?
+    private var original: Original<Child> = Original()
+
+    /// The waypoint that it was read from.
+    var origin: GPX.Point? {
+      get { original.piece(GPX.Point.self) }
+      set { original = newValue.map { Original($0) } ?? Original() }
+    }
 
     /// Makes a child waypoint.
     public init(
@@ -46,22 +52,28 @@ public struct Geocache: Hashable, Sendable {
   public var children: [Child]
   /// The waypoint's extensions besides the listing, such as GSAK's and Opencaching's.
   public var extensions: Markup = Markup()
-  @Origin var origin: GPX.Point?
-  @Origin private var excerptMark: Bool?
+  private var original: Original<Geocache> = Original()
+  private var excerptMark: Uncompared<Bool> = Uncompared(false)
+
+  /// The waypoint that it was read from.
+  var origin: GPX.Point? {
+    get { original.piece(GPX.Point.self) }
+    set { original = newValue.map { Original($0) } ?? Original() }
+  }
 
   /// Whether it has only some of its listing, as a row of a table does. It takes no part in equality.
   ///
   /// Merged into an earlier copy, it is an edit: the values that it has win, and all others stay.
   public var isExcerpt: Bool {
-    get { excerptMark != nil }
-    set { excerptMark = newValue ? true : nil }
+    get { excerptMark.value }
+    set { excerptMark.value = newValue }
   }
 
   /// Whether it has a listing. Comparing that with `nil` would copy all of it.
   var isListed: Bool { if case .some = listing { true } else { false } }
 
   /// Whether it was read from a waypoint.
-  var hasOrigin: Bool { _origin.hasValue }
+  var hasOrigin: Bool { !original.isEmpty }
 
   /// Makes a geocache.
   public init(
@@ -76,29 +88,4 @@ public struct Geocache: Hashable, Sendable {
     self.listing = listing
     self.children = children
   }
-}
-
-/// What a value was read from. It takes no part in equality, which is about what the value says.
-@propertyWrapper
-struct Origin<Value: Sendable>: Hashable, Sendable {
-  /// A box, so that copying a cache does not copy its waypoint.
-  private final class Box: Sendable {
-    let value: Value
-
-    init(_ value: Value) { self.value = value }
-  }
-
-  private var box: Box?
-
-  init(wrappedValue: Value? = nil) { box = wrappedValue.map(Box.init) }
-
-  var wrappedValue: Value? {
-    get { box?.value }
-    set { box = newValue.map(Box.init) }
-  }
-
-  var hasValue: Bool { box != nil }
-
-  static func == (_: Self, _: Self) -> Bool { true }
-  func hash(into _: inout Hasher) {}
 }

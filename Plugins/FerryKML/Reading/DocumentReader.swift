@@ -99,7 +99,7 @@ struct DocumentReader: ~Copyable {
     if keepsOriginals { try xml.startRecording() }
     xml.startPaths()
     xml.keepsRemarks = false
-    var placemark = Placemark(rest: rest, context: keepsOriginals ? nil : context)
+    var placemark = Placemark(rest: rest, context: context)
     try placemark.read(&xml)
     xml.keepsRemarks = true
     let path = folders.compactMap(\.self)

@@ -113,7 +113,7 @@ extension Placemark {
     guard !points[.elevation].isEmpty else { return }
     for height in points[.elevation].present { rest.add(.number(height), at: "Placemark/height", of: "height") }
     points[.elevation] = Points.Column()
-    context?.report(.dropped, .gpxElevation, "the file gives heights above the ground instead")
+    doubt(.dropped, .gpxElevation, "the file gives heights above the ground instead")
   }
 }
 

@@ -87,7 +87,7 @@ struct Placemark {
     takeColours(shared: shared)
     if hasWrapped {
       let isLine = place.shapes.contains { !$0.runs.isEmpty }
-      context?.report(.repaired, isLine ? .gpxPoints : .coordinate, "a longitude past 180° was brought round")
+      doubt(.repaired, isLine ? .gpxPoints : .coordinate, "a longitude past 180° was brought round")
     }
     return place
   }
@@ -100,6 +100,10 @@ struct Placemark {
       let style = PlacemarkStyle(element)
       if style != own, !style.colour(&place) { rest.add(element, at: "Placemark") }
     }
+  }
+
+  func doubt(_ kind: Loss.Kind, _ facet: Facet, _ detail: String) {
+    context?.doubting { context?.report(kind, facet, detail) }
   }
 
   func leaveSurplus(_ values: ArraySlice<String>, of array: String) {
@@ -176,7 +180,7 @@ struct Placemark {
   func date(_ text: String, facet: Facet) -> Date? {
     if let date = Date(spelled: text) { return date }
     guard let day = Timestamp(text + "T00:00:00Z") else { return nil }
-    context?.report(.approximated, facet, "the day \(text) became its midnight in UTC")
+    doubt(.approximated, facet, "the day \(text) became its midnight in UTC")
     return day.date
   }
 }

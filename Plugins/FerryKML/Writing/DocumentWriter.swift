@@ -2,7 +2,9 @@ import FerryKit
 import FerryXMLKit
 
 /// Writes places as one KML file. One file's own pieces go back as they were; any others stand in a new document.
-final class DocumentWriter {
+final class DocumentWriter: OriginalWriter {
+  static let facetsOfRest: [Facet] = KML.ownFacets
+
   private enum Container {
     /// One that a file had, with its name if it is a folder.
     case original(folder: String?)
@@ -11,7 +13,8 @@ final class DocumentWriter {
   }
 
   private let sink: ByteSink
-  private let context: HandlerContext
+  let context: HandlerContext
+  var heldDoubts: Doubts = Doubts()
   private var xml: XMLWriter = XMLWriter(namespace: KML.namespace)
   private var isStarted: Bool = false
   private var isInOwnDocument: Bool = false
@@ -32,22 +35,18 @@ final class DocumentWriter {
 
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Place> {
     let writer = DocumentWriter(sink, context)
-    return RecordSink { place in
-      if let place = try place.revisedAsKML(context) { try writer.write(place, as: place.provenance(KML.Piece.self)) }
-    } finish: {
-      try writer.finish()
-    }
+    return RecordSink(write: writer.write, finish: writer.finish)
   }
 
-  func write(_ place: Place, as provenance: Place.Provenance<KML.Piece>) throws {
-    switch provenance {
-    case .unchanged(let piece): try write(piece, holding: place.fields)
-    case .foreignHeader:
-      guard let title = place.fileTitle else { return }
-      if isStarted { context.report(.dropped, place.fields[0], "a file has one title") }
-      try startOwnDocument(titled: title)
-    case _ where place.hasOnlyUnplacedPoints: context.skip(place, because: "it has no position")
-    case .edited(.placemark(let markup, let folder, let uses), let asRead):
+  func screen(_ piece: KML.Piece, asRead: Place, for areas: [HiddenArea]) throws -> Place? {
+    try piece.screened(asRead: asRead, for: areas, context)
+  }
+
+  func write(_ piece: KML.Piece, of place: Place, editedFrom asRead: Place?) throws -> OriginalOutcome {
+    if let asRead {
+      guard case .placemark(let markup, let folder, let uses) = piece, !place.hasOnlyUnplacedPoints else {
+        return .givenUp
+      }
       try startOwnDocument()
       var own = place
       own.children = []
@@ -57,11 +56,22 @@ final class DocumentWriter {
         try write(Markup([.element(patched)]), in: place.folder == asRead.folder ? folder : place.folder)
       }
       try writeAnew(place.withChildren.dropFirst(), in: place.folder)
-    case .edited, .foreign:
-      _ = place.original(KML.Piece.self, orDropping: KML.ownFacets, context)
-      try startOwnDocument()
-      try writeAnew(place.withChildren[...], in: place.folder)
+    } else {
+      try write(piece.shifted(by: place.timeShift), holding: place.fields)
     }
+    try xml.flush(to: sink, context)
+    return .written
+  }
+
+  func writeAnew(_ place: Place) throws {
+    if let title = place.fileTitle {
+      if isStarted { context.report(.dropped, place.fields[0], "a file has one title") }
+      try startOwnDocument(titled: title)
+    }
+    guard !place.isHeader else { return }
+    guard !place.hasOnlyUnplacedPoints else { return context.skip(place, because: "it has no position") }
+    try startOwnDocument()
+    try writeAnew(place.withChildren[...], in: place.folder)
     try xml.flush(to: sink, context)
   }
 

@@ -38,7 +38,7 @@ extension Contact: HideableRecord {
       card.properties[index].parameters = properties[index].parameters.removing(at: Set(own.compactMap(\.parameter)))
     }
     if !going.isEmpty { card.remove(at: Set(going.filter { $0.parameter == nil }.map(\.property))) }
-    card.screenOriginal(by: hider)
+    card.original.revision.hiddenAreas.append(hider.area)
     return [card]
   }
 

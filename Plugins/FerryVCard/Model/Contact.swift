@@ -4,7 +4,7 @@ import FerryKit
 ///
 /// The card's ``properties`` are all that is stored. The typed members read and edit them, so whatever they do not
 /// understand survives an edit.
-public struct Contact: Hashable, Sendable {
+public struct Contact: Hashable, Sendable, RememberingRecord {
   /// A version of vCard.
   public enum Version: String, Hashable, Sendable, CaseIterable {
     /// vCard 2.1, which Android and Outlook export.
@@ -67,7 +67,10 @@ public struct Contact: Hashable, Sendable {
 
   /// The version in whose terms the properties are spelled. To change it, write the contact as another version.
   public internal(set) var version: Version
-  private var history: History = History()
+  /// Which of its two names have been changed since it was made.
+  private var renaming: Uncompared<(ofWhole: Bool, ofParts: Bool)> = Uncompared((false, false))
+  /// What it was in a table or a directory.
+  public var original: Original<Contact> = Original()
   /// Every line of the card but `BEGIN`, `VERSION` and `END`.
   public var properties: [Property]
 
@@ -82,27 +85,13 @@ public struct Contact: Hashable, Sendable {
   public var formattedName: String? {
     get { self[text: "FN"] }
     set {
-      if let old = formattedName, old != newValue { history.edits.insert(.formattedName) }
+      if let old = formattedName, old != newValue { renaming.value.ofWhole = true }
       self[text: "FN"] = newValue
     }
   }
 
   /// Whether ``formattedName`` has been changed and ``name`` has not, so that the parts may be out of date.
-  public var isRenamed: Bool { history.edits == .formattedName }
-
-  /// Remembers what the card was in another format, for that format's writer. It takes no part in equality.
-  public mutating func remember(_ original: some Sendable) { history.original = History.Original(original) }
-
-  /// What a reader remembered, if it is of this type. The card may have been edited since.
-  public func original<Original>(_: Original.Type) -> Original? { history.original?.value as? Original }
-
-  /// Keeps only what the original itself says is safe. One that cannot tell is given up.
-  mutating func screenOriginal(by hider: Hider) {
-    func screened(_ original: some HideableRecord) -> History.Original? {
-      original.hiding(by: hider).first.map(History.Original.init)
-    }
-    history.original = (history.original?.value as? any HideableRecord).flatMap { screened($0) }
-  }
+  public var isRenamed: Bool { renaming.value.ofWhole && !renaming.value.ofParts }
 
   /// The name in its parts. Setting it leaves ``formattedName`` as it is.
   public var name: Name? {
@@ -113,7 +102,7 @@ public struct Contact: Hashable, Sendable {
       return Name(given: parts[1], family: parts[0], middle: parts[2], prefix: parts[3], suffix: parts[4])
     }
     set {
-      if let old = name, old != newValue { history.edits.insert(.name) }
+      if let old = name, old != newValue { renaming.value.ofParts = true }
       edit("N", newValue) { $0.setComponents($1.components, joinedBy: " ") }
     }
   }

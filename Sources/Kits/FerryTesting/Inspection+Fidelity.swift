@@ -20,7 +20,7 @@ extension Inspection {
     guard let before = record as? any FacetedRecord, let after = arrived as? any FacetedRecord,
       handlers.count > 1 || !handlers[0].fidelity.keepsTheRest
     else { return }
-    for facet in before.facets.subtracting(type(of: before).possibleFacets).subtracting(ownFacets(of: handlers))
+    for facet in before.facets.subtracting(possibleFacets(of: before)).subtracting(ownFacets(of: handlers))
       .sorted()
     {
       note(.declarations, handlers, "the record holds '\(facet)', which is not among its type's possibleFacets")
@@ -55,7 +55,7 @@ extension Inspection {
     for facet in held.sorted() where !reported.contains(where: facet.isWithin) {
       let comparesValues = isReportOnHeld && (facet.whole == nil || isReportOnParts)
       let whole = facet.whole ?? facet
-      guard type(of: after).possibleFacets.contains(whole) else { continue }
+      guard possibleFacets(of: after).contains(whole) || isOfUnstatedType(after, like: before) else { continue }
       var fault = comparesValues && !takesInOthers(facet, handlers) ? comparison.fault(in: facet) : nil
       if changed.contains(facet) { fault = "changes" }
       if !present.contains(whole) { fault = facet == whole ? "does not arrive" : nil }
@@ -82,12 +82,23 @@ extension Inspection {
       let values = after.fields.filter { $0.facet == facet }.map(\.value)
       return !values.isEmpty && values.allSatisfy(moved.contains)
     }
-    let shared = type(of: before).possibleFacets.union(Gist.possibleFacets)
+    let shared = possibleFacets(of: before).union(Gist.possibleFacets)
     let comparable = isDerived ? after.facets.intersection(shared) : after.facets
     for facet in comparable.subtracting(before.facets).subtracting(reported).sorted()
     where !isMadeAnew(facet, by: handlers) && !isMoved(into: facet) {
       note(.fidelity, handlers, "'\(facet)' appears from nowhere; declare it as invented, or report it")
     }
+  }
+
+  /// Of a type that does not say, only those of this record are known.
+  private func possibleFacets(of record: any FacetedRecord) -> Set<Facet> {
+    let stated = type(of: record).possibleFacets
+    return stated == [.unknown] ? record.facets : stated
+  }
+
+  /// Whether a type that does not say which facets it can hold is that of the sample, and so can hold what that does.
+  private func isOfUnstatedType(_ record: any FacetedRecord, like sample: any FacetedRecord) -> Bool {
+    type(of: record).possibleFacets == [.unknown] && type(of: record) == type(of: sample)
   }
 
   /// A plugin may have facets of its own in another module's record, which cannot list them.

@@ -21,9 +21,9 @@ struct Inspection {
       if let data = value as? Data {
         feed(data, as: resolver.types.type(of: data))
       } else {
-        for handler in own where handler.input == .records(RecordType(type(of: value))) {
-          send(value, through: handler)
-        }
+        let takers = own.filter { $0.input == .records(RecordType(type(of: value))) }
+        if let first = takers.first { checkFields(of: value, takenBy: first) }
+        for handler in takers { send(value, through: handler) }
       }
     }
     for handler in own where handler.input == handler.output && handler.input.recordType != nil {

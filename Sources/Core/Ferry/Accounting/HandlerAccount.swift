@@ -13,6 +13,10 @@ final class HandlerAccount {
   var position: Position = .between
   /// The account of the record in hand, for as long as nothing that was made of that record carries it on.
   var openRecord: RecordAccount?
+  /// Set while a reader's reports are doubts about the record that it is reading.
+  var isDoubting: Bool = false
+  /// Those of the record that a reader will emit next.
+  var doubts: Doubts = Doubts()
   /// How many records the handler itself has reported as skipped.
   private(set) var reportedSkips: Int = 0
 
@@ -31,6 +35,9 @@ final class HandlerAccount {
   func note(
     _ kind: Loss.Kind, _ facet: Facet, fields: [RecordField] = [], _ detail: () -> String, at location: Location
   ) {
+    guard !isDoubting else {
+      return doubts.add(kind, facet, fields: fields, Loss.Example(location: location, detail: detail()))
+    }
     countIfSkipped(kind, facet)
     if facet == .unknown, position == .firstReader {
       transfer.doubtsAboutInput.append(Loss.Example(location: location, detail: detail()))

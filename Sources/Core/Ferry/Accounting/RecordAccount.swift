@@ -22,6 +22,7 @@ struct RecordAccount {
   var recordKind: Noun?
   var isOfHeader: Bool
   var isEdited: Bool = false
+  var doubts: Doubts = Doubts()
   /// What it was in the input, which is what to call it if it goes no further.
   var kindAsRead: Noun?
   private(set) var entries: [Entry] = []

@@ -122,6 +122,7 @@ final class TransferAccount {
 
   /// Counts what happened to a record that has come to the end of its way.
   func settle(_ account: RecordAccount) {
+    if !account.doubts.isEmpty { account.doubts.report(into: &tally) }
     for entry in account.entries {
       let header = account.isOfHeader ? Location(file: account.location.file) : nil
       tally.add(
@@ -136,6 +137,7 @@ final class TransferAccount {
   /// Counts a record that can go no further: a header's facets are dropped, and any other record is skipped whole.
   func noteStranded(_ record: TrackedRecord, because reason: @autoclosure () -> String) {
     guard record.isHeader else {
+      record.account.doubts.report(into: &tally)
       let kind = record.account.kindAsRead ?? record.kind
       return tally.add(.skipped, .record, in: [record.account.location.file], from: kind) {
         record.account.example(reason())

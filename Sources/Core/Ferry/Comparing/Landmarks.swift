@@ -37,16 +37,19 @@ struct Landmarks {
 
   init(of record: ComparedRecord) {
     var starts: [Cell] = []
+    // The times of a line's points are a part of the facet that their positions are under.
+    var lineFacet: Facet = .coordinate
     for field in record.fields {
       switch field.value {
       case .position where field.facet == .coordinate:
         cells += Cell(field.value).map { [$0] } ?? []
       case .time(let time):
         second = second ?? time.timeIntervalSince1970.rounded(.down)
-      case .series(let series) where field.name == "points":
+      case .series(let series) where field.isWhereItIs:
+        lineFacet = field.facet
         isExtended = true
         starts += series.runs.compactMap { Cell($0.first) }
-      case .series(let series) where field.name == "points.time":
+      case .series(let series) where field.topic == nil && field.facet.whole == lineFacet && field.sort == .time:
         guard second == nil, case .time(let time) = series.runs.joined().first else { continue }
         second = time.timeIntervalSince1970.rounded(.down)
       default:

@@ -1,11 +1,3 @@
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#endif
-
 /// A type of record in which a caller's `map` can hide a place. Such a map holds headers back until it knows.
 public protocol HidesInMaps: Sendable {}
 
@@ -13,13 +5,7 @@ public protocol HidesInMaps: Sendable {}
 package final class HidingRequests {
   package typealias Action = (any Sendable, HandlerContext) -> [any Sendable]
 
-  /// A task that the closure starts would inherit the requests, which are safe only on their own thread.
-  private struct Handle: @unchecked Sendable {
-    let requests: HidingRequests
-    let thread: pthread_t = pthread_self()
-  }
-
-  @TaskLocal private static var handle: Handle?
+  private static let running: ThreadLocal<HidingRequests> = ThreadLocal()
 
   /// The stage's context.
   package let context: HandlerContext
@@ -29,16 +15,14 @@ package final class HidingRequests {
   init(_ context: HandlerContext) { self.context = context }
 
   /// Those of the stage whose closure is running.
-  package static var current: HidingRequests? {
-    handle.flatMap { pthread_equal($0.thread, pthread_self()) != 0 ? $0.requests : nil }
-  }
+  package static var current: HidingRequests? { running.value }
 
   package func add(_ edit: any HidingEdit, action: @escaping Action) {
     if edits.insert(ObjectIdentifier(edit)).inserted { actions.append(action) }
   }
 
   func listening<Output>(to body: () throws -> Output) rethrows -> Output {
-    try Self.$handle.withValue(Handle(requests: self), operation: body)
+    try Self.running.with(self, body)
   }
 }
 

@@ -79,6 +79,11 @@ public final class HandlerContext {
     self.init(HandlerEnvironment(options: options, cancellation: cancellation), reportingTo: account, type: type)
   }
 
+  static let runningReader: ThreadLocal<HandlerContext> = ThreadLocal()
+
+  /// That of the reader whose code is running on this thread.
+  package static var ofRunningReader: HandlerContext? { runningReader.value }
+
   var cancellation: Cancellation { environment.cancellation }
 
   /// Reports something that the resolver cannot derive from the handler's ``Fidelity`` and the record's facets.

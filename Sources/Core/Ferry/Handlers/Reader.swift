@@ -82,7 +82,11 @@ public struct Reader<Record: Sendable>: Sendable {
   }
 
   var erased: Handler {
-    let action = Handler.Action.read { source, context, emit in try stream(source, context) { try emit($0) } }
+    let action = Handler.Action.read { source, context, emit in
+      try HandlerContext.runningReader.with(context) {
+        try stream(source, context) { record in try HandlerContext.runningReader.with(nil) { try emit(record) } }
+      }
+    }
     var handler = Handler(from: .bytes(type), to: .records(RecordType(Record.self)), fidelity, action)
     handler.readsProse = readsProse
     handler.readsOnlyInputOfItsType = excludesSubtypes

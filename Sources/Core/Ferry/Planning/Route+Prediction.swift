@@ -18,8 +18,11 @@ extension Route {
     for (index, node) in nodes.enumerated() {
       if index > 0 { taken = taken.appending(path.edges[index - 1], in: graph) ?? taken }
       guard let type = node.recordType else { continue }
-      let possible = type.possibleFacets
-      var revealed = possible ?? []
+      let possible = type.possibleFacets == [.unknown] ? nil : type.possibleFacets
+      let isJudgedByValues = index == 0 && held != nil
+      // A type that does not say may hold whatever the next step speaks of.
+      var revealed =
+        possible ?? Set(handlers.dropFirst(index).first?.fidelity.fates.keys.filter { $0.whole == nil } ?? [])
       // A reader may put facets of its own format into a record type that knows nothing of them.
       if index > 0, handlers[index - 1].isReader { revealed.formUnion(handlers[index - 1].fidelity.keptWholes) }
       if index == 0, let held {
@@ -27,7 +30,9 @@ extension Route {
         revealed = held
       }
       atStake.formUnion(revealed.filter { taken.surviving.present.contains(number($0)) })
-      if possible == nil, index < handlers.count, !handlers[index].needsNoAudit { mayDropUnknown = true }
+      if possible == nil, !isJudgedByValues, index < handlers.count, !handlers[index].needsNoAudit {
+        mayDropUnknown = true
+      }
     }
     atStake.subtract(absent)
     // A facet that may go whole stands for its parts.

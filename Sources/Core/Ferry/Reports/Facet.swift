@@ -72,6 +72,9 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
 
   var unit: String? { details.unit }
 
+  /// The facet itself, or the one that it is a part of at any depth.
+  var outermost: Facet { whole?.outermost ?? self }
+
   /// Whether this is `other`, or a part of it.
   package func isWithin(_ other: Facet) -> Bool { self == other || whole?.isWithin(other) == true }
 

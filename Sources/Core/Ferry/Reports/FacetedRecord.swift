@@ -3,7 +3,9 @@
 /// Any `Sendable` value can travel. Without this protocol, a step that keeps less than everything reports only that
 /// it may have dropped something.
 public protocol FacetedRecord: Sendable {
-  /// Every facet that a record of this type can hold. Routes predict their losses from it.
+  /// Every facet that a record of this type can hold. With it, routes predict their losses exactly before a file is read.
+  ///
+  /// The default is ``Facet/unknown``.
   static var possibleFacets: Set<Facet> { get }
 
   /// The names of the ``fields`` that records of this type commonly have. The default is none.
@@ -11,7 +13,7 @@ public protocol FacetedRecord: Sendable {
   /// The tool's `--where` takes these even for an input in which no record has one.
   static var fieldNames: Set<String> { get }
 
-  /// The facets that this record holds.
+  /// The facets that this record holds. They follow from its ``fields``, unless a type has a faster way to tell.
   var facets: Set<Facet> { get }
 
   /// The values that this record holds, which are asked for only when they are needed. The default is none.
@@ -64,6 +66,12 @@ public protocol FacetedRecord: Sendable {
 }
 
 extension FacetedRecord {
+  /// Whatever its fields turn out to be of.
+  public static var possibleFacets: Set<Facet> { [.unknown] }
+
+  /// The facets of the fields. A part of a facet stands for the whole.
+  public var facets: Set<Facet> { Set(fields.map(\.facet.outermost)) }
+
   /// No names.
   public static var fieldNames: Set<String> { [] }
 

@@ -18,6 +18,9 @@ extension RecordField {
   /// What sort of value it holds. That follows from the value and the facet, unless ``ofSort(_:)`` has said otherwise.
   public var sort: Sort { statedSort ?? value.sort(isOfLink: facet == .link) }
 
+  /// Whether this is the record's own position or the positions of its line, and not one that it only mentions.
+  package var isWhereItIs: Bool { topic == nil && (isSeries || facet == .coordinate) && sort == .position }
+
   /// The same field, whose value is of another sort than it seems, as a text that encodes a line is opaque.
   public func ofSort(_ sort: Sort) -> RecordField {
     var field = self
@@ -27,6 +30,12 @@ extension RecordField {
 }
 
 extension RecordField.Value {
+  /// The values of a series that shows them, or else the value itself.
+  package var singleValues: [Self] {
+    let values = Array((series?.runs ?? []).joined())
+    return values.isEmpty ? [self] : values
+  }
+
   fileprivate func sort(isOfLink: Bool) -> RecordField.Sort {
     switch self {
     case .text: isOfLink ? .link : .text

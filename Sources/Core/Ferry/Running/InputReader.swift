@@ -66,6 +66,8 @@ struct InputReader {
     var count = 0
     // An error that comes back through `send` is a later step's, and no damage in this input.
     var isSending = false
+    // Doubts that no record has come after are of nothing that could be written as it was.
+    defer { context.account.doubts.report(into: &run.account.tally) }
     try context.locatingErrors {
       do {
         try read(bytes, context) { value in
@@ -73,6 +75,7 @@ struct InputReader {
           count += record.count
           record.account.location.record = count > 0 ? count : nil
           record.account.location = context.shown(record.account.location)
+          if !context.account.doubts.isEmpty { swap(&record.account.doubts, &context.account.doubts) }
           record.noteInventions(byReaderWith: handler.fidelity)
           if isFirstReading { run.account.noteRead(record) }
           isSending = true

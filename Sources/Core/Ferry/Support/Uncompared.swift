@@ -1,9 +1,16 @@
-/// A value that takes no part in the equality of what holds it.
-struct Uncompared<Value: Sendable>: Hashable, Sendable {
-  let value: Value
+/// Something that a record stores besides what it says, such as what it was in its file.
+package protocol NoValueOfItsOwn {}
 
-  init(_ value: Value) { self.value = value }
+/// Bookkeeping that takes no part in equality.
+public struct Uncompared<Value: Sendable>: Hashable, Sendable, NoValueOfItsOwn {
+  /// The value.
+  public var value: Value
 
-  static func == (_: Uncompared, _: Uncompared) -> Bool { true }
-  func hash(into _: inout Hasher) {}
+  /// Wraps a value.
+  @inlinable public init(_ value: Value) { self.value = value }
+
+  /// Always `true`.
+  @inlinable public static func == (_: Uncompared, _: Uncompared) -> Bool { true }
+  /// Hashes nothing.
+  @inlinable public func hash(into _: inout Hasher) {}
 }

@@ -2,7 +2,8 @@
 ///
 /// A reader looks at its source through a claiming view (``JSONClaims``, ``RowClaims``, ``LineClaims``, or `XMLClaims` of
 /// `FerryXMLKit`), which puts here whatever the reader did not ask for. So a reader lists what it understands, and what
-/// it has never heard of still reaches the report.
+/// it has never heard of still reaches the report. What a reader has neither reported nor taken is reported when it lets go
+/// of the rest, which is at its end at the latest.
 public final class RecordRest {
   /// Gives the topic of a value, from the name of the outermost thing that was not taken, and the value's whole path.
   public typealias Glossary = (_ subject: String, _ path: String) -> RecordField.Topic
@@ -17,6 +18,7 @@ public final class RecordRest {
   private static let mostIdleSlots: Int = 4096
 
   private let glossary: Glossary
+  private weak var reader: HandlerContext? = HandlerContext.ofRunningReader
   private var slots: [Slot] = []
   private var numbers: [String: Int] = [:]
   /// The slots that have a value, in the order in which they got their first.
@@ -28,6 +30,10 @@ public final class RecordRest {
   /// Makes an empty rest, whose values all fall under one facet, and are called by their source's own names.
   public convenience init(under facet: Facet) {
     self.init { subject, _ in RecordField.Topic(subject, facet, title: "'\(subject.excerpt)'") }
+  }
+
+  deinit {
+    if let reader { report(to: reader) }
   }
 
   /// Adds a value that a reader has taken, and has found that it cannot use.

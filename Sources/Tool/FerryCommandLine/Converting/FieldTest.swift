@@ -85,7 +85,7 @@ struct FieldTest: Sendable {
     let own = fields.filter { $0.name.asciiLowercased == field || $0.topic?.name.asciiLowercased == field }
     guard own.isEmpty, field == "time" else { return own.map(\.value) }
     // A track's times are those of its points, and a cache's is when it was hidden.
-    return fields.filter { $0.name.hasSuffix(".time") || $0.value.isTime }.map(\.value)
+    return fields.filter { $0.topic == nil && $0.sort == .time }.map(\.value)
   }
 
   private func isMet(by value: RecordField.Value) throws -> Bool {
@@ -142,12 +142,6 @@ struct FieldTest: Sendable {
   }
 }
 
-extension RecordField {
-  /// Whether this is a record's position or the points of its line.
-  var isWhereItIs: Bool { name == "position" || name == "points" }
-}
-
 extension RecordField.Value {
-  fileprivate var isTime: Bool { if case .time = self { true } else { false } }
   fileprivate var isPosition: Bool { if case .position = self { true } else { false } }
 }

@@ -13,20 +13,21 @@ struct Measures {
   /// How many of its positions are at 0, 0, and were passed over.
   private(set) var failedFixCount: Int = 0
 
-  /// Takes what a record says itself, and works out the others from the series among its fields.
+  /// Takes what a record says itself or, if it says nothing, works out the way from the positions and times of its line.
   init(of record: any FacetedRecord, with fields: [RecordField]) {
-    // The edge of an area is no way that anybody went.
-    guard record.recordKind != "area" else { return }
     var gauge = WayGauge()
-    for field in fields where field.topic == nil {
-      guard case .series(let series) = field.value, series.unit == "point" || field.isWhereItIs else { continue }
-      for run in series.runs { gauge.add(run, areElevations: field.name.hasSuffix("elevation")) }
+    let derived = record.derivedFields
+    let lineFacet = fields.first { $0.isWhereItIs && $0.facet != .coordinate }?.facet
+    for field in fields where field.topic == nil && lineFacet.map(field.facet.isWithin) == true {
+      // The edge of an area is no way that anybody went.
+      guard case .series(let series) = field.value, series.isOrdered else { continue }
+      guard field.sort == .position || (field.sort == .time && derived.isEmpty) else { continue }
+      for run in series.runs { gauge.add(run) }
     }
     failedFixCount = gauge.failedFixCount
     values["distance"] = gauge.distance
     values["duration"] = gauge.duration
-    values["climb"] = gauge.climb
-    for field in record.derivedFields where Self.names.contains(field.name) {
+    for field in derived where Self.names.contains(field.name) {
       if case .number(let number) = field.value { values[field.name] = number }
     }
     // Absurd values may add up to more than a number holds.
@@ -41,13 +42,12 @@ struct Measures {
 }
 
 extension WayGauge {
-  fileprivate mutating func add(_ run: [RecordField.Value], areElevations: Bool) {
+  fileprivate mutating func add(_ run: [RecordField.Value]) {
     for value in run {
       switch value {
       case .position(let latitude, let longitude):
         if let position = Coordinate(latitude: latitude, longitude: longitude) { add(position: position) }
       case .time(let time): add(time: time)
-      case .number(let elevation) where areElevations: add(elevation: elevation)
       default: break
       }
     }

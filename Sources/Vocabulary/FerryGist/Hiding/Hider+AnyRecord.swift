@@ -30,9 +30,7 @@ extension Hider {
   /// Looks at all that a record stores too, since its fields may not say everything. One that must go is reported.
   private func mayStay(_ record: any Sendable) -> Bool {
     let faceted = record as? any FacetedRecord
-    var stored = StoredValues()
-    stored.add(record, named: "value")
-    let findings = [faceted?.fields ?? [], stored.fields].lazy.map(judge)
+    let findings = [faceted?.fields ?? [], StoredValues(of: record).fields].lazy.map(judge)
     guard let (positions, others) = findings.first(where: { !$0.isEmpty || !$1.telling.isEmpty || !$1.opaque.isEmpty })
     else { return true }
     if positions.isEmpty, !others.telling.isEmpty { count(faceted?.recordKind ?? "record") }
@@ -52,43 +50,4 @@ extension Hider {
 
 extension HideableRecord {
   fileprivate func erasedHiding(by hider: Hider) -> [any Sendable] { hiding(by: hider) }
-}
-
-/// All that a value stores at any depth, as fields.
-private struct StoredValues {
-  /// What lies deeper is opaque.
-  private static let deepest: Int = 64
-
-  private(set) var fields: [RecordField] = []
-  private var seenObjects: Set<ObjectIdentifier> = []
-
-  mutating func add(_ value: Any, named name: String, depth: Int = 0) {
-    var mirror: Mirror? = Mirror(reflecting: value)
-    if mirror?.displayStyle != .optional, let own = Self.fieldValue(of: value) {
-      return fields.add(name, .unknown, own)
-    }
-    guard depth < Self.deepest else { return fields.add(name, .unknown, .bytes(Data())) }
-    if mirror?.displayStyle == .class, !seenObjects.insert(ObjectIdentifier(value as AnyObject)).inserted { return }
-    while let current = mirror {
-      for (label, child) in current.children {
-        add(child, named: current.displayStyle == .optional ? name : label ?? name, depth: depth + 1)
-      }
-      mirror = current.superclassMirror
-    }
-  }
-
-  private static func fieldValue(of value: Any) -> RecordField.Value? {
-    switch value {
-    case let position as Coordinate: position.fieldValue
-    case let time as Date: .time(time)
-    case let data as Data: data.isEmpty ? .text("") : .bytes(data)
-    case let bytes as [UInt8]: bytes.isEmpty ? .text("") : .bytes(Data(bytes))
-    case let link as URL: .text(link.absoluteString)
-    case let number as Decimal: .text(number.description)
-    case let text as any StringProtocol: .text(String(text))
-    case let number as any BinaryInteger: .text(number.description)
-    case let number as any BinaryFloatingPoint: .number(Double(number))
-    default: nil
-    }
-  }
 }

@@ -132,14 +132,6 @@ public final class Hider: HidingEdit {
 }
 
 extension RecordField.Value {
-  /// The values of a series that shows them, or else the value itself.
-  fileprivate var singleValues: [Self] {
-    guard case .series(let series) = self, case let values = Array(series.runs.joined()), !values.isEmpty else {
-      return [self]
-    }
-    return values
-  }
-
   fileprivate var isBytes: Bool { if case .bytes = self { true } else { false } }
 
   fileprivate var spelledOut: String? { if case .number(let number) = self { number.decimalText } else { text } }

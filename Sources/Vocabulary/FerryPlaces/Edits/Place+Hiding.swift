@@ -16,7 +16,7 @@ extension Place: HideableRecord, HidesInMaps {
   /// A writer then keeps only those parts of the place's original that it can see into.
   public func hiding(by hider: Hider) -> [Place] {
     var place = self
-    place.revise { $0.hiddenAreas.append(hider.area) }
+    place.original.revision.hiddenAreas.append(hider.area)
     guard !isHeader else {
       let title = fileTitle.map { [RecordField("name", .gpxMetadata, .text($0))] } ?? []
       return hider.giveaways(among: title).isEmpty ? [place] : []

@@ -15,14 +15,7 @@ extension Place {
   }
 
   /// The `distance`, `duration` and `climb` of its ``measures``.
-  public var derivedFields: [RecordField] {
-    guard let measures else { return [] }
-    var fields: [RecordField] = []
-    for total in [Lap.Total.distance, .duration, .climb] {
-      fields.add(total.name, total.facet, number: measures[total])
-    }
-    return fields
-  }
+  public var derivedFields: [RecordField] { measures?.derivedFields ?? [] }
 
   /// The runs of its routes and tracks.
   public var lines: [Points] { shapes.filter(\.isLine).flatMap(\.runs) }
@@ -39,6 +32,13 @@ extension Place.Shape {
 }
 
 extension Place.Lap {
+  /// Its `distance`, `duration` and `climb`, as the fields that a line derives.
+  public var derivedFields: [RecordField] {
+    var fields: [RecordField] = []
+    for total in [Total.distance, .duration, .climb] { fields.add(total.name, total.facet, number: self[total]) }
+    return fields
+  }
+
   /// What some runs of points come to, as finely as devices store it. The gaps between them do not count.
   init(measuring runs: [Points]) {
     self.init(start: runs.lazy.compactMap(\.firstTime).first)

@@ -5,7 +5,7 @@ extension Place {
   public func shifted(by seconds: TimeInterval) -> Place {
     guard seconds != 0 else { return self }
     var place = self
-    place.revise { $0.timeShift += seconds }
+    place.original.revision.timeShift += seconds
     place.time? += seconds
     place.activity.totals?.start? += seconds
     for index in laps.indices { place.laps[index].start? += seconds }

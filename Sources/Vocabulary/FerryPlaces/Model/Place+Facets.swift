@@ -58,7 +58,7 @@ extension Place: MergeableRecord {
     }
     let isCache = isCache
     for property in properties { facets.insert(Self.facet(ofProperty: property.name, isCache: isCache)) }
-    for field in remainder?.fields ?? [] { facets.insert(field.facet) }
+    for field in original.rest { facets.insert(field.facet) }
     for child in children { facets.formUnion(child.facets) }
     return facets
   }
@@ -83,7 +83,7 @@ extension Place: MergeableRecord {
     }
     fields += activityFields
     fields += pointFields
-    fields += remainder?.fields ?? []
+    fields += original.rest
     for child in children { fields += child.fields }
     return fields
   }
@@ -113,7 +113,7 @@ extension Place: MergeableRecord {
   }
 
   /// Whether this is a piece of a file that is no place. A writer passes over any that is not its own.
-  public var isHeader: Bool { remainder?.isOfHeader ?? false }
+  public var isHeader: Bool { original.isOfHeader }
 
   private static func facet(ofProperty name: String, isCache: Bool) -> Facet {
     let key = name.asciiLowercased
@@ -143,7 +143,7 @@ extension Place: MergeableRecord {
       return series.count > 0 ? .series(series) : nil
     }
     func add(_ facet: Facet, count: (Points) -> Int, _ values: @escaping @Sendable (Points) -> [RecordField.Value]) {
-      fields.add(String(facet.name.trimmingPrefix("gpx.")), facet, series(count: count, values))
+      if let value = series(count: count, values) { fields.append(RecordField(ofPoints: facet, value)) }
     }
     if runs.count > 1 {
       let facet: Facet = shapes.count > 1 ? .placeGeometry : .gpxPoints

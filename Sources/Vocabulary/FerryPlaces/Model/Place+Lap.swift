@@ -38,7 +38,7 @@ extension Place {
     /// What ended it, unless that was a button or the end of the activity: "time", "distance", "position" or "heart rate".
     public var trigger: String?
     /// Which lap it was when its place was read.
-    var origin: Unseen<Int?> = Unseen(nil)
+    var origin: Uncompared<Int?> = Uncompared(nil)
 
     /// Which of its place's laps it was when that was read.
     public var originalIndex: Int? { origin.value }

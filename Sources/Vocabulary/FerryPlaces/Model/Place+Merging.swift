@@ -17,8 +17,8 @@ extension Place {
 
   /// What its file had besides, so that places which differ in that stay apart. A row of a table has none.
   public var distinctions: [String: String] {
-    guard kinship == nil, let rest = remainder?.fields, !rest.isEmpty else { return [:] }
-    return ["rest": String(rest.hashValue)]
+    guard kinship == nil, !original.rest.isEmpty else { return [:] }
+    return ["rest": String(original.rest.hashValue)]
   }
 
   /// The place itself or, for a cache or its child, a place that has only what that is known by.

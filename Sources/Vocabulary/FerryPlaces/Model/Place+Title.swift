@@ -8,20 +8,20 @@ extension Place {
   ///
   /// - Parameters:
   ///   - title: The title.
-  ///   - original: What the format's own writer needs, if anything.
+  ///   - piece: What the format's own writer needs, if anything.
   ///   - fields: What any other format loses with it.
-  public static func header(titled title: String, _ original: (any Sendable)? = nil, holding fields: [RecordField] = [])
+  public static func header(titled title: String, _ piece: (any Sendable)? = nil, holding fields: [RecordField] = [])
     -> Place
   {
     var place = Place()
     let field = RecordField(titleTopic.name, about: titleTopic, .text(title))
-    place.remainder = Remainder(original: original, fields: [field] + fields, unedited: nil)
+    place.original = Original(piece, rest: [field] + fields, isOfHeader: true)
     return place
   }
 
   /// The title of its file, if this is the header that holds that.
   public var fileTitle: String? {
-    guard isHeader, let field = remainder?.fields.first, field.topic == Self.titleTopic,
+    guard isHeader, let field = original.rest.first, field.topic == Self.titleTopic,
       case .text(let title) = field.value
     else { return nil }
     return title

@@ -84,9 +84,10 @@ public struct Place: Hashable, Sendable {
   /// None or one. An activity is large, and held in place it would slow down each copy of a mere waypoint.
   private var activities: [Activity] = []
   var hasActivity: Bool { !activities.isEmpty }
-  var remainder: Remainder?
+  /// What it was in its file.
+  public var original: Original<Place> = Original()
   /// Which child it was when its parent was read.
-  var origin: Unseen<Int?> = Unseen(nil)
+  var origin: Uncompared<Int?> = Uncompared(nil)
 
   /// Makes a place.
   public init(name: String? = nil, shapes: [Shape] = []) {

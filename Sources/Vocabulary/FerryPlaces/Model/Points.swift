@@ -70,9 +70,9 @@ public struct Points: Hashable, Sendable {
 
   @usableFromInline var readings: [Column<Double>] = Array(repeating: Column(), count: Reading.allCases.count)
 
-  var origins: Unseen<Origins> = Unseen(.unknown)
+  var origins: Uncompared<Origins> = Uncompared(.unknown)
   /// Whether a stretch before it has been hidden, so that no line may be drawn to it.
-  var followsHiddenStretch: Unseen<Bool> = Unseen(false)
+  var followsHiddenStretch: Uncompared<Bool> = Uncompared(false)
 
   /// Makes a run of these positions.
   public init(_ coordinates: [Coordinate?] = []) { self.coordinates = coordinates }

@@ -1,18 +1,18 @@
 import FerryKit
 
-extension ContactRow: HideableRecord {
+extension ContactRow {
   /// The row with the cells blank that tell of the area, or nothing if the table's headings do.
-  func hiding(by hider: Hider) -> [ContactRow] {
-    guard ![hider.area].areMentioned(in: table.head.headings) else { return [] }
-    let going = [hider.area].giveaways(among: cells)
+  func screened(for areas: [HiddenArea]) -> ContactRow? {
+    guard !areas.areMentioned(in: table.head.headings) else { return nil }
+    let going = areas.giveaways(among: cells)
     let screened = cells.enumerated().map { going.contains($0) ? "" : $1 }
-    return [ContactRow(table: table, cells: screened, dayOrder: dayOrder, properties: properties)]
+    return ContactRow(table: table, cells: screened, dayOrder: dayOrder)
   }
 }
 
-extension LDIFEntry: HideableRecord {
+extension LDIFEntry {
   /// The entry without the attributes that tell of the area or are no text, and then without its comments too.
-  func hiding(by hider: Hider) -> [LDIFEntry] {
+  func screened(for areas: [HiddenArea], _ context: HandlerContext) -> LDIFEntry? {
     var isInComment = false
     let comments = lines.filter { line in
       if !line.hasPrefix(" ") { isInComment = line.hasPrefix("#") }
@@ -20,21 +20,21 @@ extension LDIFEntry: HideableRecord {
     }
     let unfolded = comments.joined(separator: "\n").replacing("\n ", with: "")
     let texts = attributes.map { "\($0.name) \($0.text ?? "")" }
-    let going = [hider.area].giveaways(among: texts + [unfolded]).union(
+    let going = areas.giveaways(among: texts + [unfolded]).union(
       attributes.indices.filter { attributes[$0].text == nil })
     // What stands beside the entry, such as one that is no person, is in no attribute.
     let hasOtherEntries = lines.count { $0.startsIgnoringCase(with: "dn:") } > 1
-    guard !going.isEmpty || hasOtherEntries else { return [self] }
+    guard !going.isEmpty || hasOtherEntries else { return self }
     var entry = self
     entry.attributes = attributes.removing(at: going)
     entry.lines = []
     func report(_ title: String) {
-      hider.context.report(.dropped, RecordField("entry", .contactOther, .text(""), title: title), Hider.reason)
+      context.report(.dropped, RecordField("entry", .contactOther, .text(""), title: title), Hider.reason)
     }
     if !comments.isEmpty { report("comments") }
     if hasOtherEntries { report("entries that are no people") }
-    guard entry.distinguishedName == nil, distinguishedName != nil else { return [entry] }
-    if !lines.isEmpty { report("the entry's name and what goes on no card") }
-    return []
+    guard entry.distinguishedName == nil, distinguishedName != nil else { return entry }
+    if !lines.isEmpty { report("the entry's name and classes") }
+    return nil
   }
 }

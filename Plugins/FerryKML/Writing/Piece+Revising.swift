@@ -1,7 +1,7 @@
 import FerryKit
 import FerryXMLKit
 
-extension Place {
+extension KML.Piece {
   /// The elements that a place shows, or that only say how things look. Hiding takes all others out of a file.
   fileprivate static let seenElements: Set<String> = [
     "Placemark", "name", "description", "link", "address", "phoneNumber", "TimeStamp", "TimeSpan", "when", "begin",
@@ -17,58 +17,56 @@ extension Place {
     "displayName",
   ]
 
-  /// The place, or the header, with what hiding and shifting ask of the rest of its file.
-  func revisedAsKML(_ context: HandlerContext) throws -> Place? {
-    let areas = hiddenAreas
-    let screened = try screened(KML.Piece.self, context) { piece, asRead in
-      switch piece {
-      case .end: return asRead
-      case .root(let tag, let namespace, let entry, let hasSiblings):
-        let name = entry.flatMap { areas.areMentioned(in: [$0]) ? nil : $0 }
-        let root = KML.Piece.root(
-          tag.withAttributes(screenedFor: areas), namespace: namespace, entry: name, hasSiblings: hasSiblings)
-        return .header(root, holding: asRead.fields.harmless(in: areas))
-      case .start(let tag):
-        return .header(
-          KML.Piece.start(tag.withAttributes(screenedFor: areas)), holding: asRead.fields.harmless(in: areas))
-      case .folderName(_, let name): return areas.areMentioned(in: [name]) ? nil : asRead
-      case .file: return nil
-      case .markup(let markup):
-        let elements = markup.elements.compactMap { $0.screened(for: areas) }
-        return elements.map(Markup.Node.element) == markup.nodes ? asRead : nil
-      case .placemark(let markup, let folder, var uses):
-        let harmless = uses.elements.compactMap { $0.screened(for: areas) }
-        // The colours of a style that goes are then written into the placemark.
-        if harmless.count < uses.elements.count { uses.style = nil }
-        uses.elements = harmless
-        guard let element = markup.elements.first?.screened(for: areas) else { return nil }
-        let path = folder.filter { !areas.areMentioned(in: [$0]) }
-        var place = try PlacemarkPatch.reread(element, in: path, styled: uses.style, context)
-        let rest = place.fields.filter { KML.ownFacets.contains($0.facet) }
-        // An impossible position, or a value of no point, is in the file and not in the place.
-        guard
-          !rest.contains(where: { $0.topic?.name == "position" || $0.topic?.name.hasPrefix(KML.surplusMark) == true })
-        else { return nil }
-        place.remember(KML.Piece.placemark(Markup([.element(element)]), folder: path, uses: uses), holding: rest)
-        return place
-      }
+  /// What would be read of the part of the piece that tells nothing of the areas.
+  func screened(asRead: Place, for areas: [HiddenArea], _ context: HandlerContext) throws -> Place? {
+    switch self {
+    case .end: return asRead
+    case .root(let tag, let namespace, let entry, let hasSiblings):
+      let name = entry.flatMap { areas.areMentioned(in: [$0]) ? nil : $0 }
+      let root = KML.Piece.root(
+        tag.withAttributes(screenedFor: areas), namespace: namespace, entry: name, hasSiblings: hasSiblings)
+      return .header(root, holding: asRead.fields.harmless(in: areas))
+    case .start(let tag):
+      return .header(
+        KML.Piece.start(tag.withAttributes(screenedFor: areas)), holding: asRead.fields.harmless(in: areas))
+    case .folderName(_, let name): return areas.areMentioned(in: [name]) ? nil : asRead
+    case .file: return nil
+    case .markup(let markup):
+      let elements = markup.elements.compactMap { $0.screened(for: areas) }
+      return elements.map(Markup.Node.element) == markup.nodes ? asRead : nil
+    case .placemark(let markup, let folder, var uses):
+      let harmless = uses.elements.compactMap { $0.screened(for: areas) }
+      // The colours of a style that goes are then written into the placemark.
+      if harmless.count < uses.elements.count { uses.style = nil }
+      uses.elements = harmless
+      guard let element = markup.elements.first?.screened(for: areas) else { return nil }
+      let path = folder.filter { !areas.areMentioned(in: [$0]) }
+      var place = try PlacemarkPatch.reread(element, in: path, styled: uses.style, context)
+      let rest = place.fields.filter { KML.ownFacets.contains($0.facet) }
+      // An impossible position, or a value of no point, is in the file and not in the place.
+      guard
+        !rest.contains(where: { $0.topic?.name == "position" || $0.topic?.name.hasPrefix(KML.surplusMark) == true })
+      else { return nil }
+      place.remember(KML.Piece.placemark(Markup([.element(element)]), folder: path, uses: uses), holding: rest)
+      return place
     }
-    guard let screened, timeShift != 0, case .markup(let markup) = screened.original(KML.Piece.self) else {
-      return screened
-    }
-    let nodes = markup.nodes.map { node in node.element.map { .element($0.shifted(by: timeShift)) } ?? node }
-    return .header(KML.Piece.markup(Markup(nodes)), holding: screened.fields)
+  }
+
+  /// The piece with the times of an overlay or a tour moved.
+  func shifted(by seconds: TimeInterval) -> KML.Piece {
+    guard seconds != 0, case .markup(let markup) = self else { return self }
+    return .markup(Markup(markup.nodes.map { node in node.element.map { .element($0.shifted(by: seconds)) } ?? node }))
   }
 }
 
 extension Markup.Element {
   fileprivate func screened(for areas: [HiddenArea]) -> Markup.Element? {
-    if Place.testedElements.contains(name.local) {
+    if KML.Piece.testedElements.contains(name.local) {
       var texts: [String] = []
       Markup([.element(self)]).forEachValue { texts.append($1) }
       return areas.areMentioned(in: texts) ? nil : withoutRemarks
     }
-    guard Place.seenElements.contains(name.local) else { return nil }
+    guard KML.Piece.seenElements.contains(name.local) else { return nil }
     var element = withAttributes(screenedFor: areas)
     element.attributes.removeAll { !$0.name.isDeclaration && !["id", "name", "schemaUrl"].contains($0.name.local) }
     element.children = children.filter { !$0.isRemark }.compactMap { node in

@@ -1,0 +1,45 @@
+/// What reading has changed or left out of some records, which counts only unless their originals are written.
+public struct Doubts {
+  private struct Doubt {
+    let kind: Loss.Kind
+    let facet: Facet
+    let fields: [RecordField]
+    let example: Loss.Example
+    var count: Int = 1
+  }
+
+  /// A report shows only the first few, so those of a million rows are only counted.
+  private static let mostApart: Int = 32
+
+  private var all: [Doubt] = []
+
+  /// Makes none.
+  public init() {}
+
+  var isEmpty: Bool { all.isEmpty }
+
+  mutating func add(_ kind: Loss.Kind, _ facet: Facet, fields: [RecordField], _ example: Loss.Example) {
+    add(Doubt(kind: kind, facet: facet, fields: fields, example: example))
+  }
+
+  /// Takes over those of further records.
+  public mutating func add(_ others: Doubts) {
+    for doubt in others.all { add(doubt) }
+  }
+
+  func report(into tally: inout LossTally) {
+    for doubt in all {
+      for _ in 0..<doubt.count {
+        tally.add(doubt.kind, doubt.facet, in: [doubt.example.location.file], fields: doubt.fields) { doubt.example }
+      }
+    }
+  }
+
+  private mutating func add(_ doubt: Doubt) {
+    func isAlike(_ other: Doubt) -> Bool {
+      other.kind == doubt.kind && other.facet == doubt.facet && other.fields.map(\.name) == doubt.fields.map(\.name)
+    }
+    guard all.count >= Self.mostApart, let index = all.lastIndex(where: isAlike) else { return all.append(doubt) }
+    all[index].count += doubt.count
+  }
+}
