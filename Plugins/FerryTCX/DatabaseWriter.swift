@@ -7,7 +7,7 @@ final class DatabaseWriter: OriginalWriter {
   var heldDoubts: Doubts = Doubts()
   private let sections: Sections
   private let keys: UniqueKeys = UniqueKeys()
-  private let assembler: OutingAssembler
+  private let assembler: ActivityAssembler
   /// The names of the elements in the root, of which a file has one each.
   private var singles: Set<String> = []
   /// Folders list the activities and courses, so they wait to see whether those stay as they are.
@@ -18,14 +18,14 @@ final class DatabaseWriter: OriginalWriter {
   private init(_ sink: ByteSink, _ context: HandlerContext) {
     self.context = context
     sections = Sections(sink, context)
-    assembler = OutingAssembler(.tcx, context) { [sections, keys] outings in
-      for outing in outings {
-        guard outing.isActivity else {
-          return try sections.add(to: .courses) { try $0.writeCourse(outing, to: $1, context) }
+    assembler = ActivityAssembler(.tcx, context) { [sections, keys] activities in
+      for activity in activities {
+        guard activity.isActivity else {
+          return try sections.add(to: .courses) { try $0.writeCourse(activity, to: $1, context) }
         }
         let id = keys.id(
-          ofActivityAt: outing.laps[0].start ?? outing.start, zoneOffset: outing.details.activity.zoneOffset)
-        try sections.add(to: .activities) { try $0.writeActivity(outing, id: id, to: $1, context) }
+          ofActivityAt: activity.laps[0].start ?? activity.start, zoneOffset: activity.details.activity.zoneOffset)
+        try sections.add(to: .activities) { try $0.writeActivity(activity, id: id, to: $1, context) }
       }
     }
     assembler.uniqueName = keys.name

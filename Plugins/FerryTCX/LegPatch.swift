@@ -62,14 +62,14 @@ struct LegPatch {
 
   private func patchDetails(of leg: inout Markup.Element) {
     let isCourse = leg.name.local == "Course"
-    if isCourse, new.name != old.name, let name = new.name.flatMap(OutingFormat.tcx.course.name) {
+    if isCourse, new.name != old.name, let name = new.name.flatMap(DeviceFormat.tcx.course.name) {
       leg.set(keys.name(ofCourse: name), at: ["Name"])
     }
     // Where there is no room for a name, the notes are the next best place.
     let notes = new.summary ?? (isCourse ? nil : new.name)
     if notes != old.summary { leg.set(notes, at: ["Notes"]) }
     if !isCourse, new[property: "type"] != old[property: "type"] {
-      let sport = new[property: "type"].map(Outing.sport)
+      let sport = new[property: "type"].map(DeviceActivity.sport)
       leg[attribute: "Sport"] = TCX.sports.first { $0.value == sport }?.key ?? "Other"
     }
     guard leg.hasChild("Id"), let start = new.laps.first?.start, start != old.laps.first?.start else { return }
@@ -93,7 +93,7 @@ struct LegPatch {
       element.set(TCX.triggers.first { $0.value == lap.trigger }?.key ?? "Manual", at: ["TriggerMethod"])
     }
     for (total, paths) in Self.totalPaths where lap[total] != before[total] {
-      let value = lap[total].flatMap { OutingFormat.tcx.activity.lapTotals[total]?.fit($0) }
+      let value = lap[total].flatMap { DeviceFormat.tcx.activity.lapTotals[total]?.fit($0) }
       element.set(value ?? (Self.requiredTotals.contains(total) ? 0 : nil), at: paths)
     }
     if lap.duration != before.duration {
@@ -134,7 +134,7 @@ struct LegPatch {
       if change.time.new != change.time.old { point.set(change.time.new.map(Timestamp.exactText), at: ["Time"]) }
       if change.position.new != change.position.old { point.set(change.position.new, at: "Position") }
       for (reading, paths) in Self.readingPaths where change[reading].new != change[reading].old {
-        point.set(change[reading].new.flatMap { OutingFormat.tcx.readings[reading]?.fit($0) }, at: paths)
+        point.set(change[reading].new.flatMap { DeviceFormat.tcx.readings[reading]?.fit($0) }, at: paths)
       }
       return true
     }
@@ -150,7 +150,7 @@ struct LegPatch {
       defer { origin += 1 }
       guard let point = children[origin] else { return false }
       let before = old.children[origin]
-      if point.name != before.name, let name = point.name.flatMap(OutingFormat.tcx.coursePoint.name) {
+      if point.name != before.name, let name = point.name.flatMap(DeviceFormat.tcx.coursePoint.name) {
         element.set(name, at: ["Name"])
       }
       if point.summary != before.summary { element.set(point.summary, at: ["Notes"]) }

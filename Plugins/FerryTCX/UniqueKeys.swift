@@ -20,7 +20,7 @@ final class UniqueKeys {
     var count = use(name)
     while count > 1 {
       let number = " \(uses[name] ?? count)"
-      candidate = (name.asTCXName(ofLength: OutingFormat.longestCourseName - number.count) ?? "") + number
+      candidate = (name.asTCXName(ofLength: DeviceFormat.longestCourseName - number.count) ?? "") + number
       count = use(candidate) > 1 ? use(name) : 1
     }
     return candidate

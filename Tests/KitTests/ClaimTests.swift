@@ -3,7 +3,7 @@ import Testing
 
 /// What a reader does not take of its source is left over, with its path and its value.
 struct ClaimTests {
-  private static func leftovers(in rest: RecordRest) -> [String] {
+  private static func rest(in rest: RecordRest) -> [String] {
     rest.takeFields().map { field in
       guard case .text(let text) = field.value else { return "\(field.name) (several)" }
       return "\(field.name)=\(text)"
@@ -36,7 +36,7 @@ struct ClaimTests {
           }
         }
       }
-      return ["\([numbers.id, numbers.height, numbers.age].compactMap(\.self))"] + Self.leftovers(in: rest)
+      return ["\([numbers.id, numbers.height, numbers.age].compactMap(\.self))"] + Self.rest(in: rest)
     }
     #expect(
       loaded.value == [
@@ -56,7 +56,7 @@ struct ClaimTests {
         taken.append(tree.take("age") { $0.string?.decimalValue?.description })
         tree.enter("size") { $0.discard("height", because: "it is a test") }
       }
-      return taken.compactMap(\.self) + Self.leftovers(in: rest)
+      return taken.compactMap(\.self) + Self.rest(in: rest)
     }
     #expect(loaded.value == ["Oak", "size/girth=4", "age=old", "tags (several)"])
   }
@@ -68,7 +68,7 @@ struct ClaimTests {
     #expect(row.take(0) == nil)
     #expect(row.take(1, \.decimalValue) == nil)
     row.leave(in: rest, under: ["name", "height", "age"])
-    #expect(Self.leftovers(in: rest) == ["height=tall", "column 4=beyond"])
+    #expect(Self.rest(in: rest) == ["height=tall", "column 4=beyond"])
   }
 
   @Test func leavesWhatIsNotTakenOfKeyedLines() {
@@ -76,6 +76,6 @@ struct ClaimTests {
     var lines = LineClaims([("CN", "Mara"), ("cn", "M. Lind"), ("shoe", "38")])
     #expect(lines.take("cn") { $0 } == "Mara")
     lines.leave(in: rest)
-    #expect(Self.leftovers(in: rest) == ["cn=M. Lind", "shoe=38"])
+    #expect(Self.rest(in: rest) == ["cn=M. Lind", "shoe=38"])
   }
 }

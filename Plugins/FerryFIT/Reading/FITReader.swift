@@ -65,7 +65,7 @@ enum FITReader {
     let source = FITSource(files, legCount: recording.hasPlaces ? recording.legs.count : 1)
     guard recording.hasPlaces else {
       // What would have been said of a place is only the file's own.
-      let rest = recording.legs.flatMap { $0.leftovers.fields + $0.place.fields.map(\.ofFile) }
+      let rest = recording.legs.flatMap { $0.rest.fields + $0.place.fields.map(\.ofFile) }
       guard !recording.locations.isEmpty else { return [.header(FITPiece.leg(0, of: source), holding: rest)] }
       let head = messages.filter { $0.kind != .location }.flatMap(\.standingAlone)
       return [.header(FITPiece.locationsHead(head), holding: rest)] + recording.locations
@@ -76,7 +76,7 @@ enum FITReader {
     return recording.legs.enumerated().map { index, leg in
       var place = leg.place
       if index == 0 { place.children += recording.locations }
-      place.remember(files.isEmpty ? nil : FITPiece.leg(index, of: source), holding: leg.leftovers.fields)
+      place.remember(files.isEmpty ? nil : FITPiece.leg(index, of: source), holding: leg.rest.fields)
       return place
     }
   }

@@ -8,7 +8,7 @@ struct Leg {
   var session: Message?
   var laps: [Message] = []
   var samples: Samples
-  var leftovers: Leftovers
+  var rest: MessageRest
   var place: Place = Place()
 
   var start: Date? { session?.date(Field.Summary.start) }
@@ -21,7 +21,7 @@ struct Leg {
   ///   - timer: The file's timer.
   ///   - beats: What a strap has stored.
   mutating func finish(isCourse: Bool, before nextStart: Date?, _ timer: TimerEvents, _ beats: HeartBeats) {
-    samples.finish(leaving: &leftovers)
+    samples.finish(leaving: &rest)
     var segments = samples.segments
     beats.fill(&segments)
     if let first = segments.first { place.shapes = [isCourse ? .route(first) : .track(segments)] }
@@ -65,7 +65,7 @@ struct Leg {
     claims.discard(
       Field.Session.bounds + [Field.Session.endLatitude, Field.Session.endLongitude], because: "the samples say them")
     place.activity.totals = totals
-    leftovers.add(claims.unclaimed, of: [message])
+    rest.add(claims.unclaimed, of: [message])
   }
 
   private mutating func readLap(_ message: Message, endingAt end: Date?, _ timer: TimerEvents) {
@@ -80,7 +80,7 @@ struct Leg {
     takeSport(from: &claims, Field.Lap.sport, Field.Lap.subsport)
     claims.discard([Field.Lap.endLatitude, Field.Lap.endLongitude], because: "the samples say them")
     place.laps.append(lap)
-    leftovers.add(claims.unclaimed, of: [message])
+    rest.add(claims.unclaimed, of: [message])
   }
 }
 

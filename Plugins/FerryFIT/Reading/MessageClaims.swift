@@ -1,6 +1,6 @@
 import FerryKit
 
-/// A message that notes which of its fields are taken. ``Leftovers`` keeps the others.
+/// A message that notes which of its fields are taken. ``MessageRest`` keeps the others.
 struct MessageClaims {
   let message: Message
   private var taken: [UInt8] = []

@@ -60,7 +60,7 @@ struct Recording {
     let chosen = timed.count > 1 && !isCourse ? timed.map(\.place) : Array(sessions.prefix(1))
     let hasOwnPower = messages.contains { $0.kind == .record && $0[Field.Record.power] != nil }
     let empty = Leg(
-      samples: Samples(developerPower: hasOwnPower ? nil : developerFields), leftovers: Leftovers(developerFields))
+      samples: Samples(developerPower: hasOwnPower ? nil : developerFields), rest: MessageRest(developerFields))
     legs = Array(repeating: empty, count: max(1, chosen.count))
     for (index, place) in chosen.enumerated() {
       legs[index].session = messages[place]
@@ -140,9 +140,9 @@ struct Recording {
         untouched.append(message)
         continue
       }
-      legs[0].leftovers.add(claims.unclaimed, of: [message])
+      legs[0].rest.add(claims.unclaimed, of: [message])
     }
-    legs[0].leftovers.add(untouched)
+    legs[0].rest.add(untouched)
   }
 
   /// The seconds at which a segment or a lap starts or ends, which other messages need not say again.
@@ -154,9 +154,9 @@ struct Recording {
   }
 
   private func location(of message: Message) -> Place {
-    var leftovers = Leftovers(developerFields)
-    var point = leftovers.claim(message) { $0.takeLocation() }
-    point.remember(FITPiece.location(message.standingAlone), holding: leftovers.fields)
+    var rest = MessageRest(developerFields)
+    var point = rest.claim(message) { $0.takeLocation() }
+    point.remember(FITPiece.location(message.standingAlone), holding: rest.fields)
     return point
   }
 }
@@ -164,6 +164,6 @@ struct Recording {
 extension Leg {
   fileprivate mutating func add(_ record: Message, isAfterPause: Bool) {
     if isAfterPause { samples.pause() }
-    samples.add(record, leaving: &leftovers)
+    samples.add(record, leaving: &rest)
   }
 }

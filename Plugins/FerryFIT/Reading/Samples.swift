@@ -63,13 +63,13 @@ struct Samples {
     run = Points()
   }
 
-  mutating func add(_ record: Message, leaving leftovers: inout Leftovers) {
+  mutating func add(_ record: Message, leaving rest: inout MessageRest) {
     let layout = layout(of: record.definition)
     if !layout.unclaimed.isEmpty { layout.messages.append(record) }
-    let position = position(in: record, layout, leaving: &leftovers)
+    let position = position(in: record, layout, leaving: &rest)
     let time = record.time
     if time == nil, record.seconds != nil, let slot = record.definition.slot(of: .timestamp) {
-      leftovers.add([slot], of: [record])
+      rest.add([slot], of: [record])
     }
     let isJoined = completesLast(record, at: time, hasPosition: position != nil, layout)
     let index = isJoined ? run.count - 1 : run.append(position)
@@ -82,16 +82,16 @@ struct Samples {
       // A heart rate of 0 only says that there was no strap.
       guard let value = record.value(of: field, in: slot), value != 0 || reading != .heartRate else { continue }
       if let earlier = run[reading][index], abs(earlier - value) > Self.tolerance {
-        leftovers.add(layout.readings.filter { $0.reading == reading }.prefix(1).map(\.slot), of: [record])
+        rest.add(layout.readings.filter { $0.reading == reading }.prefix(1).map(\.slot), of: [record])
       }
       run[reading][index] = value
     }
   }
 
   /// Ends the last segment, and hands over the slots that no layout has claimed.
-  mutating func finish(leaving leftovers: inout Leftovers) {
+  mutating func finish(leaving rest: inout MessageRest) {
     pause()
-    for layout in layouts { leftovers.add(layout.unclaimed, of: layout.messages) }
+    for layout in layouts { rest.add(layout.unclaimed, of: layout.messages) }
   }
 
   private mutating func layout(of definition: Definition) -> Layout {
@@ -106,12 +106,12 @@ struct Samples {
     return layout
   }
 
-  private func position(in record: Message, _ layout: Layout, leaving leftovers: inout Leftovers) -> Coordinate? {
+  private func position(in record: Message, _ layout: Layout, leaving rest: inout MessageRest) -> Coordinate? {
     guard let (latitude, longitude) = layout.position else { return nil }
     let north = record.number(in: latitude)
     let east = record.number(in: longitude)
     if let north, let east, let position = Profile.position(north: north, east: east) { return position }
-    if north != nil || east != nil { leftovers.add([latitude, longitude], of: [record]) }
+    if north != nil || east != nil { rest.add([latitude, longitude], of: [record]) }
     return nil
   }
 

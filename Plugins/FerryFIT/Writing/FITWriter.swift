@@ -37,7 +37,7 @@ final class FITWriter: OriginalWriter {
   let context: HandlerContext
   var heldDoubts: Doubts = Doubts()
   private let chain: Chain
-  private let assembler: OutingAssembler
+  private let assembler: ActivityAssembler
   private var locationsHead: [UInt8]?
   /// The legs of a recording that have come so far.
   private var open: (source: FITSource, legs: [(index: Int, place: Place, location: Location)])?
@@ -45,9 +45,9 @@ final class FITWriter: OriginalWriter {
   private init(_ sink: ByteSink, _ context: HandlerContext) {
     self.context = context
     chain = Chain(sink)
-    assembler = OutingAssembler(.fit, context) { [chain] outings in
+    assembler = ActivityAssembler(.fit, context) { [chain] activities in
       var messages = MessageWriter()
-      if outings[0].isActivity { messages.writeActivity(outings) } else { messages.writeCourse(outings[0]) }
+      if activities[0].isActivity { messages.writeActivity(activities) } else { messages.writeCourse(activities[0]) }
       context.noteWriting(messages.count, against: .linePoints)
       try chain.add(messages)
     }
@@ -121,7 +121,7 @@ final class FITWriter: OriginalWriter {
     context.report(.approximated, .fitStructure, advice, at: Location())
   }
 
-  private func writeLocations(_ waypoints: [OutingAssembler.Located]) throws {
+  private func writeLocations(_ waypoints: [ActivityAssembler.Located]) throws {
     var messages = MessageWriter()
     if let locationsHead { messages.append(locationsHead) } else { messages.writeFileID(.locations, created: nil) }
     for (index, waypoint) in waypoints.enumerated() {
@@ -135,7 +135,7 @@ final class FITWriter: OriginalWriter {
     try chain.add(messages)
   }
 
-  private func patched(location bytes: [UInt8], of old: Place, editedTo waypoint: OutingAssembler.Located) throws
+  private func patched(location bytes: [UInt8], of old: Place, editedTo waypoint: ActivityAssembler.Located) throws
     -> [UInt8]
   {
     let point = assembler.fitted(waypoint: (waypoint.place.withoutRest, waypoint.location))

@@ -163,7 +163,7 @@ struct LegPatch {
 
   func patchSport(in message: inout OpenMessage, _ sport: Field, _ subsport: Field?, addsFields: Bool) {
     if new[property: "type"] != old[property: "type"], addsFields || message.original[sport] != nil {
-      message.set(sport, Profile.number(ofSport: new[property: "type"].map(Outing.sport)) ?? 0)
+      message.set(sport, Profile.number(ofSport: new[property: "type"].map(DeviceActivity.sport)) ?? 0)
     }
     if new.activity.subsport != old.activity.subsport, let subsport, addsFields || message.original[subsport] != nil {
       message.set(subsport, Profile.number(ofSubsport: new.activity.subsport) ?? 0)

@@ -15,7 +15,7 @@ struct RecordingPatch {
   private let shift: TimeInterval
   private var recordedSeconds: ClosedRange<Double>?
   /// What was true of the whole of a lap or a session, and is not of the part that stays.
-  private var staleTotals: Leftovers
+  private var staleTotals: MessageRest
   private var lastSample: (leg: Int, index: Int)?
   private var lapCount: Int = 0
   /// The lengths of a pool that come before those which stay.
@@ -37,7 +37,7 @@ struct RecordingPatch {
     files = try source.files.map { try Self.messages(of: $0, context) }
     let messages = Array(files.joined())
     recording = Recording(messages, notesRoles: true)
-    staleTotals = Leftovers(DeveloperFields(in: messages))
+    staleTotals = MessageRest(DeveloperFields(in: messages))
     let seconds = messages.compactMap { $0.time.map(Profile.seconds) }
     if let first = seconds.min(), let last = seconds.max() {
       guard Profile.date(first + shift) != nil, Profile.date(last + shift) != nil else { return nil }

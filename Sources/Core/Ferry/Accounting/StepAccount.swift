@@ -28,8 +28,8 @@ final class StepAccount {
   private var balance: RecordBalance?
   /// `nil` unless the step combines records.
   private var regrouping: Regrouping?
-  /// The ticket of the latest record that the handler has got.
-  private var ticket: Int = 0
+  /// The number of the latest record that the handler has got.
+  private var recordID: Int = 0
   /// For each facet that the step may make up, how many of the records that it still holds lack it.
   private var lacks: [Facet: Int] = [:]
 
@@ -50,12 +50,12 @@ final class StepAccount {
   /// The location to hand over with the next record.
   ///
   /// A converter that combines records keeps it with the record, and puts it back into its context when it lets go of
-  /// that. The ticket in it then says which record an output was made of.
-  func ticketed(_ location: Location) -> Location {
-    ticket += 1
-    var ticketed = location
-    ticketed.ticket = Uncompared(ticket)
-    return ticketed
+  /// that. The `recordID` in it then says which record an output was made of.
+  func identified(_ location: Location) -> Location {
+    recordID += 1
+    var identified = location
+    identified.recordID = Uncompared(recordID)
+    return identified
   }
 
   /// Accounts for `work` on a record. It returns `false` to decline the record, whose account then stays as it was.
@@ -122,7 +122,7 @@ final class StepAccount {
   }
 
   private func isOfRecordInHand(_ location: Location) -> Bool {
-    location.ticket.value == ticket && location == inHand?.record.account.location
+    location.recordID.value == recordID && location == inHand?.record.account.location
   }
 
   /// Notes what the step has made up for a record that it held, if the output may be of such a one.

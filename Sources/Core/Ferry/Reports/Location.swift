@@ -7,7 +7,7 @@ public struct Location: Hashable, Sendable, Codable, CustomStringConvertible {
   /// The record's position in its input, counted from 1.
   public var record: Int?
   /// Which record a step was handed with this location. Several may stand at one place.
-  var ticket: Uncompared<Int?> = Uncompared(nil)
+  var recordID: Uncompared<Int?> = Uncompared(nil)
 
   private enum CodingKeys: CodingKey {
     case file, line, record

@@ -35,7 +35,7 @@ final class RecordRouter {
   private var entrances: [Node: RoutePosition?] = [:]
 
   /// Set while the copies of a record are on their way to a stage.
-  private var audition: Audition?
+  private var trial: TrialCopies?
 
   init(graph: Graph, run: TransferRun, destination: Destination) {
     self.graph = graph
@@ -131,7 +131,7 @@ final class RecordRouter {
   private func waits(_ record: TrackedRecord, at position: RoutePosition, behind move: RoutePosition.Move) -> Bool {
     // When each record gets a file, a header must be there before any that it describes.
     guard !(run.splits && record.isHeader), let step = steps[move.number], step.isHolding else { return false }
-    audition?.isSpoiled = true
+    trial?.isSpoiled = true
     step.waiting.append((record, position))
     return true
   }
@@ -162,8 +162,8 @@ final class RecordRouter {
       run.account.noteWritten(record)
       return true
     case .stage(let stage, let next) where stage.goals(from: node).contains(node):
-      audition?.copies.append(Audition.Copy(record: record, node: node, hasArrived: true))
-      if audition == nil { try stage.take(record, at: node, then: next) }
+      trial?.copies.append(TrialCopies.Copy(record: record, node: node, hasArrived: true))
+      if trial == nil { try stage.take(record, at: node, then: next) }
       return true
     case .gathering(let goal, _, let take) where goal(node) == node:
       take(record)
@@ -175,8 +175,8 @@ final class RecordRouter {
 
   private func strand(_ record: TrackedRecord, at node: Node, because reason: String?) throws {
     switch destination {
-    case .stage where audition != nil:
-      audition?.copies.append(Audition.Copy(record: record, node: node, hasArrived: false))
+    case .stage where trial != nil:
+      trial?.copies.append(TrialCopies.Copy(record: record, node: node, hasArrived: false))
     case .stage(let stage, let next): try stage.takeOther(record, at: node, then: next)
     case .gathering(_, _, let take): take(record)
     case .values, .bytes: run.account.noteStranded(record, because: reason ?? "no step takes it on from \(node)")
@@ -213,17 +213,17 @@ final class RecordRouter {
   private func offer(_ record: TrackedRecord, at node: Node, to move: RoutePosition.Move) throws -> StepOutcome {
     let handler = move.edge.handler
     // What a step has made of several records stands for them from then on.
-    guard case .stage(let stage, let next) = destination, stage.looksAtCopies, audition == nil, !handler.combinesRecords
+    guard case .stage(let stage, let next) = destination, stage.looksAtCopies, trial == nil, !handler.combinesRecords
     else { return try hand(record, to: move) }
     guard !record.isHeader else {
       try stage.takeOther(record, at: node, then: next)
       return .forwarded
     }
     let books = run.account.tally
-    audition = Audition()
+    trial = TrialCopies()
     let outcome = try hand(record, to: move)
-    if let audition = audition.take(), !audition.copies.isEmpty {
-      try stage.take(audition, of: record, at: node, then: next) { run.account.tally = books }
+    if let trial = trial.take(), !trial.copies.isEmpty {
+      try stage.take(trial, of: record, at: node, then: next) { run.account.tally = books }
     }
     return outcome
   }
@@ -231,7 +231,7 @@ final class RecordRouter {
   private func hand(_ record: TrackedRecord, to move: RoutePosition.Move) throws -> StepOutcome {
     let step = try step(move.number, toward: move.destination)
     let outcome = try step.take(record, toward: move.destination, suggestedName: run.input.suggestedName)
-    if outcome == .held || (outcome == .forwarded && step.isHolding) { audition?.isSpoiled = true }
+    if outcome == .held || (outcome == .forwarded && step.isHolding) { trial?.isSpoiled = true }
     guard outcome != .declined else { return outcome }
     if move.number == finalWriter {
       run.account.noteWritten(record)

@@ -43,7 +43,7 @@ final class RunningStage {
   private var merger: Merger
   /// What a filter has said of each head, which holds for its dependents too.
   private var verdicts: [String: Bool] = [:]
-  private var unsentHeaders: [Audition.Copy] = []
+  private var unsentHeaders: [TrialCopies.Copy] = []
   /// Set for a map that may hide a place.
   private var unseen: UnseenRecords?
 
@@ -102,20 +102,20 @@ final class RunningStage {
   /// Decides on the copies of a record.
   ///
   /// - Parameters:
-  ///   - audition: What has come of the record.
+  ///   - trial: What has come of the record.
   ///   - original: The record.
   ///   - node: Where that stands.
   ///   - next: The leg after the stage.
   ///   - undo: Takes out of the books what making the copies has cost, if they are not needed.
-  func take(_ audition: Audition, of original: TrackedRecord, at node: Node, then next: RecordRouter, undo: () -> Void)
+  func take(_ trial: TrialCopies, of original: TrackedRecord, at node: Node, then next: RecordRouter, undo: () -> Void)
     throws
   {
     // A converter makes its header only once, so that waits for the first copy which does go on.
-    unsentHeaders += audition.copies.filter(\.record.isHeader)
-    let copies = audition.copies.filter { !$0.record.isHeader }
+    unsentHeaders += trial.copies.filter(\.record.isHeader)
+    let copies = trial.copies.filter { !$0.record.isHeader }
     let ofOthers: Decision = stage.others == .keep ? .keep : .leaveOut
     let decisions = try copies.map { try $0.hasArrived ? decision(on: $0.record, at: $0.node) : ofOthers }
-    if !audition.isSpoiled, let first = decisions.first {
+    if !trial.isSpoiled, let first = decisions.first {
       if decisions.allSatisfy(first.isLike) {
         undo()
         try releaseUnseen()
@@ -142,7 +142,7 @@ final class RunningStage {
   /// What the stage has changed in the copies of a record, unless it is better that the copies go on.
   ///
   /// They do only if the record is to become something else anyway, and has no room for a change that they would deliver.
-  private func changes(to original: TrackedRecord, at node: Node, by decisions: [(Audition.Copy, Decision)])
+  private func changes(to original: TrackedRecord, at node: Node, by decisions: [(TrialCopies.Copy, Decision)])
     -> CopyChanges?
   {
     guard stage.changesInPlace, let (first, decision) = decisions.first,

@@ -41,7 +41,7 @@ final class RunningStep {
     if destination !== plannedFrom { context.laterFidelities = destination.plannedHandlers.map(\.fidelity) }
     plannedFrom = destination
     self.destination = destination
-    context.location = account.ticketed(record.account.location)
+    context.location = account.identified(record.account.location)
     context.suggestedName = suggestedName
     let outcome = try account.handle(record) { try context.locatingErrors { try worker?.take(record) ?? false } }
     if outcome == .held { isHolding = true }

@@ -38,31 +38,19 @@ public struct TransferOptions: Sendable {
 
   /// Makes options.
   public init(
-    failsOnLoss: Bool = false, rewrites: Bool = false, envelope: ContentType? = nil, limits: [Limit: Int] = [:],
-    exampleLimit: Int = 3, progress: (@Sendable (Double) -> Void)? = nil
+    failsOnLoss: Bool = false, rewrites: Bool = false, salvages: Bool = false, verifies: Bool = false,
+    omitsHeaders: Bool = false, envelope: ContentType? = nil, limits: [Limit: Int] = [:], exampleLimit: Int = 3,
+    progress: (@Sendable (Double) -> Void)? = nil
   ) {
     self.failsOnLoss = failsOnLoss
     self.rewrites = rewrites
+    self.salvages = salvages
+    self.verifies = verifies
+    self.omitsHeaders = omitsHeaders
     self.envelope = envelope
     self.limits = limits
     self.exampleLimit = exampleLimit
     self.progress = progress
-  }
-
-  /// Makes options, with those for damaged input, for proof and for headers.
-  @_disfavoredOverload
-  public init(
-    failsOnLoss: Bool = false, rewrites: Bool = false, salvages: Bool = false, verifies: Bool = false,
-    omitsHeaders: Bool = false,
-    envelope: ContentType? = nil, limits: [Limit: Int] = [:], exampleLimit: Int = 3,
-    progress: (@Sendable (Double) -> Void)? = nil
-  ) {
-    self.init(
-      failsOnLoss: failsOnLoss, rewrites: rewrites, envelope: envelope, limits: limits, exampleLimit: exampleLimit,
-      progress: progress)
-    self.salvages = salvages
-    self.verifies = verifies
-    self.omitsHeaders = omitsHeaders
   }
 
   /// The type that the transfer writes, or whose output it reads back.

@@ -39,7 +39,7 @@ struct FileInfo: Encodable, Sendable {
   private(set) var error: String?
   private var fields: [Survey.Field] = []
   /// The fields that are named after the file's own paths, which say little to a person.
-  private var leftOver: [Survey.Field] = []
+  private var rest: [Survey.Field] = []
 
   init(of path: String, type stated: ContentType?, _ session: Session, options: TransferOptions) async throws {
     file = path
@@ -65,8 +65,8 @@ struct FileInfo: Encodable, Sendable {
       records[entry.noun.singular, default: 0] += entry.count
     }
     losses = survey.losses
-    fields = survey.fields.filter { !$0.isLeftOver }
-    leftOver = survey.fields.filter(\.isLeftOver)
+    fields = survey.fields.filter { !$0.isOfRest }
+    rest = survey.fields.filter(\.isOfRest)
     var contents = survey.kinds.entries.map { $0.noun.counting($0.count) }
     if survey.contained.total > 0 { contents.append(survey.contained.description) }
     summary.contents = contents.listed.nonBlank ?? "none"
@@ -111,7 +111,7 @@ struct FileInfo: Encodable, Sendable {
 
   private var besidesText: String? {
     func titles(_ role: RecordField.Topic.Role) -> [String] {
-      leftOver.filter { $0.role == role }.map(\.title).withoutRepeats
+      rest.filter { $0.role == role }.map(\.title).withoutRepeats
     }
     let details = titles(.fileDetail).isEmpty ? [] : ["the file's own details"]
     return (titles(.measurement) + titles(.content).prefix(Self.mostTypes) + details).listed.nonBlank

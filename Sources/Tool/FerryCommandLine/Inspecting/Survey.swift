@@ -7,7 +7,7 @@ struct Survey: Sendable {
     let title: String
     let role: RecordField.Topic.Role
     /// Whether it is one of many under a topic, and not a member of the record.
-    let isLeftOver: Bool
+    let isOfRest: Bool
     /// How many records have it.
     var count: Int = 0
   }
@@ -83,9 +83,9 @@ struct Survey: Sendable {
 
   private mutating func count(_ name: String, like field: RecordField) {
     let place = fieldPlaces[name] ?? fields.count
-    let isLeftOver = field.topic != nil && (field.facet.whole == nil || name != field.name)
+    let isOfRest = field.topic != nil && (field.facet.whole == nil || name != field.name)
     if place == fields.count {
-      fields.append(Field(name: name, title: field.title, role: field.role, isLeftOver: isLeftOver))
+      fields.append(Field(name: name, title: field.title, role: field.role, isOfRest: isOfRest))
     }
     fieldPlaces[name] = place
     fields[place].count += 1

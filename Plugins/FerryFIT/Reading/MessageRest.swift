@@ -1,7 +1,7 @@
 import FerryKit
 
 /// The fields that the reader has not taken. Their values stay in the file's bytes until somebody asks for them.
-struct Leftovers {
+struct MessageRest {
   private struct Key: Hashable {
     let message: UInt16
     let field: UInt8

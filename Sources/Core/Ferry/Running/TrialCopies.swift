@@ -1,7 +1,7 @@
 /// What has reached a stage of one record that was converted only to be looked at.
 ///
 /// The stage decides on the copies. If it changes none of them, the record itself goes on, and has lost nothing.
-struct Audition {
+struct TrialCopies {
   /// A record that was made of the original, at the node where it ended.
   struct Copy {
     let record: TrackedRecord

@@ -22,7 +22,7 @@ extension MessageWriter {
   }
 
   /// Writes the legs of one event, each as a session.
-  mutating func writeActivity(_ legs: [Outing]) {
+  mutating func writeActivity(_ legs: [DeviceActivity]) {
     guard let first = legs.first, let last = legs.last else { return }
     writeFileID(.activity, created: first.start, by: first.details.activity)
     var lapCount = 0
@@ -46,7 +46,7 @@ extension MessageWriter {
       ])
   }
 
-  mutating func writeCourse(_ course: Outing) {
+  mutating func writeCourse(_ course: DeviceActivity) {
     writeFileID(.course, created: course.start)
     write(
       .course, [(Field.Course.name, .text(course.details.name)), (Field.Course.sport, .number(course.sportNumber))])
@@ -76,7 +76,7 @@ extension MessageWriter {
       ])
   }
 
-  private mutating func writeSession(_ leg: Outing, index: Int, firstLap: Int) {
+  private mutating func writeSession(_ leg: DeviceActivity, index: Int, firstLap: Int) {
     let elapsed = leg.laps.indices.map(leg.elapsedTime).reduce(0, +)
     write(
       .session,
@@ -89,11 +89,11 @@ extension MessageWriter {
       ] + Self.fields(of: leg.totals, Field.Session.totals))
   }
 
-  private mutating func writeLaps(of outing: Outing, numberedFrom first: Int) {
-    let runs = outing.laps.count == 1 ? outing.segments : []
+  private mutating func writeLaps(of activity: DeviceActivity, numberedFrom first: Int) {
+    let runs = activity.laps.count == 1 ? activity.segments : []
     let positions = runs.lazy.flatMap(\.coordinates).compactMap { $0 }
-    for (index, lap) in outing.laps.enumerated() {
-      let elapsed = outing.elapsedTime(ofLap: index)
+    for (index, lap) in activity.laps.enumerated() {
+      let elapsed = activity.elapsedTime(ofLap: index)
       let ends =
         Self.fields(of: positions.first, Field.Summary.startLatitude, Field.Summary.startLongitude)
         + Self.fields(of: positions.last, Field.Lap.endLatitude, Field.Lap.endLongitude)
@@ -157,7 +157,7 @@ extension MessageWriter.Value {
   fileprivate static func time(_ date: Date?) -> Self { .number(date.map(Profile.seconds)) }
 }
 
-extension Outing {
+extension DeviceActivity {
   fileprivate var sportNumber: Double { Profile.number(ofSport: details[property: "type"]) ?? 0 }
 
   fileprivate var endOfLastLap: Date { (laps.last?.start ?? start) + elapsedTime(ofLap: laps.count - 1) }

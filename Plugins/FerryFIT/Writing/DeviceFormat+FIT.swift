@@ -1,9 +1,9 @@
 import FerryKit
 
-extension OutingFormat {
+extension DeviceFormat {
   /// What FIT can hold.
-  static let fit: OutingFormat = {
-    var format = OutingFormat("FIT")
+  static let fit: DeviceFormat = {
+    var format = DeviceFormat("FIT")
     format.times = Profile.possibleTimes
     format.hasWholeSeconds = true
     format.hasOneClock = true
@@ -37,7 +37,7 @@ extension OutingFormat {
 }
 
 extension Field {
-  fileprivate var scaleOfValues: OutingFormat.Scale { OutingFormat.Scale(range, stepsPerUnit: scale) }
+  fileprivate var scaleOfValues: DeviceFormat.Scale { DeviceFormat.Scale(range, stepsPerUnit: scale) }
 
   /// A number that stands for a thing, if the field has it.
   fileprivate func fitting(_ number: Int?) -> Int? {

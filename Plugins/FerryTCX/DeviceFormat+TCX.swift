@@ -1,16 +1,16 @@
 import FerryKit
 
-extension OutingFormat {
+extension DeviceFormat {
   static let longestCourseName: Int = 15
   private static let longestPointName: Int = 10
 
   /// What TCX's schema allows.
-  static let tcx: OutingFormat = {
+  static let tcx: DeviceFormat = {
     let any = Scale(-.greatestFiniteMagnitude ... .greatestFiniteMagnitude)
     let heartRate = Scale(1...255, stepsPerUnit: 1)
     let cadence = Scale(0...254, stepsPerUnit: 1)
     let short = Scale(0...65535, stepsPerUnit: 1)
-    var format = OutingFormat("TCX")
+    var format = DeviceFormat("TCX")
     format.readings = [
       .elevation: any, .distance: any, .speed: any, .heartRate: heartRate, .cadence: cadence, .power: short,
     ]

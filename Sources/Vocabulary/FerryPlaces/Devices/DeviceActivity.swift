@@ -1,7 +1,7 @@
 import FerryBasics
 
 /// A place's lines as sports devices need them: with a time and a distance at each point, and in laps.
-public struct Outing: Sendable {
+public struct DeviceActivity: Sendable {
   /// A point of a course, which has a position and a time.
   public struct CoursePoint: Sendable {
     /// The point.
@@ -25,32 +25,6 @@ public struct Outing: Sendable {
   public internal(set) var coursePoints: [CoursePoint] = []
   /// When the leg after it starts, if there is one.
   var nextStart: Date?
-
-  /// Takes a place's lines, unless it has none, and reports what it has to make up or cannot use.
-  ///
-  /// An ``OutingAssembler`` does this and all the rest from a format's table.
-  ///
-  /// - Parameters:
-  ///   - place: The place.
-  ///   - possibleTimes: The times that the format can hold.
-  ///   - context: Where to report.
-  public init?(_ place: Place, possibleTimes: ClosedRange<Date>, _ context: HandlerContext) {
-    var format = OutingFormat("the format")
-    let anyNumber = OutingFormat.Scale(-.infinity ... .infinity)
-    format.times = possibleTimes
-    for reading in Points.Reading.allCases { format.readings[reading] = anyNumber }
-    for total in Place.Lap.Total.all { format.activity.lapTotals[total] = anyNumber }
-    format.course = format.activity
-    guard place.hasPoints else { return nil }
-    self.init(place, fittedTo: format, keepsOtherColumns: true)
-    // All but the lines and the laps is the caller's to fit.
-    var fitted = place
-    fitted.shapes = self.place.shapes
-    fitted.laps = laps
-    fitted.time = nil
-    fitted.symbol = nil
-    context.reportChanges(from: place, to: fitted) { format.reason(for: $0, in: "a device's record") }
-  }
 
   init(isActivity: Bool, segments: [Points]) {
     self.isActivity = isActivity
@@ -92,26 +66,7 @@ public struct Outing: Sendable {
     return max(finish.timeIntervalSince(begin), laps[index].duration ?? 0)
   }
 
-  /// Rounds a reading to what a format can hold, takes out what is beyond that, and reports both.
-  public mutating func fit(
-    _ reading: Points.Reading, steps stepsPerUnit: Double = 1, in range: ClosedRange<Double>, _ context: HandlerContext
-  ) {
-    let before = place
-    for run in segments.indices {
-      segments[run][reading].fit(to: OutingFormat.Scale(range, stepsPerUnit: stepsPerUnit))
-    }
-    context.reportChanges(from: before, to: place)
-  }
-
-  /// The time and the distance of a course where it comes nearest to a position.
-  public func passage(near position: Coordinate) -> (time: Date, distance: Double) {
-    guard let run = segments.first else { return (start, 0) }
-    let gaps = run.coordinates.map { $0?.distance(to: position) ?? .infinity }
-    let nearest = gaps.indices.min { gaps[$0] < gaps[$1] } ?? 0
-    return (run.times[nearest] ?? start, run[.distance][nearest] ?? 0)
-  }
-
-  /// The outing as it will read back, but for its course points.
+  /// The activity as it will read back, but for its course points.
   var place: Place {
     var place = details
     if let first = segments.first { place.shapes = [isActivity ? .track(segments) : .route(first)] }

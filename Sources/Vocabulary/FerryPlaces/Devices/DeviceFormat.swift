@@ -2,8 +2,8 @@ import FerryBasics
 
 /// What a format for sports devices can hold: a table of ranges, steps, lengths and words.
 ///
-/// An ``OutingAssembler`` fits places to it, and reports the difference. What the table has no entry for is left out.
-public struct OutingFormat: Sendable {
+/// An ``ActivityAssembler`` fits places to it, and reports the difference. What the table has no entry for is left out.
+public struct DeviceFormat: Sendable {
   /// The numbers that a field can hold.
   public struct Scale: Sendable {
     private let range: ClosedRange<Double>
@@ -30,7 +30,7 @@ public struct OutingFormat: Sendable {
     public var standInName: String?
     /// Fits a summary.
     public var summary: @Sendable (String) -> String? = { _ in nil }
-    /// Fits a sport, as ``Outing/sport(ofType:)`` spells it.
+    /// Fits a sport, as ``DeviceActivity/sport(ofType:)`` spells it.
     public var sport: @Sendable (String) -> String? = { _ in nil }
     /// The scale of a single point's elevation.
     public var elevation: Scale?

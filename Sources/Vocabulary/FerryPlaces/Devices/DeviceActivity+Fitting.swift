@@ -1,7 +1,7 @@
 import FerryBasics
 
-// Nothing here reports. Whoever fits a place compares it with the outing afterwards.
-extension Outing {
+// Nothing here reports. Whoever fits a place compares it with the activity afterwards.
+extension DeviceActivity {
   /// Metres per second, at an easy pace on a bicycle.
   private static let inventedSpeed: Double = 4
   /// The seconds by which a lap's timer may run into the next lap, as it does when their starts are rounded.
@@ -11,10 +11,9 @@ extension Outing {
   ///   - place: A place that has points, or a recorded start.
   ///   - format: What to fit it to.
   ///   - nextStart: When the leg after it starts.
-  ///   - keepsOtherColumns: Whether the points keep their names and properties, which no device's format has.
-  init(_ place: Place, fittedTo format: OutingFormat, nextStart: Date? = nil, keepsOtherColumns: Bool = false) {
+  init(_ place: Place, fittedTo format: DeviceFormat, nextStart: Date? = nil) {
     var runs = place.shapes.flatMap(\.runs).filter { $0.count > 0 }
-    for run in runs.indices { runs[run].fit(to: format, keepsOtherColumns: keepsOtherColumns) }
+    for run in runs.indices { runs[run].fit(to: format) }
     let statedStart = place.recordedStart.flatMap(format.fit)
     let isTrack = place.shapes.contains { if case .track = $0 { true } else { false } } || runs.isEmpty
     self.init(isActivity: isTrack && (statedStart != nil || runs.contains { !$0.times.isEmpty }), segments: runs)
@@ -31,7 +30,7 @@ extension Outing {
     takeDetails(of: place, room, format)
   }
 
-  private mutating func takeDetails(of place: Place, _ room: OutingFormat.Room, _ format: OutingFormat) {
+  private mutating func takeDetails(of place: Place, _ room: DeviceFormat.Room, _ format: DeviceFormat) {
     details = place.texts(fittedTo: room)
     // Where there is no room for a name, the notes are the next best place.
     if details.name == nil, details.summary == nil { details.summary = place.name.flatMap(room.summary) }
@@ -99,7 +98,7 @@ extension Outing {
   }
 
   /// Gives each point that lacks one a time after that of the point before it, and no later than the next known one.
-  private mutating func completeTimes(from statedStart: Date?, lasting duration: Double?, _ format: OutingFormat) {
+  private mutating func completeTimes(from statedStart: Date?, lasting duration: Double?, _ format: DeviceFormat) {
     guard segments.contains(where: { $0.times.count < $0.count }) else { return }
     let places = segments.indices.flatMap { run in (0..<segments[run].count).map { (run: run, index: $0) } }
     var upcoming = places.compactMap { segments[$0.run].times[$0.index] }[...]
@@ -145,7 +144,7 @@ extension Outing {
     }
   }
 
-  private mutating func completeLaps(of place: Place, _ room: OutingFormat.Room, _ format: OutingFormat) {
+  private mutating func completeLaps(of place: Place, _ room: DeviceFormat.Room, _ format: DeviceFormat) {
     var known = place.laps
     if known.count <= 1 { known = [(known.first ?? Place.Lap()).completed(by: place.activity.totals ?? Place.Lap())] }
     laps = known.map { $0.fitted(to: room) }
@@ -187,7 +186,7 @@ extension Place {
   fileprivate var statedDuration: Double? { activity.totals?.duration ?? Lap(summing: laps).duration }
 
   /// A place with nothing but as much of the name and the summary as there is room for.
-  func texts(fittedTo room: OutingFormat.Room) -> Place {
+  func texts(fittedTo room: DeviceFormat.Room) -> Place {
     var fitted = Place(name: name?.nonBlank.flatMap(room.name) ?? room.standInName)
     fitted.summary = summary.flatMap(room.summary)
     return fitted
@@ -195,7 +194,7 @@ extension Place {
 }
 
 extension Place.Lap {
-  fileprivate func fitted(to room: OutingFormat.Room) -> Place.Lap {
+  fileprivate func fitted(to room: DeviceFormat.Room) -> Place.Lap {
     var lap = Place.Lap(start: start)
     for (total, scale) in room.lapTotals { lap[total] = self[total].flatMap(scale.fit) }
     lap.isResting = isResting
@@ -208,12 +207,11 @@ extension Place.Lap {
 }
 
 extension Points {
-  mutating func fit(to format: OutingFormat, keepsOtherColumns: Bool = false) {
+  mutating func fit(to format: DeviceFormat) {
     let position = format.position
     for index in coordinates.indices { coordinates[index] = coordinates[index].map(position) }
     times.change(format.fit)
     for reading in Reading.allCases { self[reading].fit(to: format.readings[reading]) }
-    guard !keepsOtherColumns else { return }
     names = Column()
     properties = [:]
   }
@@ -231,7 +229,7 @@ extension Points.Column {
 }
 
 extension Points.Column<Double> {
-  mutating func fit(to scale: OutingFormat.Scale?) {
+  mutating func fit(to scale: DeviceFormat.Scale?) {
     if let scale { change(scale.fit) } else { self = Self() }
   }
 }

@@ -7,19 +7,19 @@ struct CoursePlotter {
 
   private let run: Points
   private let way: WayIndex
-  private let format: OutingFormat
-  private var plotted: [(spot: WayIndex.Spot, point: Outing.CoursePoint)] = []
+  private let format: DeviceFormat
+  private var plotted: [(spot: WayIndex.Spot, point: DeviceActivity.CoursePoint)] = []
   /// Where the latest of the course's own points lay.
   private var reached: Int = 0
 
-  init(on run: Points, _ format: OutingFormat) {
+  init(on run: Points, _ format: DeviceFormat) {
     self.run = run
     self.format = format
     way = WayIndex(run)
   }
 
   /// The points, in the order of the way.
-  var points: [Outing.CoursePoint] { plotted.sorted { $0.spot < $1.spot }.map(\.point) }
+  var points: [DeviceActivity.CoursePoint] { plotted.sorted { $0.spot < $1.spot }.map(\.point) }
 
   /// Adds a point, and gives it as it will read back.
   ///
@@ -48,7 +48,7 @@ struct CoursePlotter {
     }
     if isInOrder { reached = spot.index }
     let distance = value(at: spot) { run[.distance][$0] } ?? 0
-    plotted.append((spot, Outing.CoursePoint(place: point, distance: distance)))
+    plotted.append((spot, DeviceActivity.CoursePoint(place: point, distance: distance)))
     return point
   }
 
@@ -83,7 +83,7 @@ struct CoursePlotter {
 
 extension Place {
   /// The place as one point, with what there is room for.
-  func point(fittedTo room: OutingFormat.Room, _ format: OutingFormat) -> Place {
+  func point(fittedTo room: DeviceFormat.Room, _ format: DeviceFormat) -> Place {
     var point = texts(fittedTo: room)
     point.time = time.flatMap(format.fit)
     guard let position = coordinate else { return point }

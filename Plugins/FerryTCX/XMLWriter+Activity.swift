@@ -5,19 +5,19 @@ import FerryXMLKit
 extension XMLWriter {
   private static let flushSize: Int = 1 << 16
 
-  mutating func writeActivity(_ outing: Outing, id: String, to sink: ByteSink, _ context: HandlerContext) throws {
-    let sport = TCX.sports.first { $0.value == outing.details[property: "type"] }?.key
+  mutating func writeActivity(_ activity: DeviceActivity, id: String, to sink: ByteSink, _ context: HandlerContext) throws {
+    let sport = TCX.sports.first { $0.value == activity.details[property: "type"] }?.key
     let isRun = sport == "Running"
     start("Activity")
     attribute("Sport", sport ?? "Other")
     leaf("Id", id)
     var run = 0
     var index = 0
-    for (number, lap) in outing.laps.enumerated() {
-      let nextStart = outing.laps.dropFirst(number + 1).first?.start ?? .distantFuture
+    for (number, lap) in activity.laps.enumerated() {
+      let nextStart = activity.laps.dropFirst(number + 1).first?.start ?? .distantFuture
       startLap(lap, isRun: isRun)
-      while run < outing.segments.count {
-        let points = outing.segments[run]
+      while run < activity.segments.count {
+        let points = activity.segments[run]
         let end = (index..<points.count).first { points.times[$0] ?? nextStart >= nextStart } ?? points.count
         try writeTrack(points, index..<end, isRun: isRun, to: sink, context)
         index = end
@@ -27,20 +27,20 @@ extension XMLWriter {
       }
       endLap(lap, isRun: isRun)
     }
-    leaf("Notes", outing.details.summary)
-    if outing.details.activity.hasDevice { writeDevice(of: outing.details.activity) }
+    leaf("Notes", activity.details.summary)
+    if activity.details.activity.hasDevice { writeDevice(of: activity.details.activity) }
     end("Activity")
   }
 
-  mutating func writeCourse(_ outing: Outing, to sink: ByteSink, _ context: HandlerContext) throws {
-    let points = outing.segments[0]
+  mutating func writeCourse(_ activity: DeviceActivity, to sink: ByteSink, _ context: HandlerContext) throws {
+    let points = activity.segments[0]
     start("Course")
-    leaf("Name", outing.details.name)
-    for lap in outing.laps {
+    leaf("Name", activity.details.name)
+    for lap in activity.laps {
       start("Lap")
       leaf("TotalTimeSeconds", number: lap.duration)
       leaf("DistanceMeters", number: lap.distance)
-      if outing.laps.count == 1 {
+      if activity.laps.count == 1 {
         write(points.coordinates[0], as: "BeginPosition")
         write(points.coordinates[points.count - 1], as: "EndPosition")
       }
@@ -49,8 +49,8 @@ extension XMLWriter {
       end("Lap")
     }
     try writeTrack(points, 0..<points.count, isRun: false, to: sink, context)
-    leaf("Notes", outing.details.summary)
-    for point in outing.coursePoints { writeCoursePoint(point.place) }
+    leaf("Notes", activity.details.summary)
+    for point in activity.coursePoints { writeCoursePoint(point.place) }
     end("Course")
   }
 

@@ -4,7 +4,7 @@ import FerryBasics
 ///
 /// A track with times is an activity. A route, or a track without times, is a course. Waypoints become points of the
 /// first course, which therefore waits until ``finish()``. A writer only has to encode what it is handed.
-public final class OutingAssembler {
+public final class ActivityAssembler {
   /// A place with where it stood in its input.
   public typealias Located = (place: Place, location: Location)
 
@@ -16,19 +16,19 @@ public final class OutingAssembler {
   /// Gives a course a name that no other has, for a format that needs that. It gets one that fits.
   public var uniqueName: (String) -> String = { $0 }
 
-  private let format: OutingFormat
+  private let format: DeviceFormat
   private let context: HandlerContext
-  private let write: ([Outing]) throws -> Void
+  private let write: ([DeviceActivity]) throws -> Void
   /// The activities that wait to see whether another leg follows.
   private var legs: [Located] = []
   private var waypoints: [Located] = []
-  private var firstCourse: (outing: Outing, plotter: CoursePlotter?)?
+  private var firstCourse: (activity: DeviceActivity, plotter: CoursePlotter?)?
 
   /// - Parameters:
   ///   - format: What the format can hold.
   ///   - context: Where to report.
   ///   - write: Encodes a course, an activity, or the legs of one event.
-  public init(_ format: OutingFormat, _ context: HandlerContext, write: @escaping ([Outing]) throws -> Void) {
+  public init(_ format: DeviceFormat, _ context: HandlerContext, write: @escaping ([DeviceActivity]) throws -> Void) {
     self.format = format
     self.context = context
     self.write = write
@@ -49,30 +49,30 @@ public final class OutingAssembler {
       return legs.append(located)
     }
     try flush()
-    var outing = Outing(place, fittedTo: format)
-    guard !outing.isActivity else {
-      report(located, as: outing)
-      return try write([outing])
+    var activity = DeviceActivity(place, fittedTo: format)
+    guard !activity.isActivity else {
+      report(located, as: activity)
+      return try write([activity])
     }
-    outing.details.name = outing.details.name.map(uniqueName)
-    let plotter = plotOwnPoints(of: located, on: outing)
+    activity.details.name = activity.details.name.map(uniqueName)
+    let plotter = plotOwnPoints(of: located, on: activity)
     guard firstCourse != nil else {
-      firstCourse = (outing, plotter)
+      firstCourse = (activity, plotter)
       return
     }
-    outing.coursePoints = plotter?.points ?? []
-    try write([outing])
+    activity.coursePoints = plotter?.points ?? []
+    try write([activity])
   }
 
   /// Writes the activities that wait for a further leg, so that something else can follow them.
   public func flush() throws {
     guard !legs.isEmpty else { return }
-    let outings = legs.indices.map { index in
-      Outing(legs[index].place, fittedTo: format, nextStart: legs.dropFirst(index + 1).first?.place.period?.lowerBound)
+    let activities = legs.indices.map { index in
+      DeviceActivity(legs[index].place, fittedTo: format, nextStart: legs.dropFirst(index + 1).first?.place.period?.lowerBound)
     }
-    for (leg, outing) in zip(legs, outings) { report(leg, as: outing) }
+    for (leg, activity) in zip(legs, activities) { report(leg, as: activity) }
     legs = []
-    try write(outings)
+    try write(activities)
   }
 
   /// Writes all that waits.
@@ -100,7 +100,7 @@ public final class OutingAssembler {
   }
 
   /// Puts a course's children and its named points on it, and reports on the whole.
-  private func plotOwnPoints(of course: Located, on outing: Outing) -> CoursePlotter? {
+  private func plotOwnPoints(of course: Located, on activity: DeviceActivity) -> CoursePlotter? {
     let named = course.place.namedPoints
     var line = course.place
     line.children = line.children.filter { $0.coordinate == nil }
@@ -114,10 +114,10 @@ public final class OutingAssembler {
         }
       }
     }
-    report((line, course.location), as: outing)
+    report((line, course.location), as: activity)
     let children = course.place.children.filter { $0.coordinate != nil }
     guard !named.isEmpty || !children.isEmpty else { return nil }
-    var plotter = CoursePlotter(on: outing.segments[0], format)
+    var plotter = CoursePlotter(on: activity.segments[0], format)
     for child in children {
       report((child, course.location), as: plotter.add(child, isInOrder: true), in: "a course point")
     }
@@ -132,17 +132,17 @@ public final class OutingAssembler {
     return plotter
   }
 
-  private func report(_ source: Located, as outing: Outing) {
-    let holder = outing.isActivity ? "an activity" : "a course"
+  private func report(_ source: Located, as activity: DeviceActivity) {
+    let holder = activity.isActivity ? "an activity" : "a course"
     let runs = source.place.shapes.flatMap(\.runs).filter { $0.count > 0 }
-    guard runs.count > outing.segments.count, source.place.shapes.count == 1 else {
-      return report(source, as: outing.place, in: holder)
+    guard runs.count > activity.segments.count, source.place.shapes.count == 1 else {
+      return report(source, as: activity.place, in: holder)
     }
     // To join segments is to blur the line, and not to drop a part of it.
-    let gaps = outing.isActivity ? "cannot tell a pause between two laps" : "has no gaps"
+    let gaps = activity.isActivity ? "cannot tell a pause between two laps" : "has no gaps"
     let field = RecordField("segments", .gpxPoints, .number(Double(runs.count)))
     context.report(.approximated, field, "\(holder) in \(format.name) \(gaps), so its segments were joined")
-    report((source.place.withOneRun, source.location), as: outing.place.withOneRun, in: holder)
+    report((source.place.withOneRun, source.location), as: activity.place.withOneRun, in: holder)
   }
 
   private func report(_ source: Located, as fitted: Place, in holder: String) {
@@ -163,7 +163,7 @@ public final class OutingAssembler {
   }
 }
 
-extension OutingFormat {
+extension DeviceFormat {
   /// Why fitting has changed a field of what a report calls `holder`, such as "an activity".
   func reason(for difference: FieldDifference, in holder: String) -> String {
     let field = difference.field
