@@ -1,7 +1,7 @@
 @_exported import Ferry
 import FerryKit
 @_exported import FerryZip
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 
 /// Reads a zip archive as a folder: each of its files is detected by itself, and takes its own route.
 public struct ArchivesPlugin: Plugin {

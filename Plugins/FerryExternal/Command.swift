@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// One converter's command, which runs without a shell on files in a folder of its own.
 struct Command: Sendable {

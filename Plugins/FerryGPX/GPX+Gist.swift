@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 extension Converter<GPX.Record, Gist> {
   static var toGist: Self {

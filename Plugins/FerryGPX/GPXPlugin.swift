@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 @_exported import FerryPlaces
 @_exported import FerryXML
 import FerryXMLKit

@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// Writes places as a feature collection or as a bare sequence, a feature to a line.
 final class CollectionWriter: OriginalWriter {

@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// A feature as its file had it, in which an edit of its place replaces only what has changed.
 struct FeaturePatch {

@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 extension JSONWriter {
   /// What togeojson and the programs that follow it call the arrays.

@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 extension Place {
   /// The place by RFC 7946's rules for lines and rings, with a key of its own for each property. This reports the

@@ -1,7 +1,7 @@
 import FerryGPX
-import FerryKit
+@_spi(Plugins) import FerryKit
 import FerryText
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 extension Converter<Gist, Geocache> {
   static var fromGist: Self {

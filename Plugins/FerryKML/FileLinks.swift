@@ -1,5 +1,5 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 /// Finds out which of an archive's files some texts link to. It errs on the side of too many.
 struct FileLinks {

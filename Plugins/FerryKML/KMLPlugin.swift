@@ -1,6 +1,6 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 @_exported import FerryPlaces
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 import FerryZipKit
 
 extension ContentType {

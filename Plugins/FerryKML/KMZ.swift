@@ -1,6 +1,6 @@
 import FerryKit
 import FerryXMLKit
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 
 /// Zip archives of KML files and of what those link to.
 enum KMZ {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 import FerryXMLKit
 
 /// The colours and the width that a KML style has in common with a place's properties.

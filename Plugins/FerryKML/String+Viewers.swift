@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // Viewers take a placemark's name and data for HTML too, and follow its link.
 extension String {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// The colours of lines that have none of their own.
 enum Palette {

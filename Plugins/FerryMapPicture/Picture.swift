@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 import FerryXMLKit
 
 /// Lays a drawing out on a page, and writes that as SVG.

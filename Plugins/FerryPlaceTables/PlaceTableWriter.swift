@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// Writes a row for each point, with the columns that the places need. One table's own rows go back as they were.
 final class PlaceTableWriter: OriginalWriter {

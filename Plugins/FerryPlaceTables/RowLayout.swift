@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// Which column of a table holds what, and how its cells are read.
 final class RowLayout {

@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// The rows that a place had in its table, in which an edit replaces only the cells that have changed.
 struct RowPatch {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // A heading is read beside its neighbours, and above its first cells.
 extension TableHead {

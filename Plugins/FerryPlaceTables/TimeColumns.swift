@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// Reads a row's time from one cell or two, in the ways in which people and loggers write it.
 final class TimeColumns {

@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// Geometry as GIS programs put it into a cell: `LINESTRING (8.2 47.1, 8.3 47.2)`.
 enum WellKnownText {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// The files of the shared MIME database, from folders of which the earlier outrank the later.
 final class MIMEDatabase: Sendable {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// The database's rules for content.
 struct Magic: Sendable {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 import Synchronization
 
 /// The MIME database as content types.

@@ -1,5 +1,5 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 /// Reads a file an activity or a course at a time.
 struct DatabaseReader: ~Copyable {

@@ -1,5 +1,6 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryPlaces
+@_spi(Plugins) import FerryXMLKit
 
 /// Writes places as one file.
 final class DatabaseWriter: OriginalWriter {

@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 extension DeviceFormat {
   static let longestCourseName: Int = 15

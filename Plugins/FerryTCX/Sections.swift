@@ -1,5 +1,5 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 /// The parts of a file that is being written. They wait in spools, since the schema fixes their order.
 final class Sections {

@@ -1,6 +1,6 @@
 import FerryKit
 @_exported import FerryPlaces
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 extension ContentType {
   /// Garmin's Training Center XML.

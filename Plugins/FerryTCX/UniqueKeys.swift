@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// Gives out what activities and courses are known by, of which the schema lets no two be equal.
 final class UniqueKeys {

@@ -1,11 +1,14 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
+@_spi(Plugins) import FerryXMLKit
 
 // All values have been fitted.
 extension XMLWriter {
   private static let flushSize: Int = 1 << 16
 
-  mutating func writeActivity(_ activity: DeviceActivity, id: String, to sink: ByteSink, _ context: HandlerContext) throws {
+  mutating func writeActivity(_ activity: DeviceActivity, id: String, to sink: ByteSink, _ context: HandlerContext)
+    throws
+  {
     let sport = TCX.sports.first { $0.value == activity.details[property: "type"] }?.key
     let isRun = sport == "Running"
     start("Activity")

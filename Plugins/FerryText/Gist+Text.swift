@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Converter<Gist, String> {
   static var textForm: Self {

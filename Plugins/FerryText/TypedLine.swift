@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// One line of typed text, taken apart.
 struct TypedLine {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension ContentType {
   /// A list of URLs, one on each line, as desktops exchange them.

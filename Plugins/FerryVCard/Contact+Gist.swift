@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Converter<Contact, Gist> {
   static var toGist: Self {

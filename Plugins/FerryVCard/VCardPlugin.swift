@@ -1,5 +1,5 @@
 @_exported import FerryGist
-import FerryKit
+@_spi(Plugins) import FerryKit
 import FerryText
 
 extension ContentType {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // A workbook spells a character that XML cannot hold as `_x000D_`, and an underscore before such a code as `_x005F_`.
 extension String {

@@ -1,4 +1,5 @@
-import FerryPlaces
+@_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryPlaces
 import FerryStandard
 import TestSupport
 import Testing

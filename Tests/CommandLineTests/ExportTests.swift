@@ -1,3 +1,4 @@
+@_spi(Plugins) import FerryBasics
 import FerryPlaces
 import FerryStandard
 import FerryZipKit

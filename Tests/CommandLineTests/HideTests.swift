@@ -1,3 +1,4 @@
+@_spi(Plugins) import FerryBasics
 import FerryStandard
 import FerryZipKit
 import TestSupport

@@ -1,4 +1,4 @@
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 import Testing
 
 struct ArchiveTests {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 import Testing
 
 /// Bytes are scanned sixteen at a time, so each length and each place is a case of its own.

@@ -1,4 +1,4 @@
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 import Testing
 
 /// What a reader does not take of its source is left over, with its path and its value.

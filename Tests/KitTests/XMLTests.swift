@@ -1,4 +1,5 @@
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 import Testing
 
 struct XMLTests {

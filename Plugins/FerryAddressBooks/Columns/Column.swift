@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// What a column of a table, or an attribute of LDIF, holds.
 struct Column: Hashable {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// The words to which LDIF and directories give a meaning. All are in lower case.
 enum LDIFWords {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Says what columns hold, by their headings.
 enum Vocabulary {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension CardBuilder {
   /// In the order of the components of `ADR`.

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Makes a card of each row of cells that stand under one list of columns.
 struct CardBuilder {
@@ -28,15 +28,15 @@ struct CardBuilder {
     self.columns = columns
     self.prototypes = prototypes
     self.context = context
-    var places: [Column: Int] = [:]
+    var blockIndices: [Column: Int] = [:]
     for (index, column) in columns.enumerated() {
       switch (column.kind, column.part) {
       case (let kind?, _):
         let key = Column(part: .value(kind), label: column.label, number: column.number)
-        if places[key] == nil { blocks.append(Block(kind: kind, label: column.label, heading: column.heading)) }
-        let place = places[key] ?? blocks.count - 1
-        places[key] = place
-        blocks[place].columns[column.part] = index
+        if blockIndices[key] == nil { blocks.append(Block(kind: kind, label: column.label, heading: column.heading)) }
+        let blockIndex = blockIndices[key] ?? blocks.count - 1
+        blockIndices[key] = blockIndex
+        blocks[blockIndex].columns[column.part] = index
       case (nil, .unknown), (nil, .setting), (nil, .possiblePhone), (nil, .possibleEmail), (nil, .property):
         others.append(index)
       case (nil, let part): singles[part] = index

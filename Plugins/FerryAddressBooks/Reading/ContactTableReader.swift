@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// The row that a card was, which it remembers so that its table can be rewritten in its own layout.
 struct ContactRow: Sendable {

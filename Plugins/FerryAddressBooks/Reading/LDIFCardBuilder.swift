@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Makes a card of an entry's attributes, most of which are read as the cells of a row.
 struct LDIFCardBuilder {
@@ -119,8 +119,7 @@ struct LDIFCardBuilder {
   private func text(of attribute: Attribute) throws -> String {
     guard let data = attribute.data else { return attribute.value }
     guard !attribute.name.containsBytes(of: ";binary"), !data.contains(0) else { return data.base64EncodedString() }
-    let decoded = try ByteSource(data).decodingText(label: "UTF-8", context)
-    return try String(decoding: decoded.readAll(context), as: UTF8.self)
+    return try Array(data).decodingText(label: "UTF-8", line: context.location.line ?? 1, context)
   }
 
   /// Thunderbird knows a member by the address at the end of its name.

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// An entry as its file had it, which a card remembers so that LDIF gets it back with only what an edit has changed.
 struct LDIFEntry: Sendable {

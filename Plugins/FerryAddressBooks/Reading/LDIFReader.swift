@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Reads a contact from each person of LDIF (RFC 2849), and a group from each mailing list.
 ///

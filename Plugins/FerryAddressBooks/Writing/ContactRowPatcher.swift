@@ -1,8 +1,8 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Puts edits into the rows of someone's own table. It changes only their cells, and adds the columns that they need.
 struct ContactRowPatcher {
-  private typealias Cells = [RowBuilder.Cell.Place: String]
+  private typealias Cells = [RowBuilder.Cell.Destination: String]
 
   /// The table's, and then those that were added.
   private(set) var columns: [Column]
@@ -35,7 +35,7 @@ struct ContactRowPatcher {
     var cells = patching(row.cells, from: old, to: kept)
     var wider = columns
     for cell in Self.builder(filledFrom: Contact(properties: news), in: .plain, context.muted).cells {
-      let column = column(for: cell.place)
+      let column = column(for: cell.destination)
       let index = wider.firstIndex { $0.holdsTheSame(as: column) } ?? wider.count
       if index == wider.count { wider.append(column) }
       cells += repeatElement("", count: max(0, wider.count - cells.count))
@@ -65,15 +65,15 @@ struct ContactRowPatcher {
   private func patching(_ row: [String], from old: Contact, to new: Contact) -> [String] {
     let (before, after) = (cells(of: old, in: own), cells(of: new, in: own))
     var cells = row + repeatElement("", count: max(0, own.columns.count - row.count))
-    for place in Set(before.keys).union(after.keys) where before[place] != after[place] {
-      if case .column(let index, _) = place { cells[index] = after[place] ?? "" }
+    for destination in Set(before.keys).union(after.keys) where before[destination] != after[destination] {
+      if case .column(let index, _) = destination { cells[index] = after[destination] ?? "" }
     }
     return cells
   }
 
   /// A column of Ferry's own layout, with a number after those that the table has of its kind.
-  private func column(for place: RowBuilder.Cell.Place) -> Column {
-    switch place {
+  private func column(for destination: RowBuilder.Cell.Destination) -> Column {
+    switch destination {
     case .extra(let heading, _):
       return Vocabulary.column(heading)
     case .column(let index, let number):
@@ -97,7 +97,7 @@ struct ContactRowPatcher {
 
   private func cells(of card: Contact, in layout: Layout) -> Cells {
     let cells = Self.builder(filledFrom: card, in: layout, context.muted).cells
-    return Dictionary(cells.map { ($0.place, $0.text) }) { first, _ in first }
+    return Dictionary(cells.map { ($0.destination, $0.text) }) { first, _ in first }
   }
 
   private static func builder(filledFrom card: Contact, in layout: Layout, _ context: HandlerContext) -> RowBuilder {

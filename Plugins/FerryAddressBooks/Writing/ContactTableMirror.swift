@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// A table that is being rewritten in its own layout, for as long as its contacts fit that.
 final class ContactTableMirror {

@@ -1,8 +1,8 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Writes a row for each contact, under the headings of a layout. One table's own rows go back as they were.
 final class ContactTableWriter: OriginalWriter {
-  /// A column's place among the others: that of its block in the layout, the block's number, and its own place.
+  /// What columns are sorted by: the index of the block in the layout, the block's number, and the column's own index.
   private struct Rank: Comparable {
     var block: Int = .max
     var number: Int = 0
@@ -19,7 +19,7 @@ final class ContactTableWriter: OriginalWriter {
   private let table: TableWriter
   private let hasFullName: Bool
   private var builder: RowBuilder
-  private var columns: [RowBuilder.Cell.Place: Int] = [:]
+  private var columns: [RowBuilder.Cell.Destination: Int] = [:]
   private var ranks: [String: Rank] = [:]
   private var row: [String] = []
   private var mirror: ContactTableMirror?
@@ -77,7 +77,7 @@ final class ContactTableWriter: OriginalWriter {
     }
     row.removeAll(keepingCapacity: true)
     for cell in builder.cells {
-      let column = column(at: cell.place)
+      let column = column(at: cell.destination)
       while row.count <= column { row.append("") }
       row[column] = spelling(of: cell)
     }
@@ -100,11 +100,11 @@ final class ContactTableWriter: OriginalWriter {
     return text.guarded
   }
 
-  private func column(at place: RowBuilder.Cell.Place) -> Int {
-    if let known = columns[place] { return known }
-    switch place {
+  private func column(at destination: RowBuilder.Cell.Destination) -> Int {
+    if let known = columns[destination] { return known }
+    switch destination {
     case .extra(let heading, let occurrence):
-      columns[place] = table.column(heading, occurrence: occurrence)
+      columns[destination] = table.column(heading, occurrence: occurrence)
     case .column(let index, let number):
       // An importer wants all the columns of a block.
       let kind = number > 0 ? layout.columns[index].kind : nil
@@ -115,6 +115,6 @@ final class ContactTableWriter: OriginalWriter {
         columns[.column(member, number: number)] = table.column(heading)
       }
     }
-    return columns[place] ?? 0
+    return columns[destination] ?? 0
   }
 }

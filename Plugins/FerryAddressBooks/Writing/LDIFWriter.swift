@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Writes contacts as Thunderbird does. Groups come last, when their members' names are known.
 final class LDIFWriter: OriginalWriter {
@@ -134,7 +134,7 @@ final class LDIFWriter: OriginalWriter {
       return isGroup && property.name.asciiUppercased.hasPrefix("X-ADDRESSBOOKSERVER-")
     }
     var attributes = builder.cells.map { cell in
-      switch cell.place {
+      switch cell.destination {
       case .column(let index, _): LDIFEntry.Attribute(name: attributeNames[index], value: cell.text)
       case .extra(let heading, _): LDIFEntry.Attribute(name: heading, value: cell.text)
       }

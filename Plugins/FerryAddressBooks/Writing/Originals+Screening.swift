@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension ContactRow {
   /// The row with the cells blank that tell of the area, or nothing if the table's headings do.

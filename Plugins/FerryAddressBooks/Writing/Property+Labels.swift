@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// What the groups of a card say of their properties.
 struct PropertyGroups {

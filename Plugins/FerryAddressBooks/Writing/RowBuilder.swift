@@ -1,17 +1,17 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Puts a card's values into the columns of a layout, and reports each one that finds no room.
 struct RowBuilder {
   /// A value with where it goes.
   struct Cell {
-    enum Place: Hashable {
+    enum Destination: Hashable {
       /// A column of the layout, with the number of its block if the layout has as many of those as are needed.
       case column(Int, number: Int)
       /// A column that the layout lacks, under this heading, and how many of the row's cells had that before.
       case extra(String, occurrence: Int)
     }
 
-    let place: Place
+    let destination: Destination
     let text: String
     let facet: Facet
   }
@@ -37,7 +37,7 @@ struct RowBuilder {
   init(_ layout: Layout, _ context: HandlerContext) {
     self.layout = layout
     self.context = context
-    var places: [Column: Int] = [:]
+    var slots: [Column: Int] = [:]
     for (index, column) in layout.columns.enumerated() {
       guard let kind = column.kind else {
         let isNamed = column.part == .unknown || column.part == .setting
@@ -45,12 +45,12 @@ struct RowBuilder {
         continue
       }
       let key = Column(part: .value(kind), label: column.label, number: column.number)
-      let place = places[key] ?? shelves[kind.rawValue].slots.count
-      if places[key] == nil {
+      let slot = slots[key] ?? shelves[kind.rawValue].slots.count
+      if slots[key] == nil {
         shelves[kind.rawValue].slots.append(Shelf.Slot(label: column.label, isNumbered: column.heading.contains("#")))
       }
-      places[key] = place
-      shelves[kind.rawValue].slots[place].columns.append((column.part, index))
+      slots[key] = slot
+      shelves[kind.rawValue].slots[slot].columns.append((column.part, index))
     }
   }
 
@@ -198,7 +198,7 @@ struct RowBuilder {
     if free != heading { report(.approximated, property, "its column is called '\(free.excerpt)'") }
     let occurrence = extraCounts[free] ?? 0
     extraCounts[free] = occurrence + 1
-    cells.append(Cell(place: .extra(free, occurrence: occurrence), text: text, facet: .contactOther))
+    cells.append(Cell(destination: .extra(free, occurrence: occurrence), text: text, facet: .contactOther))
     return true
   }
 
@@ -260,7 +260,7 @@ struct RowBuilder {
     let facet = kind.facet
     let isPreferred = property["TYPE"].contains { $0.asciiLowercased == "pref" }
     var labelText = ""
-    var place = 0
+    var slot = 0
     if first.isNumbered {
       let spelled = label.map { kind == .custom ? $0 : $0.asLabel }
       labelText = isPreferred ? ("* " + (spelled ?? "")).trimmed : spelled ?? ""
@@ -268,19 +268,19 @@ struct RowBuilder {
       guard let free = shelves[kind.rawValue].bestFreeSlot(for: label) else {
         return false
       }
-      place = free
+      slot = free
       if all[free].label?.asciiLowercased != label?.asciiLowercased || isPreferred {
         report(.approximated, property, "the layout has another label for it, or none", isOfLabel: true)
       }
     }
-    shelves[kind.rawValue].taken.append(place)
+    shelves[kind.rawValue].taken.append(slot)
     let number = first.isNumbered ? shelves[kind.rawValue].taken.count : 0
     func add(_ text: String, as part: Column.Part) {
       guard !text.isEmpty else { return }
-      guard let column = all[place].column(for: part) else {
+      guard let column = all[slot].column(for: part) else {
         return report(.approximated, property, "the layout has no room for '\(text.excerpt)'")
       }
-      cells.append(Cell(place: .column(column, number: number), text: text, facet: facet))
+      cells.append(Cell(destination: .column(column, number: number), text: text, facet: facet))
     }
 
     for (part, text) in values { add(text, as: part) }
@@ -311,7 +311,7 @@ struct RowBuilder {
     guard let text else { return true }
     guard !usedSingles.contains(part) else { return false }
     usedSingles.append(part)
-    cells.append(Cell(place: .column(column, number: 0), text: text, facet: facet))
+    cells.append(Cell(destination: .column(column, number: 0), text: text, facet: facet))
     return true
   }
 

@@ -1,5 +1,5 @@
-import FerryKit
-import FerryZipKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryZipKit
 
 /// An export of activities, among which stand a profile, privacy zones and much else that must not become a place.
 enum ActivityArchive {

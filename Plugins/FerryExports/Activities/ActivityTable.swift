@@ -1,4 +1,6 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
+@_spi(Plugins) import FerryZipKit
 
 /// Strava's `activities.csv`. Its headings are in the account's language, but its first columns are always the same.
 struct ActivityTable {

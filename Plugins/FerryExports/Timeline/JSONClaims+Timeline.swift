@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 // Each of Google's exports spells positions and times in a way of its own.
 extension JSONClaims {

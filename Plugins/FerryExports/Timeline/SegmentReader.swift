@@ -1,4 +1,6 @@
 import FerryKit
+@_spi(Plugins) import FerryPlaces
+@_spi(Plugins) import FerryZipKit
 
 /// Reads one entry of a Timeline: a fix, a visit, or a stretch of movement.
 struct SegmentReader {

@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryZipKit
 
 /// Reads a Timeline an entry at a time. Visits go on at once as waypoints, and the tracks of the days follow them.
 struct TimelineReader {

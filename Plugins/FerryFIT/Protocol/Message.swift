@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// What the data messages of one local type hold, until it is defined anew.
 final class Definition {

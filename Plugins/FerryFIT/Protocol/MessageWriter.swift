@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Writes messages, with a definition before each whose fields differ from those of the last.
 struct MessageWriter {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// A message of a file whose fields can be changed, added and removed. All others keep their bytes.
 struct OpenMessage {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // The numbers are those that the independent decoder fitdecode (MIT licence) lists.
 extension Profile {

@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 // What Ferry takes of the messages that are neither records, laps nor sessions.
 extension Place {

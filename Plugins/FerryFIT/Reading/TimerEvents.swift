@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// When a recording's timer was started and stopped, wherever in the file that is said.
 struct TimerEvents {

@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 extension DeviceFormat {
   /// What FIT can hold.

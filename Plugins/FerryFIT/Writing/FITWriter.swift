@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// Writes each activity and each course as a file of a chain.
 ///

@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// What an edit has done to one leg of a recording, and what that does to each of its messages.
 struct LegPatch {

@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 // The messages that devices and services need, in the order in which they expect them. All values have been fitted.
 extension MessageWriter {

@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// A recording as its file had it, in which edits of its legs change only the messages that they touch.
 struct RecordingPatch {

@@ -1,5 +1,5 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 /// What a file has on an element beyond GPX's model, kept so that a rewrite can put it back.
 struct Extras: Hashable, Sendable {

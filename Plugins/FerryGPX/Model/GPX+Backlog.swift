@@ -1,5 +1,5 @@
 import FerryKit
-import FerryXML
+@_spi(Plugins) import FerryXML
 
 extension GPX {
   /// Records that must wait for the end of the input. Waypoints, of which there may be millions, wait on disk.

@@ -1,5 +1,5 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 extension GPX {
   /// A reading that points have in their extensions, under the names that devices and services customarily use.

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// What GPX's schemas allow as the text of an element or an attribute.
 enum ValueKind {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 import FerryXMLKit
 
 /// The extensions in which GPX files customarily have the colours of lines and of waypoints.

@@ -1,5 +1,5 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 extension GPX.Record {
   /// Parts of the namespaces whose extensions spell any position as plain numbers.

@@ -1,5 +1,5 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 /// Where GPX keeps a property that it has no element for: `<ferry:property key="…">`.
 enum OwnExtension {

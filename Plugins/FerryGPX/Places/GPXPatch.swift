@@ -1,5 +1,6 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryPlaces
+@_spi(Plugins) import FerryXMLKit
 
 extension RecordLens {
   /// Lets the edits of places work on GPX's records, which keep their extensions, comments and spellings.

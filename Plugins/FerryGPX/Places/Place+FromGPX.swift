@@ -1,5 +1,6 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
+@_spi(Plugins) import FerryXMLKit
 
 extension Converter<GPX.Record, Place> {
   static var fromGPX: Self {

@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 extension Converter<Place, GPX.Record> {
   /// What GPX has no element for goes into an extension of Ferry's own, where it reads back and other programs miss it.

@@ -1,5 +1,5 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 /// Walks an element's children, setting aside the extensions and comments that any element may have.
 struct ElementReader: ~Copyable {

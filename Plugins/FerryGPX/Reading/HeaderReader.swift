@@ -1,5 +1,5 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 /// Gathers what a document says of itself, and works out its version.
 struct HeaderReader {

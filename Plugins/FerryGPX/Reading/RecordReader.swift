@@ -1,4 +1,4 @@
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 /// Turns a file's elements into records, with a function for each kind. Each starts on its element's start tag.
 ///

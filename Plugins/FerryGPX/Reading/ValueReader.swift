@@ -1,5 +1,5 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 /// Reads numbers, times, links and metadata, and reports the spellings that it mends.
 final class ValueReader {

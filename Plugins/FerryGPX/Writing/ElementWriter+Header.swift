@@ -1,5 +1,5 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 extension ElementWriter {
   /// Writes all that comes before the first waypoint.

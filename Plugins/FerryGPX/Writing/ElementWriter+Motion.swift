@@ -1,5 +1,5 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 // GPX 1.0 has elements for a track point's course and speed, and GPX 1.1 needs an extension.
 extension ElementWriter {

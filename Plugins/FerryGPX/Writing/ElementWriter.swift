@@ -1,5 +1,5 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 /// Spells points, routes and tracks in one version, and notes what that version cannot say.
 struct ElementWriter: ~Copyable {

@@ -1,5 +1,5 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 // The schemas allow further elements only in a namespace of their own, and no further attributes.
 extension RecordCheck {

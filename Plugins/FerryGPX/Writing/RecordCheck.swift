@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 import FerryXMLKit
 
 /// Takes out of records what GPX does not allow, and notes each change.

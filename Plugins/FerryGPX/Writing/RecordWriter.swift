@@ -1,5 +1,6 @@
 import FerryKit
 import FerryXML
+@_spi(Plugins) import FerryXMLKit
 
 /// Writes records as one file. They wait in spools, because the header may change up to the last of them, and the
 /// schema wants waypoints, routes and tracks in that order. For a caller that streams, the header and waypoints do not.

@@ -1,7 +1,7 @@
 import FerryGPX
 import FerryKit
-import FerryXMLKit
-import FerryZipKit
+@_spi(Plugins) import FerryXMLKit
+@_spi(Plugins) import FerryZipKit
 
 /// Garmin's archive: GPX files of a few megabytes, and an index that says where each cache stands in them.
 enum GGZ {

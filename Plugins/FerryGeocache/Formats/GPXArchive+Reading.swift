@@ -1,6 +1,6 @@
 import FerryGPX
 import FerryKit
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 
 extension GPXArchive {
   private static let peekedSize: Int = 4096

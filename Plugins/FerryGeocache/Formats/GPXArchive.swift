@@ -1,6 +1,6 @@
 import FerryGPX
 import FerryKit
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 
 /// Zip archives of GPX files: Pocket Queries, and what GGZ shares with them.
 enum GPXArchive {

@@ -1,6 +1,7 @@
 import FerryGPX
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
+@_spi(Plugins) import FerryZipKit
 
 /// Geocaching.com's `.loc`. A waypoint that is no cache has its name as the id and its summary as the text.
 enum LOC {

@@ -1,5 +1,5 @@
 import FerryGPX
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Finds the cache that a waypoint belongs to: the one that an extension names, or else the one whose code is the
 /// waypoint's but for the first two characters.

@@ -1,5 +1,6 @@
 import FerryGPX
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryZipKit
 
 extension Converter<GPX.Record, Geocache> {
   /// So many waypoints with names like codes, and no sign of a cache, are taken for no children.

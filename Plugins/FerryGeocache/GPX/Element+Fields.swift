@@ -1,6 +1,6 @@
 import FerryGPX
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 extension Markup.Name {
   static let groundspeak: String = "http://www.groundspeak.com/cache/1/0/1"

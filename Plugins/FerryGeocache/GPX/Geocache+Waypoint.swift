@@ -1,6 +1,6 @@
 import FerryGPX
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 extension Geocache {
   /// GSAK's fields that the listing models, in the order of its schema.

@@ -1,5 +1,6 @@
 import FerryGPX
 import FerryKit
+@_spi(Plugins) import FerryZipKit
 
 /// Records that wait for the end of the input, since a child may come in any file, before its cache or after it.
 final class HeldWaypoints {

@@ -1,5 +1,5 @@
 import FerryGPX
-import FerryKit
+@_spi(Plugins) import FerryKit
 import FerryXMLKit
 
 extension Geocache.Listing {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Streams what `NSKeyedArchiver` would write. Each method adds an object, and returns a reference to its UID.
 struct Archiver {

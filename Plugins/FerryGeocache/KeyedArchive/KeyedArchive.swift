@@ -1,5 +1,6 @@
 import FerryGPX
 import FerryKit
+@_spi(Plugins) import FerryZipKit
 
 /// `com.razeware.geocache`: a dictionary for each cache, in an array if there are several.
 ///

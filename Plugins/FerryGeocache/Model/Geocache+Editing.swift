@@ -1,6 +1,6 @@
 import FerryGPX
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 // A row of a table comes back to the cache that it was made of.
 extension Geocache {

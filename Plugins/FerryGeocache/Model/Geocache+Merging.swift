@@ -1,5 +1,5 @@
 import FerryGPX
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Geocache: MergeableRecord {
   /// What a cache is known by: its code, or all that it holds if it has none.

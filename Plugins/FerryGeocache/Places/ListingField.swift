@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// A member of a cache's listing as a place's property: what it is called, and how it is spelled and read.
 struct ListingField: Sendable {

@@ -1,5 +1,7 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
+@_spi(Plugins) import FerryXMLKit
+@_spi(Plugins) import FerryZipKit
 
 extension Place {
   fileprivate init(_ cache: Geocache, _ context: HandlerContext) {

@@ -1,5 +1,6 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
+@_spi(Plugins) import FerryZipKit
 
 /// Goes through a file's documents and folders. Each placemark becomes a place, and all else a header.
 struct DocumentReader: ~Copyable {

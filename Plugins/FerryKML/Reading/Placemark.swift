@@ -1,5 +1,6 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
+@_spi(Plugins) import FerryXMLKit
 
 /// A place that is being read from a placemark.
 struct Placemark {

@@ -1,5 +1,6 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryPlaces
+@_spi(Plugins) import FerryXMLKit
 
 /// Writes places as one KML file. One file's own pieces go back as they were; any others stand in a new document.
 final class DocumentWriter: OriginalWriter {

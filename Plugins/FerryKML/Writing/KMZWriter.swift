@@ -1,5 +1,5 @@
 import FerryKit
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 
 /// Writes places as a KMZ archive. One archive's files keep their names, so that the links between them hold. Merged ones
 /// become one.

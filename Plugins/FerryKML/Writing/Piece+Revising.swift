@@ -1,5 +1,6 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
+@_spi(Plugins) import FerryXMLKit
 
 extension KML.Piece {
   /// The elements that a place shows, or that only say how things look. Hiding takes all others out of a file.

@@ -1,5 +1,6 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
+@_spi(Plugins) import FerryXMLKit
 
 extension Place {
   /// The place as a placemark holds it. This reports the difference.

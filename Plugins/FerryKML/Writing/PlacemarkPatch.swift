@@ -1,5 +1,6 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
+@_spi(Plugins) import FerryXMLKit
 
 /// A placemark as its file had it, in which an edit of its place replaces only what has changed.
 struct PlacemarkPatch {

@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 import FerryXMLKit
 
 extension XMLWriter {

@@ -1,3 +1,5 @@
+@_spi(Plugins) import FerryKit
+
 /// Dates and times in ISO 8601's basic form, which vCard 4.0 has, and in its extended form, which jCard has.
 enum DateSpelling {
   static let types: Set<String> = ["date", "time", "date-time", "date-and-or-time", "timestamp", "utc-offset"]

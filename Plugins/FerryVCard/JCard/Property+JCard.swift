@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // A property in jCard is [name, {parameters}, type, value, further values…].
 extension Contact.Property {
@@ -61,7 +61,7 @@ extension Contact.Property {
     }
     var group = bare.group
     var parameters = bare.parameters
-    var places: [String: Int] = [:]
+    var indices: [String: Int] = [:]
     for member in stated.parameters.sorted(by: { $0.key < $1.key }) {
       let name = member.key.asciiUppercased
       var texts = member.value.texts
@@ -72,15 +72,15 @@ extension Contact.Property {
       case "GROUP", "CHARSET", "VALUE": texts = []
       case "ENCODING":
         let isBase64 = ["b", "base64"].contains(texts.joined().asciiLowercased)
-        texts = isBase64 && places[name] == nil ? ["b"] : []
+        texts = isBase64 && indices[name] == nil ? ["b"] : []
       case "TYPE": texts = texts.flatMap { $0.split(separator: ",").map(String.init) }
       default: break
       }
       guard !texts.isEmpty else { continue }
-      let place = places[name] ?? parameters.count
-      if place == parameters.count { parameters.append(Contact.Parameter(name, [])) }
-      places[name] = place
-      parameters[place].values += texts
+      let index = indices[name] ?? parameters.count
+      if index == parameters.count { parameters.append(Contact.Parameter(name, [])) }
+      indices[name] = index
+      parameters[index].values += texts
     }
     var property = Self(
       bare.key == "X-ABLABEL" ? "X-ABLabel" : bare.name, parameters: parameters, group: group, raw: "")

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Contact {
   /// A day of the calendar, whose year may be unknown.

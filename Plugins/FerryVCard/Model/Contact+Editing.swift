@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Contact: EditableRecord {
   /// Sets or removes `name`, `summary`, `position`, `link` or `image`.

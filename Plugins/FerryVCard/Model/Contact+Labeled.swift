@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Contact {
   /// A value of which a card may have several, with what tells it from the others.

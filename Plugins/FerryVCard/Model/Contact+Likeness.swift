@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // What tells two people of one name apart, and what suggests that two cards are one person.
 extension Contact {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Contact: MergeableRecord {
   /// The properties of which a card has one, so that a second value is a conflict.

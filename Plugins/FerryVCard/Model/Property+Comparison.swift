@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // What properties say, apart from how they spell it.
 extension Contact.Property {

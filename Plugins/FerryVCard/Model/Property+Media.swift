@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Contact.Property {
   /// The `TYPE` of vCard 2.1 and 3.0 for each common media type.

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension UInt8 {
   /// Whether a backslash before this byte is an escape. Before any other, it is a backslash.

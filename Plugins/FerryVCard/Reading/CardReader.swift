@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Gathers content lines into cards, so that one bad card never costs the others.
 ///
@@ -92,7 +92,8 @@ struct CardReader {
       return try take(Array(line.dropFirst(Self.endSize)), number: number)
     }
     let isProperty = try line.withUnsafeBufferPointer { bytes in
-      guard let colon = Header.end(in: bytes), let header = header(Bytes(rebasing: bytes[..<colon])) else {
+      guard let colon = Header.end(in: bytes), let header = try header(Bytes(rebasing: bytes[..<colon]), line: number)
+      else {
         return false
       }
       return try add(header, value: Bytes(rebasing: bytes[(colon + 1)...]), line: number)
@@ -141,10 +142,10 @@ struct CardReader {
       && Array(line.prefix(endSize)).spells("END:VCARD")
   }
 
-  private mutating func header(_ bytes: Bytes) -> KnownHeader? {
+  private mutating func header(_ bytes: Bytes, line: Int) throws -> KnownHeader? {
     let slot = bytes.reduce(0) { $0 &* 31 &+ Int($1) } & (Self.headerSlots - 1)
     if let known = headers[slot], known.bytes.elementsEqual(bytes) { return known }
-    let text = String(validating: bytes, as: UTF8.self) ?? Charset.windows1252.decode(Array(bytes)) ?? ""
+    let text = try Array(bytes).decodingText(label: nil, line: line, context)
     headers[slot] = Header(text).map { KnownHeader(bytes, $0) }
     return headers[slot]
   }
@@ -187,7 +188,7 @@ struct CardReader {
     let card = open.removeLast()
     let line = card.line
     let height = card.height
-    let contact = card.contact(inheriting: open.last?.version ?? outerVersion, isDecoded: isDecoded, context)
+    let contact = try card.contact(inheriting: open.last?.version ?? outerVersion, isDecoded: isDecoded, context)
     guard !open.isEmpty else { return ready.append((contact, line)) }
     let top = open.count - 1
     guard height < context.value(of: .depth) else { throw Limit.depth.error(at: height, line: line) }
@@ -202,7 +203,7 @@ struct CardReader {
   private mutating func finish() throws {
     for card in open {
       repaired("the card has no END:VCARD", card.line)
-      var contact = card.contact(inheriting: outerVersion, isDecoded: isDecoded, context)
+      var contact = try card.contact(inheriting: outerVersion, isDecoded: isDecoded, context)
       let inner = contact.properties.filter { $0.key == "VCARD" }.flatMap(\.nested)
       contact.properties.removeAll { $0.key == "VCARD" && !$0.nested.isEmpty }
       ready += [(contact, card.line)] + zip(inner, card.nestedLines).map { ($0, $1) }

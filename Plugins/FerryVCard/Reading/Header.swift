@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// What stands before a line's colon. Most lines of a file share a few of these.
 struct Header {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Splits bytes into content lines, undoing folds and quoted-printable's soft breaks.
 struct LineReader {

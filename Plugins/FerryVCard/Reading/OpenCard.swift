@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// A card whose end has not been read yet.
 struct OpenCard {
@@ -68,7 +68,7 @@ struct OpenCard {
   var isInBinary: Bool { properties.last?.isBinary ?? false }
 
   /// - Parameter isDecoded: Whether the file was UTF-16, so that its charsets apply only to quoted-printable.
-  consuming func contact(inheriting parent: String?, isDecoded: Bool, _ context: HandlerContext) -> Contact {
+  consuming func contact(inheriting parent: String?, isDecoded: Bool, _ context: HandlerContext) throws -> Contact {
     var properties = properties
     var hasLineBreak: Set<Int> = []
     for value in pending {
@@ -77,10 +77,7 @@ struct OpenCard {
         properties[value.index].raw = String(decoding: bytes.filter { $0 > .space }, as: UTF8.self)
       } else {
         let isTranscoded = isDecoded && !value.header.isQuotedPrintable
-        // Other values have been taken as UTF-8 where they are valid, so these must be too.
-        let stated = context.value(of: .encoding).flatMap { Charset.utf8.decode(bytes) == nil ? $0.name : nil }
-        let label = isTranscoded ? nil : value.header.charset ?? stated
-        let text = decode(bytes, label: label) { context.report(.repaired, .encoding, $0, line: value.line) }
+        let text = try decode(bytes, label: isTranscoded ? nil : value.header.charset, line: value.line, context)
         properties[value.index].raw = Self.escapingLineBreaks(text)
         if properties[value.index].raw != text { hasLineBreak.insert(value.index) }
       }
@@ -107,32 +104,16 @@ struct OpenCard {
     return Contact(version: taken, properties: properties)
   }
 
-  private func decode(_ bytes: [UInt8], label: String?, repaired: (String) -> Void) -> String {
-    let unicode = Charset.utf8.decode(bytes)
-    let declared = label.flatMap(Charset.init)
-    if let unicode, declared == nil || declared == .utf8 { return unicode }
-    if let unicode, let declared, declared.isContradicted(byUTF8: unicode) {
-      repaired("a value labelled \(label ?? "") was read as UTF-8")
-      return unicode
+  /// A value that declares no charset and is not UTF-8 has the one that the user gives, or that of the card's other values.
+  private func decode(_ bytes: [UInt8], label: String?, line: Int, _ context: HandlerContext) throws -> String {
+    if let label { return try bytes.decodingText(label: label, line: line, context) }
+    if let text = String(validating: bytes, as: UTF8.self) { return text }
+    let stated = context.value(of: .encoding)?.name
+    if stated == nil, let charsetHint, Charset(charsetHint) != .utf8 {
+      context.report(
+        .repaired, .encoding, "text in no declared encoding was read as \(charsetHint.excerpt)", line: line)
     }
-    if let text = declared?.decode(bytes) { return text }
-    let lossy = String(decoding: bytes, as: UTF8.self)
-    let sound = lossy.unicodeScalars.count { !$0.isASCII && $0 != "\u{FFFD}" }
-    let broken = lossy.unicodeScalars.count { $0 == "\u{FFFD}" }
-    if unicode != nil || sound > (declared == .utf8 ? 0 : broken) {
-      if unicode == nil {
-        repaired("bytes that are not UTF-8 were replaced")
-      } else {
-        repaired("a value labelled \(label?.excerpt ?? "") was read as UTF-8")
-      }
-      return lossy
-    }
-    for guess in [charsetHint.flatMap(Charset.init), .windows1252].compactMap(\.self) {
-      guard let text = guess.decode(bytes) else { continue }
-      repaired("text in no declared encoding was read as \(guess.name)")
-      return text
-    }
-    return lossy
+    return try bytes.decodingText(label: stated ?? charsetHint, line: line, context)
   }
 
   private static func escapingLineBreaks(_ text: String) -> String {
@@ -148,14 +129,5 @@ struct OpenCard {
       wasReturn = byte == .carriageReturn
     }
     return String(decoding: result, as: UTF8.self)
-  }
-}
-
-extension Charset {
-  /// Whether text in this charset would hardly be valid UTF-8 by chance. A short East Asian name often is.
-  fileprivate func isContradicted(byUTF8 text: String) -> Bool {
-    let evidence = text.unicodeScalars.count { !$0.isASCII }
-    guard self != .windows1252 else { return evidence > 0 }
-    return evidence > 1 && ["WINDOWS-125", "CP125", "ISO-8859", "KOI8"].contains(where: name.hasPrefix)
   }
 }

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension ContentType {
   /// The contact format of QR codes, with a card on each line.

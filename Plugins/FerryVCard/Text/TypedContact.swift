@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Contact details as lines of text, such as `Phone (work): +1 202 555 0100`, in both directions.
 struct TypedContact {

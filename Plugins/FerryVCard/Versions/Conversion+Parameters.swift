@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // Address labels and sort keys are properties up to vCard 3.0, and parameters in 4.0.
 extension Conversion {

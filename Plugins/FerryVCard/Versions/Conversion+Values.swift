@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // Each version spells dates, positions and zones in its own way.
 extension Conversion {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // What vCard 4.0 has a property for, the older versions say through vendors' extensions.
 extension Contact.Property {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Spells cards in their own version.
 struct CardWriter {

@@ -1,5 +1,5 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 /// The rows and columns that a sheet does not show. They are read like all others, so the report must name them.
 struct HiddenCells {

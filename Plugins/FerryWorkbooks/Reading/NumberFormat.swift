@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// What a cell's format says of the number in it.
 enum NumberFormat {

@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryZipKit
 
 /// What a sheet loses on becoming a table. It waits here, since a sheet that no reader wants is only named.
 struct SheetFindings {

@@ -1,5 +1,5 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 /// Gives a sheet's rows as the cells of a table. It calculates nothing.
 final class SheetReader {

@@ -1,5 +1,5 @@
 import FerryKit
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 
 /// Turns a workbook's sheets into tables, and names those that nobody reads.
 final class WorkbookReader {

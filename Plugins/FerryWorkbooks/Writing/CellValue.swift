@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// What a table's cell becomes in a workbook. A number or a date is one only if it reads back with the same value.
 enum CellValue {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// How a table is set out in a sheet, as its first rows suggest.
 struct SheetLayout {

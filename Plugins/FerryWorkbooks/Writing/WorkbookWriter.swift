@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 import FerryZipKit
 
 /// Writes a table as a workbook of one sheet, with numbers and dates as such and all else as text.

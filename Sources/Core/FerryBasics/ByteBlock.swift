@@ -29,7 +29,7 @@
 
   @inlinable package func equal(_ byte: UInt8) -> Marks { Marks(value .== SIMD16(repeating: byte)) }
   @inlinable package func below(_ bound: UInt8) -> Marks { Marks(value .< SIMD16(repeating: bound)) }
-  @inlinable package var isBeyondASCII: Marks { !below(.delete &+ 1) }
+  @inlinable package var isBeyondASCII: Marks { !below(0x80) }
 
   @inlinable @inline(__always) package func within(_ first: Unicode.Scalar, through last: Unicode.Scalar) -> Marks {
     // Bytes before the first wrap round, and so lie beyond the last.

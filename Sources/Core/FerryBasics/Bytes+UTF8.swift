@@ -1,6 +1,6 @@
 extension [UInt8] {
   /// U+FEFF in UTF-8.
-  public static let utf8ByteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
+  @_spi(Plugins) public static let utf8ByteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
 
   /// Where the run of whole, valid UTF-8 characters that begins at `start` ends.
   package func validUTF8Length(from start: Int) -> Int {

@@ -8,7 +8,7 @@ extension Double {
   }
 
   /// The same without the `.0` of a whole number.
-  public var shortDecimalText: String {
+  @_spi(Plugins) public var shortDecimalText: String {
     let largestPlainWhole = 1e15
     guard magnitude < largestPlainWhole, self == rounded() else { return decimalText }
     return String(Int(self))
@@ -50,7 +50,7 @@ extension Double {
 
 extension Int {
   /// The digits, with zeros before them up to `width`.
-  public func zeroPadded(to width: Int) -> String {
+  @_spi(Plugins) public func zeroPadded(to width: Int) -> String {
     let digits = String(self)
     let missing = width - digits.utf8.count
     return missing > 0 ? String(repeating: "0", count: missing) + digits : digits
@@ -62,7 +62,7 @@ extension String {
   private static let largestExponent: Int = 400
 
   /// Whether this is a sign, digits and at most one dot: none of the `nan` and hex that `Double` also reads.
-  public var isDecimal: Bool {
+  @_spi(Plugins) public var isDecimal: Bool {
     var text = self
     return text.withUTF8 { bytes in
       let hasSign = bytes.first == .hyphen || bytes.first == .plus
@@ -114,7 +114,7 @@ extension String {
   /// A number in a local format or with an exponent as a plain decimal, or `nil` if it is no number.
   ///
   /// A lone comma is a decimal mark, so `1,234` is a little more than one.
-  public var mendedDecimal: String? {
+  @_spi(Plugins) public var mendedDecimal: String? {
     guard !isDecimal else { return self }
     guard let text = withASCIIDigits.trimmed.withoutDigitGroups?.replacing(",", with: ".") else { return nil }
     return text.isDecimal ? text : text.withoutExponent

@@ -13,14 +13,14 @@ public struct GeoURI: Hashable, Sendable {
     angles.count == 2 ? (angles[0], angles[1]) : nil
   }
   /// The altitude and the parameters, such as `u=35`, in order. WGS 84 is the default, so `crs=wgs84` is left out.
-  public private(set) var details: [String] = []
+  @_spi(Plugins) public private(set) var details: [String] = []
   /// What an Android URI calls the place, or searches for.
   public private(set) var label: String?
 
   private var angles: [String] = []
 
   /// The parameter that names a reference system other than WGS 84, if there is one.
-  public var foreignSystem: String? { details.first { $0.asciiLowercased.hasPrefix("crs=") } }
+  @_spi(Plugins) public var foreignSystem: String? { details.first { $0.asciiLowercased.hasPrefix("crs=") } }
 
   /// Takes a URI apart. The scheme may be missing, and a semicolon may stand for the comma, as in vCard 3.0.
   public init(_ text: String) {

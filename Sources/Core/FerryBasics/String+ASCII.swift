@@ -4,7 +4,7 @@ extension StringProtocol {
   @inlinable public var asciiLowercased: String { String(self).asciiLowercased }
 
   /// The text with a to z in upper case.
-  @inlinable public var asciiUppercased: String { String(self).asciiUppercased }
+  @_spi(Plugins) @inlinable public var asciiUppercased: String { String(self).asciiUppercased }
 }
 
 extension String {
@@ -12,7 +12,7 @@ extension String {
   public var asciiLowercased: String { flippingCase(from: UInt8(ascii: "A")) }
 
   /// The text with a to z in upper case.
-  public var asciiUppercased: String { flippingCase(from: UInt8(ascii: "a")) }
+  @_spi(Plugins) public var asciiUppercased: String { flippingCase(from: UInt8(ascii: "a")) }
 
   /// The text with the other case of the 26 letters that start at `first`.
   private func flippingCase(from first: UInt8) -> String {

@@ -2,21 +2,21 @@
 extension String {
   /// Whether a byte of the UTF-8 meets a condition.
   @inlinable @inline(__always)
-  public func containsByte(where condition: (UInt8) -> Bool) -> Bool {
+  @_spi(Plugins) public func containsByte(where condition: (UInt8) -> Bool) -> Bool {
     var text = self
     return text.withUTF8 { $0.contains(where: condition) }
   }
 
   /// Whether these very bytes occur. For a short text it is faster than `contains`, which first builds a table.
-  public func containsBytes(of part: String) -> Bool { offset(ofBytes: part) != nil }
+  @_spi(Plugins) public func containsBytes(of part: String) -> Bool { offset(ofBytes: part) != nil }
 
   /// Whether the text starts with these bytes, where the case of A to Z does not matter.
-  public func startsIgnoringCase(with prefix: String) -> Bool {
+  @_spi(Plugins) public func startsIgnoringCase(with prefix: String) -> Bool {
     withBytes(beside: prefix) { $0.starts(with: $1) { $0.asciiLowercased == $1.asciiLowercased } }
   }
 
   /// What stands before and after the first place where these bytes occur, if they do.
-  public func parted(at separator: String) -> (before: String, after: String)? {
+  @_spi(Plugins) public func parted(at separator: String) -> (before: String, after: String)? {
     guard let offset = offset(ofBytes: separator) else { return nil }
     return withBytes(beside: separator) { text, separator in
       (text.string(in: 0..<offset), text.string(in: (offset + separator.count)..<text.count))
@@ -45,13 +45,13 @@ extension Bytes {
 extension UInt8 {
   /// Whether this is one of some ASCII characters.
   @inlinable @inline(__always)
-  public func isOne(of set: StaticString) -> Bool { set.withUTF8Buffer { $0.contains { $0 == self } } }
+  @_spi(Plugins) public func isOne(of set: StaticString) -> Bool { set.withUTF8Buffer { $0.contains { $0 == self } } }
 }
 
 extension Unicode.Scalar {
   /// Whether this is one of the scalars in a literal.
   @inlinable @inline(__always)
-  public func isOne(of set: StaticString) -> Bool {
+  @_spi(Plugins) public func isOne(of set: StaticString) -> Bool {
     isASCII ? UInt8(truncatingIfNeeded: value).isOne(of: set) : isSpelled(in: set)
   }
 

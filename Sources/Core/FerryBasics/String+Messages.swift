@@ -15,7 +15,7 @@ extension StringProtocol {
 
 extension String {
   /// The text with a space for each control character but tabs and line ends, so that it cannot steer a terminal.
-  public var printable: String {
+  @_spi(Plugins) public var printable: String {
     func isHarmful(_ scalar: Unicode.Scalar) -> Bool {
       scalar.isControl && scalar != "\t" && scalar != "\n" && scalar != "\r"
     }
@@ -28,7 +28,7 @@ extension String {
 
 extension Int {
   /// The number with a noun whose plural ends in s: "1 record", "2 records".
-  public func counting(_ noun: String) -> String {
+  @_spi(Plugins) public func counting(_ noun: String) -> String {
     self == 1 ? "1 \(noun)" : "\(self) \(noun)s"
   }
 }
@@ -42,7 +42,7 @@ extension Int {
 
 extension [String] {
   /// The phrases as a list in a sentence: "a, b and c".
-  public var listed: String {
+  @_spi(Plugins) public var listed: String {
     guard let last, count > 1 else { return last ?? "" }
     return dropLast().joined(separator: ", ") + " and " + last
   }

@@ -6,13 +6,13 @@ extension String {
   private static let stepsPerClockDigit: Double = 60
 
   /// The metres that a number with a unit comes to: `500m`, `1.5 km`, `3mi` or `100ft`.
-  public var lengthInMetres: Double? {
+  @_spi(Plugins) public var lengthInMetres: Double? {
     guard let terms = quantityTerms, terms.count == 1, let unit = Self.metresPerUnit[terms[0].unit] else { return nil }
     return (terms[0].number * unit).ifFinite
   }
 
   /// The seconds that a duration comes to: `90s`, `1h30min`, `2d`, `1024w` or `1:30:00`.
-  public var durationInSeconds: Double? {
+  @_spi(Plugins) public var durationInSeconds: Double? {
     let clock = trimmed.split(separator: ":", omittingEmptySubsequences: false).map { UInt32($0) }
     if clock.count == 3, !clock.contains(nil) {
       return clock.reduce(0) { $0 * Self.stepsPerClockDigit + Double($1 ?? 0) }

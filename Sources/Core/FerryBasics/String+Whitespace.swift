@@ -12,7 +12,7 @@ extension String {
   public var nonBlank: String? { unicodeScalars.allSatisfy { $0.isSpace } ? nil : self }
 
   /// The lines, whatever ends them, with the empty ones.
-  public var lines: [String] {
+  @_spi(Plugins) public var lines: [String] {
     var text = self
     return text.withUTF8 { bytes in
       var lines: [String] = []
@@ -36,7 +36,7 @@ extension StringProtocol {
   @inlinable public var nonBlank: String? { String(self).nonBlank }
 
   /// The lines, whatever ends them, with the empty ones.
-  @inlinable public var lines: [String] { String(self).lines }
+  @_spi(Plugins) @inlinable public var lines: [String] { String(self).lines }
 }
 
 extension Bytes {
@@ -60,7 +60,7 @@ extension Bytes {
 
 extension Unicode.Scalar {
   /// Whether this is white space. It is the same as `properties.isWhitespace`, without the slow search of a table.
-  @inlinable public var isSpace: Bool {
+  @_spi(Plugins) @inlinable public var isSpace: Bool {
     switch value {
     case 0x09...0x0D, 0x20, 0x85, 0xA0, 0x1680, 0x2000...0x200A, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000: true
     default: false

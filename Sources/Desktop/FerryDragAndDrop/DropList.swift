@@ -1,5 +1,5 @@
 import Ferry
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// What a row is known by, whatever its value and wherever it stands.
 public struct RowID: Hashable, Sendable {

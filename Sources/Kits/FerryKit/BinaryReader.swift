@@ -74,8 +74,8 @@ public struct BinaryReader: Sendable {
     let start = data.startIndex + offset
     try skip(byteCount)
     var value: UInt64 = 0
-    for place in 0..<byteCount {
-      let index = byteOrder == .bigEndian ? place : byteCount - 1 - place
+    for offset in 0..<byteCount {
+      let index = byteOrder == .bigEndian ? offset : byteCount - 1 - offset
       value = value << 8 | UInt64(data[start + index])
     }
     return value

@@ -1,4 +1,4 @@
-import Ferry
+@_spi(Plugins) import Ferry
 
 /// What became of a record's values, facet by facet.
 struct Arrival {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Inspection {
   /// Says which of a writer's claims cannot be checked because nothing reads its output back.

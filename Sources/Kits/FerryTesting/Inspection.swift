@@ -1,5 +1,5 @@
-import FerryBasics
-import FerryGist
+@_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryGist
 
 /// One check of one plugin.
 struct Inspection {

@@ -1,5 +1,5 @@
 import CLibXML2
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Bytes {
   /// The bytes without blanks at either end.

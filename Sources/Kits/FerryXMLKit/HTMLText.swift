@@ -1,9 +1,9 @@
 import CLibXML2
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension String {
   /// What a browser would show of this HTML, with a line for each block.
-  public var textOfHTML: String {
+  @_spi(Plugins) public var textOfHTML: String {
     guard utf8.contains(where: { $0 == .lessThan || $0 == .ampersand }) else {
       return HTMLText.tidy(Array(utf8).map { $0.isBlank ? .space : $0 })
     }

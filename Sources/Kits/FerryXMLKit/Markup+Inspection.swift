@@ -1,22 +1,24 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Markup {
   /// The namespace of `xsi:schemaLocation` and `xsi:type`.
-  public static let schemaInstance: String = "http://www.w3.org/2001/XMLSchema-instance"
+  @_spi(Plugins) public static let schemaInstance: String = "http://www.w3.org/2001/XMLSchema-instance"
 
   /// The names of the elements at the top level, which are known without building a tree.
-  public var topNames: [Name] { shape?.topNames ?? [] }
+  @_spi(Plugins) public var topNames: [Name] { shape?.topNames ?? [] }
 
   /// Whether there is a comment or a processing instruction, at any depth.
-  public var hasRemarks: Bool { shape?.leaves.contains { if case .remark = $0 { true } else { false } } ?? false }
+  @_spi(Plugins) public var hasRemarks: Bool {
+    shape?.leaves.contains { if case .remark = $0 { true } else { false } } ?? false
+  }
 
   /// Whether there is text at the top level, outside any element.
-  public var hasTopText: Bool { shape?.hasTopText ?? false }
+  @_spi(Plugins) public var hasTopText: Bool { shape?.hasTopText ?? false }
 
   /// Calls `body` with each text, attribute and empty element, and with its name, without building a tree.
   ///
   /// Text has the name of the element around it. Comments and the declarations of prefixes are passed over.
-  public func forEachValue(_ body: (_ name: Name, _ text: String) -> Void) {
+  @_spi(Plugins) public func forEachValue(_ body: (_ name: Name, _ text: String) -> Void) {
     guard let shape else { return }
     values.withUnsafeBytes { raw in
       let bytes = raw.assumingMemoryBound(to: UInt8.self)
@@ -40,7 +42,7 @@ extension Markup {
   /// Markup of the same structure with other texts, attribute values and comments, in order. Missing ones are empty.
   ///
   /// It is much faster to make and to write than markup of a new tree, as for the extensions of each point of a track.
-  public func replacingValues(with texts: [String]) -> Markup {
+  @_spi(Plugins) public func replacingValues(with texts: [String]) -> Markup {
     guard let shape else { return self }
     let size = texts.prefix(shape.valueCount).reduce(shape.valueCount) { $0 + $1.utf8.count }
     var values = Data(count: size)
@@ -65,7 +67,7 @@ extension Markup {
   }
 
   /// Roughly how many bytes it takes as XML.
-  public var estimatedSize: Int {
+  @_spi(Plugins) public var estimatedSize: Int {
     let bytesPerToken = 20
     return values.count + bytesPerToken * (shape?.tokens.count ?? 0)
   }
@@ -83,14 +85,14 @@ extension Markup.Name {
 
 extension Markup.Element {
   /// Whether there is nothing to the element but its text.
-  public var isPlain: Bool {
+  @_spi(Plugins) public var isPlain: Bool {
     attributes.allSatisfy(\.name.isDeclaration) && children.allSatisfy { if case .text = $0 { true } else { false } }
   }
 }
 
 extension Markup.Node {
   /// Whether this is a comment or a processing instruction, which may stand anywhere.
-  public var isRemark: Bool {
+  @_spi(Plugins) public var isRemark: Bool {
     switch self {
     case .comment, .instruction: true
     case .element, .text: false
@@ -100,7 +102,7 @@ extension Markup.Node {
 
 extension Markup.Element {
   /// The element without comments and processing instructions, at any depth.
-  public var withoutRemarks: Markup.Element {
+  @_spi(Plugins) public var withoutRemarks: Markup.Element {
     var element = self
     element.children = children.filter { !$0.isRemark }.map { node in
       node.element.map { .element($0.withoutRemarks) } ?? node

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Markup {
   /// The markup without the texts and the attributes that could give a position in the areas away, alone or together.

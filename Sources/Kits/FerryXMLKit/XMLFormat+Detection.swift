@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Detector {
   /// Makes a detector for documents that have the root element of an XML format.

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// What Ferry must know of an XML format to find its documents and to mend them.
 public struct XMLFormat: Sendable {

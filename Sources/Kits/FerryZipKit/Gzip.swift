@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension ByteSource {
   private static let gzipMagic: [UInt8] = [0x1F, 0x8B]

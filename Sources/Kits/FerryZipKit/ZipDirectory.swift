@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Finds and reads the list of entries at the end of a zip archive.
 struct ZipDirectory {

@@ -1,11 +1,11 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension ZipReader {
   /// The entries that are files of the user's, and no folders or a desktop's clutter.
   public var files: [Entry] { entries.filter { !$0.isClutter } }
 
   /// Whether any file is named as a format that a plugin reads, other than the one with this extension.
-  public func hasRecords(besides own: String, among types: TypeTree) -> Bool {
+  @_spi(Plugins) public func hasRecords(besides own: String, among types: TypeTree) -> Bool {
     files.contains { $0.extension != own && types.isReadByPlugin(types.type(extension: $0.extension)) }
   }
 
@@ -41,11 +41,13 @@ extension ZipReader.Entry {
   }
 
   /// Whether it grows more than an archive inside an archive does, and so must be opened only under a transfer's limits.
-  public var isPackedSuspiciously: Bool {
+  @_spi(Plugins) public var isPackedSuspiciously: Bool {
     let (harmlessSize, highestRatio) = (1 << 20, 30)
     return size > harmlessSize && size / highestRatio > packedSize
   }
 
   /// What reports call it, as in `export.zip(ride.fit)`.
-  public func location(in archive: Location) -> Location { Location(file: "\(archive.file ?? "")(\(name.excerpt))") }
+  @_spi(Plugins) public func location(in archive: Location) -> Location {
+    Location(file: "\(archive.file ?? "")(\(name.excerpt))")
+  }
 }

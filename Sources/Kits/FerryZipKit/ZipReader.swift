@@ -15,13 +15,13 @@ public struct ZipReader {
     var offset: Int
 
     /// Whether this is a folder, or what macOS adds to an archive.
-    public var isClutter: Bool {
+    @_spi(Plugins) public var isClutter: Bool {
       let last = name.split { $0 == "/" || $0 == "\\" }.last ?? ""
       return name.hasSuffix("/") || name.hasPrefix("__MACOSX/") || last.hasPrefix("._") || last == ".DS_Store"
     }
 
     /// Why the entry's bytes cannot be had, or `nil` if they can.
-    public var obstacle: TransferError? {
+    @_spi(Plugins) public var obstacle: TransferError? {
       if flags & ZipFormat.encryptedFlag != 0 {
         return TransferError(.malformed, "the entry is encrypted", advice: "unpack it with its password first")
       }
@@ -76,7 +76,7 @@ public struct ZipReader {
   /// The name of the first entry, which an archive shows even when it is cut off, or `nil` if the sample is no archive.
   ///
   /// Other bytes may come before an archive, unless they are those of another format.
-  public static func firstName(in sample: Detector.Sample) -> String? {
+  @_spi(Plugins) public static func firstName(in sample: Detector.Sample) -> String? {
     // Text has no such control character, which is in the signature of every entry.
     guard sample.bytes.contains(UInt8(ascii: "\u{3}")) else { return nil }
     let type = TypeTree.system.type(of: Data(sample.bytes))

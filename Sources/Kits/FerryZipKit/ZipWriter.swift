@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Writes a zip archive of deflated entries, without the Zip64 that devices may not read.
 ///
@@ -42,7 +42,7 @@ public final class ZipWriter {
   }
 
   /// The CRC-32 of an entry that has been closed.
-  public func checksum(ofEntryNamed name: String) -> UInt32? { checksums[name] }
+  @_spi(Plugins) public func checksum(ofEntryNamed name: String) -> UInt32? { checksums[name] }
 
   /// Ends the archive with its directory.
   ///

@@ -1,5 +1,5 @@
 import Ferry
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 #if canImport(Darwin)
   import Darwin

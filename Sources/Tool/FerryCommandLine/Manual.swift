@@ -1,5 +1,5 @@
 import Ferry
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// The man page and the shell completions, made from the commands so that they cannot fall behind.
 struct Manual {

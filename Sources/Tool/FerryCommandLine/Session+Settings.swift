@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Session {
   /// The options that `--limit` and `--option` ask for, checked before any file is touched.

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// How a report is put into words.
 struct ReportStyle: Sendable {

@@ -57,7 +57,7 @@ public struct Gist: Hashable, Sendable, FacetedRecord {
   public var recordName: String? { name }
 
   /// The name and the position as one text, by which a waypoint is known again in another format.
-  public var waypointKey: String { "\(name?.trimmed ?? "")\n\(coordinate?.description ?? "")" }
+  @_spi(Plugins) public var waypointKey: String { "\(name?.trimmed ?? "")\n\(coordinate?.description ?? "")" }
 }
 
 extension Gist: EditableRecord {
@@ -81,7 +81,7 @@ extension Gist: EditableRecord {
 
 extension HandlerContext {
   /// A text without the blanks at its ends, reporting if it had any. A blank text is none.
-  public func trimming(_ text: String?, of facet: Facet) -> String? {
+  @_spi(Plugins) public func trimming(_ text: String?, of facet: Facet) -> String? {
     guard let trimmed = text?.trimmed.nonBlank else { return nil }
     if trimmed.utf8.count != text?.utf8.count { report(.approximated, facet, "trimmed the blanks at its ends") }
     return trimmed

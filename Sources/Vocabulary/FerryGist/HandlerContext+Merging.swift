@@ -8,7 +8,7 @@ extension HandlerContext {
   ///   - merged: The record.
   ///   - adjective: What is known of the values that have gone, such as "older" or only "conflicting".
   ///   - winner: What has the value that stays, such as "the newer listing".
-  public func reportReplaced(
+  @_spi(Plugins) public func reportReplaced(
     _ fields: [RecordField], in merged: some FacetedRecord, as adjective: String, by winner: String
   ) {
     let kept = Set(merged.fields)

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// A date and a time as XML Schema and RFC 3339 spell them: `2024-03-09T14:05:33.25+01:00`.
 ///

@@ -1,4 +1,5 @@
 import FerryBasics
+@_spi(Plugins) import FerryKit
 
 extension Converter<Gist, Place> {
   static var fromGist: Self {
@@ -42,7 +43,7 @@ extension Place {
 
 extension Gist {
   /// What a gist keeps of a place, in whatever type that comes.
-  public static var fidelityOfPlaces: Fidelity {
+  @_spi(Plugins) public static var fidelityOfPlaces: Fidelity {
     Fidelity([.name, .summary, .coordinate, .link]).folding([.gpxComment], into: .summary).inventing(.name)
   }
 
@@ -55,7 +56,9 @@ extension Gist {
   }
 
   /// The gist of a line, such as a "track". It stands at the start, and its summary says how the line goes.
-  public func standing(for kind: String, through positions: some BidirectionalCollection<Coordinate?>) -> Gist {
+  @_spi(Plugins) public func standing(for kind: String, through positions: some BidirectionalCollection<Coordinate?>)
+    -> Gist
+  {
     let title = kind.prefix(1).asciiUppercased + kind.dropFirst()
     var gist = self
     gist.name = name ?? title

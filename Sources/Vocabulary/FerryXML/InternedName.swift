@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// A name that is made once for a document, and is written without encoding.
 package final class InternedName: Sendable {

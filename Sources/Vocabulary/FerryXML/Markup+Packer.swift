@@ -4,7 +4,7 @@ extension Markup {
   /// Takes markup apart, so that its bulk can wait in a `Spool`.
   ///
   /// The packer keeps each structure of elements once, which a file's records mostly share, and hands out the text.
-  public struct Packer {
+  @_spi(Plugins) public struct Packer {
     private struct Spelling: Hashable {
       let name: Name
       let prefix: String?

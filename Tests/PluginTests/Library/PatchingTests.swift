@@ -2,6 +2,7 @@ import FerryAddressBooks
 import FerryGeoJSON
 import FerryKML
 import FerryPlaceTables
+@_spi(Plugins) import FerryPlaces
 import Testing
 
 /// An edit of one member changes that member, and leaves the rest of the file as it was.

@@ -1,62 +1,63 @@
 import FerryPlaces
 import Testing
 
-/// The best route and the report for each pair of types, against the files in Fixtures/golden.
+/// The routes and the reports of typical conversions, against the files in Fixtures/golden.
 ///
 /// `make golden` writes those files anew. Read their diff before you commit it: each changed line is a changed result.
+/// `TruthTests` goes through every pair of formats.
 struct GoldenTests {
-  /// Every type that a plugin reads or writes, so that a new format is here from its first day.
-  private static let types: [ContentType] = Set(
-    resolver.catalog.handlers.flatMap { [$0.input.contentType, $0.output.contentType] }.compactMap(\.self)
-  ).sorted { $0.identifier < $1.identifier }
+  /// A type of each family, and one that is none's.
+  private static let types: [ContentType] = [.gpx, .pocketQuery, .geoJSON, .fit, .vCard, .googleCSV, .plainText]
 
-  private static let recordTypes: [any Sendable.Type] = [
-    GPX.Record.self, GPX.Document.self, Geocache.self, Contact.self, Gist.self, String.self, URL.self, Place.self,
-  ]
+  private static let recordTypes: [any Sendable.Type] = [Place.self, Geocache.self, Contact.self, Gist.self]
 
-  /// Each entry is one transfer's inputs. There is a file of every type that can be read.
-  private static let inputs: [[String]] = [
-    ["golden/walk.gpx"], ["geo/child-links.gpx"], ["geo/corrected-coords.gpx"], ["geo/cache-in-gpx11.gpx"],
-    ["geo/waypoint-without-coords.gpx"], ["golden/query.zip"], ["geo/sample.ggz"], ["geo/with-image.geocache"],
-    ["stored/version-1.geocache"], ["golden/caches.loc"], ["vcard/samsung-x-custom.vcf"], ["vcard/apple-labels.vcf"],
-    ["vcard/geo-semicolon.vcf"], ["vcard/photo-data-uri.vcf"], ["vcard/pref-ranks.vcf"], ["golden/cards.jcard"],
-    ["geo/typed-coordinates.txt"], ["golden/wide.txt"], ["golden/links.uris"], ["golden/picture.png"],
-    ["golden/walk.gpx", "stored/version-1.geocache", "vcard/geo-semicolon.vcf"],
-    ["maps/styled.kml"], ["maps/foreign.geojson"], ["maps/laps.tcx"], ["maps/laps.fit"], ["stored/places.csv"],
-    ["books/google.csv"], ["books/outlook.csv"], ["books/book.ldif"],
+  /// Each entry is one transfer's inputs, and the types that they are written as.
+  private static let conversions: [(paths: [String], targets: [ContentType])] = [
+    (["golden/walk.gpx"], [.gpx10, .kml, .geoJSON, .tcx, .fit, .placesCSV, .vCard]),
+    (["geo/child-links.gpx"], [.loc, .kml]),
+    (["geo/corrected-coords.gpx"], [.geoJSON, .vCard]),
+    (["golden/query.zip"], [.gpx, .ggz, .placesCSV]),
+    (["geo/sample.ggz"], [.pocketQuery]),
+    (["geo/with-image.geocache"], [.gpx, .vCard, .png]),
+    (["golden/caches.loc"], [.gpx, .plainText]),
+    (["vcard/apple-labels.vcf"], [.vCard4, .vCard21, .googleCSV, .outlookCSV, .ldif]),
+    (["golden/cards.jcard"], [.vCard3, .gpx]),
+    (["geo/typed-coordinates.txt"], [.gpx]),
+    (["golden/wide.txt"], [.vCard]),
+    (["golden/links.uris"], [.plainText]),
+    (["golden/picture.png"], [.vCard, .gpx]),
+    (["golden/walk.gpx", "stored/version-1.geocache", "vcard/geo-semicolon.vcf"], [.gpx]),
+    (["maps/styled.kml"], [.gpx, .geoJSON]),
+    (["maps/foreign.geojson"], [.kml, .placesCSV]),
+    (["maps/laps.tcx"], [.fit, .gpx]),
+    (["maps/laps.fit"], [.tcx, .geoJSON]),
+    (["stored/places.csv"], [.gpx]),
+    (["books/google.csv"], [.vCard, .outlookCSV]),
+    (["books/outlook.csv"], [.vCard]),
+    (["books/book.ldif"], [.vCard, .contactsCSV]),
   ]
 
   @Test func routes() throws {
     var lines: [String] = []
     for source in Self.types {
-      for target in Self.types {
-        lines += describe(resolver.routes(from: source, to: target).first, from: source, to: "\(target)")
-      }
-      for target in Self.recordTypes {
-        let route = resolver.route(from: ItemProvider(data: Data(), type: source), to: target)
-        lines += describe(route, from: source, to: "\(target)")
-      }
+      let toTypes = Self.types.compactMap { resolver.routes(from: source, to: $0).first }
+      let item = ItemProvider(data: Data(), type: source)
+      let toRecords = Self.recordTypes.compactMap { resolver.route(from: item, to: $0) }
+      lines += (toTypes + toRecords).map(\.description)
     }
     try compare(lines, with: "routes.txt")
   }
 
   @Test func reports() async throws {
     var lines: [String] = []
-    for paths in Self.inputs {
+    for (paths, targets) in Self.conversions {
       let items = try paths.map { try resolver.item(data: Data(contentsOf: fixture($0)), fileName: $0) }
-      for target in Self.types {
+      for target in targets {
         lines.append("\(paths.joined(separator: " + ")) to \(target)")
         lines += await outcome(of: items, as: target).map { "  " + $0 }
       }
     }
     try compare(lines, with: "reports.txt")
-  }
-
-  private func describe(_ route: Route?, from source: ContentType, to target: String) -> [String] {
-    guard let route else { return [] }
-    let risks = [("drop", route.mayDrop), ("approximate", route.mayApproximate), ("invent", route.mayInvent)]
-    let lines = risks.filter { !$1.isEmpty }.map { "  may \($0): \($1.map(\.name).joined(separator: " "))" }
-    return ["\(source) to \(target): \(route)"] + lines
   }
 
   private func outcome(of items: [ItemProvider], as type: ContentType) async -> [String] {

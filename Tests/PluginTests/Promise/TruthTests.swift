@@ -17,6 +17,15 @@ struct TruthTests {
     .vCard4, .vCard3, .vCard21, .jCard, .gpx, .geocache, .plainText, .contactsCSV, .googleCSV, .outlookCSV, .ldif,
   ]
 
+  /// For the facet under which a later step loses a value, those under which the source may have had it.
+  private static let earlierFacets: [Facet: [Facet]] = [
+    // GPX has these in Ferry's extension. A cache's waypoint has a symbol, a type and a link's text for its listing.
+    .placeFolder: [.gpxExtensions], .placeProperties: [.gpxExtensions], .gpxTime: [.gpxExtensions],
+    .gpxSymbol: [.gpxExtensions, .geocacheCode], .gpxType: [.geocacheCode], .gpxLinkDetails: [.geocacheCode],
+    // The listing is an extension of that waypoint, and a place's time is the day on which the cache was hidden.
+    .gpxExtensions: [.geocacheCode], .geocacheDetails: [.gpxTime],
+  ]
+
   @Test(arguments: placeFormats) func waypoints(from source: ContentType) async throws {
     try await check(RecordGenerator.waypoint, from: source, to: Self.placeFormats, exceptIn: [.tcx])
   }
@@ -129,17 +138,18 @@ struct TruthTests {
     // On a map, the children of a cache are records of their own.
     let hasLostChildren = report.losses.contains { $0.facet == .geocacheChildren }
     #expect(comparison.missing.isEmpty || hasLostChildren, "\(way): \(comparison)")
-    // The steps of a longer route know a value by other facets than its source does.
-    guard report.steps.count <= 2 else { return }
     for loss in report.losses where loss.kind == .dropped || loss.kind == .invented {
       guard !isUndoneByReading(loss, of: type) else { continue }
       // The comparison sees a child that became a record of its own only as a whole.
       let isOfChild = loss.description.hasSuffix("waypoint") || loss.description.hasSuffix("waypoints")
+      if loss.facet == .geocacheChildren, !comparison.missing.isEmpty { continue }
+      let earlierFacets = report.steps.count > 2 ? Self.earlierFacets[loss.facet] ?? [] : []
       let isTrue = differences.contains { difference in
         let facet = difference.field.facet
         if isOfChild, facet == .geocacheChildren { return true }
         let isOpposite = difference.kind == (loss.kind == .dropped ? .added : .missing)
-        return !isOpposite && (facet == loss.facet || facet.whole == loss.facet || facet == loss.facet.whole)
+        let isOfLoss = facet == loss.facet || facet.whole == loss.facet || facet == loss.facet.whole
+        return !isOpposite && (isOfLoss || earlierFacets.contains(facet))
       }
       #expect(isTrue, "\(way): '\(loss)' is reported, but the comparison has \(comparison)")
     }
@@ -150,6 +160,7 @@ struct TruthTests {
     switch (type, loss.kind, loss.facet) {
     case (.fit, .invented, _): loss.fields == ["zone"]
     case (.kml, .invented, .gpxPointTimes), (.kmz, .invented, .gpxPointTimes), (.geocache, .invented, .summary): true
+    case (.geocache, .invented, .coordinate): true
     // The symbol `Geocache` only says that there is a listing, so a cache has no field for it.
     case (_, .dropped, .gpxSymbol): loss.description.contains("cache")
     default: false

@@ -73,6 +73,15 @@ struct VerifyTests {
     #expect(await lie { gist, _ in "\(gist.name ?? "")|\(gist.summary ?? "")\nAsh\n" }?.added.count == 2)
   }
 
+  @Test func catchesAnInventedRecordBesideAnApproximation() async {
+    let found = await lie { gist, context in
+      guard gist.name == "Elm" else { return "Oak|old\n" }
+      context.report(.approximated, .summary, "it was cut")
+      return "Elm|tal\nAsh\n"
+    }
+    #expect(found?.added.map(\.name) == ["Ash"])
+  }
+
   @Test func catchesAManifestThatLies() async throws {
     let scratch = try Scratch()
     let manifest = """

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// What has happened to one record so far. It travels with the record and is settled on arrival, because a later
 /// step can change the account: an approximated facet may yet be dropped, and the whole record skipped.

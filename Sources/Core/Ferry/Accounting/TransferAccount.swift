@@ -6,7 +6,7 @@ final class TransferAccount {
   /// All sums but the tally, which handlers add to in place.
   private var totals: Totals
   /// Each step that was taken, with its place on the route that first took it.
-  private var steps: [(place: StepPlace, step: Route.Step)] = []
+  private var steps: [(order: StepOrder, step: Route.Step)] = []
 
   /// What those steps declare.
   private(set) var fidelities: [Fidelity] = []
@@ -45,7 +45,7 @@ final class TransferAccount {
     var totals = totals
     totals.tally = tally
     totals.hidden = hidingEdits.all.map(\.hidden)
-    return totals.report(steps: steps.sorted { $0.place < $1.place }.map(\.step))
+    return totals.report(steps: steps.sorted { $0.order < $1.place }.map(\.step))
   }
 
   /// Whether it is the caller's stages, and no step's failing, that have left nothing.
@@ -162,9 +162,9 @@ final class TransferAccount {
   ///
   /// - Returns: What it has reported.
   @discardableResult
-  func noteUse(of step: Route.Step, with fidelity: Fidelity, at place: StepPlace, file: String?) -> Loss.Example? {
+  func noteUse(of step: Route.Step, with fidelity: Fidelity, at order: StepOrder, file: String?) -> Loss.Example? {
     guard !steps.contains(where: { $0.step == step }) else { return nil }
-    steps.append((place, step))
+    steps.append((order, step))
     fidelities.append(fidelity)
     guard fidelity.isUnverified else { return nil }
     let detail = "\(step) (\(step.plugin)) promises to keep \(fidelity.claim)"

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Where and when a record is, by which it is known when its name has changed.
 struct Landmarks {

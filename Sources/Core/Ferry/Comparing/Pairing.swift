@@ -16,12 +16,12 @@ struct Pairing {
 
   /// What two records may have in common. The shape is whether they are lines.
   private enum Clue {
-    case name, place, time, shape
+    case name, position, time, shape
   }
 
   private static let passes: [[Clue]] = [
-    [.name, .place, .time, .shape], [.name, .place, .shape], [.place, .time, .shape], [.name, .time, .shape],
-    [.name, .shape], [.place, .shape], [.time, .shape], [.name, .place], [.name], [.place],
+    [.name, .position, .time, .shape], [.name, .position, .shape], [.position, .time, .shape], [.name, .time, .shape],
+    [.name, .shape], [.position, .shape], [.time, .shape], [.name, .position], [.name], [.position],
   ]
 
   private struct Sign: Hashable {
@@ -185,7 +185,7 @@ struct Pairing {
         guard pass.contains(.name) == (sign.name != nil), pass.contains(.time) == (sign.second != nil) else {
           return []
         }
-        guard pass.contains(.place) else { return [sign] }
+        guard pass.contains(.position) else { return [sign] }
         guard let cell = marks?.cells.first else { return [] }
         return (reaching ? cell.neighbourhood : [cell]).map { cell in
           sign.cell = cell

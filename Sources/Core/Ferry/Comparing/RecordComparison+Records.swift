@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension RecordComparison {
   /// Compares records that are at hand. ``Resolver/compare(_:with:options:)`` compares files of any formats.
@@ -117,6 +117,7 @@ extension RecordComparison.Entry {
       records.count + records.flatMap { $0.faceted?.containedRecords.values.map(\.self) ?? [] }.reduce(0, +)
     }
     hasGainedParts = partCount(results) > partCount(sources)
+    if sources.isEmpty { addedValues = results.allFields.flatMap(\.value.singleValues) }
   }
 }
 

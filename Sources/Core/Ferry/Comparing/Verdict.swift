@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Holds the differences between a transfer's input and its output against its report.
 struct Verdict {
@@ -77,11 +77,11 @@ struct Verdict {
         unnamed.missing = comparison.missing
       }
     }
-    guard !hasApproximated else { return }
+    let added = hasApproximated ? comparison.addedFromNowhere : comparison.added
     if unverifiedSteps.isEmpty {
-      unnamed.added = comparison.added
+      unnamed.added = added
     } else {
-      findings += comparison.added.map { $0.account(.invented) }
+      findings += added.map { $0.account(.invented) }
     }
   }
 
@@ -174,6 +174,16 @@ struct Verdict {
     guard hasUnseenLosses else { return false }
     guard !unverifiedSteps.isEmpty else { return difference.field.facet == .unknown }
     return difference.kind == .added || unverifiedSteps.contains { $0.fate(of: difference.field.facet) != .kept }
+  }
+}
+
+extension RecordComparison {
+  /// The added records that were not split off others: they have no value that another record has lost.
+  fileprivate var addedFromNowhere: [Entry] {
+    guard !added.isEmpty else { return [] }
+    let losses = changed.flatMap(\.differences).filter { $0.kind != .added }
+    let lostValues = Set(losses.flatMap(\.field.value.singleValues))
+    return added.filter { lostValues.isDisjoint(with: $0.addedValues) }
   }
 }
 

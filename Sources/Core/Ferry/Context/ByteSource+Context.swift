@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension ByteSource {
   /// All that is left.
@@ -41,6 +41,17 @@ extension ByteSource {
 }
 
 extension [UInt8] {
+  /// One value of a file whose values have encodings of their own, decoded as a whole ``ByteSource`` would be.
+  ///
+  /// - Parameters:
+  ///   - label: The encoding that the value declares.
+  ///   - line: Where it stands.
+  ///   - context: Where repairs are reported.
+  @_spi(Plugins) public func decodingText(label: String?, line: Int, _ context: HandlerContext) throws -> String {
+    var decoder = try TextDecoder(start: self, label: label, line: line, context: context)
+    return String(decoding: decoder.decode(self, isLast: true), as: UTF8.self)
+  }
+
   fileprivate var hasByteOrderMark: Bool {
     [.utf8ByteOrderMark, [0xFF, 0xFE], [0xFE, 0xFF], [0, 0, 0xFE, 0xFF]].contains(where: starts(with:))
   }

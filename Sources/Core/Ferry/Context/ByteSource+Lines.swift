@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension ByteSource {
   /// Calls `body` with each line of text in any encoding, and keeps the context's location at that line.

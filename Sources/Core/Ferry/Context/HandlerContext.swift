@@ -22,13 +22,13 @@ public final class HandlerContext {
   /// Whether the output has so far got fewer or other records than its input had, as after a filter or in a split.
   ///
   /// What a header says of all records, such as their bounds or their count, then no longer holds.
-  public var isAbridged: Bool { account.transfer.isAbridged }
+  @_spi(Plugins) public var isAbridged: Bool { account.transfer.isAbridged }
 
   /// Whether whole records are missing from the output so far, so that what belongs to them alone must not be in it.
-  public var lacksRecords: Bool { account.transfer.lacksRecords }
+  @_spi(Plugins) public var lacksRecords: Bool { account.transfer.lacksRecords }
 
   /// Whether ``isAbridged`` can become true at all, so that a writer need not keep count otherwise.
-  public var mayBeAbridged: Bool { environment.mayBeAbridged }
+  @_spi(Plugins) public var mayBeAbridged: Bool { environment.mayBeAbridged }
 
   /// Whether the output is for one value as such, and not for a list that may happen to have one.
   package var writesSingleValue: Bool { environment.writesSingleValue }
@@ -96,8 +96,8 @@ public final class HandlerContext {
   ///   - detail: A phrase for the report's examples.
   ///   - line: The line of the input, if a reader's report is not about ``location``. Later steps report on a record.
   public func report(_ kind: Loss.Kind, _ facet: Facet, _ detail: @autoclosure () -> String, line: Int? = nil) {
-    let place = line.map { Location(file: location.file, line: $0) } ?? location
-    account.note(kind, facet, detail, otherwiseAt: shown(place))
+    let spot = line.map { Location(file: location.file, line: $0) } ?? location
+    account.note(kind, facet, detail, otherwiseAt: shown(spot))
   }
 
   /// Reports something about a record that the handler held back, and whose ``location`` it kept.
@@ -160,13 +160,13 @@ public final class HandlerContext {
   }
 
   /// Whether a transcoder that is ``Transcoder/ofParts`` can hand over its parts one by one, as on the way to records.
-  public var takesParts: Bool { partReader != nil }
+  @_spi(Plugins) public var takesParts: Bool { partReader != nil }
 
   /// Reads one part of a transcoder's output as an input of its own, in the place of writing it to the sink.
   ///
   /// - Returns: `nil` if the part was read. Otherwise why it has failed before its first record, as a table does whose
   ///   header its reader does not know. The caller should report that, or throw it if no other part was read.
-  public func readPart(_ source: ByteSource) throws -> TransferError? {
+  @_spi(Plugins) public func readPart(_ source: ByteSource) throws -> TransferError? {
     guard let partReader else { return TransferError(.noRoute, "there is room for only one part") }
     return try partReader(source)
   }
@@ -184,12 +184,12 @@ public final class HandlerContext {
   public func mayArrive(_ facet: Facet) -> Bool { laterFidelities.allSatisfy { $0.fate(of: facet) != .dropped } }
 
   /// Whether further steps follow, as they do on the way to a file, and all of them keep a facet.
-  public func isBoundToArrive(_ facet: Facet) -> Bool { !laterFidelities.isEmpty && mayArrive(facet) }
+  @_spi(Plugins) public func isBoundToArrive(_ facet: Facet) -> Bool { !laterFidelities.isEmpty && mayArrive(facet) }
 
   /// Whether output with this text in it would still be detected as prose, and not as some format.
   ///
   /// Only the start of a file decides its type, so the texts that come long after that are not looked at.
-  public func passesForProse(_ text: String) -> Bool {
+  @_spi(Plugins) public func passesForProse(_ text: String) -> Bool {
     let mostDecidingTexts = 100
     textsLookedAt += 1
     if feedsOneFile {
@@ -207,7 +207,7 @@ public final class HandlerContext {
   }
 
   /// Has the report say that the output can only be read back with a higher limit, if `count` passes its default.
-  public func noteWriting(_ count: Int, against limit: Limit) {
+  @_spi(Plugins) public func noteWriting(_ count: Int, against limit: Limit) {
     guard count > limit.defaultValue else { return }
     // A round figure, so that many records give few notes.
     let enough = sequence(first: limit.defaultValue) { $0 * 2 }.first { $0 >= count } ?? count

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Reads JSON (RFC 8259) a token at a time, and checks its grammar. All of Ferry's own JSON reading goes through it.
 package struct JSONScanner {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// The blanks, words and strings of a JSON text in UTF-8, for a ``JSONScanner``.
 struct JSONText {

@@ -1,9 +1,11 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Turns chunks of text in any encoding into UTF-8.
 struct TextDecoder {
   /// How many bytes, from the first beyond ASCII, must be valid UTF-8 to overrule a label.
   private static let evidenceSize: Int = 4096
+  /// A text of fewer bytes, such as one name, may be valid UTF-8 by chance.
+  private static let shortTextSize: Int = 64
   private static let longestCharacter: Int = 4
   private static let surrogatePairSize: Int = 6
 
@@ -20,10 +22,12 @@ struct TextDecoder {
   private let label: String
   private var mode: Mode = .utf8
   private var carried: [UInt8] = []
-  private var line: Int = 1
+  private var line: Int
+  private var size: Int = 0
   private var isAtStart: Bool = true
 
-  init(start: [UInt8], label: String?, context: HandlerContext) throws {
+  init(start: [UInt8], label: String?, line: Int = 1, context: HandlerContext) throws {
+    self.line = line
     self.context = context
     self.label = label?.excerpt ?? ""
     let declared = label.flatMap(Charset.init)
@@ -43,13 +47,15 @@ struct TextDecoder {
       truth = "UTF-8"
     }
     if let label, let truth {
-      context.report(.repaired, .encoding, "the text is labelled '\(label.excerpt)' but was read as \(truth)", line: 1)
+      let detail = "the text is labelled '\(label.excerpt)' but was read as \(truth)"
+      context.report(.repaired, .encoding, detail, line: line)
     }
   }
 
   mutating func decode(_ chunk: [UInt8], isLast: Bool) -> [UInt8] {
     let input = carried.isEmpty ? chunk : carried + chunk
     carried = []
+    size += chunk.count
     var output = convert(input, isLast: isLast)
     line += output.lineFeeds(in: output.indices)
     if isAtStart && !output.isEmpty {
@@ -91,7 +97,8 @@ struct TextDecoder {
         carried = Array(input[first...])
         return Array(input[..<first])
       }
-      if input.validUTF8Length(from: first) >= min(input.count, first + Self.evidenceSize) {
+      let isValidUTF8 = input.validUTF8Length(from: first) >= min(input.count, first + Self.evidenceSize)
+      if isValidUTF8, size >= Self.shortTextSize || declared.isContradicted(byShortUTF8: input) {
         report([first], in: input, "the text is labelled '\(label)' but was read as UTF-8")
         mode = .utf8
       } else {
@@ -142,5 +149,14 @@ struct TextDecoder {
       counted = offset
       context.report(.repaired, .encoding, detail, line: line)
     }
+  }
+}
+
+extension Charset {
+  /// Whether a short text in this charset would hardly be valid UTF-8 by chance. An East Asian name often is.
+  fileprivate func isContradicted(byShortUTF8 bytes: [UInt8]) -> Bool {
+    guard self != .windows1252 else { return true }
+    let characterCount = bytes.count { !$0.isASCII && !$0.continuesUTF8Character }
+    return characterCount > 1 && ["WINDOWS-125", "CP125", "ISO-8859", "KOI8"].contains(where: name.hasPrefix)
   }
 }

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 // Documents that would otherwise pass for the zip archives and the XML that they are made of.
 extension Detector {

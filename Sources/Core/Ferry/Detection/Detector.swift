@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// A rule that knows a type by its content.
 public struct Detector: Sendable {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 // What content is that no detector and no name has claimed.
 extension Detector.Sample {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Tells a table from typed notes that happen to have commas in them.
 ///

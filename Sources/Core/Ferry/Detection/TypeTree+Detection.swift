@@ -7,7 +7,7 @@ extension TypeTree {
   }
 
   /// Whether a plugin knows this type by its content, as it does the formats that it reads.
-  public func isReadByPlugin(_ type: ContentType) -> Bool {
+  @_spi(Plugins) public func isReadByPlugin(_ type: ContentType) -> Bool {
     detectors.dropFirst(Detector.system.count).contains { $0.types.contains(where: type.conforms(to:)) }
   }
 

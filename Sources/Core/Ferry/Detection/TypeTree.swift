@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// An index of content types by identifier, alias, tag and content.
 public struct TypeTree: Sendable {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// A plugin, once it has said what it brings.
 struct RegisteredPlugin {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// A node of the graph: bytes of a content type, or records of a Swift type.
 package enum Node: Hashable, Sendable, CustomStringConvertible {

@@ -65,7 +65,7 @@ public struct Reader<Record: Sendable>: Sendable {
   /// The same reader of prose, whose records a route does without if it can, where the first few pass a test.
   ///
   /// Any typed notes can be read as contacts, but those with only names and positions are rather places.
-  public func avoided(where areUnlikely: @escaping @Sendable ([Record]) -> Bool) -> Reader {
+  @_spi(Plugins) public func avoided(where areUnlikely: @escaping @Sendable ([Record]) -> Bool) -> Reader {
     var reader = self
     reader.areUnlikely = areUnlikely
     return reader

@@ -25,7 +25,7 @@ public struct Transcoder: Sendable {
   /// Ferry runs it on each item until it has seen the start of the output, and chooses the route by what that is. Where
   /// ``HandlerContext/takesParts`` is true, it hands each part to ``HandlerContext/readPart(_:)``. Elsewhere it writes
   /// the first to its sink, and reports the others.
-  public var ofParts: Transcoder {
+  @_spi(Plugins) public var ofParts: Transcoder {
     var copy = self
     copy.erased.holdsParts = true
     return copy

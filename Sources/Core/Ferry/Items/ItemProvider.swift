@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// One thing, on offer in several representations. Apple's counterpart is `NSItemProvider`.
 ///

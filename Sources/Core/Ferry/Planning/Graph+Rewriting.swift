@@ -6,11 +6,11 @@ extension Graph {
     guard source.contentType != nil, !path.edges.contains(where: { edges[$0].handler.isReader }) else { return path }
     let held = [source] + path.edges.map { edges[$0].handler.output }
     let wanted = path.edges.map { edges[$0].handler.input } + held.suffix(1)
-    for place in held.indices {
-      let search = Search(from: held[place], lastEdges: edges(entering: wanted[place]), in: self)
+    for index in held.indices {
+      let search = Search(from: held[index], lastEdges: edges(entering: wanted[index]), in: self)
       guard let rewrite = paths(search).first, rewrite.rank.keepsEverything, rewrite.edges.count == 2,
         edges[rewrite.edges[0]].handler.isReader,
-        let whole = Path(in: self).appending(path.edges[..<place] + rewrite.edges + path.edges[place...], in: self)
+        let whole = Path(in: self).appending(path.edges[..<index] + rewrite.edges + path.edges[index...], in: self)
       else { continue }
       return whole
     }

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// How many there are of each kind of thing, in the order in which the kinds first came.
 package struct Census: Hashable, Sendable, CustomStringConvertible {

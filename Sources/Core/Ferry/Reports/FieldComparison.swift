@@ -25,17 +25,17 @@ package struct FieldComparison {
     if !ignoresRepeats { Self.dropEqualEnds(&before, &after) }
     guard !before.isEmpty || !after.isEmpty else { return [] }
 
-    var places: [String: Int] = [:]
+    var indices: [String: Int] = [:]
     var groups: [(before: [RecordField], after: [RecordField])] = []
-    func place(of field: RecordField) -> Int {
+    func index(of field: RecordField) -> Int {
       let name = field.name.asciiLowercased
-      if let known = places[name] { return known }
-      places[name] = groups.count
+      if let known = indices[name] { return known }
+      indices[name] = groups.count
       groups.append(([], []))
       return groups.count - 1
     }
-    for field in before { groups[place(of: field)].before.append(field) }
-    for field in after { groups[place(of: field)].after.append(field) }
+    for field in before { groups[index(of: field)].before.append(field) }
+    for field in after { groups[index(of: field)].after.append(field) }
 
     var found = groups.flatMap { differences(amongNamesakes: $0.before, $0.after) }
     if isOfMerge { found.removeAll { $0.isSaid(in: $0.kind == .added ? source : result) } }

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// One way in which the fields of a result differ from those of its source.
 public struct FieldDifference: Hashable, Sendable, CustomStringConvertible {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// How many records have lost some fields, and how much of their series.
 struct LossShare: Sendable {

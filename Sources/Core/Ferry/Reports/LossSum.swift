@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// All that is known of one kind of harm to one facet, from which a ``Loss`` and its lines get their words.
 struct LossSum: Sendable {

@@ -19,7 +19,9 @@ public struct Noun: Hashable, Sendable, ExpressibleByStringLiteral {
   public var plural: String { irregularPlural ?? singular + "s" }
 
   /// A number of these: "1 point", "2,140 points".
-  public func counting(_ count: Int) -> String { "\(count.withDigitGroups) \(count == 1 ? singular : plural)" }
+  @_spi(Plugins) public func counting(_ count: Int) -> String {
+    "\(count.withDigitGroups) \(count == 1 ? singular : plural)"
+  }
 
   /// For a record that does not say what it is.
   package static let record: Noun = "record"

@@ -24,6 +24,8 @@ public struct RecordComparison: Hashable, Sendable, CustomStringConvertible {
     var sourceCount: Int = 0
     /// Whether the result has taken in more records than the source had.
     var hasGainedParts: Bool = false
+    /// The values of a record that only the result has.
+    var addedValues: [RecordField.Value] = []
   }
 
   /// How many records of the sources the result has as they were.

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// How far apart two numbers, times or positions are.
 struct Gap: Hashable, Sendable {

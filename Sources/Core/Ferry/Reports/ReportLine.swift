@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// One line of a report for people. A ``Loss`` may have several, or share the closing line with others.
 package struct ReportLine: Sendable {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// The sums from which a report gets its words. Those of several transfers add up, which their words would not.
 struct Totals: Sendable {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Resolver {
   /// The item as bytes of `type`. Apple's counterpart is `loadDataRepresentation`.

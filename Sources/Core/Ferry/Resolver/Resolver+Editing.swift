@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Resolver {
   /// The items with edits that plugins have registered, which run in their order once the items are loaded or written.

@@ -33,9 +33,9 @@ struct InputReader {
     context.readsOriginalInput = position.taken.isEmpty
     context.readsPart = readsPart
     let isOfInput = !position.handlers.contains(where: \.isWriter)
-    var place = StepPlace.onLeg(number: 0, index: position.taken.count)
-    if isOfInput { place = .reading(index: position.taken.count) }
-    let doubt = run.noteUse(of: handler, at: place, file: file)
+    var order = StepOrder.onLeg(number: 0, index: position.taken.count)
+    if isOfInput { order = .reading(index: position.taken.count) }
+    let doubt = run.noteUse(of: handler, at: order, file: file)
     if let doubt, isOfInput, run.verifier?.hasSeenInput == false { run.account.doubtsAboutInput.append(doubt) }
     if handler.isReader { return try readRecords(bytes, by: move, from: position, context) }
     var hasReadParts = false

@@ -236,8 +236,8 @@ final class RecordRouter {
     if move.number == finalWriter {
       run.account.noteWritten(record)
     } else {
-      let place = StepPlace.onLeg(number: -stagesAhead, index: move.destination.taken.count - 1)
-      step.noteUse(at: place, file: record.account.location.file)
+      let order = StepOrder.onLeg(number: -stagesAhead, index: move.destination.taken.count - 1)
+      step.noteUse(at: order, file: record.account.location.file)
     }
     return outcome
   }

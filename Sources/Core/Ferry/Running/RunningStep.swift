@@ -49,10 +49,10 @@ final class RunningStep {
   }
 
   /// Puts the step into the report, the first time that it has taken a record.
-  func noteUse(at place: StepPlace, file: String?) {
+  func noteUse(at order: StepOrder, file: String?) {
     guard !isUsed else { return }
     isUsed = true
-    run.noteUse(of: handler, at: place, file: file)
+    run.noteUse(of: handler, at: order, file: file)
   }
 
   /// What a converter has emitted, with its account.

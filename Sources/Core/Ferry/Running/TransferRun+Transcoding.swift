@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension TransferRun {
   /// Runs a transcoder. Where nobody can see what that loses, the records on both sides of it are counted.

@@ -51,7 +51,7 @@ struct TransferRun {
   }
 
   @discardableResult
-  func noteUse(of handler: Handler, at place: StepPlace, file: String?) -> Loss.Example? {
-    account.noteUse(of: handler.step, with: handler.fidelity, at: place, file: file)
+  func noteUse(of handler: Handler, at order: StepOrder, file: String?) -> Loss.Example? {
+    account.noteUse(of: handler.step, with: handler.fidelity, at: order, file: file)
   }
 }

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// A character encoding that text can be read from.
 public struct Charset: Hashable, Sendable {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// The last part of a path, split at its last dot.
 package struct FileName {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension URL {
   /// The path with its `..` left in. `path` would cancel one against a symbolic link, and so name another file.

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension ContentType {
   /// The root of everything that can be stored or sent.

@@ -1,3 +1,5 @@
+@_spi(Plugins) import FerryBasics
+
 /// The lines of an entry in which each has a key, as in LDIF. It notes which are taken. Keys match in any letter case.
 public struct LineClaims<Value> {
   /// The lines that have not been taken, in order.

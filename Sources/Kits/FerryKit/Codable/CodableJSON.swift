@@ -1,3 +1,5 @@
+@_spi(Plugins) import FerryBasics
+
 /// Reads and writes a ``CodableRecord`` as JSON.
 enum CodableJSON<Record: CodableRecord> {
   /// Reads an object, an array of them, or any number of either one after another.

@@ -1,3 +1,5 @@
+@_spi(Plugins) import FerryBasics
+
 /// Reads and writes a ``CodableRecord`` as a table: a row for each record, and a column for each value.
 ///
 /// A nested value has a column such as `address.city`. A list of plain values stands in one cell, between semicolons,

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 // JSON must have the type that a key needs. A cell is text, and is read in any way that people type such a value.
 extension RecordDecoder {

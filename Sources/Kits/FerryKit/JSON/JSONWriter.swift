@@ -1,3 +1,5 @@
+@_spi(Plugins) import FerryBasics
+
 /// Writes JSON a value at a time, in UTF-8, with no blanks but the line breaks that are asked for.
 public struct JSONWriter {
   private static let deepestPromptValue: Int = 2

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Knows a row of sums by its numbers, since a petrol station may be called Total too.
 struct ColumnSums {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension FormatOption<UInt8?> {
   /// `csv.separator`: what parts the cells of a table.

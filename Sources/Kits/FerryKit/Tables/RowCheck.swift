@@ -1,4 +1,5 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryGist
 
 /// Finds the rows whose cells may not stand under their headings.
 struct RowCheck {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 // A spreadsheet takes some text for a formula, a number or a date, unless an apostrophe stands before it.
 extension String {
@@ -6,7 +6,7 @@ extension String {
   private static let mostPlainDigits: Int = 11
 
   /// Whether a spreadsheet would run this as a formula.
-  public var isFormulaLike: Bool {
+  @_spi(Plugins) public var isFormulaLike: Bool {
     guard let first = utf8.first(where: { $0 != .space && $0 != .apostrophe }) else { return false }
     if first.isASCII, first > .space { return first.isOne(of: "=+-@") }
     if first.isOne(of: "\t\r") { return true }
@@ -18,10 +18,10 @@ extension String {
   }
 
   /// The text with an apostrophe before it if a spreadsheet would run it or change it. ``TableReader`` takes that off.
-  public var guarded: String { isFormulaLike || isNumberLike ? "'" + self : self }
+  @_spi(Plugins) public var guarded: String { isFormulaLike || isNumberLike ? "'" + self : self }
 
   /// The same for a cell of unknown meaning, which stays a number or a date if it is spelled as one.
-  public var guardedUnlessValue: String {
+  @_spi(Plugins) public var guardedUnlessValue: String {
     let isRun = isFormulaLike && mendedDecimal == nil
     return isRun || utf8.allSatisfy(\.isASCIIDigit) ? guarded : self
   }
@@ -29,7 +29,7 @@ extension String {
   var mayBeGuarded: Bool { utf8.first == .apostrophe || utf8.first == .equalsSign }
 
   /// The text without an apostrophe that guards it, or the `="…"` that other programs use.
-  public var unguarded: String {
+  @_spi(Plugins) public var unguarded: String {
     guard mayBeGuarded else { return self }
     if hasPrefix("=\""), hasSuffix("\""), count(where: { $0 == "\"" }) == 2 { return String(dropFirst(2).dropLast()) }
     guard utf8.first == .apostrophe, isFormulaLike || isNumberLike else { return self }

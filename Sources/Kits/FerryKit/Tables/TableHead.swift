@@ -1,7 +1,8 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryGist
 
 /// The start of a table, up to its header.
-public struct TableHead: Hashable, Sendable {
+@_spi(Plugins) public struct TableHead: Hashable, Sendable {
   /// What parts the cells.
   public let separator: UInt8
   /// The rows above the header that are not empty, such as a title.

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Reads CSV and its kin a row at a time, as people save them: with any common separator, a `sep=` line, a title above
 /// the header, and empty rows. It heeds the options `csv.separator` and `csv.columns`.
@@ -7,7 +7,7 @@ import FerryBasics
 /// row that seems cut off.
 public struct TableReader {
   /// The start of the table.
-  public private(set) var head: TableHead
+  @_spi(Plugins) public private(set) var head: TableHead
   /// The headings without their outer blanks, or what `csv.columns` says in their place.
   public private(set) var headings: [String] = []
 

@@ -1,9 +1,9 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// The rows of CSV and its kin as they stand, empty ones too, for code that cares nothing for their meaning.
 ///
 /// It heeds the option `csv.separator`, and refuses a stray quotation mark that would swallow cells or rows.
-public struct TableRows {
+@_spi(Plugins) public struct TableRows {
   /// What parts the cells.
   public let separator: UInt8
   private let text: ByteSource

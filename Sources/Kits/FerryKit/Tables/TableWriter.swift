@@ -1,4 +1,5 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryGist
 
 /// Writes CSV or TSV in UTF-8, with the byte-order mark and the line ends that spreadsheets expect.
 ///
@@ -111,8 +112,8 @@ public final class TableWriter {
   }
 
   private func appendRow(of cells: [Range<Int>], in bytes: [UInt8], order: [Int]) {
-    for (place, column) in order.enumerated() {
-      if place > 0 { line.append(separator) }
+    for (offset, column) in order.enumerated() {
+      if offset > 0 { line.append(separator) }
       if column < cells.count, !cells[column].isEmpty { line += bytes[cells[column]] }
     }
     line.append(.carriageReturn)

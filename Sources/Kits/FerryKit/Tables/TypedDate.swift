@@ -1,3 +1,5 @@
+@_spi(Plugins) import FerryBasics
+
 /// A date as people and their spreadsheets spell it, which may mean more than one day.
 public struct TypedDate: Hashable, Sendable {
   private static let months: [[String]] = [

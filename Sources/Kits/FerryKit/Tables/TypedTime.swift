@@ -1,3 +1,5 @@
+@_spi(Plugins) import FerryBasics
+
 /// A day as people spell it, with or without a time of day after it: `1.5.2024 14:30` or `May 1, 2024 2:30 PM`.
 struct TypedTime {
   private let day: TypedDate

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 // Salvaging leaves out the damaged child of a container, and goes on at the next record or container.
 extension Mender {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Mender {
   /// How far to look for the end of a text element that has `<` in it.

@@ -1,5 +1,5 @@
 import CLibXML2
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 // Each function deals with what stands at `position`, and returns `false` if it needs more input for that.
 extension Mender {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Mends UTF-8 on its way to libxml2, which stops for good at the first fault.
 ///

@@ -1,5 +1,5 @@
 import CLibXML2
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// What libxml2's callbacks saw in one chunk. They only note it down, so no error has to pass through C.
 struct EventLog: ~Copyable {

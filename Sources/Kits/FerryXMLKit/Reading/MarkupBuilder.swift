@@ -1,9 +1,9 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Gathers what one ``XMLReader`` reads into `Markup`, without making a tree of it.
 ///
 /// Keep a builder for many records: markup that differs only in its values then shares its structure.
-public struct MarkupBuilder: ~Copyable {
+@_spi(Plugins) public struct MarkupBuilder: ~Copyable {
   private enum Code: Int {
     case start, attribute, text, comment, instruction, end
 

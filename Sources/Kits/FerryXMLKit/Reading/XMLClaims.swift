@@ -20,11 +20,11 @@ import FerryKit
 /// stray text are left over in the same way, and so is a text that cannot be read or that comes a second time.
 public struct XMLClaims: ~Copyable {
   /// The subject of comments and processing instructions, for a glossary.
-  public static let remarkSubject: String = "xml-comment"
+  @_spi(Plugins) public static let remarkSubject: String = "xml-comment"
 
   private var reader: XMLReader
   /// Whether comments, instructions and stray text wait for ``takeRemarks()``, as they should between records.
-  public var keepsRemarks: Bool = false
+  @_spi(Plugins) public var keepsRemarks: Bool = false
   private let rest: RecordRest
   private var remarks: [Markup.Node] = []
   /// The names of the elements that have been entered.
@@ -48,16 +48,16 @@ public struct XMLClaims: ~Copyable {
   public var line: Int { reader.line }
 
   /// The namespace of a root element on whose start tag it stands, or an empty string.
-  public var rootNamespace: String { reader.rootNamespace }
+  @_spi(Plugins) public var rootNamespace: String { reader.rootNamespace }
 
   /// The start tag on which it stands, as an element without content. Looking at it takes nothing.
-  public var startTag: Markup.Element { reader.startTag }
+  @_spi(Plugins) public var startTag: Markup.Element { reader.startTag }
 
   /// Starts a copy of the element on whose start tag it stands, with all that is and is not taken of it.
-  public mutating func startRecording() throws { try reader.startRecording() }
+  @_spi(Plugins) public mutating func startRecording() throws { try reader.startRecording() }
 
   /// The copy of an element that has been read to its end, or empty markup if none was started.
-  public mutating func takeRecording() throws -> Markup { try reader.takeRecording() }
+  @_spi(Plugins) public mutating func takeRecording() throws -> Markup { try reader.takeRecording() }
 
   /// Moves to the next child of the element that was last entered, or at the top to the next document's root.
   ///
@@ -72,7 +72,9 @@ public struct XMLClaims: ~Copyable {
   }
 
   /// Makes paths start at the element on which it stands, as they should for each record, or else at its parent.
-  public mutating func startPaths(atParent: Bool = false) { outsideCount = max(0, open.count - (atParent ? 1 : 0)) }
+  @_spi(Plugins) public mutating func startPaths(atParent: Bool = false) {
+    outsideCount = max(0, open.count - (atParent ? 1 : 0))
+  }
 
   /// Goes into the element, whose children ``next()`` then gives. Take its attributes first.
   public mutating func enter() {
@@ -113,7 +115,9 @@ public struct XMLClaims: ~Copyable {
   /// Does as ``take(into:_:)`` for an element that has nothing but text.
   ///
   /// - Returns: `false` for any other, on whose start tag it then still stands.
-  @inlinable public mutating func takePlainText<Value>(into value: inout Value?, _ read: (String) throws -> Value?)
+  @_spi(Plugins) @inlinable public mutating func takePlainText<Value>(
+    into value: inout Value?, _ read: (String) throws -> Value?
+  )
     throws -> Bool
   {
     guard let text = try plainText(trimmed: true) else { return false }
@@ -152,7 +156,7 @@ public struct XMLClaims: ~Copyable {
   public func leave(_ element: Markup.Element) { rest.add(element, at: path) }
 
   /// What has stood between elements under ``keepsRemarks``. It is put into the rest as well.
-  public mutating func takeRemarks() -> [Markup.Node] {
+  @_spi(Plugins) public mutating func takeRemarks() -> [Markup.Node] {
     guard !remarks.isEmpty else { return [] }
     defer { remarks = [] }
     rest.add(remarks, at: "", of: "text")

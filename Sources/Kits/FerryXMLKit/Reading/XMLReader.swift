@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Reads XML an element at a time, in flat memory, with Ferry's repairs and limits.
 ///
@@ -36,28 +36,28 @@ public struct XMLReader: ~Copyable {
   public var name: Markup.Name { parser.name(tag.name) }
 
   /// A small number that stands for ``name`` within one document, by which to look up its meaning in an array.
-  public private(set) var nameNumber: Int = 0
+  @_spi(Plugins) public private(set) var nameNumber: Int = 0
 
   /// The namespace of a root element on whose start tag the reader stands, or an empty string.
-  public var rootNamespace: String { parser.namespace(ofRoot: tag) }
+  @_spi(Plugins) public var rootNamespace: String { parser.namespace(ofRoot: tag) }
 
   /// The start tag on which the reader stands, as an element without content.
-  public var startTag: Markup.Element {
+  @_spi(Plugins) public var startTag: Markup.Element {
     let attributes = (0..<attributeCount).map { Markup.Attribute(attributeName(at: $0), attributeValue(at: $0)) }
     return Markup.Element(name, attributes: attributes)
   }
 
   /// How many attributes the start tag has. Once the reader has left that, there are none.
-  public private(set) var attributeCount: Int = 0
+  @_spi(Plugins) public private(set) var attributeCount: Int = 0
 
   /// The name of an attribute.
-  public func attributeName(at index: Int) -> Markup.Name { parser.name(attribute(index).name) }
+  @_spi(Plugins) public func attributeName(at index: Int) -> Markup.Name { parser.name(attribute(index).name) }
 
   /// A small number that stands for the name of an attribute, and for that of no element.
-  public func attributeNameNumber(at index: Int) -> Int { attribute(index).name }
+  @_spi(Plugins) public func attributeNameNumber(at index: Int) -> Int { attribute(index).name }
 
   /// The value of an attribute, perhaps without the blanks at its ends.
-  public func attributeValue(at index: Int, trimmed: Bool = false) -> String {
+  @_spi(Plugins) public func attributeValue(at index: Int, trimmed: Bool = false) -> String {
     let value = attribute(index).value
     return (trimmed ? value.trimmed : value).string
   }
@@ -115,13 +115,13 @@ public struct XMLReader: ~Copyable {
   /// Starts a copy of the element on whose start tag the reader stands, which grows as that is read.
   ///
   /// It must not be read into a builder meanwhile.
-  public mutating func startRecording() throws {
+  @_spi(Plugins) public mutating func startRecording() throws {
     guard isOnStartTag, recorder.depth == 0 else { throw Self.misuse }
     recorder.add(tag, withText: false)
   }
 
   /// The copy of an element that has been read to its end, or empty markup if none was started.
-  public mutating func takeRecording() throws -> Markup {
+  @_spi(Plugins) public mutating func takeRecording() throws -> Markup {
     guard recorder.depth == 0 else {
       throw TransferError(.handlerFailed, "a recorded XML element was not read to its end")
     }
@@ -131,7 +131,7 @@ public struct XMLReader: ~Copyable {
   /// Reads an element that holds nothing but text, which is much faster than making a tree of it.
   ///
   /// - Returns: `nil` for one with attributes or markup. The reader then still stands on its start tag.
-  public mutating func readPlainText(trimmed: Bool = false) throws -> String? {
+  @_spi(Plugins) public mutating func readPlainText(trimmed: Bool = false) throws -> String? {
     guard isOnStartTag else { throw Self.misuse }
     guard tag.attributeCount == 0, let end = try parser.nextEventIfEnd() else { return nil }
     isOnStartTag = false
@@ -140,19 +140,19 @@ public struct XMLReader: ~Copyable {
   }
 
   /// Reads the element to its end, and adds it to `builder`.
-  public mutating func readElement(into builder: inout MarkupBuilder) throws {
+  @_spi(Plugins) public mutating func readElement(into builder: inout MarkupBuilder) throws {
     try leaveStartTag()
     try parser.read(restOf: tag, into: &builder)
   }
 
   /// Reads the element to its end, and adds all but its own tags to `builder`.
-  public mutating func readContent(into builder: inout MarkupBuilder) throws {
+  @_spi(Plugins) public mutating func readContent(into builder: inout MarkupBuilder) throws {
     try leaveStartTag()
     try parser.readContent(into: &builder)
   }
 
   /// What this reader has added to `builder`, which is then empty.
-  public func takeMarkup(from builder: inout MarkupBuilder) -> Markup { builder.finish(parser) }
+  @_spi(Plugins) public func takeMarkup(from builder: inout MarkupBuilder) -> Markup { builder.finish(parser) }
 
   private static var misuse: TransferError {
     TransferError(.handlerFailed, "an XML element was read twice", advice: "call nextElement before each read")

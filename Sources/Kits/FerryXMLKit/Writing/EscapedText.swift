@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Output bytes, into which text goes with XML's escapes.
 struct EscapedText: ~Copyable {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Writes indented XML in UTF-8. It escapes text, and declares each namespace where it is needed.
 ///
@@ -65,13 +65,13 @@ public struct XMLWriter: ~Copyable {
   }
 
   /// Whether a character that XML forbids was replaced since this was last asked.
-  public mutating func takeReplacement() -> Bool {
+  @_spi(Plugins) public mutating func takeReplacement() -> Bool {
     defer { output.didReplace = false }
     return output.didReplace
   }
 
   /// Takes it that an enclosing element, which is written elsewhere, makes this declaration.
-  public mutating func assume(_ declaration: Markup.Attribute) {
+  @_spi(Plugins) public mutating func assume(_ declaration: Markup.Attribute) {
     scope.append((declaration.name.local, declaration.value))
     forgetTemplates()
   }
@@ -168,7 +168,7 @@ public struct XMLWriter: ~Copyable {
   }
 
   /// Ends the innermost element that was started with a `Markup.Name`.
-  public mutating func endNamedElement() {
+  @_spi(Plugins) public mutating func endNamedElement() {
     guard let (name, mark) = openElements.popLast() else { return }
     end(name, isInline: false)
     scope.removeLast(scope.count - mark)
@@ -202,7 +202,7 @@ public struct XMLWriter: ~Copyable {
   }
 
   /// Ends the open start tag, for content that is written elsewhere.
-  public mutating func closeTag() {
+  @_spi(Plugins) public mutating func closeTag() {
     if isTagOpen { output.bytes.append(.greaterThan) }
     isTagOpen = false
   }

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// A transfer for each input, on all cores. One that fails stops no other.
 struct Batch: Sendable {

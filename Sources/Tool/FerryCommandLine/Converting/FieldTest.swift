@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// One `--where`: a field, a comparison and a value. A record with several such fields passes if any does.
 struct FieldTest: Sendable {

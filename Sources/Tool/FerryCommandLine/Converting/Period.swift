@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// A year, a month, a day or a minute in UTC, or an instant, as a test gives it.
 struct Period: Sendable {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// The file that `--report` names. After a run it holds that run's report, or is gone.
 final class ReportFile: Sendable {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // The library's errors speak of types and routes. These speak of files and flags.
 extension Request {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension TransferError.Code {
   /// The output would take the place of an input, and lack something that this has.

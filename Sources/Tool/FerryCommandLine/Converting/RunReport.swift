@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// What `--report` writes: a transfer's report, with what became of each file if there were folders or `--each`.
 struct RunReport: Encodable {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Holds records against all the tests, and remembers enough to say why none has passed.
 struct Sieve: Sendable {

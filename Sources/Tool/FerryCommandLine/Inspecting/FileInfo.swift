@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// What `info` says of one file, which is also its JSON.
 struct FileInfo: Encodable, Sendable {

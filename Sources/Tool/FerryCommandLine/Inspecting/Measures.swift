@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// How far a record's way goes, how long it takes and how much it climbs.
 struct Measures {

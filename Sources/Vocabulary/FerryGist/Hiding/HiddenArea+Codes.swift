@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 // Positions that a text gives without their degrees: in a grid, in a code, or behind a link.
 extension HiddenArea {

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension HiddenArea {
   /// Which of some texts must go, by their indices.

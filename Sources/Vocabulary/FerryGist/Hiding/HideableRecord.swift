@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// A record that knows best how to take a hidden place out of itself, as a track does by parting its line.
 ///
@@ -22,14 +22,14 @@ extension Gist: HideableRecord {
 
 extension URL: HideableRecord {
   /// Nothing if it leads into the area, or to a map that Ferry cannot read.
-  public func hiding(by hider: Hider) -> [URL] {
+  @_spi(Plugins) public func hiding(by hider: Hider) -> [URL] {
     hider.giveaways(among: [RecordField("link", .link, .text(absoluteString))]).isEmpty ? [self] : []
   }
 }
 
 extension String: HideableRecord {
   /// The text without the lines that tell of the area.
-  public func hiding(by hider: Hider) -> [String] {
+  @_spi(Plugins) public func hiding(by hider: Hider) -> [String] {
     let lines = lines
     let going = hider.giveaways(among: lines.map { RecordField("line", .summary, .text($0), title: "lines") })
     return going.isEmpty ? [self] : [lines.removing(at: going).joined(separator: "\n")]
@@ -38,7 +38,7 @@ extension String: HideableRecord {
 
 extension Array {
   /// The elements at all other indices.
-  public func removing(at going: Set<Int>) -> [Element] {
+  @_spi(Plugins) public func removing(at going: Set<Int>) -> [Element] {
     going.isEmpty ? self : indices.filter { !going.contains($0) }.map { self[$0] }
   }
 }

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// The edit `hide` at work in one transfer. It says what must go, and keeps count of that for the report.
 public final class Hider: HidingEdit {

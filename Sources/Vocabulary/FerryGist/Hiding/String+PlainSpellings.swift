@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension String {
   /// Text that is escaped more often than this is opaque to people too.

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension String {
   /// Hosts of maps and of shortened links that have no "map" in their names.

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// A possible position on the earth, in degrees of WGS 84.
 public struct Coordinate: Hashable, Sendable, CustomStringConvertible {

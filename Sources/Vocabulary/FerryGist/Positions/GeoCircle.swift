@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// All positions within some distance of a centre.
 public struct GeoCircle: Hashable, Sendable {

@@ -1,7 +1,7 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// A link to a place on Google Maps, Apple Maps or OpenStreetMap. It is only taken apart, and never fetched.
-public struct MapLink: Sendable {
+@_spi(Plugins) public struct MapLink: Sendable {
   /// Where its pin is or, without one, the middle of its view. It is `nil` if the link does not say, as a short one.
   public private(set) var position: Coordinate?
   /// What it calls the place.

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Open Location Codes, such as `8FVC9G8F+6X`. A short one needs a town's position, so only full ones are read.
 enum PlusCode {

@@ -1,7 +1,7 @@
 import FerryBasics
 
 /// A position in a line of typed text, or something that only looks like one.
-public struct PositionMention: Sendable {
+@_spi(Plugins) public struct PositionMention: Sendable {
   /// The position, or why it is impossible, unsolved or ambiguous.
   public let position: Result<Coordinate, TransferError>
   /// The text before it.

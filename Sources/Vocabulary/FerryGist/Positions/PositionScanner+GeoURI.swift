@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension PositionScanner {
   /// A `geo:` URI or a vCard's `GEO` line, with where it ends.

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 // Whether two angles that stand together are a position.
 extension PositionScanner {

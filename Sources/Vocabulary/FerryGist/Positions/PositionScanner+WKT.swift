@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension PositionScanner {
   private static let shapes: [StaticString] = [

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Finds positions in a line of typed text. What only looks like one is found too, with the reason against it.
 package struct PositionScanner {

@@ -1,5 +1,5 @@
 /// Works out how far a way goes, how long it takes and how much it climbs, from one point after another.
-public struct WayGauge: Sendable {
+@_spi(Plugins) public struct WayGauge: Sendable {
   /// Recorded elevations waver. A turn from uphill to downhill counts only once it has gone this many metres.
   private static let leastRise: Double = 4
 

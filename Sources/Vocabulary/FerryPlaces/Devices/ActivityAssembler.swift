@@ -1,10 +1,10 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Turns places into the activities and courses of a device's format, and reports all that this changes.
 ///
 /// A track with times is an activity. A route, or a track without times, is a course. Waypoints become points of the
 /// first course, which therefore waits until ``finish()``. A writer only has to encode what it is handed.
-public final class ActivityAssembler {
+@_spi(Plugins) public final class ActivityAssembler {
   /// A place with where it stood in its input.
   public typealias Located = (place: Place, location: Location)
 
@@ -68,7 +68,8 @@ public final class ActivityAssembler {
   public func flush() throws {
     guard !legs.isEmpty else { return }
     let activities = legs.indices.map { index in
-      DeviceActivity(legs[index].place, fittedTo: format, nextStart: legs.dropFirst(index + 1).first?.place.period?.lowerBound)
+      DeviceActivity(
+        legs[index].place, fittedTo: format, nextStart: legs.dropFirst(index + 1).first?.place.period?.lowerBound)
     }
     for (leg, activity) in zip(legs, activities) { report(leg, as: activity) }
     legs = []
@@ -163,7 +164,7 @@ public final class ActivityAssembler {
   }
 }
 
-extension DeviceFormat {
+@_spi(Plugins) extension DeviceFormat {
   /// Why fitting has changed a field of what a report calls `holder`, such as "an activity".
   func reason(for difference: FieldDifference, in holder: String) -> String {
     let field = difference.field

@@ -1,7 +1,7 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// The kinds of point that a course has, in the order of their numbers in TCX and FIT.
-public enum CoursePointKind {
+@_spi(Plugins) public enum CoursePointKind {
   /// Those that both formats have, each as a place's symbol.
   public static let names: [String] = [
     "Generic", "Summit", "Valley", "Water", "Food", "Danger", "Left", "Right", "Straight", "First Aid", "4th Category",

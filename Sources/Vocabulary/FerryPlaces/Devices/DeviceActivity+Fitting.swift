@@ -1,7 +1,7 @@
 import FerryBasics
 
 // Nothing here reports. Whoever fits a place compares it with the activity afterwards.
-extension DeviceActivity {
+@_spi(Plugins) extension DeviceActivity {
   /// Metres per second, at an easy pace on a bicycle.
   private static let inventedSpeed: Double = 4
   /// The seconds by which a lap's timer may run into the next lap, as it does when their starts are rounded.

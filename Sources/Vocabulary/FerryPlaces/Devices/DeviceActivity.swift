@@ -1,7 +1,7 @@
 import FerryBasics
 
 /// A place's lines as sports devices need them: with a time and a distance at each point, and in laps.
-public struct DeviceActivity: Sendable {
+@_spi(Plugins) public struct DeviceActivity: Sendable {
   /// A point of a course, which has a position and a time.
   public struct CoursePoint: Sendable {
     /// The point.

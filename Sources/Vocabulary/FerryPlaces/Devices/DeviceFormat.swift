@@ -3,7 +3,7 @@ import FerryBasics
 /// What a format for sports devices can hold: a table of ranges, steps, lengths and words.
 ///
 /// An ``ActivityAssembler`` fits places to it, and reports the difference. What the table has no entry for is left out.
-public struct DeviceFormat: Sendable {
+@_spi(Plugins) public struct DeviceFormat: Sendable {
   /// The numbers that a field can hold.
   public struct Scale: Sendable {
     private let range: ClosedRange<Double>

@@ -1,4 +1,5 @@
 import FerryBasics
+@_spi(Plugins) import FerryKit
 
 extension Place {
   /// The part of a line that cropping keeps.

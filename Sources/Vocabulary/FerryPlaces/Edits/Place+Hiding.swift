@@ -1,4 +1,5 @@
 import FerryBasics
+@_spi(Plugins) import FerryKit
 
 extension Place: HideableRecord, HidesInMaps {
   /// The place without any position in a circle, or nothing if all of it was there.

@@ -1,10 +1,11 @@
 import FerryBasics
+@_spi(Plugins) import FerryKit
 
 extension Place {
   /// The totals of its routes and tracks: the device's own, and otherwise what the points come to.
   ///
   /// It is `nil` for a point or an area. A fix at 0, 0 does not count, and a climb that is worked out is smoothed.
-  public var measures: Lap? {
+  @_spi(Plugins) public var measures: Lap? {
     guard !lines.isEmpty || !laps.isEmpty || activity.totals != nil else { return nil }
     let sum = Lap(summing: laps)
     var stated = activity.totals?.completed(by: sum) ?? sum

@@ -22,7 +22,7 @@ extension Place {
 
 extension String {
   /// The timestamp that this is, moved by so many seconds and in UTC. Any other text stays as it is.
-  public func shiftingTime(by seconds: TimeInterval) -> String {
+  @_spi(Plugins) public func shiftingTime(by seconds: TimeInterval) -> String {
     Timestamp(trimmed).map { Timestamp.exactText(of: $0.date + seconds) } ?? self
   }
 }

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Place {
   /// One point for its routes and tracks, where and when they start. Any other place stays as it is.

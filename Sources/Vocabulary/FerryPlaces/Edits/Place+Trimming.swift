@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 // What cropping and hiding share: a line loses stretches, and its distances, laps and totals follow.
 extension Place {

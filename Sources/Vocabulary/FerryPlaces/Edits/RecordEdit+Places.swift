@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension RecordEdit {
   /// No format has room for times that are moved further.

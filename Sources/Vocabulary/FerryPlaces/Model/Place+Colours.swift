@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Place {
   /// The properties that hold a place's colours. They have the names of GeoJSON's simplestyle, and values such as `#00ff00`.

@@ -1,11 +1,11 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Place: MergeableRecord {
   /// Places are the same thing if they are equal, and caches if they have one code.
   public typealias MergeKey = Self
 
   /// The facets of a point that GPX has too.
-  public static let waypointFacets: [Facet] = [
+  @_spi(Plugins) public static let waypointFacets: [Facet] = [
     .name, .summary, .coordinate, .link, .gpxElevation, .gpxTime, .gpxSymbol, .gpxComment, .gpxSource, .gpxType,
     .gpxNumber, .gpxMeasurements, .gpxLinkDetails, .gpxExtensions, .placeFolder, .placeProperties,
   ]
@@ -23,7 +23,7 @@ extension Place: MergeableRecord {
   public static let fieldNames: Set<String> = commonFieldNames.union(["folder", "laps", "points.distance"])
 
   /// The fields that a format of places gives the same names, if it has a record type of its own.
-  public static let commonFieldNames: Set<String> = [
+  @_spi(Plugins) public static let commonFieldNames: Set<String> = [
     "name", "summary", "position", "link", "elevation", "time", "comment", "source", "symbol", "type", "number",
     "segments", "points", "points.time", "points.elevation", "points.name", "points.heart-rate", "points.cadence",
     "points.power", "points.temperature", "points.speed",

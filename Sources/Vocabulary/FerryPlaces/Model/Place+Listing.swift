@@ -24,16 +24,16 @@ extension Facet {
 // A geocache is a point whose listing is among its properties. Its children follow it as places of their own.
 extension Place {
   /// The property that makes a place a geocache.
-  public static let cacheCodeProperty: String = "cache_code"
+  @_spi(Plugins) public static let cacheCodeProperty: String = "cache_code"
 
   /// The property that ties a child to the cache with that code.
-  public static let parentCodeProperty: String = "parent_code"
+  @_spi(Plugins) public static let parentCodeProperty: String = "parent_code"
 
   /// The property that has the position of a cache's listing, once its own is the solved one.
-  public static let postedPositionProperty: String = "posted_position"
+  @_spi(Plugins) public static let postedPositionProperty: String = "posted_position"
 
   /// The properties of a listing, each with its facet.
-  public static let facetsOfListing: [String: Facet] = [
+  @_spi(Plugins) public static let facetsOfListing: [String: Facet] = [
     cacheCodeProperty: .geocacheCode, "cache_type": .geocacheKind, "container": .geocacheContainer,
     "difficulty": .geocacheRatings, "terrain": .geocacheRatings, "owner": .geocacheOwner, "placed_by": .geocacheOwner,
     "hint": .geocacheHint, "personal_note": .geocachePersonalNote, postedPositionProperty: .geocachePostedCoordinate,
@@ -42,7 +42,7 @@ extension Place {
   ]
 
   /// The facets of those properties.
-  public static let listingFacets: [Facet] = Set(facetsOfListing.values).sorted()
+  @_spi(Plugins) public static let listingFacets: [Facet] = Set(facetsOfListing.values).sorted()
 
   /// Whether the place is a geocache, with its listing among its properties.
   public var isCache: Bool { index(ofProperty: Self.cacheCodeProperty) != nil }

@@ -1,4 +1,5 @@
 import FerryBasics
+@_spi(Plugins) import FerryKit
 
 // A cache is one by its code, and a child by its name and its parent's code.
 extension Place {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // For formats in which a place's members and its properties are all just named values.
 extension Place {
@@ -14,7 +14,7 @@ extension Place {
   /// Moves the properties that have the customary name of a member, such as `title` or `url`, into that if it is unset.
   ///
   /// Set the shapes first, so that a single point can take its elevation.
-  public mutating func adoptProperties() {
+  @_spi(Plugins) public mutating func adoptProperties() {
     guard !properties.isEmpty else { return }
     var names = properties.map(\.name.asciiLowercased)
     func take<Value>(_ member: String, _ read: (String) -> Value?) -> Value? {
@@ -38,7 +38,7 @@ extension Place {
   }
 
   /// The members that are set and then the properties, under the names that ``adoptProperties()`` knows.
-  public var namedValues: [Property] {
+  @_spi(Plugins) public var namedValues: [Property] {
     members.compactMap { name, text in text.map { Property(name, $0) } } + properties
   }
 
@@ -59,7 +59,7 @@ extension Place {
   }
 
   /// The names between slashes or, if one has such a slash itself, as a JSON array.
-  public var folderPath: String? {
+  @_spi(Plugins) public var folderPath: String? {
     guard !folder.isEmpty else { return nil }
     guard Self.isPlain(folders: folder) else { return JSONValue.array(folder.map(JSONValue.string)).description }
     return folder.joined(separator: Self.folderSeparator)
@@ -75,12 +75,12 @@ extension Place {
   }
 
   /// Removes a property, and gives its value.
-  public mutating func takeProperty(_ name: String) -> String? {
+  @_spi(Plugins) public mutating func takeProperty(_ name: String) -> String? {
     index(ofProperty: name).map { properties.remove(at: $0).text }
   }
 
   /// Adds a property, unless its text is blank.
-  public mutating func addProperty(_ name: String, _ text: String?, isNumber: Bool = false) {
+  @_spi(Plugins) public mutating func addProperty(_ name: String, _ text: String?, isNumber: Bool = false) {
     guard let text, text.nonBlank != nil else { return }
     properties.append(Property(name, text, isLiteral: isNumber && JSONValue.Number(spelling: text) != nil))
   }

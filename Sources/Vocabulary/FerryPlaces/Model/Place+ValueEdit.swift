@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Place {
   /// A member or a property that an edit has set, changed or removed. A writer replaces just that in its original.
@@ -61,7 +61,7 @@ extension Place {
   }
 
   /// The place with a single point's elevation left out, which is then among the ``valueEdits(since:)`` alone.
-  public var withoutPointElevation: Place {
+  @_spi(Plugins) public var withoutPointElevation: Place {
     guard shapes.count == 1, case .point(let coordinate, _) = shapes[0] else { return self }
     var place = self
     place.shapes = [.point(coordinate)]
@@ -76,7 +76,7 @@ extension Place {
 
 extension Date {
   /// The time in Unix seconds or milliseconds if another is spelled so, and otherwise in ISO 8601.
-  public func spelled(like other: String) -> String {
+  @_spi(Plugins) public func spelled(like other: String) -> String {
     guard let number = other.decimalValue, let time = Date(spelled: other) else { return Timestamp.exactText(of: self) }
     let milliseconds = (timeIntervalSince1970 * 1000).rounded()
     let isInSeconds = number < time.timeIntervalSince1970 * 2

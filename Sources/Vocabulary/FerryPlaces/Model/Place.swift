@@ -118,10 +118,10 @@ public struct Place: Hashable, Sendable {
   }
 
   /// Whether it has points, and none of them has a position, as an indoor ride does.
-  public var hasOnlyUnplacedPoints: Bool { coordinate == nil && hasPoints }
+  @_spi(Plugins) public var hasOnlyUnplacedPoints: Bool { coordinate == nil && hasPoints }
 
   /// The place without the samples that have no position, which are reported, for a format that needs one.
-  public func withPlacedPoints(_ context: HandlerContext) -> Place {
+  @_spi(Plugins) public func withPlacedPoints(_ context: HandlerContext) -> Place {
     var place = self
     for index in shapes.indices where shapes[index].runs.contains(where: { $0.coordinates.contains(nil) }) {
       place.shapes[index].changeRuns { $0 = $0.placed(reportingTo: context) }

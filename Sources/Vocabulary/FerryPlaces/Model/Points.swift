@@ -147,7 +147,7 @@ public struct Points: Hashable, Sendable {
 
 extension [Points] {
   /// The runs without the samples that have no position, which are reported, for a format that needs one.
-  public func placed(reportingTo context: HandlerContext) -> [Points] {
+  @_spi(Plugins) public func placed(reportingTo context: HandlerContext) -> [Points] {
     let missing = map { $0.coordinates.count { $0 == nil } }.reduce(0, +)
     guard missing > 0 else { return self }
     let series = RecordField.Series(count: missing, of: "sample", runs: { [] })

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Points.Reading {
   /// The reading that a column or an array of this name holds by custom, in any letter case.
@@ -44,7 +44,7 @@ extension Points.Reading {
 
 extension Points {
   /// Every column but the positions and the elevations as text, by name, for a format that has arrays of values.
-  public var namedColumns: [(name: String, text: (Int) -> String?)] {
+  @_spi(Plugins) public var namedColumns: [(name: String, text: (Int) -> String?)] {
     var columns: [(name: String, text: (Int) -> String?)] = []
     if !times.isEmpty { columns.append(("time", { [times] in times[$0].map(Timestamp.exactText) })) }
     for reading in Reading.allCases where reading != .elevation && !self[reading].isEmpty {
@@ -102,12 +102,12 @@ extension Points {
 
 extension String {
   /// The finite number that this spells in decimal digits, with or without an exponent or blanks around it.
-  public var numberValue: Double? { decimalValue ?? (contains(",") ? nil : mendedDecimal?.decimalValue) }
+  @_spi(Plugins) public var numberValue: Double? { decimalValue ?? (contains(",") ? nil : mendedDecimal?.decimalValue) }
 }
 
 extension Date {
   /// Reads a timestamp, also a mended one, or Unix seconds or milliseconds.
-  public init?(spelled text: String) {
+  @_spi(Plugins) public init?(spelled text: String) {
     // Smaller numbers are durations, and larger ones milliseconds.
     let unixSeconds = 1e8..<1e11
     if let timestamp = Timestamp(text) ?? Timestamp.mending(text.trimmed).flatMap(Timestamp.init) {

@@ -1,5 +1,5 @@
 /// Where a step stands in a transfer, by which a report orders the steps that records took.
-enum StepPlace: Comparable {
+enum StepOrder: Comparable {
   /// An input's reader, or a transcoder before it.
   case reading(index: Int)
   /// A step on a leg. The last leg has the number 0, and those before it count down from there.
