@@ -45,7 +45,7 @@ final class TransferAccount {
     var totals = totals
     totals.tally = tally
     totals.hidden = hidingEdits.all.map(\.hidden)
-    return totals.report(steps: steps.sorted { $0.order < $1.place }.map(\.step))
+    return totals.report(steps: steps.sorted { $0.order < $1.order }.map(\.step))
   }
 
   /// Whether it is the caller's stages, and no step's failing, that have left nothing.
