@@ -110,6 +110,8 @@ struct VCardTests {
     (Array("FN;CHARSET=windows-1251;QUOTED-PRINTABLE:=C4=E0".utf8), "Да", false),
     (Array("FN;ENCODING=b:w7Y=".utf8), "ö", false),
     (Array("FN:J".utf8) + [0xF6], "Jö", true), (Array("FN;CHARSET=ISO-8859-1:Jö".utf8), "Jö", true),
+    (Array("FN;CHARSET=UTF-8:Jö".utf8) + [0xC3], "Jö\u{FFFD}", true),
+    (Array("FN;CHARSET=GBK:".utf8) + [0xC2, 0xAC], "卢", false),
     (Array("NOTE;CHARSET=KOI8-R:a\nFN:".utf8) + [0xE4, 0xC1], "Да", true),
   ])
   func decodesEachValue(line: [UInt8], name: String, isRepair: Bool) async throws {

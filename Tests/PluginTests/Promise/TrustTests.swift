@@ -8,6 +8,17 @@ struct TrustTests {
     try await resolver.data(from: item, as: type, options: options).report
   }
 
+  @Test(arguments: [
+    ("BEGIN:VCARD\nVERSION:3.0\nNOTE:a,lat,lon\nFN:Ada,1,2\nEND:VCARD\n", ContentType.vCard),
+    (
+      "{\"type\": \"Feature\", \"properties\": {\"a\": [\n\"name\",\"lat\",\"lon\",\n1,2,3]}, \"geometry\": null}",
+      .geoJSON
+    ),
+  ])
+  func headingsInsideAnotherFormatMakeNoTable(_ text: String, _ type: ContentType) {
+    #expect(resolver.types.type(of: Data(text.utf8)).conforms(to: type))
+  }
+
   @Test func countsAQueryAsCachesWithChildren() async throws {
     let report = try await report(item(fixture: "golden/query.zip"), to: .plainText)
     #expect(report.overview == "read 2 caches with 3 children and 1 waypoint, and wrote 2 caches and 1 waypoint")

@@ -1,4 +1,4 @@
-/// What reading has changed or left out of some records, which counts only unless their originals are written.
+/// Losses from reading, which are reported unless the record's original is written back.
 public struct Doubts {
   private struct Doubt {
     let kind: Loss.Kind
@@ -9,7 +9,7 @@ public struct Doubts {
   }
 
   /// A report shows only the first few, so those of a million rows are only counted.
-  private static let mostApart: Int = 32
+  private static let mostKeptSingly: Int = 32
 
   private var all: [Doubt] = []
 
@@ -39,7 +39,7 @@ public struct Doubts {
     func isAlike(_ other: Doubt) -> Bool {
       other.kind == doubt.kind && other.facet == doubt.facet && other.fields.map(\.name) == doubt.fields.map(\.name)
     }
-    guard all.count >= Self.mostApart, let index = all.lastIndex(where: isAlike) else { return all.append(doubt) }
+    guard all.count >= Self.mostKeptSingly, let index = all.lastIndex(where: isAlike) else { return all.append(doubt) }
     all[index].count += doubt.count
   }
 }

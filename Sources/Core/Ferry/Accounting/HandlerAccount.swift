@@ -40,7 +40,7 @@ final class HandlerAccount {
     }
     countIfSkipped(kind, facet)
     if facet == .unknown, position == .firstReader {
-      transfer.doubtsAboutInput.append(Loss.Example(location: location, detail: detail()))
+      transfer.unverifiableInputLosses.append(Loss.Example(location: location, detail: detail()))
     }
     transfer.tally.add(kind, facet, in: [location.file], fields: fields) {
       Loss.Example(location: location, detail: detail())

@@ -2,7 +2,7 @@
 package protocol HidingEdit: AnyObject {
   /// What it has taken out so far.
   var hidden: Census { get }
-  /// Why what it has met shows that the caller meant something else, if it does.
+  /// An error if the circle met nothing, but would have with its numbers exchanged or a sign changed.
   var mistake: TransferError? { get }
 }
 

@@ -21,7 +21,7 @@ final class TransferAccount {
   /// Whether any record or header has been through an edit.
   var hasEdits: Bool = false
   /// Where something may have been dropped before the input's records could be seen, which verifying cannot settle.
-  var doubtsAboutInput: [Loss.Example] = []
+  var unverifiableInputLosses: [Loss.Example] = []
   /// How much of each limit the input at hand has used.
   var spent: [Limit: Int] = [:]
   /// The names of the options that the final writer has asked for.
@@ -151,7 +151,7 @@ final class TransferAccount {
   func noteVerified(_ verification: TransferReport.Verification, finding findings: [RecordAccount]) {
     totals.verified = verification
     tally.remove(.dropped, .unknown)
-    tally.add(.dropped, .unknown, count: doubtsAboutInput.count, examples: doubtsAboutInput)
+    tally.add(.dropped, .unknown, count: unverifiableInputLosses.count, examples: unverifiableInputLosses)
     for account in findings {
       settle(account)
       if account.entries.contains(where: { $0.kind == .skipped }) { noteUnwritten(count: 1, of: account.recordKind) }

@@ -48,6 +48,13 @@ extension [UInt8] {
   ///   - line: Where it stands.
   ///   - context: Where repairs are reported.
   @_spi(Plugins) public func decodingText(label: String?, line: Int, _ context: HandlerContext) throws -> String {
+    // A value that says it is UTF-8, and starts as that, has been damaged. Its stray bytes are no letters of Windows-1252.
+    let soundLength = validUTF8Length(from: 0)
+    let isDamaged = soundLength < count && self[..<soundLength].contains { !$0.isASCII }
+    if isDamaged, label.flatMap(Charset.init) == .utf8 {
+      context.report(.repaired, .encoding, "bytes that are not UTF-8 were replaced", line: line)
+      return String(decoding: self, as: UTF8.self)
+    }
     var decoder = try TextDecoder(start: self, label: label, line: line, context: context)
     return String(decoding: decoder.decode(self, isLast: true), as: UTF8.self)
   }

@@ -44,10 +44,24 @@ extension TypeTree {
     return asked.compactMap { try? $0.detect(sample) }.map(canonical)
   }
 
+  /// A kind of table is known only by its words, which any text may have. So its detectors are asked last, if at all.
+  private func answers(to sample: Detector.Sample) -> [ContentType] {
+    func answers(of detectors: some Sequence<Detector>) -> [ContentType] {
+      detectors.compactMap { try? $0.detect(sample) }.map(canonical)
+    }
+    func findsTables(_ detector: Detector) -> Bool {
+      detector.types.allSatisfy { $0.conforms(to: .commaSeparatedText) }
+    }
+
+    let ofPlugins = detectors.dropFirst(Detector.system.count).filter { !$0.isSecondChoice }
+    let bySyntax = answers(of: ofPlugins.filter { !findsTables($0) })
+    return answers(of: Detector.system) + (bySyntax.isEmpty ? answers(of: ofPlugins.filter(findsTables)) : bySyntax)
+  }
+
   private func declaredType(of sample: Detector.Sample, hint named: ContentType?) -> ContentType {
     var sample = sample
     sample.namedType = named
-    let answers = detectors.filter { !$0.isSecondChoice }.compactMap { try? $0.detect(sample) }.map(canonical)
+    let answers = answers(to: sample)
     let specific = answers.filter { answer in
       // Apple's declarations do not make a Word document a kind of zip archive, but it is the better answer.
       !answers.contains { $0.ancestors.contains(answer) || (answer == .zip && $0.conforms(to: .compositeContent)) }

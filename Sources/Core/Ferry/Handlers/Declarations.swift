@@ -31,7 +31,7 @@ struct Declarations {
     }
     let own = all.filter { !($0 is BundledPlugin) }.map(RegisteredPlugin.init)
     let bundled = all.filter { $0 is BundledPlugin }.map(RegisteredPlugin.init)
-    entries = (own + bundled.compactMap(OwnClaims(of: own).rest)).sorted { $0.name < $1.name }
+    entries = (own + bundled.compactMap(PluginOverrides(of: own).rest)).sorted { $0.name < $1.name }
   }
 
   mutating func checkedNames() -> [String] {

@@ -7,7 +7,7 @@ package struct Handler: Sendable {
     case transcode(@Sendable (ByteSource, ByteSink, HandlerContext) throws -> Void)
   }
 
-  /// What a graph has only one handler between.
+  /// A handler's input and output. A graph has one handler for each such pair.
   struct Ends: Hashable {
     let input: Node
     let output: Node
@@ -30,7 +30,7 @@ package struct Handler: Sendable {
   var readsOnlyInputOfItsType: Bool = false
   /// Whether such a reader takes subtypes after all, in a transfer that names its record type.
   var readsSubtypesIfAskedFor: Bool = false
-  /// Whether it is a step of whose output no further records may be made.
+  /// Whether its output must not be read back into records.
   var writesOnlyOutput: Bool = false
   /// Whether it is a transcoder that hands over parts, and at whose output detection looks.
   var holdsParts: Bool = false

@@ -1,4 +1,4 @@
-// A special kind of record, such as a cache, lies on no route of the others. Those of that kind turn off to it by themselves.
+// Routes avoid a special kind of record, such as a cache, unless the target needs it. Each record may still turn off to it.
 extension Graph {
   /// The best paths that convert nothing to a special kind only to convert it further, if there are such.
   func pathsPastSpecialKinds(_ search: Search) -> [Path]? {

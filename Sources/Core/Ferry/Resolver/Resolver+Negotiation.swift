@@ -11,11 +11,11 @@ extension Resolver {
     let candidates = acceptedTypes(of: item, by: AcceptHeader(header))
     var doubtful: [ContentType] = []
     for type in candidates {
-      guard let offer = offer(of: type, for: [item], patience: Self.glance) else { continue }
+      guard let offer = offer(of: type, for: [item], trialRecordLimit: Self.glance) else { continue }
       guard offer.mayFail else { return labelled(type, for: item) }
       doubtful.append(type)
     }
-    return doubtful.first { offer(of: $0, for: [item], patience: .max) != nil }
+    return doubtful.first { offer(of: $0, for: [item], trialRecordLimit: .max) != nil }
   }
 
   /// The types that have a route, and that the client takes, the most wanted first.

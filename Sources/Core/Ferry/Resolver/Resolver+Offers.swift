@@ -25,7 +25,7 @@ extension Resolver {
     let items = items.map(afterStages)
     guard let first = items.first else { return [] }
     return graphs.planner(for: [first], to: .bytes(.data)).availableTypes(for: first).compactMap {
-      offer(of: $0, for: items, patience: .max)
+      offer(of: $0, for: items, trialRecordLimit: .max)
     }
   }
 
@@ -46,14 +46,14 @@ extension Resolver {
     }
   }
 
-  /// The offer of one type, or `nil` if that cannot be had. It may fail if `patience` records do not settle it.
-  func offer(of type: ContentType, for items: [ItemProvider], patience: Int) -> TypeOffer? {
+  /// The offer of one type, or `nil` if that cannot be had. It may fail if `trialRecordLimit` records do not settle it.
+  func offer(of type: ContentType, for items: [ItemProvider], trialRecordLimit: Int) -> TypeOffer? {
     guard let handlers = plannedHandlers(for: items, as: type) else { return nil }
     guard handlers.contains(where: \.dependsOnContent) else { return TypeOffer(type: type, mayFail: false) }
     guard var trial = try? TransferOrder(items, to: .bytes(type), using: graphs, options: TransferOptions()).trial(),
       trial.inputSize <= Self.largestTrial, !trial.handlers.contains(where: \.fidelity.isUnverified)
     else { return TypeOffer(type: type, mayFail: true) }
-    trial.patience = patience
+    trial.trialRecordLimit = trialRecordLimit
     do {
       _ = try trial.write { _ in ByteSink(push: { _ in }) }
     } catch let error as TransferError {

@@ -36,7 +36,7 @@ struct InputReader {
     var order = StepOrder.onLeg(number: 0, index: position.taken.count)
     if isOfInput { order = .reading(index: position.taken.count) }
     let doubt = run.noteUse(of: handler, at: order, file: file)
-    if let doubt, isOfInput, run.verifier?.hasSeenInput == false { run.account.doubtsAboutInput.append(doubt) }
+    if let doubt, isOfInput, run.verifier?.hasSeenInput == false { run.account.unverifiableInputLosses.append(doubt) }
     if handler.isReader { return try readRecords(bytes, by: move, from: position, context) }
     var hasReadParts = false
     if handler.holdsParts, let type = handler.output.contentType {
@@ -66,7 +66,7 @@ struct InputReader {
     var count = 0
     // An error that comes back through `send` is a later step's, and no damage in this input.
     var isSending = false
-    // Doubts that no record has come after are of nothing that could be written as it was.
+    // Doubts that are left after the last record have no original that could cancel them.
     defer { context.account.doubts.report(into: &run.account.tally) }
     try context.locatingErrors {
       do {

@@ -37,7 +37,7 @@ final class Pipeline {
     var reading = run.reading(in: input.item.charset)
     reading.onward = input.plan.onward
     let reader = InputReader(run: reading, suggestedName: input.item.suggestedName) {
-      guard self.run.account.recordsRead <= self.run.patience else {
+      guard self.run.account.recordsRead <= self.run.trialRecordLimit else {
         throw TransferError(.limitExceeded, "the trial is too long")
       }
       guard first === self.lastLeg else { return try first.enter($0, at: $1.node) }

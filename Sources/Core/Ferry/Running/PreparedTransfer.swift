@@ -24,7 +24,7 @@ struct PreparedTransfer: Sendable {
   var runsOnCallersThread: Bool = false
   var isTrial: Bool = false
   /// After so many records, a trial gives up with ``TransferError/Code/limitExceeded``.
-  var patience: Int = .max
+  var trialRecordLimit: Int = .max
 
   var options: TransferOptions { order.options }
   var cancellation: Cancellation { order.cancellation }
@@ -132,6 +132,6 @@ struct PreparedTransfer: Sendable {
     return TransferRun(
       environment: environment, account: account, progress: order.progress, graphs: order.graphs, isTrial: isTrial,
       splits: splits,
-      patience: patience)
+      trialRecordLimit: trialRecordLimit)
   }
 }

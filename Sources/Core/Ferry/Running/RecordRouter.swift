@@ -108,7 +108,7 @@ final class RecordRouter {
       if isFallback, !isAcceptable(fallback: move) { continue }
       switch try attempt(move, with: record, from: position, isFallback: isFallback) {
       case .taken: return
-      // That it is of no special kind is not why it goes nowhere.
+      // A narrowing step's refusal is not the reason why a record is skipped.
       case .refused(let reason) where !move.edge.handler.narrows || move.number == position.plannedEdge:
         firstReason = firstReason ?? reason
       case .refused, .passedOver: continue
@@ -131,7 +131,7 @@ final class RecordRouter {
   private func waits(_ record: TrackedRecord, at position: RoutePosition, behind move: RoutePosition.Move) -> Bool {
     // When each record gets a file, a header must be there before any that it describes.
     guard !(run.splits && record.isHeader), let step = steps[move.number], step.isHolding else { return false }
-    trial?.isSpoiled = true
+    trial?.mayNotMatchRecord = true
     step.waiting.append((record, position))
     return true
   }
@@ -231,7 +231,7 @@ final class RecordRouter {
   private func hand(_ record: TrackedRecord, to move: RoutePosition.Move) throws -> StepOutcome {
     let step = try step(move.number, toward: move.destination)
     let outcome = try step.take(record, toward: move.destination, suggestedName: run.input.suggestedName)
-    if outcome == .held || (outcome == .forwarded && step.isHolding) { trial?.isSpoiled = true }
+    if outcome == .held || (outcome == .forwarded && step.isHolding) { trial?.mayNotMatchRecord = true }
     guard outcome != .declined else { return outcome }
     if move.number == finalWriter {
       run.account.noteWritten(record)

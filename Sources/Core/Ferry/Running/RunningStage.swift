@@ -115,7 +115,7 @@ final class RunningStage {
     let copies = trial.copies.filter { !$0.record.isHeader }
     let ofOthers: Decision = stage.others == .keep ? .keep : .leaveOut
     let decisions = try copies.map { try $0.hasArrived ? decision(on: $0.record, at: $0.node) : ofOthers }
-    if !trial.isSpoiled, let first = decisions.first {
+    if !trial.mayNotMatchRecord, let first = decisions.first {
       if decisions.allSatisfy(first.isLike) {
         undo()
         try releaseUnseen()

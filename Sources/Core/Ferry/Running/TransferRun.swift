@@ -15,7 +15,7 @@ struct TransferRun {
   /// Whether each record gets a file of its own.
   let splits: Bool
   /// How many records a trial reads before it gives up.
-  var patience: Int = .max
+  var trialRecordLimit: Int = .max
 
   let input: CurrentInput = CurrentInput()
   /// The steps after the reader of the input at hand, if its route does not show them because it ends at a stage.

@@ -12,5 +12,5 @@ struct TrialCopies {
 
   var copies: [Copy] = []
   /// Whether a step has held something back, so that the copies may be of other records, or not all of this one.
-  var isSpoiled: Bool = false
+  var mayNotMatchRecord: Bool = false
 }

@@ -8,7 +8,7 @@
   import Musl
 #endif
 
-/// An output that appears whole or not at all.
+/// An output that is delivered only once it is complete.
 package final class OutputFile: Sendable {
   /// How the finished bytes get to the destination.
   private enum Delivery {

@@ -3,7 +3,6 @@
 // Positions that a text gives without their degrees: in a grid, in a code, or behind a link.
 extension HiddenArea {
   private static let longestGridReference: Int = 48
-  private static let plusCodeDigits: [Character] = Array("23456789CFGHJMPQRVWX")
   private static let geohashDigits: [UInt8] = Array("0123456789bcdefghjkmnpqrstuvwxyz".utf8)
   private static let geohashLengths: ClosedRange<Int> = 5...12
   /// An encoded polyline has the characters from `?` to `~`, each for five bits and a sixth that says that more follow.
@@ -27,7 +26,7 @@ extension HiddenArea {
     let zone = word.prefix(while: \.isASCIIDigit)
     let band = bytes[zone.endIndex...].prefix(2).first { $0 != .space }
     let startsWithZone = (1...2).contains(zone.count) && band?.isASCIILetter == true
-    guard startsWithZone || word.dropFirst(8).first == .plus else { return false }
+    guard startsWithZone || word.dropFirst(PlusCode.digitsBeforePlus).first == .plus else { return false }
     let reference = bytes[word.startIndex...].prefix(Self.longestGridReference).map { $0.isBlank ? .space : $0 }
     return isAtPosition(in: String(decoding: reference, as: UTF8.self).asciiUppercased)
   }
@@ -45,16 +44,10 @@ extension HiddenArea {
     }
   }
 
-  /// A short code leaves out the four digits that say which square degree it is in.
   private func isShortPlusCode(_ word: ArraySlice<UInt8>) -> Bool {
-    guard word.dropFirst(4).first == .plus else { return false }
-    let (north, east) = (Int(circle.centre.latitude + 90), Int(circle.centre.longitude + 180))
-    return (max(north - 1, 0)...north + 1).contains { row in
-      (max(east - 1, 0)...east + 1).contains { column in
-        let square = String([row / 20, column / 20, row % 20, column % 20].map { Self.plusCodeDigits[$0] })
-        return isAtPosition(in: square + String(decoding: word, as: UTF8.self))
-      }
-    }
+    guard word.contains(.plus) else { return false }
+    let code = String(decoding: word, as: UTF8.self)
+    return PlusCode.positions(ofShortCode: code, near: circle.centre).contains(where: contains)
   }
 
   /// Each of its bits halves the longitudes or the latitudes, in turn.

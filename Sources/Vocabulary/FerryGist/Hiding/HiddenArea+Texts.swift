@@ -9,8 +9,8 @@ extension HiddenArea {
     var opaque: Set<Int> = []
   }
 
-  /// Looks for the area's numbers, and not for spellings: texts tell a position if one reading of their numbers is a
-  /// latitude of the area, and another a longitude.
+  /// Finds the texts whose numbers can be read as a latitude and a longitude of the area, however they are spelled, and
+  /// those with a position in a code or in a form that Ferry cannot read.
   func giveaways(among texts: [String]) -> Giveaways {
     var found = Giveaways()
     var groups: [DigitGroup] = []

@@ -1,7 +1,7 @@
 import FerryBasics
 
 extension RecordEdit {
-  /// The edit `hide`, which every record and every header passes as what it is.
+  /// The edit `hide`, which takes every record and every header without converting it.
   public static var hide: RecordEdit {
     let help = "Remove every position within a circle, which is a centre and a radius"
     @Sendable func circle(_ text: String) -> GeoCircle? { GeoCircle(text).flatMap { $0.radius > 0 ? $0 : nil } }

@@ -58,7 +58,7 @@ extension RememberingRecord {
     if case .unchanged(let piece) = provenance(type) { piece } else { nil }
   }
 
-  /// The record with only so much of its original as cannot give a hidden position away. This reports the rest.
+  /// The record with only so much of its original as cannot give a hidden position away. This reports what goes.
   ///
   /// It changes nothing unless a place has been hidden in the record.
   ///

@@ -13,7 +13,7 @@ package struct BundledPlugin: Plugin {
 }
 
 /// What a program's own plugins and a user's manifests have declared. It wins wherever a bundled plugin clashes with it.
-struct OwnClaims: Sendable {
+struct PluginOverrides: Sendable {
   private let names: Set<String>
   private let types: [ContentType]
   private let ends: [Handler.Ends]
