@@ -32,7 +32,7 @@ extension Converter<Gist, GPX.Record> {
 
 extension HandlerContext {
   /// The point's position, reporting one that it has but that is impossible.
-  public func coordinate(of point: GPX.Point) -> Coordinate? {
+  @_spi(Plugins) public func coordinate(of point: GPX.Point) -> Coordinate? {
     if let coordinate = point.coordinate { return coordinate }
     if let coordinate = point.coordinateBroughtRound {
       report(.repaired, .coordinate, "a longitude past 180° was brought round to \(coordinate.longitude.decimalText)")

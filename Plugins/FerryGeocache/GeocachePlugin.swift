@@ -1,4 +1,4 @@
-@_exported import FerryGPX
+@_spi(Plugins) @_exported import FerryGPX
 import FerryKit
 import FerryText
 import FerryXMLKit

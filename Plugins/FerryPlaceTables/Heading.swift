@@ -6,6 +6,8 @@ struct Heading {
     case latitude, longitude, position, wellKnownText
     /// A letter for the hemisphere of the latitude, or of the longitude.
     case northSouth, eastWest
+    /// The minutes or the seconds of an angle whose degrees have a column of their own.
+    case latitudeMinutes, latitudeSeconds, longitudeMinutes, longitudeSeconds
     case name, summary, link, symbol, folder, date, time
     case reading(Points.Reading)
     /// `track`, `route` or `polygon` in a row that is a point of one, and the number or the name that its rows share.
@@ -44,8 +46,10 @@ struct Heading {
     uniqueKeysWithValues: words.flatMap { meaning, list in list.split(separator: " ").map { ($0, meaning) } })
   /// Words that only say more of a heading, as in `GPS latitude` or `Latitude decimal`.
   private static let qualifiers: Set<Substring> = [
-    "gps", "wgs84", "decimal", "dec", "dd", "deg", "degrees", "grad", "geo",
+    "gps", "wgs84", "decimal", "dec", "dd", "deg", "degree", "degrees", "grad", "grados", "geo",
   ]
+  private static let minuteWords: Set<Substring> = ["min", "mins", "minute", "minutes", "minuten", "minutos"]
+  private static let secondWords: Set<Substring> = ["sec", "secs", "second", "seconds", "sek", "sekunden", "segundos"]
   /// How the header of a list of saved places starts in Google's export. Its positions are in its links.
   static let savedList: [Meaning] = [.name, .summary, .link]
   private static let longestHeading: Int = 48
@@ -71,14 +75,50 @@ struct Heading {
     if words.count > 1 { words.removeAll(where: Self.qualifiers.contains) }
     let key = words.joined()
     self.unit = unit
-    meaning = Self.meanings[key[...]] ?? Points.Reading(named: key).map(Meaning.reading) ?? .other
+    let whole = Self.meanings[key[...]] ?? Points.Reading(named: key).map(Meaning.reading)
+    meaning = Self.partOfAngle(words, unit: unit) ?? whole ?? .other
     divisor = key.hasSuffix("e7") ? 1e7 : 1
     isCartesian = ["x", "y", "xcoord", "ycoord", "pointx", "pointy"].contains(key)
   }
 
+  /// What `Lat Minutes` or `longitude (sec)` means.
+  private static func partOfAngle(_ words: [Substring], unit: String?) -> Meaning? {
+    guard words.count == (unit == nil ? 2 : 1), let part = unit?[...] ?? words.last else { return nil }
+    switch meanings[words[0]] {
+    case .latitude where minuteWords.contains(part): return .latitudeMinutes
+    case .latitude where secondWords.contains(part): return .latitudeSeconds
+    case .longitude where minuteWords.contains(part): return .longitudeMinutes
+    case .longitude where secondWords.contains(part): return .longitudeSeconds
+    default: return nil
+    }
+  }
+
+  /// Headings in which a pair such as `stop_lat` and `stop_lon` is called plainly, if nothing else gives a position.
+  static func namingAxes(_ texts: [String]) -> [String] {
+    func columns(endingIn words: [String]) -> [(column: Int, start: String)] {
+      texts.enumerated().compactMap { column, text in
+        let heading = text.trimmed
+        guard let word = words.first(where: heading.asciiLowercased.hasSuffix) else { return nil }
+        let start = heading.dropLast(word.count)
+        let isParted = start.last?.isLetter == false || heading[start.endIndex].isUppercase
+        return isParted && !start.isEmpty ? (column, start.lowercased()) : nil
+      }
+    }
+
+    let norths = columns(endingIn: ["latitude", "lat"])
+    guard norths.count == 1, case let easts = columns(endingIn: ["longitude", "long", "lon", "lng"]), easts.count == 1,
+      norths[0].start == easts[0].start, !norths[0].start.hasPrefix(propertyMark),
+      !texts.contains(where: { [.latitude, .longitude, .position, .wellKnownText].contains(Heading($0).meaning) })
+    else { return texts }
+    var plain = texts
+    plain[norths[0].column] = "latitude"
+    plain[easts[0].column] = "longitude"
+    return plain
+  }
+
   /// How many of a row's cells are known headings, or 0 unless they settle where a row is.
   @Sendable static func score(_ cells: [String]) -> Int {
-    let meanings = cells.map { Heading($0).meaning }
+    let meanings = namingAxes(cells).map { Heading($0).meaning }
     let hasAxes = meanings.contains(.latitude) && meanings.contains(.longitude)
     let isSavedList = meanings.starts(with: savedList)
     guard hasAxes || meanings.contains(.position) || meanings.contains(.wellKnownText) || isSavedList else { return 0 }

@@ -4,7 +4,7 @@
 /// What a header or a place was in its table.
 enum TablePiece: Sendable {
   /// The start of the table, and the headings as they were understood.
-  case head(TableHead, readAs: [String])
+  case head(TableHead, readAs: [String], TableSpelling)
   case rows([[String]], under: [String])
 }
 
@@ -47,22 +47,25 @@ struct PlaceTableReader {
     var table = try TableReader(
       source, context, wanting: "a latitude and a longitude, or a position", score: Heading.score)
     let headings = table.head.clarifying(table.headings)
-    var reader = PlaceTableReader(headings, context)
+    let spelling = RowLayout.spelling(of: try table.peekRows(), under: headings)
+    var reader = PlaceTableReader(headings, spelling, context)
     var fields: [RecordField] = []
     for row in table.head.titleRows {
       fields.add("title", .placeTableMargins, text: row.joined(separator: " ").trimmed, title: "rows above the header")
     }
-    try emit(.header(TablePiece.head(table.head, readAs: headings), holding: fields))
+    try emit(.header(TablePiece.head(table.head, readAs: headings, spelling), holding: fields))
     while let cells = try table.nextRow() { try reader.take(cells, emit) }
     try reader.settle(emit)
     try reader.closeLine(emit)
   }
 
   /// The places of rows that are at hand, which were a line or a point.
-  static func places(in rows: [[String]], under headings: [String], ofLine: Bool, _ context: HandlerContext) throws
+  static func places(
+    in rows: [[String]], under headings: [String], _ spelling: TableSpelling, ofLine: Bool, _ context: HandlerContext
+  ) throws
     -> [Place]
   {
-    var reader = PlaceTableReader(headings, context)
+    var reader = PlaceTableReader(headings, spelling, context)
     if reader.rowsAre == .undecided { reader.rowsAre = ofLine ? .oneTrack : .asMarked }
     var places: [Place] = []
     for row in rows { try reader.add(row) { places.append($0) } }
@@ -70,8 +73,8 @@ struct PlaceTableReader {
     return places
   }
 
-  private init(_ headings: [String], _ context: HandlerContext) {
-    let layout = RowLayout(headings, dayOrder: context.value(of: .csvDates))
+  private init(_ headings: [String], _ spelling: TableSpelling, _ context: HandlerContext) {
+    let layout = RowLayout(headings, spelling: spelling, dayOrder: context.value(of: .csvDates))
     self.headings = headings
     self.layout = layout
     pointNames = layout.propertyNames.map { String($0.trimmingPrefix(Heading.pointMark)) }

@@ -36,14 +36,14 @@ final class PlaceTableWriter: OriginalWriter {
 
   /// A place shows each cell of its rows, so hiding has seen them all. Only the head has to be looked at.
   func screen(_ piece: TablePiece, asRead: Place, for areas: [HiddenArea]) -> Place? {
-    guard case .head(let head, _) = piece else { return asRead }
+    guard case .head(let head, _, _) = piece else { return asRead }
     return areas.areMentioned(in: head.titleRows.joined() + head.headings) ? nil : asRead
   }
 
   func write(_ piece: TablePiece, of place: Place, editedFrom asRead: Place?) throws -> OriginalOutcome {
-    if case .head(let head, let understood) = piece {
+    if case .head(let head, let understood, let spelling) = piece {
       titles += place.fields
-      try start(head, readAs: understood)
+      try start(head, readAs: understood, spelling)
       return .held
     }
     guard let mirror, try asRead.map({ try mirror.add(piece, of: $0, editedTo: place) }) ?? mirror.add(piece) else {
@@ -66,12 +66,12 @@ final class PlaceTableWriter: OriginalWriter {
   }
 
   /// A table keeps its own layout only if it is all that is written.
-  private func start(_ head: TableHead, readAs understood: [String]) throws {
+  private func start(_ head: TableHead, readAs understood: [String], _ spelling: TableSpelling) throws {
     guard isEmpty, mirror == nil, !context.isMerging else {
       mirror = nil
       return
     }
-    mirror = try TableMirror(head, readAs: understood, usualSeparator: table.separator, context)
+    mirror = try TableMirror(head, readAs: understood, spelling, usualSeparator: table.separator, context)
   }
 
   private func finish() throws {

@@ -42,7 +42,7 @@ public struct PlaceTablesPlugin: Plugin {
   /// A lone column called `Position` or `Location` may as well hold jobs or towns, so its cells decide.
   @Sendable private static func detect(_ sample: Detector.Sample) -> ContentType? {
     guard let head = TableHead(sample.text, score: Heading.score) else { return nil }
-    let meanings = head.headings.map { Heading($0).meaning }
+    let meanings = Heading.namingAxes(head.headings).map { Heading($0).meaning }
     if ![.latitude, .position, .wellKnownText].contains(where: meanings.contains) {
       let links = head.firstRows.compactMap { $0.dropFirst(Heading.savedList.count - 1).first?.nonBlank }
       return links.contains { MapLink($0.trimmed) != nil } ? .placesCSV : nil

@@ -17,9 +17,24 @@ final class RowLayout {
   private let headings: [Heading]
   private let columns: ColumnIndex
   private let times: TimeColumns
+  let spelling: TableSpelling
+  /// The columns of the angles' minutes and seconds.
+  let partColumns: [Int]
   let readings: [(reading: Points.Reading, column: Int)]
 
-  init(_ texts: [String], dayOrder: DayOrder?) {
+  /// How a table with these headings spells its values, by some of its rows.
+  static func spelling(of rows: [[String]], under texts: [String]) -> TableSpelling {
+    let columns = ColumnIndex(texts.map(Heading.init))
+    let angles: [Heading.Meaning] = [
+      .latitude, .longitude, .latitudeMinutes, .longitudeMinutes, .latitudeSeconds, .longitudeSeconds, .position,
+    ]
+    return TableSpelling(
+      of: rows, angles: angles.compactMap { columns[$0] },
+      numbers: Points.Reading.allCases.compactMap { columns[.reading($0)] },
+      dates: [columns[.date], columns[.time]].compactMap(\.self))
+  }
+
+  init(_ texts: [String], spelling: TableSpelling, dayOrder: DayOrder?) {
     let headings = texts.map(Heading.init)
     let columns = ColumnIndex(headings)
     let hasRatings = Set(texts.map(\.asciiLowercased)).isSuperset(of: ["difficulty", "terrain"])
@@ -28,7 +43,11 @@ final class RowLayout {
     self.columns = columns
     // Loggers, which have letters for the hemispheres, put the year first.
     let isLogger = columns[.northSouth] != nil || texts.contains { $0.asciiUppercased.hasSuffix("N/S") }
-    times = TimeColumns(date: columns[.date], time: columns[.time], dayOrder: dayOrder ?? (isLogger ? .yearFirst : nil))
+    self.spelling = spelling
+    times = TimeColumns(
+      date: columns[.date], time: columns[.time], dayOrder: dayOrder ?? spelling.dayOrder,
+      hasShortYearsFirst: isLogger && dayOrder == nil)
+    partColumns = [.latitudeMinutes, .latitudeSeconds, .longitudeMinutes, .longitudeSeconds].compactMap { columns[$0] }
     readings = Points.Reading.allCases.compactMap { reading in columns[.reading(reading)].map { (reading, $0) } }
     propertyNames = zip(1..., texts).map { number, text in
       let own = isOfOtherCaches ? Self.cacheHeadings[text.asciiLowercased] : nil
@@ -52,6 +71,7 @@ final class RowLayout {
     guard let position = try position(in: row, north, east, note: note) else { return nil }
     _ = row.take(north)
     _ = row.take(east)
+    for column in partColumns { _ = row.take(column) }
     _ = row.take(columns[.northSouth])
     _ = row.take(columns[.eastWest])
     return position
@@ -65,10 +85,10 @@ final class RowLayout {
 
   func takeReading(_ reading: Points.Reading, at column: Int, from row: inout RowClaims) -> Double? {
     row.take(column) { cell in
-      if headings[column].unit == nil, reading != .speed, let plain = cell.decimalValue { return plain }
+      if headings[column].unit == nil, reading != .speed, cell.isDecimal { return spelling.number(cell, in: column) }
       let digits = cell.trimmed.prefix { !$0.isLetter && $0 != "°" }
       let unit = cell.trimmed.dropFirst(digits.count).lowercased().nonBlank ?? headings[column].unit ?? ""
-      guard let number = String(digits).decimalValue ?? String(digits).mendedDecimal?.decimalValue else { return nil }
+      guard let number = spelling.number(digits.trimmed, in: column) else { return nil }
       return Self.factor(of: unit, for: reading).map { $0 == 1 ? number : (number * $0 * 1e6).rounded() / 1e6 }
     }
   }
@@ -100,6 +120,7 @@ final class RowLayout {
       (text.decimalValue ?? text.mendedDecimal?.decimalValue).map { $0 / headings[column].divisor }
     }
     let letters = (north: row[columns[.northSouth]]?.trimmed ?? "", east: row[columns[.eastWest]]?.trimmed ?? "")
+    if partColumns.contains(where: { row[$0] != nil }) { return position(ofPartsIn: row, letters: letters) }
     guard
       let latitude = number(northText, in: north).flatMap({ Self.signed($0, by: letters.north, of: ("north", "south")) }
       ),
@@ -118,6 +139,28 @@ final class RowLayout {
       advice: "they may be metres in a projection, so reproject the table to WGS 84 first")
   }
 
+  /// The position whose degrees, minutes and seconds have columns of their own.
+  private func position(ofPartsIn row: RowClaims, letters: (north: String, east: String)) -> Coordinate? {
+    let partsPerWhole = 60.0
+    func angle(_ meanings: Heading.Meaning...) -> Double? {
+      let texts = meanings.map { row[columns[$0]]?.filter { !"°'′\"″ ".contains($0) } ?? "0" }
+      let numbers = texts.compactMap { $0.mendedDecimal?.decimalValue }
+      guard numbers.count == texts.count, numbers[0] == numbers[0].rounded(),
+        numbers.dropFirst().allSatisfy({ (0..<partsPerWhole).contains($0) })
+      else { return nil }
+      let size = abs(numbers[0]) + (numbers[1] + numbers[2] / partsPerWhole) / partsPerWhole
+      // The sign of -0 counts too.
+      return numbers[0].sign == .minus ? -size : size
+    }
+
+    guard let north = angle(.latitude, .latitudeMinutes, .latitudeSeconds),
+      let east = angle(.longitude, .longitudeMinutes, .longitudeSeconds),
+      let latitude = Self.signed(north, by: letters.north, of: ("north", "south")),
+      let longitude = Self.signed(east, by: letters.east, of: ("east", "west"))
+    else { return nil }
+    return Coordinate(latitude: latitude, longitude: longitude)
+  }
+
   /// An angle on the side that a word or its first letter names, unless that contradicts its sign.
   private static func signed(_ angle: Double, by word: String, of sides: (plus: String, minus: String)) -> Double? {
     guard !word.isEmpty else { return angle }
@@ -129,9 +172,12 @@ final class RowLayout {
   func ruinedCells(in row: RowClaims) -> [(facet: Facet, detail: String)] {
     var found: [(facet: Facet, detail: String)] = []
     for (reading, column) in readings {
-      guard let text = row[column], text.mendedDecimal == nil, !text.isPlaceholder else { continue }
+      guard let text = row[column], spelling.number(text.trimmed, in: column) == nil, !text.isPlaceholder else {
+        continue
+      }
       let facet: Facet = reading == .elevation ? .gpxElevation : .placeProperties
-      found.append((facet, "'\(text.excerpt)' is no \(reading.name), and was kept as text"))
+      let fault = text.mendedDecimal == nil ? "is no \(reading.name)" : "may have thousands or decimals"
+      found.append((facet, "'\(text.excerpt)' \(fault), and was kept as text"))
     }
     // A day or a time of day may stand alone, and an ambiguous one has been reported.
     if let text = row[columns[.time]], !text.isPlaceholder, !text.containsByte(where: { $0 == .colon }),

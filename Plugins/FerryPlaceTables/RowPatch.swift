@@ -12,26 +12,29 @@ struct RowPatch {
   private(set) var rows: [[String]]
   private var layout: RowLayout
   private let dayOrder: DayOrder?
-  /// Whether numbers in this row have a decimal comma.
+  /// Whether the table's numbers have a decimal comma.
   private var hasDecimalCommas: Bool = false
 
   /// - Returns: `nil` if the rows would not read back as the edited place, as when a point has become a line.
-  init?(_ rows: [[String]], under headings: [String], of old: Place, editedTo new: Place, _ context: HandlerContext)
+  init?(
+    _ rows: [[String]], under headings: [String], _ spelling: TableSpelling, of old: Place, editedTo new: Place,
+    _ context: HandlerContext
+  )
     throws
   {
     self.rows = rows
     self.headings = headings
     dayOrder = context.value(of: .csvDates)
-    layout = RowLayout(headings, dayOrder: dayOrder)
-    let angle = layout.column(of: .latitude).map { self[0, $0] }
-    hasDecimalCommas = angle?.contains(",") == true && angle?.mendedDecimal != nil
+    layout = RowLayout(headings, spelling: spelling, dayOrder: dayOrder)
+    hasDecimalCommas = layout.column(of: .latitude).map(spelling.hasDecimalCommas) ?? false
     let isLine = !old.shapes.flatMap(\.runs).isEmpty
     if isLine, new.shapes != old.shapes { replacePoints(of: old, with: new) }
     guard !self.rows.isEmpty else { return nil }
     if !isLine, new.coordinate != old.coordinate { set(new.coordinate, in: 0) }
     for edit in new.valueEdits(since: old) { apply(edit, to: new, isLine: isLine) }
 
-    let reread = try PlaceTableReader.places(in: self.rows, under: self.headings, ofLine: isLine, context.muted)
+    let reread = try PlaceTableReader.places(
+      in: self.rows, under: self.headings, spelling, ofLine: isLine, context.muted)
     guard RecordComparison([new], with: reread).isSame else { return nil }
   }
 
@@ -74,12 +77,12 @@ struct RowPatch {
     for run in new.shapes.flatMap(\.runs) {
       for (index, origin) in (run.originalIndices ?? []).enumerated() {
         guard origin < min(before.count, originals.count) else { continue }
-        let (was, place) = before[origin]
+        let (was, oldIndex) = before[origin]
         let row = rows.count
         rows.append(originals[origin])
-        if run.coordinates[index] != was.coordinates[place] { set(run.coordinates[index], in: row) }
-        if run.times[index] != was.times[place] { set(run.times[index], in: row) }
-        for reading in Points.Reading.allCases where run[reading][index] != was[reading][place] {
+        if run.coordinates[index] != was.coordinates[oldIndex] { set(run.coordinates[index], in: row) }
+        if run.times[index] != was.times[oldIndex] { set(run.times[index], in: row) }
+        for reading in Points.Reading.allCases where run[reading][index] != was[reading][oldIndex] {
           set(run[reading][index], as: reading, in: row)
         }
       }
@@ -100,6 +103,8 @@ struct RowPatch {
       self[row, column] = (layout.column(of: .position) == nil ? point : coordinate?.description) ?? ""
       return
     }
+    // The degrees get decimals in the place of any minutes and seconds.
+    for column in layout.partColumns { self[row, column] = "" }
     set(angle: coordinate?.latitude, at: north, letters: ("N", "S"), in: layout.column(of: .northSouth), row: row)
     set(angle: coordinate?.longitude, at: east, letters: ("E", "W"), in: layout.column(of: .eastWest), row: row)
   }
@@ -140,7 +145,7 @@ struct RowPatch {
 
   private mutating func addColumn(_ heading: String) -> Int {
     headings.append(heading)
-    layout = RowLayout(headings, dayOrder: dayOrder)
+    layout = RowLayout(headings, spelling: layout.spelling, dayOrder: dayOrder)
     return headings.count - 1
   }
 }

@@ -20,7 +20,8 @@ extension TableHead {
 
   /// Headings with one that Ferry knows in the place of each whose meaning only the cells show.
   func clarifying(_ headings: [String]) -> [String] {
-    var clear = withUnits(headings)
+    var clear = withoutOtherTimes(withUnits(Heading.namingAxes(headings)))
+    clear = withoutLoneParts(clear)
     let meanings = clear.map { Heading($0).meaning }
     let unknown = meanings.indices.filter { meanings[$0] == .other }
     let norths = unknown.filter { hasOnly(Self.northSouth, in: $0) }
@@ -41,6 +42,26 @@ extension TableHead {
     }
     if let typeColumn, meanings.contains(.time), !meanings.contains(.shape) { clear[typeColumn] = "row_type" }
     return clear
+  }
+
+  /// Of several columns of times, the first that shows a time of day is the time. A counter before it is a property.
+  private func withoutOtherTimes(_ headings: [String]) -> [String] {
+    let columns = headings.indices.filter { Heading(headings[$0]).meaning == .time }
+    guard let clock = columns.first(where: { cells(in: $0).contains { $0.contains(":") } }) else { return headings }
+    var clear = headings
+    for column in columns where column < clock { clear[column] = Heading.propertyMark + clear[column] }
+    return clear
+  }
+
+  /// Beside `lat` and `lon` with decimals, `lat_min` is the least latitude of an area, and a property.
+  private func withoutLoneParts(_ headings: [String]) -> [String] {
+    let meanings = headings.map { Heading($0).meaning }
+    let parts: [Heading.Meaning] = [.latitudeMinutes, .latitudeSeconds, .longitudeMinutes, .longitudeSeconds]
+    guard meanings.contains(where: parts.contains) else { return headings }
+    let degrees = [Heading.Meaning.latitude, .longitude].compactMap(meanings.firstIndex).flatMap(cells)
+    let hasBounds = headings.contains { $0.asciiLowercased.hasSuffix("max") }
+    guard hasBounds || !degrees.contains(where: { !$0.contains(".") && !$0.contains(",") }) else { return headings }
+    return zip(headings, meanings).map { parts.contains($1) ? Heading.propertyMark + $0 : $0 }
   }
 
   private func cells(in column: Int) -> Set<String> {

@@ -3,6 +3,7 @@
 /// A table that is being rewritten in its own layout, for as long as nothing but its own places come.
 final class TableMirror {
   private let head: TableHead
+  private let spelling: TableSpelling
   private let separator: UInt8?
   private let context: HandlerContext
   /// The rows wait here, since an edit may yet add a column.
@@ -15,11 +16,15 @@ final class TableMirror {
   /// The same, with those that edits have added.
   private var headings: [String]
 
-  init(_ head: TableHead, readAs understood: [String], usualSeparator: UInt8, _ context: HandlerContext) throws {
+  init(
+    _ head: TableHead, readAs understood: [String], _ spelling: TableSpelling, usualSeparator: UInt8,
+    _ context: HandlerContext
+  ) throws {
     // Decimal commas need their semicolons.
     let keepsSeparator =
       head.separator == .semicolon && usualSeparator == .comma && context.value(of: .csvSeparator) == nil
     self.head = head
+    self.spelling = spelling
     self.context = context
     separator = keepsSeparator ? head.separator : nil
     sink = ByteSink(push: spool.write)
@@ -43,7 +48,7 @@ final class TableMirror {
   /// - Returns: `false` if they are not of this table, or do not fit its layout any longer.
   func add(_ piece: TablePiece, of old: Place, editedTo place: Place) throws -> Bool {
     guard case .rows(let rows, under: understood) = piece else { return false }
-    guard let patch = try RowPatch(rows, under: headings, of: old, editedTo: place, context) else {
+    guard let patch = try RowPatch(rows, under: headings, spelling, of: old, editedTo: place, context) else {
       let reason = "its columns have no room for the edit, so the table was written anew"
       context.report(.approximated, RecordField("layout", .placeTableMargins, .text(""), title: "the layout"), reason)
       return false

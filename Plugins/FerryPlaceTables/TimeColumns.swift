@@ -9,10 +9,13 @@ final class TimeColumns {
   private let dateColumn: Int?
   private let timeColumn: Int?
   private let dayOrder: DayOrder?
+  /// Whether a date whose numbers all have two digits starts with its year.
+  private let hasShortYearsFirst: Bool
   /// The latest day that had to be worked out, with its start in ISO 8601. A logger repeats it in thousands of rows.
   private var latestDay: (spelling: String, prefix: String)?
 
-  init(date: Int?, time: Int?, dayOrder: DayOrder?) {
+  init(date: Int?, time: Int?, dayOrder: DayOrder?, hasShortYearsFirst: Bool) {
+    self.hasShortYearsFirst = hasShortYearsFirst
     dateColumn = date
     timeColumn = time
     self.dayOrder = dayOrder
@@ -41,9 +44,11 @@ final class TimeColumns {
 
   private func takeSpelled(from row: inout RowClaims, note: (Loss.Kind, String) -> Void) -> Timestamp? {
     let parts = [dateColumn, timeColumn].compactMap { row[$0] }
-    guard !parts.isEmpty, let text = isoText(of: parts.joined(separator: " "), note: note),
-      let timestamp = Self.exact(text)
-    else { return nil }
+    guard !parts.isEmpty, let text = isoText(of: parts.joined(separator: " "), note: note) else { return nil }
+    guard let timestamp = Self.exact(text) else {
+      note(.approximated, "'\(parts.joined(separator: " ").excerpt)' is no time, and was kept as text")
+      return nil
+    }
     if let (day, clock) = dayAndClock(in: row), text.hasSuffix("T" + clock) {
       latestDay = (day, String(text.dropLast(clock.count)))
     }
@@ -71,8 +76,15 @@ final class TimeColumns {
     if words.count == 1, let pairs = Self.threePairs(in: words[0]) { words = [pairs.joined(separator: "/")] }
     let spelling = words.joined(separator: " ")
     guard (2...3).contains(clock.count), var hour = Int(clock[0]), let typed = TypedDate(spelling) else { return nil }
-    if let half { hour = hour % 12 + (half == "pm" ? 12 : 0) }
-    guard let date = order(of: typed).flatMap(typed.day) else {
+    if let half {
+      guard hour <= 12 else {
+        note(.approximated, "'\(text.excerpt)' is no time, and was kept as text")
+        return nil
+      }
+      hour = hour % 12 + (half == "pm" ? 12 : 0)
+    }
+    let hasShortYear = spelling.split { !$0.isNumber }.allSatisfy { $0.count <= 2 }
+    guard let date = order(of: typed, hasShortYear: hasShortYear).flatMap(typed.day) else {
       note(.dropped, "'\(spelling.excerpt)' may have the day or the month first; say which with the option csv.dates")
       return nil
     }
@@ -83,9 +95,10 @@ final class TimeColumns {
   }
 
   /// The order that a date has by itself, or else the table's.
-  private func order(of date: TypedDate) -> DayOrder? {
-    let isSure = date.possibleOrders == [.yearFirst] || (dayOrder == nil && !date.isAmbiguous)
-    return isSure ? date.possibleOrders.first : dayOrder
+  private func order(of date: TypedDate, hasShortYear: Bool) -> DayOrder? {
+    if date.statesItsOrder { return date.possibleOrders.first }
+    if hasShortYear, hasShortYearsFirst { return .yearFirst }
+    return dayOrder ?? (date.isAmbiguous ? nil : date.possibleOrders.first)
   }
 
   private static func fullYear(_ year: Int) -> Int {

@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryVCard
 
 extension Contact {
   /// The card with parts that make its edited ``formattedName``, for a layout that has only the parts.

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryVCard
 
 /// Puts edits into the rows of someone's own table. It changes only their cells, and adds the columns that they need.
 struct ContactRowPatcher {

@@ -20,7 +20,7 @@ struct RowBuilder {
   private static let plainTypes: [String] = ["pref", "voice", "internet"]
 
   /// The properties of which a further one is another thing than the first.
-  private static let firstOnesMatter: [String] = ["FN", "N", "NOTE", "URL", "GEO"]
+  private static let firstOnesMatter: [String] = ["FN", "N", "NOTE", "URL", "GEO", "PHOTO"]
 
   private let layout: Layout
   private let context: HandlerContext
@@ -31,8 +31,8 @@ struct RowBuilder {
   private var usedSingles: [Column.Part] = []
   /// How many cells of the row stand under each heading that the layout lacks.
   private var extraCounts: [String: Int] = [:]
-  /// The label of the property that is being placed, and whether it comes after one that a gist would take.
-  private var current: (label: String?, isFurther: Bool) = (nil, false)
+  /// The label of the property that is being placed, and the first of its kind, if that is another.
+  private var current: (label: String?, first: Contact.Property?) = (nil, nil)
 
   init(_ layout: Layout, _ context: HandlerContext) {
     self.layout = layout
@@ -69,18 +69,22 @@ struct RowBuilder {
     var notes: [String] = []
     var nicknames: [String] = []
     var categories: [String] = []
-    var seenNames: [String] = []
-    for property in card.properties where !property.isBlank && !isWrittenElsewhere(property) {
+    var firstOnes: [(name: String, property: Contact.Property)] = []
+    for property in card.properties where !property.isBlank {
       let name = property.name.asciiUppercased
+      let first = firstOnes.first { $0.name == name }?.property
+      // A linked photo does not make an embedded one a further one.
+      let isLinkedPhoto = name == "PHOTO" && property["ENCODING"].isEmpty
+      if first == nil, !isLinkedPhoto, Self.firstOnesMatter.contains(name) { firstOnes.append((name, property)) }
+      if isWrittenElsewhere(property) { continue }
       let label = groups.label(of: property)
-      current = (label, seenNames.contains(name))
-      if !current.isFurther, Self.firstOnesMatter.contains(name) { seenNames.append(name) }
+      current = (label, first)
       if label == nil, groups.hasTellingGroup(property) {
         report(.approximated, property, "a table has no room for its group '\(property.group?.excerpt ?? "")'")
       }
       var isPlaced = true
       switch name {
-      case "FN", "N": isPlaced = !current.isFurther
+      case "FN", "N": isPlaced = first == nil
       case "PRODID", "X-ABLABEL": continue
       case "X-ABADR": isPlaced = false
       case "NOTE": notes.append(property.text)
@@ -334,10 +338,13 @@ struct RowBuilder {
   /// What the property that is being placed is in its card, where it may have a label, and may be a further one.
   private func fieldsInCard(of property: Contact.Property) -> [RecordField] {
     let labels = current.label.map { [Contact.Property("X-ABLabel", group: property.group, text: $0)] } ?? []
-    let standIn = "\u{0}"
-    let earlier = current.isFurther ? [Contact.Property(property.name, text: standIn)] : []
-    let fields = Contact(properties: earlier + [property] + labels).fields
-    return current.isFurther ? fields.filter { $0.value != .text(standIn) } : fields
+    guard let first = current.first else { return Contact(properties: [property] + labels).fields }
+    let fieldsOfFirst = Contact(properties: [first]).fields
+    var fields = Contact(properties: [first, property] + labels).fields
+    for field in fieldsOfFirst {
+      if let index = fields.firstIndex(of: field) { fields.remove(at: index) }
+    }
+    return fields
   }
 }
 

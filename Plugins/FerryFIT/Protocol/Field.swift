@@ -1,4 +1,4 @@
-import FerryPlaces
+@_spi(Plugins) import FerryPlaces
 
 /// The numbers of the messages that Ferry understands.
 enum MessageNumber: UInt16 {

@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// One session of a recording with its records and laps, or all of a recording that has at most one.
 struct Leg {

@@ -3,7 +3,7 @@ import FerryKit
 
 extension GPX {
   /// Records that must wait for the end of the input. Waypoints, of which there may be millions, wait on disk.
-  public final class Backlog {
+  @_spi(Plugins) public final class Backlog {
     private enum Storage {
       case spooled(Range<Int>)
       indirect case kept(Record)

@@ -108,7 +108,7 @@ extension GPX.Point {
   }
 
   /// Whether a track's point has more outside its extensions than a position, a time, an elevation, a name and a speed.
-  public var hasOtherContent: Bool {
+  @_spi(Plugins) public var hasOtherContent: Bool {
     guard content.isOrdinary && content.entries.isEmpty else {
       return !content.facets.isSubset(of: [.name, .gpxMeasurements, .gpxExtensions]) || content.extras.hasUnknowns
         || content.entries.contains { $0.field.facet == .gpxMeasurements && $0.field != .speed }
@@ -212,7 +212,7 @@ extension Field {
 
 extension GPX.Time {
   /// The time as the value of a field: an instant, or text if it is none.
-  public var fieldValue: RecordField.Value { date.map { .time($0) } ?? .text(description) }
+  @_spi(Plugins) public var fieldValue: RecordField.Value { date.map { .time($0) } ?? .text(description) }
 }
 
 extension RecordField.Value {

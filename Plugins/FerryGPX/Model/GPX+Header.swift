@@ -22,9 +22,9 @@ extension GPX {
     /// Whether the records may use elements of the other version, which writing ``version`` then leaves as they are.
     ///
     /// A reader sets this for a file that does so. Such a file loses nothing, but does not pass the schema.
-    public var mixesVersions: Bool = false
+    @_spi(Plugins) public var mixesVersions: Bool = false
     /// Whether ``version`` is needed by what follows, and so wins in a merge.
-    public var insistsOnVersion: Bool = false
+    @_spi(Plugins) public var insistsOnVersion: Bool = false
 
     /// Makes a header.
     public init(version: Version? = nil, creator: String? = nil, metadata: Metadata = Metadata()) {
@@ -34,7 +34,7 @@ extension GPX {
     }
 
     /// Declares a prefix on the root, so that the extensions which use it need not each do so.
-    public mutating func declare(prefix: String, namespace: String) {
+    @_spi(Plugins) public mutating func declare(prefix: String, namespace: String) {
       guard !declarations.contains(where: { $0.name.local == prefix }) else { return }
       declarations.append(Markup.Attribute(Markup.Name(declaring: prefix), namespace))
     }

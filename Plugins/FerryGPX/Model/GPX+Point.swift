@@ -39,7 +39,7 @@ extension GPX {
     }
 
     /// The position of a point whose longitude runs on past 180°, and so has no ``coordinate``.
-    public var coordinateBroughtRound: Coordinate? {
+    @_spi(Plugins) public var coordinateBroughtRound: Coordinate? {
       Coordinate(latitude: latitude?.value ?? .nan, longitudePast180: longitude?.value ?? .nan)
     }
 

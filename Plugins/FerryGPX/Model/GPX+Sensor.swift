@@ -3,7 +3,7 @@
 
 extension GPX {
   /// A reading that points have in their extensions, under the names that devices and services customarily use.
-  public enum Sensor: CaseIterable, Sendable {
+  @_spi(Plugins) public enum Sensor: CaseIterable, Sendable {
     /// Beats per minute.
     case heartRate
     /// Revolutions or strides per minute.
@@ -53,7 +53,9 @@ extension GPX {
 
 extension GPX.Point {
   /// Calls `reading` with the text of each sensor's first value, and `other` with all else in the extensions.
-  public func forEachReading(_ reading: (GPX.Sensor, String) -> Void, other: (Markup.Name, String) -> Void) {
+  @_spi(Plugins) public func forEachReading(
+    _ reading: (GPX.Sensor, String) -> Void, other: (Markup.Name, String) -> Void
+  ) {
     // A bit for each sensor, since this runs for every point of a track.
     var seen = 0
     if let speed = content[.speed], speed.isDecimal {

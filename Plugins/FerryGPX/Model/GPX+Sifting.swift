@@ -8,7 +8,9 @@ extension GPX.Record {
   /// - Parameters:
   ///   - keepsText: Whether a name, a description, a link or the like stays.
   ///   - siftMarkup: Gives what stays of some extensions.
-  public func keeping(texts keepsText: @escaping (String) -> Bool, extensions siftMarkup: @escaping (Markup) -> Markup)
+  @_spi(Plugins) public func keeping(
+    texts keepsText: @escaping (String) -> Bool, extensions siftMarkup: @escaping (Markup) -> Markup
+  )
     -> GPX.Record
   {
     let sieve = Sieve(keepsText: keepsText, siftMarkup: siftMarkup)

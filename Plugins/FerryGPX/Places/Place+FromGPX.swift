@@ -46,7 +46,7 @@ extension Place {
   }
 
   /// Makes a place of a waypoint, and reports what that cannot hold.
-  public init(_ point: GPX.Point, _ context: HandlerContext) {
+  @_spi(Plugins) public init(_ point: GPX.Point, _ context: HandlerContext) {
     let elevation = point.elevation?.value
     self.init(
       name: point.name?.nonBlank, shapes: context.coordinate(of: point).map { [.point($0, elevation: elevation)] } ?? []

@@ -29,10 +29,10 @@ extension Converter<Place, GPX.Record> {
 
 extension Place {
   /// Why a folder is only approximated in GPX.
-  public static var reasonForFoldersInGPX: String { OwnExtension.reason }
+  @_spi(Plugins) public static var reasonForFoldersInGPX: String { OwnExtension.reason }
 
   /// A place of at most one point as a waypoint.
-  public var waypoint: GPX.Point {
+  @_spi(Plugins) public var waypoint: GPX.Point {
     var maker = RecordMaker()
     guard case .point(let coordinate, let elevation) = shapes.first else {
       return maker.waypoint(of: self, at: nil, elevation: nil)

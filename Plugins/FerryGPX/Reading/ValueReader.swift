@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 @_spi(Plugins) import FerryXMLKit
 
 /// Reads numbers, times, links and metadata, and reports the spellings that it mends.

@@ -1,4 +1,4 @@
-import FerryGPX
+@_spi(Plugins) import FerryGPX
 import FerryKit
 
 extension Facet {

@@ -1,4 +1,4 @@
-import FerryGPX
+@_spi(Plugins) import FerryGPX
 
 /// A geocache, from a bare name to a whole listing. Any GPX waypoint can be one, without a listing.
 ///

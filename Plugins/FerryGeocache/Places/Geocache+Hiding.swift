@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryGPX
+@_spi(Plugins) import FerryKit
 
 extension Geocache: HideableRecord {
   /// Nothing if the cache lies in the hider's area. Otherwise it loses its picture, and what its waypoints would in GPX.

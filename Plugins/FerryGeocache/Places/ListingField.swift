@@ -1,3 +1,4 @@
+@_spi(Plugins) import FerryGPX
 @_spi(Plugins) import FerryKit
 @_spi(Plugins) import FerryPlaces
 

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Facet {
   /// A name's parts, where there is more to them than the name as it is shown.

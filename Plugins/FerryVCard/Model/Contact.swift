@@ -91,7 +91,7 @@ public struct Contact: Hashable, Sendable, RememberingRecord {
   }
 
   /// Whether ``formattedName`` has been changed and ``name`` has not, so that the parts may be out of date.
-  public var isRenamed: Bool { renaming.value.ofWhole && !renaming.value.ofParts }
+  @_spi(Plugins) public var isRenamed: Bool { renaming.value.ofWhole && !renaming.value.ofParts }
 
   /// The name in its parts. Setting it leaves ``formattedName`` as it is.
   public var name: Name? {

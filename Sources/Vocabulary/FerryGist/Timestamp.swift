@@ -4,6 +4,10 @@
 ///
 /// Foundation's parsers take 2 to 21 times as long as all the rest of reading a track point.
 public struct Timestamp: Hashable, Sendable {
+  /// The instants that a timestamp can spell: those of the years 0 to 9999, among which is `Date.distantPast`.
+  package static let fourDigitYears: Range<Date> =
+    Date(timeIntervalSince1970: -62_167_219_200)..<Date(timeIntervalSince1970: 253_402_300_799)
+
   /// The instant. A time without a zone is taken as UTC.
   public let date: Date
   /// Whether the text says which zone it is in.
@@ -39,8 +43,7 @@ public struct Timestamp: Hashable, Sendable {
   public static func exactText(of date: Date) -> String { text(of: date, inSteps: 1_000_000) }
 
   private static func text(of date: Date, inSteps stepsPerSecond: Int) -> String {
-    let fourDigitYears = -62_135_596_800.0..<253_402_300_799.0
-    guard fourDigitYears.contains(date.timeIntervalSince1970) else { return date.formatted(.iso8601) }
+    guard fourDigitYears.contains(date) else { return date.formatted(.iso8601) }
     let whole = date.timeIntervalSinceReferenceDate.rounded(.down)
     let steps = Int(((date.timeIntervalSinceReferenceDate - whole) * Double(stepsPerSecond)).rounded())
     let seconds = Int(whole + Date.timeIntervalBetween1970AndReferenceDate) + steps / stepsPerSecond
@@ -52,8 +55,8 @@ public struct Timestamp: Hashable, Sendable {
       var count = 0
       func put(_ number: Int, digits: Int = 2, then mark: Unicode.Scalar) {
         var rest = number
-        for place in (0..<digits).reversed() {
-          text[count + place] = UInt8(ascii: "0") + UInt8(rest % 10)
+        for index in (0..<digits).reversed() {
+          text[count + index] = UInt8(ascii: "0") + UInt8(rest % 10)
           rest /= 10
         }
         text[count + digits] = UInt8(ascii: mark)
@@ -78,7 +81,7 @@ public struct Timestamp: Hashable, Sendable {
   /// The right spelling of a time that has a space, other digits or marks, or a short zone.
   ///
   /// - Returns: `nil` if the text needs no mending, or is past it.
-  public static func mending(_ text: String) -> String? {
+  @_spi(Plugins) public static func mending(_ text: String) -> String? {
     // Where things stand in 2024-03-09T14:05:33.
     let hyphens = [4, 7]
     let joint = 10
@@ -88,11 +91,11 @@ public struct Timestamp: Hashable, Sendable {
     guard bytes.count >= secondsEnd else { return nil }
     // With the year first, the month is always next.
     if hyphens.allSatisfy({ " /.:".utf8.contains(bytes[$0]) }) {
-      for place in hyphens { bytes[place] = .hyphen }
+      for index in hyphens { bytes[index] = .hyphen }
     }
     if bytes[joint] == .space || bytes[joint] == .underscore { bytes[joint] = UInt8(ascii: "T") }
     if colons.allSatisfy({ ". -".utf8.contains(bytes[$0]) }) {
-      for place in colons { bytes[place] = .colon }
+      for index in colons { bytes[index] = .colon }
     }
     if bytes.count > secondsEnd && bytes[secondsEnd] == .comma { bytes[secondsEnd] = .period }
     bytes.removeAll { $0 == .space }

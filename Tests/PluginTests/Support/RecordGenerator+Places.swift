@@ -1,4 +1,4 @@
-import FerryPlaces
+@_spi(Plugins) import FerryPlaces
 import TestSupport
 
 /// 2024-03-09T14:00:00Z and some seconds.

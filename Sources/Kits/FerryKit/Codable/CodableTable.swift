@@ -8,6 +8,7 @@ enum CodableTable<Record: CodableRecord> {
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Record) throws -> Void) throws {
     let schema = Record.schema
     var table = try TableReader(source, context, wanting: schema.keys.map { "'\($0)'" }.listed, score: schema.score)
+    table.takesEveryRow = true
     let rest = RecordRest(under: schema.otherFacet)
     for cell in table.head.titleRows.joined().compactMap(\.nonBlank) {
       rest.add(.text(cell), at: "title", of: "rows above the header")
@@ -25,10 +26,10 @@ enum CodableTable<Record: CodableRecord> {
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) throws -> RecordSink<Record> {
     let schema = Record.schema
     let table = try TableWriter(sink, context)
-    var keyPlaces: [String: Int] = [:]
+    var keyIndices: [String: Int] = [:]
     func column(_ path: [String]) -> Int {
       let heading = path.joined(separator: ".")
-      keyPlaces[heading] = keyPlaces[heading] ?? schema.keys.firstIndex(of: path[0]) ?? schema.keys.count
+      keyIndices[heading] = keyIndices[heading] ?? schema.keys.firstIndex(of: path[0]) ?? schema.keys.count
       return table.column(heading)
     }
 
@@ -38,7 +39,7 @@ enum CodableTable<Record: CodableRecord> {
       guard cells.contains(where: { $0.text.nonBlank != nil }) else {
         return context.skip(record, because: "it has no value for any column")
       }
-      reportBlanks(among: cells, to: context)
+      reportChanges(among: cells, to: context)
       var row: [String] = []
       for cell in cells {
         let index = column(cell.path)
@@ -47,15 +48,23 @@ enum CodableTable<Record: CodableRecord> {
       }
       try table.add(row)
     } finish: {
-      try table.finish { keyPlaces[$0] ?? 0 }
+      try table.finish { keyIndices[$0] ?? 0 }
     }
   }
 
-  /// A cell of only blanks reads as an empty one.
-  private static func reportBlanks(among cells: [CodedValue.Cell], to context: HandlerContext) {
-    for cell in cells where !cell.text.isEmpty && cell.text.nonBlank == nil {
-      let field = RecordField(cell.path.joined(separator: "."), Record.facet(forKey: cell.path[0]), .text(cell.text))
-      context.report(.dropped, field, "it has only blanks, which a table takes for an empty cell")
+  /// Reports the texts that will not read back as they are.
+  private static func reportChanges(among cells: [CodedValue.Cell], to context: HandlerContext) {
+    for cell in cells {
+      var field: RecordField {
+        RecordField(cell.path.joined(separator: "."), Record.facet(forKey: cell.path[0]), .text(cell.text))
+      }
+      if cell.text.isEmpty {
+        if cell.isOptionalText { context.report(.dropped, field, "a table cannot tell an empty text from none") }
+      } else if cell.text.nonBlank == nil {
+        context.report(.dropped, field, "it has only blanks, which a table takes for an empty cell")
+      } else if cell.text.utf8.contains(.carriageReturn) {
+        context.report(.approximated, field, "its line ends will read back as line feeds")
+      }
     }
   }
 }
@@ -93,6 +102,7 @@ extension CodedValue {
     let path: [String]
     let text: String
     var isNumber: Bool = false
+    var isOptionalText: Bool = false
   }
 
   /// A spreadsheet keeps no more digits of a number.
@@ -107,6 +117,7 @@ extension CodedValue {
       return [
         Cell(path: path, text: spelling, isNumber: spelling.utf8.count <= Self.mostDigits || Int128(spelling) == nil)
       ]
+    case .text(let text): return [Cell(path: path, text: text, isOptionalText: isOptional)]
     case .null: return [Cell(path: path, text: "")]
     default: return [Cell(path: path, text: scalarText ?? plainList ?? json.description)]
     }

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryGist
 
 // JSON must have the type that a key needs. A cell is text, and is read in any way that people type such a value.
 extension RecordDecoder {

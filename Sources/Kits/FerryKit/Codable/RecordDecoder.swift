@@ -26,7 +26,8 @@ struct RecordDecoder: Decoder, SingleValueDecodingContainer {
   func decodeNil() -> Bool { source.isAbsent }
 
   func decode<Value: Decodable>(_ type: Value.Type) throws -> Value {
-    if let value = try scalar(type) as? Value {
+    // The scalar is unwrapped first, since its absence would pass for the `nil` of an optional `Value`.
+    if let scalar = try scalar(type), let value = scalar as? Value {
       source.isTaken = true
       return value
     }

@@ -56,9 +56,9 @@ private struct RecordEncoder: Encoder, SingleValueEncodingContainer {
   }
 
   private func time(_ date: Date) throws -> CodedValue.Content {
-    guard date.timeIntervalSince1970.isFinite else {
+    guard Timestamp.fourDigitYears.contains(date) else {
       throw TransferError(
-        .malformed, "the date '\(codingPath.map(\.stringValue).joined(separator: "."))' is not finite")
+        .malformed, "the date '\(codingPath.map(\.stringValue).joined(separator: "."))' is not in the years 0 to 9999")
     }
     return .time(date)
   }
@@ -75,7 +75,12 @@ private struct RecordEncoder: Encoder, SingleValueEncodingContainer {
 
     func encode(_ value: some Encodable, forKey key: Key) throws { try encoder.child(key).encode(value) }
 
-    func encodeIfPresent(_ value: (some Encodable)?, forKey key: Key) throws {
+    func encodeIfPresent(_ value: (some Encodable)?, forKey key: Key) throws { try encodeOptional(value, forKey: key) }
+
+    /// The standard library has an overload for text, which would not say that it is optional.
+    func encodeIfPresent(_ value: String?, forKey key: Key) throws { try encodeOptional(value, forKey: key) }
+
+    private func encodeOptional(_ value: (some Encodable)?, forKey key: Key) throws {
       guard let value else { return }
       let child = encoder.child(key)
       child.target.isOptional = true

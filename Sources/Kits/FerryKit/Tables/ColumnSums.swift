@@ -56,8 +56,10 @@ struct ColumnSums {
     let columns = numbers.indices.filter { numbers[$0] != nil }
     // Without a label, only true sums in every column will do.
     guard !texts.isEmpty else { return columns.allSatisfy { isExactSum(numbers[$0] ?? 0, ofColumn: $0) } }
-    // "Total: 25 members" stands alone in its row.
-    guard !columns.isEmpty else { return texts.count == 1 && cells.count > 1 }
+    guard !columns.isEmpty else {
+      // "Total: 25 members" stands alone in its row. Without a number it may be someone's name.
+      return texts.count == 1 && cells.count > 1 && texts[0].containsByte(where: \.isASCIIDigit)
+    }
     return columns.count { isSum(numbers[$0] ?? 0, spelled: cells[$0], ofColumn: $0) } * 2 > columns.count
   }
 

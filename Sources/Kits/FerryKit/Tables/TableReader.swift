@@ -6,10 +6,15 @@
 /// It leaves out a row of units or of sums, and reports that. It also reports a row with too many cells, and a last
 /// row that seems cut off.
 public struct TableReader {
+  private static let mostPeekedRows: Int = 1000
+
   /// The start of the table.
   @_spi(Plugins) public private(set) var head: TableHead
   /// The headings without their outer blanks, or what `csv.columns` says in their place.
   public private(set) var headings: [String] = []
+
+  /// Whether a row is a record even if it looks like a header, units or sums, as it may in a program's own table.
+  var takesEveryRow: Bool = false
 
   private let context: HandlerContext
   /// Whether a blank follows each separator, as in a table that someone has typed.
@@ -57,9 +62,9 @@ public struct TableReader {
   /// A row may have fewer or more cells than the header. The context's location is then at its first line.
   public mutating func nextRow() throws -> [String]? {
     while var row = try rows.nextScanned() {
-      guard !row.cells.isBlankRow, row.cells != head.headings else { continue }
+      guard !row.cells.isBlankRow, takesEveryRow || row.cells != head.headings else { continue }
       context.location.line = row.line
-      if let kind = kindOfOtherRow(row.cells) {
+      if !takesEveryRow, let kind = kindOfOtherRow(row.cells) {
         let text = row.cells.compactMap(\.trimmed.nonBlank).joined(separator: ", ")
         context.report(.skipped, kind, "'\(text.excerpt)'")
         continue
@@ -74,6 +79,9 @@ public struct TableReader {
     }
     return nil
   }
+
+  /// Some of the rows that come next, as they stand, by which a ``TableSpelling`` can be settled.
+  @_spi(Plugins) public mutating func peekRows() throws -> [[String]] { try rows.peek(Self.mostPeekedRows) }
 
   /// What a row is that is no record.
   private mutating func kindOfOtherRow(_ cells: [String]) -> Facet? {

@@ -56,6 +56,14 @@
     return row.cells
   }
 
+  /// The cells of some of the rows that come next, which stay to be read.
+  mutating func peek(_ count: Int) throws -> [[String]] {
+    // Few long rows take as much room as many short ones.
+    let mostChunks = 2
+    for _ in 0..<mostChunks where rows.count < count && !isAtEnd { try scanMore() }
+    return rows.prefix(count).map(\.cells)
+  }
+
   private mutating func nextAsItStands() throws -> RowScanner.Row? {
     while rows.isEmpty && !isAtEnd { try scanMore() }
     return rows.popFirst()
@@ -93,7 +101,7 @@
       more = [scanner.finish()].compactMap(\.self)
     }
     try context.check(more.reduce(scanner.pendingCells) { max($0, $1.cells.count) }, against: .recordValues)
-    rows = more[...]
+    rows = rows.isEmpty ? more[...] : rows + more
   }
 }
 

@@ -12,6 +12,9 @@ public struct TypedDate: Hashable, Sendable {
   /// The orders in which the numbers make a date. If there are several, the column or the user must settle it.
   public private(set) var possibleOrders: [DayOrder]
 
+  /// Whether a month's name or a year at its start shows the order, whatever that of other dates is.
+  public let statesItsOrder: Bool
+
   /// Takes a date of three numbers, or of two and the name of a month.
   public init?(_ text: String) {
     var words = text.split { !$0.isLetter && !$0.isNumber }.map { $0.lowercased() }.filter { $0 != "de" }
@@ -22,6 +25,7 @@ public struct TypedDate: Hashable, Sendable {
     let named = words.map { word in Self.months.firstIndex { $0.contains(where: word.hasPrefix) }.map { $0 + 1 } }
     numbers = zip(words, named).compactMap { $1 ?? Int($0) }
     guard numbers.count == 3 else { return nil }
+    statesItsOrder = words[0].count == 4 || named[0] != nil || named[1] != nil
     if words[0].count == 4 && named[0] == nil {
       possibleOrders = [.yearFirst]
     } else if named[0] != nil {

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryGist
 
 /// A day as people spell it, with or without a time of day after it: `1.5.2024 14:30` or `May 1, 2024 2:30 PM`.
 struct TypedTime {
@@ -19,6 +20,7 @@ struct TypedTime {
 
   /// The order of its numbers, unless several give different days and none was stated.
   func order(preferring stated: DayOrder?) -> DayOrder? {
+    if day.statesItsOrder { return day.possibleOrders.first }
     if let stated, day.possibleOrders.isEmpty || day.possibleOrders.contains(stated) { return stated }
     return day.isAmbiguous ? nil : day.possibleOrders.first
   }

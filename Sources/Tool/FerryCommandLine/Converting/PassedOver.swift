@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// The files of a folder that are not converted, by the reason for that.
 struct PassedOver: Sendable {

@@ -9,7 +9,7 @@ public final class Hider: HidingEdit {
   }
 
   /// Why something goes that does not show a hidden position.
-  public static let reason: String = "it could give a hidden position away"
+  @_spi(Plugins) public static let reason: String = "it could give a hidden position away"
   /// What fields are called that spell positions in a code.
   private static let codedNames: [String] = ["polyline", "geohash", "what3words", "w3w", "mgrs", "wkb", "quadkey"]
   private static let nounsOfFields: [String: Noun] = [
@@ -36,7 +36,7 @@ public final class Hider: HidingEdit {
   ///
   /// Inside the closure of a `map`, that is the transfer's own. The stage then hides the circle in the headers too, and in
   /// the records that the closure does not see.
-  public static func with<Output>(_ circle: GeoCircle, _ body: (Hider) -> Output) -> Output {
+  @_spi(Plugins) public static func with<Output>(_ circle: GeoCircle, _ body: (Hider) -> Output) -> Output {
     guard let requests = HidingRequests.current else { return body(Hider(circle)) }
     let hider = of(circle, in: requests.context)
     requests.add(hider) { record, context in of(circle, in: context).hiding(in: record, context) }

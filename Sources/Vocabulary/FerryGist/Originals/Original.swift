@@ -18,7 +18,7 @@ public struct Original<Record: Sendable>: Hashable, Sendable, NoValueOfItsOwn {
   }
 
   /// What edits have asked of the rest of a record's file, which only that format's writer can do.
-  public struct Revision: Sendable {
+  @_spi(Plugins) public struct Revision: Sendable {
     /// The seconds by which times have been moved.
     public var timeShift: TimeInterval = 0
     /// The areas for which the piece has yet to be screened.
@@ -51,7 +51,7 @@ public struct Original<Record: Sendable>: Hashable, Sendable, NoValueOfItsOwn {
   public var isOfHeader: Bool { storage?.isOfHeader ?? false }
 
   /// What edits have asked of it.
-  public var revision: Revision {
+  @_spi(Plugins) public var revision: Revision {
     get { storage?.revision ?? Revision() }
     set {
       storage = storage.map {

@@ -2,7 +2,7 @@ import FerryBasics
 
 extension Coordinate {
   /// Whether this is 0, 0, which receivers write when they have no fix. Nobody runs or rides there.
-  public var isFailedFix: Bool { latitude == 0 && longitude == 0 }
+  @_spi(Plugins) public var isFailedFix: Bool { latitude == 0 && longitude == 0 }
 
   /// Metres along a sphere, which is within half a percent of the way along the ellipsoid.
   public func distance(to other: Coordinate) -> Double {

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryKit
 
 /// Turns places into the activities and courses of a device's format, and reports all that this changes.
 ///

@@ -1,4 +1,5 @@
 import FerryBasics
+@_spi(Plugins) import FerryKit
 
 // Nothing here reports. Whoever fits a place compares it with the activity afterwards.
 @_spi(Plugins) extension DeviceActivity {

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryKit
 
 extension Place {
   /// The place with its track as a route, which FIT and TCX write as a course. Any other place stays as it is.

@@ -1,4 +1,5 @@
 import FerryBasics
+@_spi(Plugins) import FerryKit
 
 extension Place {
   /// The place with all its times moved: its own, and those of its points, laps, children and properties.

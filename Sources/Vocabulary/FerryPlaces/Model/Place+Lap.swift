@@ -47,7 +47,7 @@ extension Place {
     public init(start: Date? = nil) { self.start = start }
 
     /// One of its numbers.
-    public subscript(total: Total) -> Double? {
+    @_spi(Plugins) public subscript(total: Total) -> Double? {
       get { self[keyPath: total.member] }
       set { self[keyPath: total.member] = newValue }
     }
@@ -56,7 +56,7 @@ extension Place {
 
 extension Place.Lap {
   /// One of the numbers that a lap has, by which a format's table can name it.
-  public struct Total: Hashable, Sendable {
+  @_spi(Plugins) public struct Total: Hashable, Sendable {
     /// How the numbers of several laps make that of the whole.
     enum Combination {
       case sum, mean, top
@@ -149,7 +149,7 @@ extension Place.Lap {
   }
 
   /// The lap with those numbers of another that it lacks.
-  public func completed(by other: Place.Lap) -> Place.Lap {
+  @_spi(Plugins) public func completed(by other: Place.Lap) -> Place.Lap {
     var lap = self
     lap.start = start ?? other.start
     for total in Total.all { lap[total] = self[total] ?? other[total] }

@@ -1,3 +1,5 @@
+@_spi(Plugins) import FerryKit
+
 extension Place: RememberingRecord {
   /// Makes a header: a piece of a file that is no place, such as a style or the start of a folder.
   ///

@@ -2,7 +2,7 @@
 
 extension Place {
   /// A member or a property that an edit has set, changed or removed. A writer replaces just that in its original.
-  public struct ValueEdit: Sendable {
+  @_spi(Plugins) public struct ValueEdit: Sendable {
     /// Its name among the ``Place/namedValues``.
     public let name: String
     /// What it was when the place was read.
@@ -37,7 +37,7 @@ extension Place {
 
   /// How the members and the properties differ from those of the place as it was. Of the shapes, only a single point's
   /// elevation is among them, since a file may have that as a named value.
-  public func valueEdits(since old: Place) -> [ValueEdit] {
+  @_spi(Plugins) public func valueEdits(since old: Place) -> [ValueEdit] {
     let members = zip(old.memberTexts, memberTexts).filter { $0.text != $1.text }.map { before, after in
       ValueEdit(
         name: before.name, old: before.text.map { Property(before.name, $0) },

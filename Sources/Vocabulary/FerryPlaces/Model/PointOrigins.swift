@@ -1,5 +1,5 @@
 /// What has become of each point that a place was read with, for a writer that patches its original.
-public struct PointOrigins: Sendable {
+@_spi(Plugins) public struct PointOrigins: Sendable {
   /// A point before and after an edit.
   public struct Change: Sendable {
     fileprivate let old: (run: Points, index: Int)

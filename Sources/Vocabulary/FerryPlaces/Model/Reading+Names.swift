@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryKit
 
 extension Points.Reading {
   /// The reading that a column or an array of this name holds by custom, in any letter case.

@@ -1,0 +1,74 @@
+import FerryStandard
+import TestSupport
+import Testing
+
+/// A table's own cells and headings settle how its values are read.
+struct TableSpellingTests: ToolSuite {
+  let scratch: Scratch
+
+  init() throws { scratch = try Scratch() }
+
+  private func convert(_ table: String, to format: String = "gpx", _ flags: String = "") async throws -> (
+    said: String, text: String
+  ) {
+    _ = try scratch.write(table, to: "in.csv")
+    let run = await ferry("convert @in.csv -o @out.\(format) --verify -v \(flags)")
+    #expect(run.status == 0, "\(run.error)")
+    return (run.error, try scratch.read("out.\(format)"))
+  }
+
+  @Test(arguments: [
+    ("name,lat,lon,elevation (ft)\nA,36.5,-118.25,\"14,505\"\n", "<ele>4421.124</ele>"),
+    ("name;lat;lon;Höhe\nA;47,421;10,985;2.962\n", "<ele>2962</ele>"),
+    ("name;lat;lon;Höhe\nA;47,421;10,985;2,962\n", "<ele>2.962</ele>"),
+    ("name;lat;lon;Höhe\nA;47,4;10,9;2.962\nB;47,5;11,0;3.5\n", "<ele>2.962</ele>"),
+    ("name,lat,lon,elevation\nA,47,11,2.962\n", "<ele>2.962</ele>"),
+    ("name,lat,lon,time\nA,1,2,03/05/2024 9:00\nB,1,2,13/05/2024 9:00\n", "<time>2024-05-03T09:00:00Z</time>"),
+    ("name,lat,lon,time\nA,1,2,03/05/2024 9:00\nB,1,2,5/13/2024 9:00\n", "<time>2024-03-05T09:00:00Z</time>"),
+    ("name,lat,lon,time\nA,1,2,May 3 2024 9:00\nB,1,2,13/05/2024 9:00\n", "<time>2024-05-03T09:00:00Z</time>"),
+    ("name,lat,N/S,lon,E/W,time\nA,1,N,2,E,13.05.2024 9:00\n", "<time>2024-05-13T09:00:00Z</time>"),
+    ("name,lat,lon,time(ms),datetime(utc)\nA,1,2,334100,2024-05-04 08:00:00\n", "<time>2024-05-04T08:00:00Z</time>"),
+    ("name,stop_lat,stop_lon\nA,1.5,2.5\n", #"lat="1.5" lon="2.5""#),
+    ("name,decimalLatitude,decimalLongitude\nA,1.5,2.5\n", #"lat="1.5" lon="2.5""#),
+    ("name,stop_lat,stop_lon,lat,lon\nA,7,8,1.5,2.5\n", #"lat="1.5" lon="2.5""#),
+    ("name,Lat Degrees,Lat Minutes,Long Degrees,Long Minutes\nA,35,7.5,-0,30\n", #"lat="35.125" lon="-0.5""#),
+    (
+      "name,lat_deg,lat_min,lat_sec,lat_dir,lon_deg,lon_min,lon_sec,lon_dir\nA,35,7,30,S,106,15,0,W\n",
+      #"lat="-35.125" lon="-106.25""#
+    ),
+    ("name,lat,lon,lat_min,lon_min\nA,1.5,2.5,1,2\n", #"lat="1.5" lon="2.5""#),
+  ])
+  func aValueArrives(table: String, mark: String) async throws {
+    let text = try await convert(table).text
+    #expect(text.contains(mark), "\(text)")
+  }
+
+  @Test(arguments: [
+    ("name;lat;lon;elevation\nA;47;11;2,962\n", "<ele>", "'2,962' may have thousands or decimals"),
+    ("name,lat,lon,time\nA,1,2,13/05/2024 25:00 PM\n", "<time>", "25:00 PM' is no time"),
+    ("name,lat,lon,time\nA,1,2,13/05/2024 9:75\n", "<time>", "9:75' is no time"),
+  ])
+  func whatNothingSettlesStaysText(table: String, mark: String, words: String) async throws {
+    let (said, text) = try await convert(table)
+    #expect(!text.contains(mark))
+    #expect(said.contains(words), "\(said)")
+  }
+
+  @Test func anEditKeepsTheSpelling() async throws {
+    let text = try await convert("name;lat;lon;Höhe\nA;47,4;10,9;2.962\n", to: "csv", "--edit name=B").text
+    #expect(text.hasSuffix("B;47,4;10,9;2.962\r\n"), "\(text)")
+  }
+
+  @Test func aNameIsNoRowOfSums() async throws {
+    let text = try await convert("name,phone,email\nAnn,555 0100,\nSuma,,\n", to: "vcf").text
+    #expect(text.contains("FN:Suma"))
+  }
+
+  @Test func aSecondPhotoIsReported() async throws {
+    let photos = ["AAEC", "AwQF"].map { "PHOTO;ENCODING=b;TYPE=PNG:\($0)\n" }.joined()
+    _ = try scratch.write("BEGIN:VCARD\nVERSION:3.0\nFN:Ann\n\(photos)END:VCARD\n", to: "in.vcf")
+    let run = await ferry("convert @in.vcf -o @out.ldif --verify")
+    #expect(run.status == 0, "\(run.error)")
+    #expect(run.error.contains("further or linked photos"), "\(run.error)")
+  }
+}
