@@ -72,6 +72,7 @@ struct Heading {
     {
       unit = String(words.removeLast())
     }
+    if words.count == 1 { words = Self.partingAxis(from: words[0]) }
     if words.count > 1 { words.removeAll(where: Self.qualifiers.contains) }
     let key = words.joined()
     self.unit = unit
@@ -79,6 +80,16 @@ struct Heading {
     meaning = Self.partOfAngle(words, unit: unit) ?? whole ?? .other
     divisor = key.hasSuffix("e7") ? 1e7 : 1
     isCartesian = ["x", "y", "xcoord", "ycoord", "pointx", "pointy"].contains(key)
+  }
+
+  /// The two words of a heading such as `latdeg` or `LongMinutes`.
+  private static func partingAxis(from word: Substring) -> [Substring] {
+    guard word.first == "l" else { return [word] }
+    for axis in ["latitude", "lat", "longitude", "long", "lon", "lng"] where word.hasPrefix(axis) {
+      let rest = word.dropFirst(axis.count)
+      if [qualifiers, minuteWords, secondWords].contains(where: { $0.contains(rest) }) { return [axis[...], rest] }
+    }
+    return [word]
   }
 
   /// What `Lat Minutes` or `longitude (sec)` means.

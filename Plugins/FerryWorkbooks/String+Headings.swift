@@ -11,6 +11,19 @@ extension String {
     "street", "notes", "description", "hint", "label", "folder",
   ]
 
+  private static let linkWords: Set<Substring> = [
+    "link", "url", "website", "homepage", "webseite", "web", "lien", "enlace",
+  ]
+  private static let birthdayWords: Set<Substring> = [
+    "birthday", "birth", "birthdate", "dob", "geburtstag", "geburtsdatum", "anniversaire", "naissance", "cumpleaños",
+  ]
+
+  /// Whether this heads a column of web addresses.
+  var headsLinks: Bool { words.contains(where: Self.linkWords.contains) }
+
+  /// Whether this heads a column of birthdays, whose years people often do not know.
+  var headsBirthdays: Bool { words.contains(where: Self.birthdayWords.contains) }
+
   /// Whether this heads a column of phone numbers.
   var headsPhones: Bool { words.contains(where: Self.phoneWords.contains) }
 

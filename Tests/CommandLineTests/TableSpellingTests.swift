@@ -11,8 +11,9 @@ struct TableSpellingTests: ToolSuite {
   private func convert(_ table: String, to format: String = "gpx", _ flags: String = "") async throws -> (
     said: String, text: String
   ) {
-    _ = try scratch.write(table, to: "in.csv")
-    let run = await ferry("convert @in.csv -o @out.\(format) --verify -v \(flags)")
+    let name = table.hasPrefix("dn:") ? "in.ldif" : "in.csv"
+    _ = try scratch.write(table, to: name)
+    let run = await ferry("convert @\(name) -o @out.\(format) --verify -v \(flags)")
     #expect(run.status == 0, "\(run.error)")
     return (run.error, try scratch.read("out.\(format)"))
   }
@@ -36,6 +37,7 @@ struct TableSpellingTests: ToolSuite {
       "name,lat_deg,lat_min,lat_sec,lat_dir,lon_deg,lon_min,lon_sec,lon_dir\nA,35,7,30,S,106,15,0,W\n",
       #"lat="-35.125" lon="-106.25""#
     ),
+    ("name,latdeg,latmin,lngdeg,lngmin\nA,41,45,-111,15\n", #"lat="41.75" lon="-111.25""#),
     ("name,lat,lon,lat_min,lon_min\nA,1.5,2.5,1,2\n", #"lat="1.5" lon="2.5""#),
   ])
   func aValueArrives(table: String, mark: String) async throws {
@@ -57,6 +59,20 @@ struct TableSpellingTests: ToolSuite {
   @Test func anEditKeepsTheSpelling() async throws {
     let text = try await convert("name;lat;lon;Höhe\nA;47,4;10,9;2.962\n", to: "csv", "--edit name=B").text
     #expect(text.hasSuffix("B;47,4;10,9;2.962\r\n"), "\(text)")
+  }
+
+  @Test(arguments: [
+    ("name,workphone\nAnn,555 0102\n", "TEL;TYPE=work:555 0102"),
+    ("Имя,Email\nОльга,olga@example.org\n", ":olga@example.org"),
+    ("Name,Phone\nAnn,07700 900003 / 07700 900013\n", "TEL:07700 900003\r\nTEL:07700 900013"),
+    ("Name,Phone\nAnn,033203 / 123456\n", "TEL:033203 / 123456"),
+    ("Name,E-mail\nAnn,n/a\n", "X-COLUMN=E-mail (text):n/a"),
+    ("dn: cn=Choir\nobjectClass: groupOfNames\ncn: Choir\nmember: mail=a\\2Bb@example.org\n", "mailto:a+b@example.org"),
+    ("dn: cn=Ann\ncn: Ann\nobjectGUID:: nxyB5AdaTUGyDY0z8MESfg==\n", ":nxyB5AdaTUGyDY0z8MESfg=="),
+  ])
+  func aContactArrives(table: String, mark: String) async throws {
+    let text = try await convert(table, to: "vcf").text
+    #expect(text.contains(mark), "\(text)")
   }
 
   @Test func aNameIsNoRowOfSums() async throws {

@@ -11,6 +11,7 @@ struct WorkbookTests: ToolSuite {
     var state: String = "visible"
     var columns: String = ""
     let rows: String
+    var afterRows: String = ""
   }
 
   private struct Fee: Codable, CodableRecord, Equatable {
@@ -30,6 +31,7 @@ struct WorkbookTests: ToolSuite {
     (#"[&lt;=9999999]###\-####;\(###\)\ ###\-####"#, "2025550101", "(202) 555-0101"),
     ("dd/mm/yy", "44197", "2021-01-01"), ("dd/mm/yy", "44197.5", "2021-01-01 12:00:00"), ("mmm", "59", "1900-02-28"),
     ("h:mm AM/PM", "0.75", "18:00:00"), ("[hh]:mm", "1.5", "36:00:00"), ("0 &quot;days&quot;", "12", "12"),
+    ("&quot;D-&quot;00000", "1067", "'01067"), ("0####", "4109", "'04109"), ("00000_ ", "2134", "'02134"),
     ("[Red]0", "12", "12"), ("[$-409]d\\-mmm", "44197.999999999", "2021-01-02"),
   ])
   func aNumberIsWhatItsFormatSays(code: String, value: String, text: String) async throws {
@@ -65,6 +67,46 @@ struct WorkbookTests: ToolSuite {
     #expect(run.status == 3)
     #expect(run.error.contains("give the output another name"))
     #expect(try Data(contentsOf: scratch["book.xlsx"]) == before)
+  }
+
+  @Test func aMergedValueIsInEachOfItsRows() async throws {
+    let rows = row("Name", "Company") + row("Ann", "Mill") + row("Ben") + row("Cy")
+    try save([Sheet(rows: rows, afterRows: #"<mergeCells><mergeCell ref="B2:B3"/></mergeCells>"#)])
+    #expect(try await table().hasSuffix("Ann,Mill\r\nBen,Mill\r\nCy,\r\n"))
+  }
+
+  @Test func elementsOfOneNumberAreOneRow() async throws {
+    let cells = [(1, "A", 1), (1, "B", 2), (2, "B", 4), (2, "A", 3), (2, "A", 5)]
+    try save([Sheet(rows: cells.map { #"<row r="\#($0)"><c r="\#($1)\#($0)"><v>\#($2)</v></c></row>"# }.joined())])
+    #expect(try await table().hasSuffix("1,2\r\n3,4\r\n5,\r\n"))
+  }
+
+  @Test(arguments: [
+    ("Website", #"HYPERLINK("https://example.org/a","Home")"#, "https://example.org/a", "the labels of links"),
+    ("Name", #"HYPERLINK("https://example.org/a", "Ann")"#, "Ann", "leads to 'https://example.org/a'"),
+    ("Website", #"HYPERLINK("https://example.org/"&amp;B2)"#, "0", "cannot work out"),
+  ])
+  func aLinkInAFormulaArrivesOrIsNamed(heading: String, formula: String, text: String, words: String) async throws {
+    try save([Sheet(rows: row(heading) + "<row><c><f>\(formula)</f><v>0</v></c></row>")])
+    let run = await ferry("convert @book.xlsx -o @out.csv")
+    #expect(try scratch.read("out.csv").hasSuffix("\(heading)\r\n\(text)\r\n"))
+    #expect(run.error.contains(words), "\(run.error)")
+  }
+
+  @Test(arguments: [
+    (#"<xf numFmtId="71"/>"#, "<v>29284</v>", "BDAY:1980-03-04"),
+    (#"<xf numFmtId="16"/>"#, "<v>45365</v>", "1604-03-14"), (#"<xf numFmtId="14"/>"#, "<f>F2</f><v>0</v>", nil),
+    (
+      #"<AlternateContent><Choice><xf numFmtId="0"/></Choice><Fallback><xf numFmtId="14"/></Fallback></AlternateContent>"#,
+      "<v>29284</v>", "BDAY:1980-03-04"
+    ),
+  ])
+  func aBirthdayIsWhatItsCellShows(styles: String, cell: String, ending: String?) async throws {
+    let ann = #"<row><c t="inlineStr"><is><t>Ann</t></is></c><c s="1">\#(cell)</c></row>"#
+    try save([Sheet(rows: row("Name", "Birthday") + ann)], styles: styles)
+    #expect(await ferry("convert @book.xlsx -o @out.vcf").status == 0)
+    let birthdays = try scratch.read("out.vcf").split(separator: "\r\n").filter { $0.hasPrefix("BDAY") }
+    #expect(birthdays.map { $0.hasSuffix(ending ?? "") } == (ending == nil ? [] : [true]), "\(birthdays)")
   }
 
   @Test func datesMayCountFrom1904() async throws {
@@ -152,12 +194,20 @@ struct WorkbookTests: ToolSuite {
     #expect(await ferry("convert @book.xlsx -o @out.csv").error.contains("unpacked-ratio"))
   }
 
+  private func table() async throws -> String {
+    _ = await ferry("convert @book.xlsx -o @out.csv")
+    return try scratch.read("out.csv")
+  }
+
   private func row(_ cells: String...) -> String {
     "<row>" + cells.map { #"<c t="inlineStr"><is><t>\#($0)</t></is></c>"# }.joined() + "</row>"
   }
 
   /// Saves `book.xlsx`, whose parts have none of their usual names. Style 1 has `format`.
-  private func save(_ sheets: [Sheet], format: String = "General", uses1904: Bool = false, sharedText: String = "")
+  private func save(
+    _ sheets: [Sheet], format: String = "General", styles: String = #"<xf numFmtId="59"/>"#, uses1904: Bool = false,
+    sharedText: String = ""
+  )
     throws
   {
     func list(_ parts: [(kind: String, path: String)]) -> String {
@@ -179,11 +229,14 @@ struct WorkbookTests: ToolSuite {
         (
           "s",
           #"<styleSheet><numFmts><numFmt numFmtId="59" formatCode="\#(format)"/></numFmts>"#
-            + #"<cellXfs><xf numFmtId="0"/><xf numFmtId="59"/></cellXfs></styleSheet>"#
+            + #"<cellXfs><xf numFmtId="0"/>\#(styles)</cellXfs></styleSheet>"#
         ),
       ]
       + sheets.map {
-        ("a/" + $0.name, "<worksheet><cols>\($0.columns)</cols><sheetData>\($0.rows)</sheetData></worksheet>")
+        (
+          "a/" + $0.name,
+          "<worksheet><cols>\($0.columns)</cols><sheetData>\($0.rows)</sheetData>\($0.afterRows)</worksheet>"
+        )
       }
     let file = try ByteSink(creating: scratch["book.xlsx"])
     let zip = ZipWriter(file)

@@ -127,6 +127,9 @@ extension Vocabulary {
     "non spécifié", "non spécifié(e)", "normale", "faux", "sin especificar", "falso",
   ]
 
+  /// What people type where they have no value.
+  static let placeholders: Set<String> = ["-", "--", "?", "n/a", "na", "none", "unknown", "keine", "k.a."]
+
   /// The labels that layouts use for those of `Contact.Labeled`.
   static let labels: [String: String] = [
     "mobile": "cell", "workfax": "work fax", "homefax": "home fax", "otherfax": "other fax", "work mobile": "work cell",

@@ -50,7 +50,10 @@ enum Vocabulary {
     guard headsNames || !cells.contains(where: hasEmailAddress) else { return 0 }
     let telling: [Column.Part] = [.given, .family, .value(.phone), .value(.email), .birthday]
     let isPostal = parts.contains(.fullName) && parts.contains(.postalCode)
-    guard parts.count > 1, isPostal || parts.contains(where: telling.contains) else { return 0 }
+    // `Email` is the same in most languages.
+    let hasSureHeading =
+      parts.count == 1 && cells.contains { ["email", "e-mail"].contains($0.trimmed.asciiLowercased) }
+    guard parts.count > 1 || hasSureHeading, isPostal || parts.contains(where: telling.contains) else { return 0 }
     return parts.count
   }
 
@@ -66,9 +69,19 @@ enum Vocabulary {
       heading.hasPrefix("X-") && heading.utf8.allSatisfy { $0.isASCIILetter || $0.isASCIIDigit || $0 == .hyphen }
     if isPropertyName || plainProperties.contains(heading) { return Column(part: .property(heading), heading: heading) }
     let all = words(of: heading)
-    var column = wholes[all.joined()[...]] ?? blockColumn(all) ?? qualifiedColumn(heading, words: all)
+    var column =
+      wholes[all.joined()[...]] ?? blockColumn(all) ?? joinedColumn(all) ?? qualifiedColumn(heading, words: all)
     column.heading = heading
     return column
+  }
+
+  /// A heading such as `workphone`, whose label and kind are one word.
+  private static func joinedColumn(_ words: [Substring]) -> Column? {
+    guard words.count == 1, let label = ["work", "home", "business", "other"].first(where: words[0].hasPrefix) else {
+      return nil
+    }
+    let kind = words[0].dropFirst(label.count)
+    return blocks[kind] == nil ? nil : blockColumn([label[...], kind])
   }
 
   /// A heading that has a word for a phone or an e-mail address among unknown ones is the label of such a value.

@@ -6,6 +6,10 @@ extension CardBuilder {
     .box, .secondStreet, .street, .city, .region, .postalCode, .country,
   ]
 
+  private static let fewestDigitsOfPhone: Int = 6
+  /// A slash also follows an area code, which has fewer.
+  private static let fewestDigitsBesideSlash: Int = 9
+
   mutating func add(_ block: Block) {
     guard block.columns.values.contains(where: { cells[$0] != nil }) else { return }
     // A messenger has no room for a label, which is left over unless it says nothing.
@@ -22,6 +26,9 @@ extension CardBuilder {
       switch block.kind {
       case .phone: addPhones(value, label: label, heading: block.heading, maySplit: block.columns.count == 1)
       case .email where stated == "EX" && !value.contains("@"): addExchangeAddress(value, shownAs: details.first)
+      case .email where Vocabulary.placeholders.contains(value.asciiLowercased),
+        .link where Vocabulary.placeholders.contains(value.asciiLowercased):
+        keep(value, under: block.heading + " (text)")
       case .email: addEmails(value, label: label, shownAs: details.first)
       case .link, .relation: addLabeled(block.kind, value, label: label)
       case .event: addEvent(value, label: label)
@@ -63,7 +70,12 @@ extension CardBuilder {
     if maySplit, text.utf8.contains(where: { $0 == .semicolon || $0 == .lineFeed }) {
       parts = text.split { $0 == ";" || $0 == "\n" }
     }
-    let areSeveral = parts.count > 1 && parts.allSatisfy { $0.count(where: \.isNumber) >= 6 }
+    var fewestDigits = Self.fewestDigitsOfPhone
+    if maySplit, parts.isEmpty, text.utf8.contains(.slash) {
+      parts = text.split(separator: "/")
+      fewestDigits = Self.fewestDigitsBesideSlash
+    }
+    let areSeveral = parts.count > 1 && parts.allSatisfy { $0.count(where: \.isNumber) >= fewestDigits }
     for number in areSeveral ? parts.map(\.trimmed) : [text] { addLabeled(.phone, number, label: label) }
   }
 

@@ -118,14 +118,33 @@ struct LDIFCardBuilder {
   /// A value as text. Bytes that are none, such as a certificate's, stay in base64.
   private func text(of attribute: Attribute) throws -> String {
     guard let data = attribute.data else { return attribute.value }
-    guard !attribute.name.containsBytes(of: ";binary"), !data.contains(0) else { return data.base64EncodedString() }
+    let name = attribute.name.asciiLowercased
+    let isBinary = name.containsBytes(of: ";binary") || name.hasSuffix("guid") || data.contains(0)
+    guard !isBinary else { return data.base64EncodedString() }
     return try Array(data).decodingText(label: "UTF-8", line: context.location.line ?? 1, context)
   }
 
   /// Thunderbird knows a member by the address at the end of its name.
   private static func uri(ofMember name: String) -> String {
     guard let mark = name.ranges(of: "mail=").last else { return "ldap:///" + name }
-    return "mailto:" + name[mark.upperBound...].prefix { $0 != "," }.filter { $0 != "\\" }
+    return "mailto:" + unescapedValue(startingAt: name[mark.upperBound...])
+  }
+
+  /// One value of a distinguished name. A backslash comes before a mark, or before a byte in hexadecimal.
+  private static func unescapedValue(startingAt text: Substring) -> String {
+    var rest = Array(text.utf8)[...]
+    var bytes: [UInt8] = []
+    while let byte = rest.popFirst(), byte != .comma {
+      if byte != .backslash {
+        bytes.append(byte)
+      } else if case let digits = rest.prefix(2).compactMap(\.hexDigitValue), digits.count == 2 {
+        bytes.append(UInt8(digits[0]) << 4 | UInt8(digits[1]))
+        rest = rest.dropFirst(2)
+      } else if let mark = rest.popFirst() {
+        bytes.append(mark)
+      }
+    }
+    return String(decoding: bytes, as: UTF8.self)
   }
 }
 

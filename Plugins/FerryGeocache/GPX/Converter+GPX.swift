@@ -70,7 +70,7 @@ extension Converter<Geocache, GPX.Record> {
         for point in [point] + children { try emit(.waypoint(point)) }
       }
     }
-    .declining("it has no position") {
+    .declining("it has no coordinate") {
       $0.coordinate == nil && ($0.origin == nil || $0.origin.map(Geocache.init)?.coordinate != nil)
     }
   }

@@ -113,7 +113,7 @@ extension Geocache {
 }
 
 extension Geocache.Child {
-  /// Makes a child of a waypoint, which ``waypoint(parent:)`` gives back whole.
+  /// Makes a child of a waypoint, which `waypoint(parent:)` gives back whole.
   public init(_ point: GPX.Point) {
     let kind =
       point.type.flatMap { $0.hasPrefix("Waypoint|") ? $0.trimmingPrefix("Waypoint|").nonBlank : nil }

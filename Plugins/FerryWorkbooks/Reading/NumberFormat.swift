@@ -7,7 +7,7 @@ enum NumberFormat {
   /// Digits in a mask, such as `00000` for a postcode or `(###) ###-####` for a phone. Each variant but the last is
   /// for numbers up to a bound.
   case digits([(upTo: Double, mask: [MaskItem])])
-  case date(showsTime: Bool, isUTC: Bool)
+  case date(showsYear: Bool, showsTime: Bool, isUTC: Bool)
   /// A time of day, or a duration.
   case clock
 
@@ -32,10 +32,13 @@ enum NumberFormat {
 
   init(builtIn id: Int) {
     switch id {
-    case 2, 4, 39, 40: self = .number(decimals: 2)
-    case 14...17, 27...31, 34...36, 50...58: self = .date(showsTime: false, isUTC: false)
-    case 22: self = .date(showsTime: true, isUTC: false)
-    case 18...21, 32, 33, 45...47: self = .clock
+    // Those from 27 on are East Asian, and those from 59 on Thai.
+    case 2, 4, 39, 40, 60, 62: self = .number(decimals: 2)
+    case 14, 15, 17, 27...31, 34...36, 50...58, 71, 72, 74, 81:
+      self = .date(showsYear: true, showsTime: false, isUTC: false)
+    case 16, 73: self = .date(showsYear: false, showsTime: false, isUTC: false)
+    case 22, 77: self = .date(showsYear: true, showsTime: true, isUTC: false)
+    case 18...21, 32, 33, 45...47, 75, 76, 78...80: self = .clock
     default: self = .general
     }
   }
@@ -47,7 +50,9 @@ enum NumberFormat {
     let isElapsed = first.brackets.contains { !$0.isEmpty && $0.allSatisfy("hms".contains) }
     let showsTime = isElapsed || letters.contains { $0 == "h" || $0 == "s" }
     if letters.contains(where: { $0 == "y" || $0 == "d" }) || (letters.contains("m") && !showsTime) {
-      self = .date(showsTime: showsTime, isUTC: first.literals.hasSuffix("UTC") || first.literals.hasSuffix("Z"))
+      let isUTC = first.literals.hasSuffix("UTC") || first.literals.hasSuffix("Z")
+      // `e` and `b` are the years of other calendars.
+      self = .date(showsYear: letters.contains(where: "yeb".contains), showsTime: showsTime, isUTC: isUTC)
     } else if showsTime {
       self = .clock
     } else if let masks = Self.masks(in: sections) {
@@ -71,7 +76,7 @@ enum NumberFormat {
       guard number >= 0, number == number.rounded(), let mask = masks.first(where: { number <= $0.upTo })?.mask
       else { return number.plainText.guarded }
       return Self.fill(mask, with: number.plainText).guarded
-    case .date(let showsTime, let isUTC):
+    case .date(_, let showsTime, let isUTC):
       guard let text = SerialDate.date(of: number, since: epoch).map(Timestamp.text) else { return nil }
       guard !isUTC else { return text }
       guard showsTime || !text.hasSuffix("T00:00:00Z") else { return String(text.prefix { $0 != "T" }) }
@@ -112,15 +117,20 @@ enum NumberFormat {
       section.brackets.first { $0.hasPrefix("<=") }.flatMap { String($0.dropFirst(2)).decimalValue } ?? .infinity
     }
     // The sections after one without a bound are for negative numbers and zero.
-    let used = zip(bounds, sections).prefix((bounds.firstIndex(of: .infinity) ?? bounds.count - 1) + 1)
-    let isMask = used.allSatisfy { _, section in
-      let marks = section.literals
-      let isAmount = section.symbols.contains { ".,%e?@_*".contains($0) } || section.symbols.contains("#/#")
-      let addsSomething = section.items.count { $0 == .digit } > 1 || marks.contains { "+-0(".contains($0) }
-      let hasPlaces = section.items.contains { $0 == .digit || $0 == .optionalDigit }
-      return hasPlaces && addsSomething && !isAmount && marks.allSatisfy { $0.isNumber || " +-()./".contains($0) }
-    }
-    return isMask ? used.map { ($0, $1.items) } : nil
+    let used = Array(zip(bounds, sections)).prefix((bounds.firstIndex(of: .infinity) ?? bounds.count - 1) + 1)
+    let masks = used.compactMap { bound, section in mask(of: section).map { (bound, $0) } }
+    return masks.count == used.count ? masks : nil
+  }
+
+  private static func mask(of section: Section) -> [MaskItem]? {
+    let digits = section.items.filter { $0 == .digit || $0 == .optionalDigit }
+    let isAmount = section.symbols.contains { ".,%e?@*".contains($0) } || section.symbols.contains("#/#")
+    guard !digits.isEmpty, !isAmount else { return nil }
+    let addsZeros = digits.dropLast().contains(.digit)
+    let marks = section.literals
+    // Words around the digits, as in `"D-"00000`, are no part of the value.
+    guard marks.allSatisfy({ $0.isNumber || " +-()./".contains($0) }) else { return addsZeros ? digits : nil }
+    return addsZeros || marks.contains(where: "+-0(".contains) ? section.items : nil
   }
 
   /// The parts of a code between semicolons, of which there is at least one.

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 import FerryXMLKit
 import FerryZipKit
 
@@ -35,6 +35,19 @@ struct OfficePackage {
   }
 
   func has(_ path: String) -> Bool { entries[Self.key(path)] != nil }
+
+  /// Whether the bytes of a part have a word anywhere.
+  func part(_ path: String, mentions word: String) throws -> Bool {
+    guard let entry = entries[Self.key(path)] else { return false }
+    let source = try zip.source(of: entry)
+    var carried: [UInt8] = []
+    while let chunk = try source.read() {
+      let bytes = carried + chunk
+      if String(decoding: bytes, as: UTF8.self).containsBytes(of: word) { return true }
+      carried = bytes.suffix(word.utf8.count)
+    }
+    return false
+  }
 
   /// A reader that stands inside a part's root element.
   func reader(of path: String, root: String) throws -> XMLReader {

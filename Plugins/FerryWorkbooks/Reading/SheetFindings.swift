@@ -10,6 +10,8 @@ struct SheetFindings {
     case longNumbers = "numbers with more than 15 digits"
     case phoneNumbers = "phone numbers that are stored as numbers"
     case links = "the links behind cells"
+    case linkLabels = "the labels of links"
+    case hiddenYears = "the years that birthdays do not show"
     case comments = "comments on cells"
     case pictures = "pictures and charts"
     case formulas = "formulas, of which the results stay"
@@ -20,7 +22,7 @@ struct SheetFindings {
       switch self {
       case .errors, .uncalculated: (.dropped, .cells)
       case .impossibleDates, .longNumbers, .phoneNumbers: (.approximated, .cells)
-      case .links, .comments, .pictures, .formulas: (.dropped, .sheetExtras)
+      case .links, .linkLabels, .hiddenYears, .comments, .pictures, .formulas: (.dropped, .sheetExtras)
       case .hiddenColumns: (.dropped, .hiddenColumns)
       case .hiddenRows: (.dropped, .hiddenRows)
       }

@@ -9,7 +9,9 @@ final class SheetReader {
     var type: String = "n"
     var style: Int = 0
     var value: String?
-    var hasFormula: Bool = false
+    var formula: String?
+
+    var hasFormula: Bool { formula != nil }
   }
 
   /// A header stands no further down.
@@ -31,6 +33,13 @@ final class SheetReader {
   private var hiddenLinks: [String: String] = [:]
   /// The columns under a word for a phone, until one has had a number.
   private var phoneColumns: Set<Int> = []
+  private var linkColumns: Set<Int> = []
+  private var birthdayColumns: Set<Int> = []
+  private var mergedCells: MergedCells
+  /// The row that has been read to see whether it continues the one before.
+  private var rowAhead: (number: Int, cells: [String])?
+  /// Whether the reader stands at a row that it has not read yet.
+  private var isAtRow: Bool = false
 
   /// - Parameters:
   ///   - sheet: The sheet.
@@ -39,6 +48,7 @@ final class SheetReader {
   init(_ sheet: Workbook.Sheet, of workbook: Workbook, keepsFormulas: Bool) throws {
     self.workbook = workbook
     self.keepsFormulas = keepsFormulas
+    mergedCells = MergedCells(in: sheet.path, of: workbook.package)
     xml = try workbook.package.reader(of: sheet.path, root: "worksheet")
     while !isInsideRows, try xml.nextChild() {
       switch xml.name.local {
@@ -52,24 +62,51 @@ final class SheetReader {
 
   /// The next row that the sheet has, with its number. Text that a spreadsheet would change is guarded.
   func nextRow() throws -> (number: Int, cells: [String])? {
-    while isInsideRows, try xml.nextChild() {
-      guard xml.name.local == "row" else {
-        try xml.skipElement()
-        continue
-      }
-      row = max(row + 1, xml.attribute("r").flatMap { Int($0) } ?? 0)
-      guard row <= Grid.mostRows else { throw TransferError(.malformed, "the sheet has more rows than a workbook can") }
-      let isHidden = xml.hides(unlessSizedBy: "ht")
-      let cells = try readCells()
-      hiddenCells.note(row: row, isHidden: isHidden, holding: cells)
-      return (row, cells)
+    if case (let number, var cells)? = try rowAhead.take() ?? readRow() {
+      try addRepeats(ofRow: number, to: &cells)
+      mergedCells.fill(&cells, ofRow: number)
+      return (number, cells)
     }
-    isInsideRows = false
     for link in hiddenLinks.values.sorted() { findings.add(.links, "'\(link.excerpt)'") }
     hiddenLinks = [:]
     hiddenCells.add(to: &findings)
     hiddenCells = HiddenCells()
     return nil
+  }
+
+  private func moveToRow() throws -> Bool {
+    while isInsideRows, !isAtRow {
+      isInsideRows = try xml.nextChild()
+      isAtRow = isInsideRows && xml.name.local == "row"
+      if isInsideRows, !isAtRow { try xml.skipElement() }
+    }
+    return isAtRow
+  }
+
+  private func readRow(numbered repeated: Int? = nil) throws -> (number: Int, cells: [String])? {
+    guard try moveToRow() else { return nil }
+    isAtRow = false
+    row = repeated ?? max(row + 1, xml.attribute("r").flatMap { Int($0) } ?? 0)
+    guard row <= Grid.mostRows else { throw TransferError(.malformed, "the sheet has more rows than a workbook can") }
+    let isHidden = xml.hides(unlessSizedBy: "ht")
+    let cells = try readCells()
+    hiddenCells.note(row: row, isHidden: isHidden, holding: cells)
+    return (row, cells)
+  }
+
+  /// Some programs write an element for each cell of a row. One that would overwrite a cell is another row.
+  private func addRepeats(ofRow number: Int, to cells: inout [String]) throws {
+    while try moveToRow(), xml.attribute("r").flatMap({ Int($0) }) == number,
+      let more = try readRow(numbered: number)?.cells
+    {
+      guard zip(cells, more).allSatisfy({ $0.isEmpty || $1.isEmpty }) else {
+        row += 1
+        rowAhead = (row, more)
+        return
+      }
+      while cells.count < more.count { cells.append("") }
+      for (column, text) in more.enumerated() where !text.isEmpty { cells[column] = text }
+    }
   }
 
   private func note(_ part: OfficePackage.Relationship) throws {
@@ -128,15 +165,31 @@ final class SheetReader {
       switch xml.name.local {
       case "v": cell.value = try xml.readText()
       case "is": cell.value = try xml.readRichText()
-      case let other:
-        cell.hasFormula = cell.hasFormula || other == "f"
-        try xml.skipElement()
+      case "f": cell.formula = try xml.readText()
+      default: try xml.skipElement()
       }
     }
     return cell
   }
 
   private func text(of cell: Cell) throws -> String? {
+    guard let link = cell.formula.flatMap(LinkFormula.init) else { return try savedText(of: cell) }
+    // A program that calculates nothing saves a 0, or no result.
+    let shown = try link.label?.guarded ?? savedText(of: cell)
+    guard let address = link.address else {
+      note(.links, "has a link that Ferry cannot work out", about: cell)
+      return shown
+    }
+    guard Self.spelling(ofLink: address) != shown.map(Self.spelling) else { return shown }
+    guard linkColumns.contains(cell.column) else {
+      note(.links, "leads to '\(address.excerpt)'", about: cell)
+      return shown
+    }
+    if let shown { note(.linkLabels, "shows '\(shown.excerpt)'", about: cell) }
+    return address.guarded
+  }
+
+  private func savedText(of cell: Cell) throws -> String? {
     // Only a formula for text can have an empty result.
     guard let value = cell.value, !value.isEmpty || cell.type == "str" else {
       if cell.hasFormula { note(.uncalculated, "has no saved result; open and save the workbook", about: cell) }
@@ -162,7 +215,11 @@ final class SheetReader {
   }
 
   private func guarding(_ text: String, in cell: Cell) -> String {
-    if row <= Self.headRows, text.headsPhones { phoneColumns.insert(cell.column) }
+    if row <= Self.headRows {
+      if text.headsPhones { phoneColumns.insert(cell.column) }
+      if text.headsLinks { linkColumns.insert(cell.column) }
+      if text.headsBirthdays { birthdayColumns.insert(cell.column) }
+    }
     if !hiddenLinks.isEmpty { hiddenLinks[Self.spelling(ofLink: text)] = nil }
     return text.guarded
   }
@@ -174,9 +231,16 @@ final class SheetReader {
     // Google Sheets stores the zeros that were typed before a number.
     if value.utf8.count > 1, value.hasPrefix("0"), value.utf8.allSatisfy(\.isASCIIDigit) { return value.guarded }
     let format = workbook.formats.indices.contains(cell.style) ? workbook.formats[cell.style] : .general
+    // A formula that points to an empty cell gives 0.
+    if case .date = format, cell.hasFormula, number == 0 { return "" }
     guard let text = format.text(of: number, since: workbook.epoch) else {
       note(.impossibleDates, "stays the number \(value.excerpt)", about: cell)
       return value.trimmed
+    }
+    if case .date(showsYear: false, _, _) = format, birthdayColumns.contains(cell.column) {
+      // A spreadsheet gives a day that is typed without a year the current one.
+      note(.hiddenYears, "is stored as \(text)", about: cell)
+      return ("--" + text.dropFirst("2024-".count).prefix("03-14".count)).guarded
     }
     guard case .number = format, text.utf8.allSatisfy(\.isASCIIDigit) else { return text }
     if text.utf8.count > NumberFormat.mostDigits {

@@ -59,7 +59,8 @@ final class Workbook {
 
   private static func formats(in path: String, of package: OfficePackage) throws -> [NumberFormat] {
     guard package.has(path) else { return [] }
-    let elements = try package.elements(of: path, root: "styleSheet", named: ["numFmts", "cellXfs"]).flatMap(\.elements)
+    let elements = try package.elements(of: path, root: "styleSheet", named: ["numFmts", "cellXfs"])
+      .flatMap(\.elements).flatMap(\.plainAlternative)
     var custom: [String: NumberFormat] = [:]
     for format in elements where format.name.local == "numFmt" {
       custom[format[local: "numFmtId"] ?? ""] = NumberFormat(code: format[local: "formatCode"] ?? "")
@@ -68,6 +69,14 @@ final class Workbook {
       let id = style[local: "numFmtId"] ?? "0"
       return custom[id] ?? NumberFormat(builtIn: Int(id) ?? 0)
     }
+  }
+}
+
+extension Markup.Element {
+  /// The element itself or, if it offers alternatives, the one that is meant for any program.
+  fileprivate var plainAlternative: [Markup.Element] {
+    guard name.local == "AlternateContent" else { return [self] }
+    return (elements.first { $0.name.local == "Fallback" } ?? elements.first)?.elements ?? []
   }
 }
 

@@ -86,7 +86,7 @@ public struct ZipReader {
 
   /// The entry's bytes. The source throws where they are damaged, or ends there if the transfer is salvaging.
   ///
-  /// - Throws: The entry's ``Entry/obstacle``.
+  /// - Throws: The entry's `Entry/obstacle`.
   public func source(of entry: Entry) throws -> ByteSource {
     if let obstacle = entry.obstacle { throw obstacle }
     let bytes = try checkedSource(of: entry)

@@ -90,7 +90,7 @@ struct MapTests {
     let kept = try await resolver.data(from: table, as: .kml).report[.approximated, .coordinate]
     #expect(kept?.examples.map(\.detail) == ["'about 47.5, 8.5' is no position, and was kept as text"])
     let skipped = try await resolver.data(from: table, as: .gpx).report[.skipped, .record]
-    #expect(skipped?.examples.map(\.detail) == ["'Oak': it has no position"])
+    #expect(skipped?.examples.map(\.detail) == ["'Oak': it has no coordinate"])
   }
 
   @Test func takesABlankAfterEachSeparatorForLayout() async throws {

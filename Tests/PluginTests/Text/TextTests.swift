@@ -111,7 +111,7 @@ struct TextTests {
         == "public.plain-text -> Gist -> GPX.Record -> com.topografix.gpx")
     #expect(
       await failure { try await convert(item("Nowhere", name: "a.txt"), to: .gpx) }
-        == "the only record could not be written; a.txt:1: 'Nowhere': it has no position")
+        == "the only record could not be written; a.txt:1: 'Nowhere': it has no coordinate")
   }
 
   @Test func exchangesURIListsAndGeoURIs() async throws {

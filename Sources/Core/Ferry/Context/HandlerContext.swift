@@ -27,7 +27,7 @@ public final class HandlerContext {
   /// Whether whole records are missing from the output so far, so that what belongs to them alone must not be in it.
   @_spi(Plugins) public var lacksRecords: Bool { account.transfer.lacksRecords }
 
-  /// Whether ``isAbridged`` can become true at all, so that a writer need not keep count otherwise.
+  /// Whether `isAbridged` can become true at all, so that a writer need not keep count otherwise.
   @_spi(Plugins) public var mayBeAbridged: Bool { environment.mayBeAbridged }
 
   /// Whether the output is for one value as such, and not for a list that may happen to have one.
@@ -159,7 +159,7 @@ public final class HandlerContext {
     try entryReader?(source, name, EntryChange(change)) ?? false
   }
 
-  /// Whether a transcoder that is ``Transcoder/ofParts`` can hand over its parts one by one, as on the way to records.
+  /// Whether a transcoder that is `Transcoder/ofParts` can hand over its parts one by one, as on the way to records.
   @_spi(Plugins) public var takesParts: Bool { partReader != nil }
 
   /// Reads one part of a transcoder's output as an input of its own, in the place of writing it to the sink.

@@ -49,7 +49,7 @@ package struct Handler: Sendable {
     self.action = action
     self.refusal = fidelity.required.sorted().reduce(refusal) { earlier, facet in
       Refusal(
-        "it has no \(facet == .coordinate ? "position" : facet.name)",
+        "it has no \(facet)",
         when: { (record: any FacetedRecord) in !record.facets.contains(facet) }, after: earlier)
     }
     needsNoAudit = fidelity.needsNoAudit

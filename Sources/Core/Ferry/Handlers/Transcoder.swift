@@ -23,7 +23,7 @@ public struct Transcoder: Sendable {
   /// The same transcoder for a format that holds parts, as a workbook holds tables.
   ///
   /// Ferry runs it on each item until it has seen the start of the output, and chooses the route by what that is. Where
-  /// ``HandlerContext/takesParts`` is true, it hands each part to ``HandlerContext/readPart(_:)``. Elsewhere it writes
+  /// `HandlerContext/takesParts` is true, it hands each part to `HandlerContext/readPart(_:)`. Elsewhere it writes
   /// the first to its sink, and reports the others.
   @_spi(Plugins) public var ofParts: Transcoder {
     var copy = self

@@ -23,7 +23,7 @@ public struct XMLClaims: ~Copyable {
   @_spi(Plugins) public static let remarkSubject: String = "xml-comment"
 
   private var reader: XMLReader
-  /// Whether comments, instructions and stray text wait for ``takeRemarks()``, as they should between records.
+  /// Whether comments, instructions and stray text wait for `takeRemarks()`, as they should between records.
   @_spi(Plugins) public var keepsRemarks: Bool = false
   private let rest: RecordRest
   private var remarks: [Markup.Node] = []
@@ -155,7 +155,7 @@ public struct XMLClaims: ~Copyable {
   /// Puts an element that was taken into the rest after all.
   public func leave(_ element: Markup.Element) { rest.add(element, at: path) }
 
-  /// What has stood between elements under ``keepsRemarks``. It is put into the rest as well.
+  /// What has stood between elements under `keepsRemarks`. It is put into the rest as well.
   @_spi(Plugins) public mutating func takeRemarks() -> [Markup.Node] {
     guard !remarks.isEmpty else { return [] }
     defer { remarks = [] }

@@ -58,7 +58,7 @@ public struct XMLWriter: ~Copyable {
     try sink.write(take())
   }
 
-  /// The bytes that wait. A caller that takes them must also ask for ``takeReplacement()``, and report that.
+  /// The bytes that wait. A caller that takes them must also ask for `takeReplacement()`, and report that.
   public mutating func take() -> [UInt8] {
     defer { output.bytes.removeAll() }
     return Array(output.bytes.view)

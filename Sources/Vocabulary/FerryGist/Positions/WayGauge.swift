@@ -36,7 +36,7 @@
   public private(set) var distance: Double?
   /// Seconds, or `nil` before the first time.
   public private(set) var duration: Double?
-  /// How many positions were passed over because they are ``Coordinate/isFailedFix``.
+  /// How many positions were passed over because they are `Coordinate/isFailedFix`.
   public private(set) var failedFixCount: Int = 0
   private var lastPosition: Coordinate?
   private var latestTime: Date?

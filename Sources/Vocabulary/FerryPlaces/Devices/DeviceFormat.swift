@@ -2,7 +2,7 @@ import FerryBasics
 
 /// What a format for sports devices can hold: a table of ranges, steps, lengths and words.
 ///
-/// An ``ActivityAssembler`` fits places to it, and reports the difference. What the table has no entry for is left out.
+/// An `ActivityAssembler` fits places to it, and reports the difference. What the table has no entry for is left out.
 @_spi(Plugins) public struct DeviceFormat: Sendable {
   /// The numbers that a field can hold.
   public struct Scale: Sendable {
@@ -30,7 +30,7 @@ import FerryBasics
     public var standInName: String?
     /// Fits a summary.
     public var summary: @Sendable (String) -> String? = { _ in nil }
-    /// Fits a sport, as ``DeviceActivity/sport(ofType:)`` spells it.
+    /// Fits a sport, as `DeviceActivity/sport(ofType:)` spells it.
     public var sport: @Sendable (String) -> String? = { _ in nil }
     /// The scale of a single point's elevation.
     public var elevation: Scale?
@@ -63,7 +63,7 @@ import FerryBasics
   public var course: Room = Room()
   /// What a point of a course has room for.
   public var coursePoint: Room = Room()
-  /// How many of ``CoursePointKind/allNames`` it has. A rarer kind becomes the nearest of those.
+  /// How many of `CoursePointKind/allNames` it has. A rarer kind becomes the nearest of those.
   public var coursePointKindCount: Int = CoursePointKind.names.count
   /// What a waypoint by itself has room for.
   public var waypoint: Room = Room()

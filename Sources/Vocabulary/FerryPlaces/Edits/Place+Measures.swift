@@ -15,7 +15,7 @@ extension Place {
     return stated.completed(by: Lap(measuring: lines))
   }
 
-  /// The `distance`, `duration` and `climb` of its ``measures``.
+  /// The `distance`, `duration` and `climb` of its `measures`.
   public var derivedFields: [RecordField] { measures?.derivedFields ?? [] }
 
   /// The runs of its routes and tracks.

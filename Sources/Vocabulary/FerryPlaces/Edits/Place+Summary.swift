@@ -3,7 +3,7 @@
 extension Place {
   /// One point for its routes and tracks, where and when they start. Any other place stays as it is.
   ///
-  /// Its properties are the `sport` and the ``measures``: `distance`, `duration`, `climb`, `mean_heart_rate` and so on,
+  /// Its properties are the `sport` and the `measures`: `distance`, `duration`, `climb`, `mean_heart_rate` and so on,
   /// in metres and seconds. An indoor activity has no position.
   public var summarized: Place {
     guard let measures else { return self }

@@ -2,7 +2,7 @@
 
 // What cropping and hiding share: a line loses stretches, and its distances, laps and totals follow.
 extension Place {
-  /// Points of one of the place's ``lines`` that stay.
+  /// Points of one of the place's `lines` that stay.
   struct Piece {
     let line: Int
     let range: Range<Int>

@@ -37,7 +37,7 @@ extension Place {
     shapes[0] = .point(coordinate, elevation: take("elevation", \.numberValue))
   }
 
-  /// The members that are set and then the properties, under the names that ``adoptProperties()`` knows.
+  /// The members that are set and then the properties, under the names that `adoptProperties()` knows.
   @_spi(Plugins) public var namedValues: [Property] {
     members.compactMap { name, text in text.map { Property(name, $0) } } + properties
   }
@@ -49,7 +49,7 @@ extension Place {
     ]
   }
 
-  /// The names in a path of folders, as the `folder` among the ``namedValues`` spells it.
+  /// The names in a path of folders, as the `folder` among the `namedValues` spells it.
   public static func folders(inPath path: String) -> [String] {
     let parted = path.split(separator: folderSeparator).map(String.init)
     guard path.hasPrefix("[\""), let listed = try? JSONReader.decode([String].self, from: Data(path.utf8)) else {

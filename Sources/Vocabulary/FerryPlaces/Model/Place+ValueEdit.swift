@@ -3,7 +3,7 @@
 extension Place {
   /// A member or a property that an edit has set, changed or removed. A writer replaces just that in its original.
   @_spi(Plugins) public struct ValueEdit: Sendable {
-    /// Its name among the ``Place/namedValues``.
+    /// Its name among the `Place/namedValues`.
     public let name: String
     /// What it was when the place was read.
     public let old: Property?
@@ -12,7 +12,7 @@ extension Place {
     /// Whether it is a member, such as the name, and no property that is only called like one.
     public let isMember: Bool
 
-    /// Where the old value stands among a file's own named values, as ``Place/adoptProperties()`` has found it.
+    /// Where the old value stands among a file's own named values, as `Place/adoptProperties()` has found it.
     public func index(among values: [(name: String, text: String)]) -> Int? {
       guard let old else { return nil }
       let names = isMember ? Place.synonyms[name] ?? [name] : [name.asciiLowercased]
@@ -60,7 +60,7 @@ extension Place {
       }
   }
 
-  /// The place with a single point's elevation left out, which is then among the ``valueEdits(since:)`` alone.
+  /// The place with a single point's elevation left out, which is then among the `valueEdits(since:)` alone.
   @_spi(Plugins) public var withoutPointElevation: Place {
     guard shapes.count == 1, case .point(let coordinate, _) = shapes[0] else { return self }
     var place = self

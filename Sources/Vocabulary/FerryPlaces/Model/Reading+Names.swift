@@ -58,7 +58,7 @@ extension Points {
     return columns
   }
 
-  /// The name among the ``namedColumns`` of the column that an array of this name fills.
+  /// The name among the `namedColumns` of the column that an array of this name fills.
   public static func column(named name: String) -> String {
     if timeNames.contains(name.asciiLowercased) { return "time" }
     return nameNames.contains(name.asciiLowercased) ? "name" : Reading(named: name)?.name ?? name
