@@ -143,6 +143,11 @@ extension Vocabulary {
     "Assistant", "Manager",
   ]
 
+  /// The labels of Outlook's columns for the kinds of phone that its cards have in `X-MS-TEL`.
+  static let outlookPhoneLabels: [String: String] = [
+    "ASSISTANT": "Assistant", "COMPANY": "work main", "CALLBACK": "Callback", "RADIO": "Radio", "TTYTDD": "TTY/TDD",
+  ]
+
   /// Outlook's columns for the relations that it knows, under their labels in lower case.
   static let relationHeadings: [String: String] = [
     "spouse": "Spouse", "child": "Children", "manager": "Manager's Name", "assistant": "Assistant's Name",

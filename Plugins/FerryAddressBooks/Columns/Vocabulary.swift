@@ -10,8 +10,6 @@ enum Vocabulary {
   private static let blocks: [Substring: Column] = index(blockHeadings)
   private static let labelOfWord: [Substring: String] = Dictionary(
     uniqueKeysWithValues: labelWords.flatMap { label, words in words.split(separator: " ").map { ($0, label) } })
-  private static let plainLetters: [Character: Character] = Dictionary(
-    uniqueKeysWithValues: zip("àáâäçèéêëíîïñóôöùúûü", "aaaaceeeeiiinooouuuu"))
 
   static func columns(of headings: [String]) -> [Column] {
     let keys = headings.map { words(of: $0).joined() }
@@ -66,8 +64,11 @@ enum Vocabulary {
 
   static func column(_ heading: String) -> Column {
     let isPropertyName =
-      heading.hasPrefix("X-") && heading.utf8.allSatisfy { $0.isASCIILetter || $0.isASCIIDigit || $0 == .hyphen }
-    if isPropertyName || plainProperties.contains(heading) { return Column(part: .property(heading), heading: heading) }
+      heading.startsIgnoringCase(with: "X-")
+      && heading.utf8.allSatisfy { $0.isASCIILetter || $0.isASCIIDigit || $0 == .hyphen }
+    if isPropertyName || plainProperties.contains(heading) {
+      return Column(part: .property(heading.asciiUppercased), heading: heading)
+    }
     let all = words(of: heading)
     var column =
       wholes[all.joined()[...]] ?? blockColumn(all) ?? joinedColumn(all) ?? qualifiedColumn(heading, words: all)
@@ -126,7 +127,7 @@ enum Vocabulary {
     var text = ""
     for character in heading.lowercased() {
       if let last = text.last, last.isNumber != character.isNumber { text.append(" ") }
-      text.append(character.isASCII ? character : plainLetters[character] ?? character)
+      text.append(character.withoutAccent)
     }
     return text.split { !$0.isLetter && !$0.isNumber }
   }

@@ -200,7 +200,8 @@ struct CardBuilder {
 
   private func list(_ text: String?) -> [String] {
     guard let text else { return [] }
-    let items = text.containsBytes(of: ":::") ? text.split(separator: ":::") : text.split { $0 == ";" }
+    let separator: Character = text.isListWithCommas ? "," : ";"
+    let items = text.containsBytes(of: ":::") ? text.split(separator: ":::") : text.split(separator: separator)
     return items.compactMap(\.trimmed.nonBlank)
   }
 
@@ -227,6 +228,9 @@ struct CardBuilder {
 }
 
 extension String {
+  /// Whether commas part its items. A blank after one makes it punctuation, as in `Smith, Jones and partners`.
+  var isListWithCommas: Bool { utf8.contains(.comma) && !utf8.contains(.semicolon) && !containsBytes(of: ", ") }
+
   var isEmailLike: Bool {
     let halves = split(separator: "@", omittingEmptySubsequences: false)
     return halves.count == 2 && !halves[0].isEmpty && halves[1].contains(".") && !contains(where: \.isWhitespace)

@@ -87,6 +87,13 @@ struct RowBuilder {
       case "FN", "N": isPlaced = first == nil
       case "PRODID", "X-ABLABEL": continue
       case "X-ABADR": isPlaced = false
+      case "X-ANNIVERSARY" where hasEvent(like: property, in: card, groups): continue
+      case "LABEL" where !card.properties.contains { $0.name == "ADR" && !$0.isBlank }:
+        // An address that is only a text stands in the place of the street.
+        let type = property["TYPE"].first { ["home", "work"].contains($0.asciiLowercased) }?.asciiLowercased
+        isPlaced = addBlock(.address, [(.street, property.text)], label: type, property)
+        if isPlaced { report(.approximated, property, "it will read back as a street") }
+      case "X-MS-TEL" where addOutlookPhone(property): continue
       case "NOTE": notes.append(property.text)
       case "NICKNAME": nicknames += property.components.joined()
       case "CATEGORIES": categories += property.components.joined()
@@ -106,6 +113,25 @@ struct RowBuilder {
     add(notes: notes)
     add(nicknames, as: .nicknames, .contactNicknames)
     add(categories, as: .categories, .contactGroups)
+  }
+
+  /// Some servers spell an anniversary in Apple's way and in their own.
+  private func hasEvent(like anniversary: Contact.Property, in card: Contact, _ groups: PropertyGroups) -> Bool {
+    card.properties.contains {
+      $0.name == "X-ABDATE" && $0.text == anniversary.text && groups.label(of: $0)?.asciiLowercased == "anniversary"
+    }
+  }
+
+  /// Puts one of the phone numbers that only Outlook has into its own column, and returns whether the layout has that.
+  private mutating func addOutlookPhone(_ property: Contact.Property) -> Bool {
+    let kinds = property.parameters.map(\.name) + property["TYPE"]
+    let shelf = shelves[Column.Kind.phone.rawValue]
+    guard let label = kinds.lazy.compactMap({ Vocabulary.outlookPhoneLabels[$0.asciiUppercased] }).first,
+      let slot = shelf.slots.firstIndex(where: { $0.label == label }), !shelf.taken.contains(slot),
+      addBlock(.phone, [(.value(.phone), property.text)], label: label, property)
+    else { return false }
+    report(.approximated, property, "it will read back as a phone number with the label '\(label)'")
+    return true
   }
 
   /// Every layout has one cell for notes.
@@ -304,7 +330,8 @@ struct RowBuilder {
     guard add(items.joined(separator: layout.listSeparator), as: part, facet) else {
       return context.report(.dropped, facet, "the layout has no room for them")
     }
-    if items.contains(where: { $0.contains(";") || $0 != $0.trimmed }) {
+    let isParted = items.count == 1 && items[0].isListWithCommas
+    if isParted || items.contains(where: { $0.contains(";") || $0 != $0.trimmed }) {
       context.report(.approximated, facet, "one will read back otherwise")
     }
   }

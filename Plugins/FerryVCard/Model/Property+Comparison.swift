@@ -81,9 +81,10 @@ extension Contact.Property {
 }
 
 extension String {
-  /// A name's words in lower case and in order, so that `LIND, Mara` is `Mara Lind`.
+  /// A name's words in lower case, without accents and in order, so that `PEÑA, João` is `Joao Pena`.
   var comparableName: String? {
-    let words = folded.unicodeScalars.split { $0.isSpace || $0 == "," || $0 == "." }
+    let plain = containsByte { !$0.isASCII } ? String(lowercased().map(\.withoutAccent)) : asciiLowercased
+    let words = plain.unicodeScalars.split { $0.isSpace || $0 == "," || $0 == "." }
     return words.map(String.init).sorted().joined(separator: " ").nonBlank
   }
 

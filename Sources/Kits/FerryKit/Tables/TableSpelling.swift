@@ -16,7 +16,9 @@
   ///   - numbers: The columns of other numbers.
   ///   - dates: The columns of dates, which may have a time of day too.
   public init(of rows: [[String]], angles: [Int], numbers: [Int], dates: [Int]) {
-    func cells(in column: Int) -> some Sequence<String> { rows.lazy.compactMap { $0.dropFirst(column).first } }
+    func cells(in column: Int) -> some Sequence<String> {
+      rows.lazy.compactMap { $0.dropFirst(column).first?.unguarded.trimmed }
+    }
 
     for column in angles + numbers {
       let marks = cells(in: column).lazy.compactMap { $0.shownDecimalMark(mayHaveThousands: numbers.contains(column)) }
