@@ -20,6 +20,11 @@ struct WorkbookTests: ToolSuite {
     var code: String
   }
 
+  private struct User: Codable, CodableRecord {
+    var name: String
+    var email: String
+  }
+
   let scratch: Scratch
 
   init() throws { scratch = try Scratch() }
@@ -177,6 +182,17 @@ struct WorkbookTests: ToolSuite {
     let loaded = try await resolver.loadAll(Fee.self, from: resolver.item(data: book.value))
     #expect(loaded.value == fees)
     #expect(loaded.report.isLossless)
+  }
+
+  @Test(arguments: [ContentType.commaSeparatedText, .xlsx], [0, 1, 2])
+  func ownRecordsThatLookLikeContactsAreVerifiedAsWhatTheyAre(_ type: ContentType, count: Int) async throws {
+    let users = ["Ann", "Ben"].prefix(count).map { User(name: $0, email: "\($0)@example.org") }
+    let resolver = Resolver.standard
+    let file = try await resolver.data(from: ItemProvider(users), as: type, options: TransferOptions(verifies: true))
+    let table = try await resolver.data(
+      from: resolver.item(data: file.value, fileName: "users.csv"), as: .commaSeparatedText)
+    #expect(table.value.text.trimmingPrefix("\u{FEFF}").hasPrefix("name,email\r\n"))
+    #expect(file.report.verified?.records == count)
   }
 
   @Test func theRouteFollowsWhatTheSheetHolds() async throws {

@@ -26,9 +26,13 @@ final class Gathering {
   func read(_ item: ItemProvider, preferring wanted: RecordType, options: TransferOptions) throws {
     let readings = graphs.readings(of: item)
     let reading = readings.first { $0.type == wanted } ?? readings.first(where: \.isCertain)
-    let transfer = try TransferOrder(
-      [item], to: .records(reading?.type ?? wanted), using: graphs, options: options, until: cancellation
-    ).trial()
+    try read(item, as: reading?.type ?? wanted, options: options)
+  }
+
+  /// Reads an item as records of one type, whatever else it may look like.
+  func read(_ item: ItemProvider, as type: RecordType, options: TransferOptions) throws {
+    let transfer = try TransferOrder([item], to: .records(type), using: graphs, options: options, until: cancellation)
+      .trial()
     try transfer?.gather(into: self)
   }
 

@@ -163,7 +163,22 @@ final class Verifier {
     // What has gone through as a text comes back as one, whatever it spells.
     let wasText = recordType == RecordType(String.self)
     let item = ItemProvider(stored, as: isMoreSpecial && !wasText ? found : outputType, label: Self.outputLabel)
-    try results.read(item, preferring: recordType, options: options)
+    if wasWrittenAsOwnType {
+      try results.read(item, as: recordType, options: options)
+    } else {
+      try results.read(item, preferring: recordType, options: options)
+    }
+  }
+
+  /// Whether a program's own type has written itself in a general syntax, where it may look like contacts or places.
+  private var wasWrittenAsOwnType: Bool {
+    let node = Node.records(recordType)
+    let graph = graphs.planner(for: [], to: node).graph
+    guard graph.edges(entering: node).contains(where: { graph.edges[$0].handler.readsSubtypesIfAskedFor }) else {
+      return false
+    }
+    let converters = graph.edges(leaving: node).map { graph.edges[$0].handler }.filter(\.isConverter)
+    return !converters.contains { account.report.steps.contains($0.step) }
   }
 
   /// The type of the records that set out for the output.
