@@ -23,7 +23,7 @@ struct RowBuilder {
   private static let firstOnesMatter: [String] = ["FN", "N", "NOTE", "URL", "GEO", "PHOTO"]
 
   private let layout: Layout
-  private let context: HandlerContext
+  let context: HandlerContext
   private var singles: [Column.Part: Int] = [:]
   /// By the raw values of the kinds.
   private var shelves: [Shelf] = Array(repeating: Shelf(), count: Column.Kind.allCases.count)
@@ -32,7 +32,7 @@ struct RowBuilder {
   /// How many cells of the row stand under each heading that the layout lacks.
   private var extraCounts: [String: Int] = [:]
   /// The label of the property that is being placed, and the first of its kind, if that is another.
-  private var current: (label: String?, first: Contact.Property?) = (nil, nil)
+  private(set) var current: (label: String?, first: Contact.Property?) = (nil, nil)
 
   init(_ layout: Layout, _ context: HandlerContext) {
     self.layout = layout
@@ -344,34 +344,6 @@ struct RowBuilder {
     usedSingles.append(part)
     cells.append(Cell(destination: .column(column, number: 0), text: text, facet: facet))
     return true
-  }
-
-  private func report(_ kind: Loss.Kind, _ property: Contact.Property, _ reason: String, isOfLabel: Bool = false) {
-    var fields = fieldsInCard(of: property)
-    if isOfLabel, let value = fields.first {
-      // A label may be all that has come, or gone.
-      let facet = value.facet == .link ? .contactLinkDetails : value.facet
-      let label = RecordField(value.name + ".label", facet, .text(""))
-      fields = [label] + fields.filter { $0.name.hasSuffix(".preference") }
-    }
-    // Apple's spelling of a day without a year has one that the user never gave.
-    let text = Contact(properties: [property]).birthday?.description ?? property.text
-    let quoted = property["ENCODING"].isEmpty ? "'\(text.excerpt)': " : ""
-    for field in fields.isEmpty ? [RecordField(property.name, .contactOther, .text(""))] : fields {
-      context.report(kind, field, quoted + reason)
-    }
-  }
-
-  /// What the property that is being placed is in its card, where it may have a label, and may be a further one.
-  private func fieldsInCard(of property: Contact.Property) -> [RecordField] {
-    let labels = current.label.map { [Contact.Property("X-ABLabel", group: property.group, text: $0)] } ?? []
-    guard let first = current.first else { return Contact(properties: [property] + labels).fields }
-    let fieldsOfFirst = Contact(properties: [first]).fields
-    var fields = Contact(properties: [first, property] + labels).fields
-    for field in fieldsOfFirst {
-      if let index = fields.firstIndex(of: field) { fields.remove(at: index) }
-    }
-    return fields
   }
 }
 
