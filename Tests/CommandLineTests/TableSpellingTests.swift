@@ -80,6 +80,18 @@ struct TableSpellingTests: ToolSuite {
     #expect(text.contains("FN:Suma"))
   }
 
+  @Test(
+    arguments: [
+      "X-MS-TEL;TYPE=VOICE,CALLBACK:555 0108", "LABEL;TYPE=HOME:9 Mill Rd",
+      "a.X-ABDATE:2010-12-06\na.X-ABLabel:Anniversary\nX-ANNIVERSARY:2010-12-06",
+    ],
+    ["outlook-csv", "google-csv", "ldif"])
+  func aValueThatChangesItsKindIsReported(_ line: String, format: String) async throws {
+    _ = try scratch.write("BEGIN:VCARD\nVERSION:3.0\nFN:Ann\n\(line)\nEND:VCARD\n", to: "in.vcf")
+    let run = await ferry("convert @in.vcf --to \(format) -o @out --verify")
+    #expect(run.status == 0, "\(run.error)")
+  }
+
   @Test func aSecondPhotoIsReported() async throws {
     let photos = ["AAEC", "AwQF"].map { "PHOTO;ENCODING=b;TYPE=PNG:\($0)\n" }.joined()
     _ = try scratch.write("BEGIN:VCARD\nVERSION:3.0\nFN:Ann\n\(photos)END:VCARD\n", to: "in.vcf")

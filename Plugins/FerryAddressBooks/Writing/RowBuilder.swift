@@ -87,7 +87,9 @@ struct RowBuilder {
       case "FN", "N": isPlaced = first == nil
       case "PRODID", "X-ABLABEL": continue
       case "X-ABADR": isPlaced = false
-      case "X-ANNIVERSARY" where hasEvent(like: property, in: card, groups): continue
+      case "X-ANNIVERSARY" where hasEvent(like: property, in: card, groups):
+        report(.approximated, property, "the card has it twice, and the table once")
+        continue
       case "LABEL" where !card.properties.contains { $0.name == "ADR" && !$0.isBlank }:
         // An address that is only a text stands in the place of the street.
         let type = property["TYPE"].first { ["home", "work"].contains($0.asciiLowercased) }?.asciiLowercased
@@ -130,7 +132,9 @@ struct RowBuilder {
       let slot = shelf.slots.firstIndex(where: { $0.label == label }), !shelf.taken.contains(slot),
       addBlock(.phone, [(.value(.phone), property.text)], label: label, property)
     else { return false }
-    report(.approximated, property, "it will read back as a phone number with the label '\(label)'")
+    report(.approximated, property, "it will read back as a phone number")
+    let labelField = RecordField("phone.label", .contactPhones, .text(label))
+    context.report(.approximated, labelField, "'\(property.text.excerpt)' gets the label of its column, '\(label)'")
     return true
   }
 
