@@ -80,6 +80,14 @@ struct WorkbookTests: ToolSuite {
     #expect(try await table().hasSuffix("Ann,Mill\r\nBen,Mill\r\nCy,\r\n"))
   }
 
+  @Test(arguments: [("<c><v>1.234</v></c>", "1.234"), (#"<c t="inlineStr"><is><t>1.234</t></is></c>"#, "1234")])
+  func onlyTextHasThousands(cell: String, elevation: String) async throws {
+    let place = row("Oak", "47,5", "11,5").replacing("</row>", with: cell + "</row>")
+    try save([Sheet(rows: row("name", "lat", "lon", "elevation") + place)])
+    #expect(await ferry("convert @book.xlsx -o @out.gpx").status == 0)
+    #expect(try scratch.read("out.gpx").contains("<ele>\(elevation)</ele>"))
+  }
+
   @Test func elementsOfOneNumberAreOneRow() async throws {
     let cells = [(1, "A", 1), (1, "B", 2), (2, "B", 4), (2, "A", 3), (2, "A", 5)]
     try save([Sheet(rows: cells.map { #"<row r="\#($0)"><c r="\#($1)\#($0)"><v>\#($2)</v></c></row>"# }.joined())])

@@ -80,8 +80,13 @@ public struct TableReader {
     return nil
   }
 
-  /// Some of the rows that come next, as they stand, by which a ``TableSpelling`` can be settled.
-  @_spi(Plugins) public mutating func peekRows() throws -> [[String]] { try rows.peek(Self.mostPeekedRows) }
+  /// Some of the rows that come next, by which a ``TableSpelling`` can be settled.
+  @_spi(Plugins) public mutating func peekRows() throws -> [[String]] {
+    let peeked = try rows.peek(Self.mostPeekedRows)
+    guard context.readsPart else { return peeked }
+    // A workbook's texts are guarded, so a bare `1.234` is a true number. One more zero shows that it has no thousands.
+    return peeked.map { row in row.map { $0.isDecimal && $0.utf8.contains(.period) ? $0 + "0" : $0 } }
+  }
 
   /// What a row is that is no record.
   private mutating func kindOfOtherRow(_ cells: [String]) -> Facet? {
