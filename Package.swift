@@ -36,7 +36,7 @@ let libraries: [String] = [
   "FerryGzip", "FerryExternal", "FerryTesting", "FerryDragAndDrop", "FerryGTK", "FerryKit", "FerryXMLKit",
   "FerryZipKit", "FerrySystemTypes", "FerryPlaces", "FerryKML", "FerryGeoJSON", "FerryTCX", "FerryFIT",
   "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks", "FerryExports", "FerryWorkbooks",
-  "FerryArchives",
+  "FerryArchives", "FerryZones",
 ]
 
 let package: Package = Package(
@@ -87,6 +87,7 @@ let package: Package = Package(
     plugin("FerryExports", ["FerryPlaces", "FerryKit", "FerryZipKit"]),
     plugin("FerryWorkbooks", ["FerryKit", "FerryXMLKit", "FerryZipKit"]),
     plugin("FerryArchives", ["FerryKit", "FerryZipKit"]),
+    plugin("FerryZones", ["FerryGist"]),
     plugin("FerryGzip", ["FerryZipKit"]),
     plugin("FerryExternal", ["FerryKit"]),
     plugin("FerrySystemTypes", ["FerryKit"]),
@@ -95,7 +96,7 @@ let package: Package = Package(
       dependencies: [
         "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip", "FerryKML", "FerryGeoJSON", "FerryTCX",
         "FerryFIT", "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks", "FerryExports", "FerryWorkbooks",
-        "FerryArchives",
+        "FerryArchives", "FerryZones",
       ], path: "Plugins/FerryStandard"),
 
     .target(name: "TestSupport", dependencies: ["Ferry"], path: "Tests/TestSupport"),

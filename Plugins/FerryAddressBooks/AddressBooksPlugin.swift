@@ -41,9 +41,7 @@ public struct AddressBooksPlugin: Plugin {
       .contactGroups, .coordinate)
     registry.add(Detector([.contactsCSV, .googleCSV, .outlookCSV], detect: Self.detect))
     registry.add(Detector([.contactsCSV]) { Self.head(of: $0) == nil ? nil : .contactsCSV }.asSecondChoice)
-    registry.add(FormatOption.csvSeparator)
-    registry.add(FormatOption.csvColumns)
-    registry.add(FormatOption.csvDates)
+    registry.addTableOptions()
     registry.add(Reader(.contactsCSV, keeps: read, stream: ContactTableReader.read))
     for type in [ContentType.commaSeparatedText, .tabSeparatedText] {
       registry.add(Reader(type, keeps: read, stream: ContactTableReader.read).withoutSubtypes)

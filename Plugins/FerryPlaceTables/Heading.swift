@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// What a column holds, by its heading.
 struct Heading {
@@ -24,20 +24,20 @@ struct Heading {
   static let pointMark: String = "point_"
 
   private static let words: [(Meaning, String)] = [
-    (.latitude, "lat latitude y latitud breite breitengrad latituden/s latitudee7 geolat ycoord pointy"),
+    (.latitude, "lat latitude y latitud breite breitengrad latitudens latitudee7 geolat ycoord pointy"),
     (
       .longitude,
-      "lon lng long longitude x longitud länge laenge längengrad laengengrad longitudee/w longitudee7 geolon xcoord pointx"
+      "lon lng long longitude x longitud lange laenge langengrad laengengrad longitudeew longitudee7 geolon xcoord pointx"
     ),
-    (.position, "position coordinates coordinate coords location gps latlon latlng latlong lat/lon lat/long lat/lng"),
-    (.position, "koordinaten standort coordonnées coordonnees coordenadas posición posicion ubicación"),
-    (.wellKnownText, "wkt geometry geom thegeom"), (.northSouth, "n/s ns"), (.eastWest, "e/w ew"),
-    (.name, "name title titel bezeichnung nom titre nombre título titulo waypointname cachename"),
-    (.summary, "description desc notes note beschreibung notiz notizen descripción descripcion notas"),
-    (.link, "link url enlace lien"), (.symbol, "symbol sym icon symbole símbolo simbolo"),
+    (.position, "position coordinates coordinate coords location gps latlon latlng latlong"),
+    (.position, "koordinaten standort coordonnees coordenadas posicion ubicacion"),
+    (.wellKnownText, "wkt geometry geom thegeom"), (.northSouth, "ns"), (.eastWest, "ew"),
+    (.name, "name title titel bezeichnung nom titre nombre titulo waypointname cachename"),
+    (.summary, "description desc notes note beschreibung notiz notizen descripcion notas"),
+    (.link, "link url enlace lien"), (.symbol, "symbol sym icon symbole simbolo"),
     (.folder, "folder ordner dossier carpeta"), (.date, "date datum fecha"),
-    (.time, "time timestamp datetime date/time utc zeit uhrzeit zeitstempel heure hora"),
-    (.reading(.elevation), "height höhe hoehe hauteur élévation altitud elevación elevacion altura"),
+    (.time, "time timestamp datetime utc zeit uhrzeit zeitstempel heure hora"),
+    (.reading(.elevation), "height hohe hoehe hauteur altitud elevacion altura"),
     (.reading(.heartRate), "puls herzfrequenz pouls pulso"), (.reading(.speed), "geschwindigkeit vitesse velocidad"),
     (.shape, "shape"), (.shapeID, "shapeid track trackid trackname trackfid"), (.segment, "segment tracksegid"),
     (.pointName, "pointname"), (.shapeTime, "shapetime"), (.rowType, "rowtype"),
@@ -46,13 +46,16 @@ struct Heading {
     uniqueKeysWithValues: words.flatMap { meaning, list in list.split(separator: " ").map { ($0, meaning) } })
   /// Words that only say more of a heading, as in `GPS latitude` or `Latitude decimal`.
   private static let qualifiers: Set<Substring> = [
-    "gps", "wgs84", "decimal", "dec", "dd", "deg", "degree", "degrees", "grad", "grados", "geo",
+    "gps", "wgs", "84", "decimal", "dec", "dd", "deg", "degree", "degrees", "grad", "grados", "geo",
   ]
   private static let minuteWords: Set<Substring> = ["min", "mins", "minute", "minutes", "minuten", "minutos"]
   private static let secondWords: Set<Substring> = ["sec", "secs", "second", "seconds", "sek", "sekunden", "segundos"]
   /// How the header of a list of saved places starts in Google's export. Its positions are in its links.
   static let savedList: [Meaning] = [.name, .summary, .link]
-  private static let longestHeading: Int = 48
+  /// The units that may end a heading without brackets, under their words.
+  private static let bareUnits: [[Substring]: String] = [
+    ["m"]: "m", ["ft"]: "ft", ["kmh"]: "kmh", ["km", "h"]: "km/h", ["mph"]: "mph", ["mps"]: "mps", ["m", "s"]: "m/s",
+  ]
 
   let meaning: Meaning
   /// The unit in brackets, or after the last underscore or blank, in lower case.
@@ -63,14 +66,15 @@ struct Heading {
   let isCartesian: Bool
 
   init(_ text: String) {
-    let lowercased = text.utf8.count > Self.longestHeading ? "" : text.lowercased()
-    var words = lowercased.prefix { $0 != "(" && $0 != "[" }.split { " _-.".contains($0) }
-    var unit = lowercased.split { "([)]".contains($0) }.dropFirst().first.map(\.trimmed)
-    if Points.Reading(named: lowercased) == .speed && lowercased.hasSuffix("mps") { unit = "m/s" }
-    if words.count > 1, let last = words.last, ["m", "ft", "kmh", "km/h", "mph", "mps"].contains(last),
-      words[0] != "distance"
-    {
-      unit = String(words.removeLast())
+    let heading = HeadingWords(text)
+    var words = heading.finerWords
+    var unit = heading.unit
+    if Points.Reading(named: heading.key) == .speed && heading.key.hasSuffix("mps") { unit = "m/s" }
+    for size in [2, 1] where words.count > size && words[0] != "distance" {
+      guard let bare = Self.bareUnits[words.suffix(size)] else { continue }
+      unit = bare
+      words.removeLast(size)
+      break
     }
     if words.count == 1 { words = Self.partingAxis(from: words[0]) }
     if words.count > 1 { words.removeAll(where: Self.qualifiers.contains) }
@@ -106,19 +110,19 @@ struct Heading {
 
   /// Headings in which a pair such as `stop_lat` and `stop_lon` is called plainly, if nothing else gives a position.
   static func namingAxes(_ texts: [String]) -> [String] {
-    func columns(endingIn words: [String]) -> [(column: Int, start: String)] {
+    func columns(endingIn words: [Substring]) -> [(column: Int, start: String)] {
       texts.enumerated().compactMap { column, text in
-        let heading = text.trimmed
-        guard let word = words.first(where: heading.asciiLowercased.hasSuffix) else { return nil }
-        let start = heading.dropLast(word.count)
-        let isParted = start.last?.isLetter == false || heading[start.endIndex].isUppercase
-        return isParted && !start.isEmpty ? (column, start.lowercased()) : nil
+        let own = HeadingWords(text).finerWords
+        guard own.count > 1, let last = own.last, words.contains(last), !text.hasPrefix(propertyMark) else {
+          return nil
+        }
+        return (column, own.dropLast().joined())
       }
     }
 
     let norths = columns(endingIn: ["latitude", "lat"])
     guard norths.count == 1, case let easts = columns(endingIn: ["longitude", "long", "lon", "lng"]), easts.count == 1,
-      norths[0].start == easts[0].start, !norths[0].start.hasPrefix(propertyMark),
+      norths[0].start == easts[0].start,
       !texts.contains(where: { [.latitude, .longitude, .position, .wellKnownText].contains(Heading($0).meaning) })
     else { return texts }
     var plain = texts

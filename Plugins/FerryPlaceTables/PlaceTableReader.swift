@@ -4,8 +4,8 @@
 /// What a header or a place was in its table.
 enum TablePiece: Sendable {
   /// The start of the table, and the headings as they were understood.
-  case head(TableHead, readAs: [String], TableSpelling)
-  case rows([[String]], under: [String])
+  case head(TableHead, readAs: [String])
+  case rows([[String]], under: [String], TableSpelling)
 }
 
 /// Reads a place from each row, or a line from the rows that belong together.
@@ -47,14 +47,17 @@ struct PlaceTableReader {
     var table = try TableReader(
       source, context, wanting: "a latitude and a longitude, or a position", score: Heading.score)
     let headings = table.head.clarifying(table.headings)
-    let spelling = RowLayout.spelling(of: try table.peekRows(), under: headings)
-    var reader = PlaceTableReader(headings, spelling, context)
+    try table.settle(RowLayout.valueColumns(under: headings))
+    var reader = PlaceTableReader(headings, table.spelling, context)
     var fields: [RecordField] = []
     for row in table.head.titleRows {
       fields.add("title", .placeTableMargins, text: row.joined(separator: " ").trimmed, title: "rows above the header")
     }
-    try emit(.header(TablePiece.head(table.head, readAs: headings, spelling), holding: fields))
-    while let cells = try table.nextRow() { try reader.take(cells, emit) }
+    try emit(.header(TablePiece.head(table.head, readAs: headings), holding: fields))
+    while let cells = try table.nextRow() {
+      reader.layout.spelling = table.spelling
+      try reader.take(cells, emit)
+    }
     try reader.settle(emit)
     try reader.closeLine(emit)
   }
@@ -74,7 +77,7 @@ struct PlaceTableReader {
   }
 
   private init(_ headings: [String], _ spelling: TableSpelling, _ context: HandlerContext) {
-    let layout = RowLayout(headings, spelling: spelling, dayOrder: context.value(of: .csvDates))
+    let layout = RowLayout(headings, spelling: spelling, context)
     self.headings = headings
     self.layout = layout
     pointNames = layout.propertyNames.map { String($0.trimmingPrefix(Heading.pointMark)) }
@@ -161,7 +164,7 @@ struct PlaceTableReader {
     place.shapes = shapes ?? []
     place.time = time
     place.properties += sensors
-    place.remember(keepsOriginals ? TablePiece.rows([row], under: headings) : nil, holding: [])
+    place.remember(keepsOriginals ? TablePiece.rows([row], under: headings, layout.spelling) : nil, holding: [])
     return place
   }
 
@@ -228,7 +231,8 @@ struct PlaceTableReader {
     case "polygon": line.place.shapes = [.polygon(line.runs)]
     default: line.place.shapes = [.track(line.runs)]
     }
-    line.place.remember(keepsOriginals ? TablePiece.rows(line.rows, under: headings) : nil, holding: [])
+    line.place.remember(
+      keepsOriginals ? TablePiece.rows(line.rows, under: headings, layout.spelling) : nil, holding: [])
     let current = context.location.line
     context.location.line = line.line
     try emit(line.place)

@@ -12,7 +12,7 @@ final class PlaceTableWriter: OriginalWriter {
   var heldDoubts: Doubts = Doubts()
   private let table: TableWriter
   private let positionColumns: (latitude: Int, longitude: Int)
-  private var mirror: TableMirror?
+  private var mirror: OwnPlaceRows?
   private var titles: [RecordField] = []
   private var isEmpty: Bool = true
   private var shapeCount: Int = 0
@@ -36,19 +36,17 @@ final class PlaceTableWriter: OriginalWriter {
 
   /// A place shows each cell of its rows, so hiding has seen them all. Only the head has to be looked at.
   func screen(_ piece: TablePiece, asRead: Place, for areas: [HiddenArea]) -> Place? {
-    guard case .head(let head, _, _) = piece else { return asRead }
+    guard case .head(let head, _) = piece else { return asRead }
     return areas.areMentioned(in: head.titleRows.joined() + head.headings) ? nil : asRead
   }
 
   func write(_ piece: TablePiece, of place: Place, editedFrom asRead: Place?) throws -> OriginalOutcome {
-    if case .head(let head, let understood, let spelling) = piece {
+    if case .head(let head, let understood) = piece {
       titles += place.fields
-      try start(head, readAs: understood, spelling)
+      try start(head, readAs: understood)
       return .held
     }
-    guard let mirror, try asRead.map({ try mirror.add(piece, of: $0, editedTo: place) }) ?? mirror.add(piece) else {
-      return .givenUp
-    }
+    guard try mirror?.add(piece, of: place, editedFrom: asRead) == true else { return .givenUp }
     // The rows are also made anew, since a later place may not fit the mirror.
     try addRows(withChildrenOf: place)
     return .held
@@ -66,12 +64,12 @@ final class PlaceTableWriter: OriginalWriter {
   }
 
   /// A table keeps its own layout only if it is all that is written.
-  private func start(_ head: TableHead, readAs understood: [String], _ spelling: TableSpelling) throws {
+  private func start(_ head: TableHead, readAs understood: [String]) throws {
     guard isEmpty, mirror == nil, !context.isMerging else {
       mirror = nil
       return
     }
-    mirror = try TableMirror(head, readAs: understood, spelling, usualSeparator: table.separator, context)
+    mirror = try OwnPlaceRows(head, readAs: understood, context)
   }
 
   private func finish() throws {

@@ -29,9 +29,7 @@ public struct PlaceTablesPlugin: Plugin {
     let fidelity = Fidelity(Place.mapFacets + [.placeTableMargins])
     registry.add(Detector([.placesCSV], detect: Self.detect))
     registry.add(Detector([.placesCSV], detect: Self.detect).asSecondChoice)
-    registry.add(FormatOption.csvSeparator)
-    registry.add(FormatOption.csvColumns)
-    registry.add(FormatOption.csvDates)
+    registry.addTableOptions()
     for type in [ContentType.placesCSV, .commaSeparatedText, .tabSeparatedText] {
       let reader = Reader(type, keeps: fidelity, stream: PlaceTableReader.read)
       registry.add(type == .placesCSV ? reader : reader.withoutSubtypes)

@@ -17,24 +17,24 @@ final class RowLayout {
   private let headings: [Heading]
   private let columns: ColumnIndex
   private let times: TimeColumns
-  let spelling: TableSpelling
+  var spelling: TableSpelling
   /// The columns of the angles' minutes and seconds.
   let partColumns: [Int]
   let readings: [(reading: Points.Reading, column: Int)]
 
-  /// How a table with these headings spells its values, by some of its rows.
-  static func spelling(of rows: [[String]], under texts: [String]) -> TableSpelling {
+  /// The columns of numbers and of dates.
+  static func valueColumns(under texts: [String]) -> TableSpelling.Columns {
     let columns = ColumnIndex(texts.map(Heading.init))
     let angles: [Heading.Meaning] = [
       .latitude, .longitude, .latitudeMinutes, .longitudeMinutes, .latitudeSeconds, .longitudeSeconds, .position,
     ]
-    return TableSpelling(
-      of: rows, angles: angles.compactMap { columns[$0] },
+    return TableSpelling.Columns(
+      angles: angles.compactMap { columns[$0] },
       numbers: Points.Reading.allCases.compactMap { columns[.reading($0)] },
       dates: [columns[.date], columns[.time]].compactMap(\.self))
   }
 
-  init(_ texts: [String], spelling: TableSpelling, dayOrder: DayOrder?) {
+  init(_ texts: [String], spelling: TableSpelling, _ context: HandlerContext) {
     let headings = texts.map(Heading.init)
     let columns = ColumnIndex(headings)
     let hasRatings = Set(texts.map(\.asciiLowercased)).isSuperset(of: ["difficulty", "terrain"])
@@ -44,9 +44,7 @@ final class RowLayout {
     // Loggers, which have letters for the hemispheres, put the year first.
     let isLogger = columns[.northSouth] != nil || texts.contains { $0.asciiUppercased.hasSuffix("N/S") }
     self.spelling = spelling
-    times = TimeColumns(
-      date: columns[.date], time: columns[.time], dayOrder: dayOrder ?? spelling.dayOrder,
-      hasShortYearsFirst: isLogger && dayOrder == nil)
+    times = TimeColumns(date: columns[.date], time: columns[.time], isOfLogger: isLogger, context)
     partColumns = [.latitudeMinutes, .latitudeSeconds, .longitudeMinutes, .longitudeSeconds].compactMap { columns[$0] }
     readings = Points.Reading.allCases.compactMap { reading in columns[.reading(reading)].map { (reading, $0) } }
     propertyNames = zip(1..., texts).map { number, text in
@@ -105,7 +103,7 @@ final class RowLayout {
 
   /// Takes the row's time from one cell or two, and calls `note` with what is uncertain about it.
   func takeTime(from row: inout RowClaims, note: (Loss.Kind, String) -> Void) -> Date? {
-    times.take(from: &row, note: note)
+    times.take(from: &row, spelling, note: note)
   }
 
   private func position(in row: RowClaims, _ north: Int, _ east: Int, note: (Loss.Kind, String) -> Void) throws
@@ -176,7 +174,8 @@ final class RowLayout {
         continue
       }
       let facet: Facet = reading == .elevation ? .gpxElevation : .placeProperties
-      let fault = text.mendedDecimal == nil ? "is no \(reading.name)" : "may have thousands or decimals"
+      let fault =
+        text.mendedDecimal == nil ? "is no \(reading.name)" : TableSpelling.Doubt.thousandsOrDecimals.description
       found.append((facet, "'\(text.excerpt)' \(fault), and was kept as text"))
     }
     // A day or a time of day may stand alone, and an ambiguous one has been reported.

@@ -11,7 +11,7 @@ struct RowPatch {
   private(set) var headings: [String]
   private(set) var rows: [[String]]
   private var layout: RowLayout
-  private let dayOrder: DayOrder?
+  private let context: HandlerContext
   /// Whether the table's numbers have a decimal comma.
   private var hasDecimalCommas: Bool = false
 
@@ -24,8 +24,8 @@ struct RowPatch {
   {
     self.rows = rows
     self.headings = headings
-    dayOrder = context.value(of: .csvDates)
-    layout = RowLayout(headings, spelling: spelling, dayOrder: dayOrder)
+    self.context = context
+    layout = RowLayout(headings, spelling: spelling, context)
     hasDecimalCommas = layout.column(of: .latitude).map(spelling.hasDecimalCommas) ?? false
     let isLine = !old.shapes.flatMap(\.runs).isEmpty
     if isLine, new.shapes != old.shapes { replacePoints(of: old, with: new) }
@@ -145,7 +145,7 @@ struct RowPatch {
 
   private mutating func addColumn(_ heading: String) -> Int {
     headings.append(heading)
-    layout = RowLayout(headings, spelling: layout.spelling, dayOrder: dayOrder)
+    layout = RowLayout(headings, spelling: layout.spelling, context)
     return headings.count - 1
   }
 }

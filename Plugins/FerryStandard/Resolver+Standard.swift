@@ -15,6 +15,7 @@
 @_exported import FerryText
 @_exported import FerryVCard
 @_exported import FerryWorkbooks
+@_exported import FerryZones
 
 extension Resolver {
   /// The bundled plugins, to build a resolver from together with your own, which win wherever they clash.
@@ -22,7 +23,7 @@ extension Resolver {
     PlacesPlugin(), GPXPlugin(), TextPlugin(), VCardPlugin(), GeocachePlugin(), GzipPlugin(), KMLPlugin(),
     GeoJSONPlugin(), TCXPlugin(),
     FITPlugin(), PlaceTablesPlugin(), MapPicturePlugin(), AddressBooksPlugin(), ExportsPlugin(), WorkbooksPlugin(),
-    ArchivesPlugin(),
+    ArchivesPlugin(), ZonesPlugin(),
   ].map(BundledPlugin.init)
 
   /// A resolver with the bundled plugins.

@@ -71,7 +71,7 @@ struct CommandLineTests: ToolSuite {
     ("convert a -o b.txt --limit dept=1", "unknown limit 'dept'; did you mean 'depth'?"),
     (
       "convert a -o b.txt --option x=1",
-      "there is no option 'x'; the options are csv.columns, csv.dates, csv.separator, encoding, gpx.valid"
+      "there is no option 'x'; the options are csv.columns, csv.dates, csv.decimals, csv.separator, encoding, gpx.valid, zone"
     ),
     (
       "convert a -o b.txt --option encoding=x",

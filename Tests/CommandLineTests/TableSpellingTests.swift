@@ -100,3 +100,42 @@ struct TableSpellingTests: ToolSuite {
     #expect(run.error.contains("further or linked photos"), "\(run.error)")
   }
 }
+
+// Each family reads its values through the same spelling.
+extension TableSpellingTests {
+  @Test(arguments: [
+    ("name,lat,lon,time\nA,1,2,\"Fri, May 3rd, 2024 2:30 pm\"\n", "gpx", "", "2024-05-03T14:30:00Z"),
+    ("name,lat,lon,date,time\nA,1,2,3.5.2024,14h30\n", "gpx", "", "2024-05-03T14:30:00Z"),
+    ("name,lat,lon,date,time\nA,1,2,3.5.2024,9am\n", "gpx", "--option zone=europe/berlin", "2024-05-03T07:00:00Z"),
+    ("name,lat,lon,time\nA,1,2,2024-01-03 09:00:00\n", "gpx", "--option zone=Asia/Tokyo", "2024-01-03T00:00:00Z"),
+    ("name,lat,lon,time\nA,1,2,2024-01-03T09:00:00Z\n", "gpx", "--option zone=Asia/Tokyo", "2024-01-03T09:00:00Z"),
+    ("name;lat;lon;elevation\nA;47;11;2,962\n", "gpx", "--option csv.decimals=point", "<ele>2962</ele>"),
+    ("Name,Phone,Birthday\nAnn,555,\"Friday, 3rd of May 1974\"\n", "vcf", "", "BDAY:1974-05-03"),
+    ("Name,WorkPhone\nAnn,555 0102\n", "vcf", "", "TEL;TYPE=work:555 0102"),
+  ])
+  func aTypedValueArrives(table: String, format: String, flags: String, mark: String) async throws {
+    let text = try await convert(table, to: format, flags).text
+    #expect(text.contains(mark), "\(text)")
+  }
+
+  @Test(arguments: [
+    ("Name,Phone,Birthday\nA,5,03/05/1974\n", "B,5,\n", "C,5,13/05/1974\n", "vcf", "BDAY:1974-05-03"),
+    ("name,lat,lon,time\nA,1,2,03/05/2024 9:00\n", "B,1,2,\n", "C,1,2,5/13/2024 9:00\n", "gpx", "2024-03-05T09"),
+    ("name;lat;lon;ele\nA;1;2;2,962\n", "B;1;2;5\n", "C;1;2;3,5\n", "gpx", "<ele>2.962</ele>"),
+  ])
+  func evidenceCountsFarDown(start: String, filler: String, end: String, format: String, mark: String) async throws {
+    _ = try scratch.write(start + String(repeating: filler, count: 30_000) + end, to: "in.csv")
+    let run = await ferry("convert @in.csv -o @out.\(format) --report @report.json")
+    #expect(run.status == 0, "\(run.error)")
+    #expect(try scratch.read("out.\(format)").prefix(1000).contains(mark))
+    #expect(try scratch.read("report.json").contains("30002"))
+  }
+
+  @Test func aWorkbookCountsItsRowsThereAndBack() async throws {
+    _ = try scratch.write("a,b\n1,2\n\n3,4\n", to: "in.csv")
+    for command in ["convert @in.csv -o @out.xlsx", "convert @out.xlsx -o @back.csv"] {
+      #expect(await ferry(command + " --dry-run").error.contains("read 2 rows and would write 2 rows"))
+      #expect(await ferry(command).status == 0)
+    }
+  }
+}

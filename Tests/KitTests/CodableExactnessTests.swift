@@ -117,3 +117,33 @@ struct CodableExactnessTests {
     #expect(try await resolver.data(from: item, as: .commaSeparatedText).report.losses.map(\.kind) == [kind])
   }
 }
+
+struct CodableTableSpellingTests {
+  private struct Sale: CodableRecord, Equatable {
+    var item: String
+    var price: Double?
+    var day: Date?
+  }
+
+  private func item(_ table: String) -> ItemProvider { ItemProvider(data: Data(table.utf8), type: .commaSeparatedText) }
+
+  @Test func columnsAreSettledByTheirCells() async throws {
+    let table = "item;price;day\nA;1.234;03/05/2024\nB;2,5;13/05/2024\n"
+    let first = try await Resolver(plugins: []).loadAll(Sale.self, from: item(table)).value.first
+    #expect(first == Sale(item: "A", price: 1234, day: Timestamp("2024-05-03T00:00:00Z")?.date))
+  }
+
+  @Test func whatNothingSettlesIsAnError() async throws {
+    let error = await #expect(throws: TransferError.self) {
+      try await Resolver(plugins: []).loadAll(Sale.self, from: item("item;price\nA;1,234\n"))
+    }
+    #expect(error?.message.contains("csv.decimals") == true)
+  }
+
+  @Test func aFilterKeepsTheOtherColumns() async throws {
+    let kept = item("item,price,Shelf mark\nA,1,007\nB,2,x\n").filter(Sale.self) { $0.item == "A" }
+    let result = try await Resolver(plugins: []).data(from: kept, as: .commaSeparatedText)
+    #expect(String(decoding: result.value, as: UTF8.self).hasSuffix("Shelf mark\r\nA,1,,'007\r\n"))
+    #expect(result.report.isLossless)
+  }
+}

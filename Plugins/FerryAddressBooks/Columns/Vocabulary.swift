@@ -5,14 +5,13 @@ enum Vocabulary {
   /// The standard properties without a column of their own, whose headings are their names.
   static let plainProperties: Set<String> = ["ROLE", "TZ", "REV", "IMPP", "SOURCE", "CLASS", "SORT-STRING", "MAILER"]
 
-  private static let longestHeading: Int = 64
   private static let wholes: [Substring: Column] = index(wholeHeadings)
   private static let blocks: [Substring: Column] = index(blockHeadings)
   private static let labelOfWord: [Substring: String] = Dictionary(
     uniqueKeysWithValues: labelWords.flatMap { label, words in words.split(separator: " ").map { ($0, label) } })
 
   static func columns(of headings: [String]) -> [Column] {
-    let keys = headings.map { words(of: $0).joined() }
+    let keys = headings.map { HeadingWords($0).key }
     var columns = headings.map(column)
     for (heading, neighbour, absent, part) in exceptions where keys.contains(neighbour) && !keys.contains(absent ?? " ")
     {
@@ -34,7 +33,7 @@ enum Vocabulary {
   }
 
   static func hasMonthFirst(_ headings: [String]) -> Bool {
-    headings.contains { words(of: $0).joined() == monthFirstHeading }
+    headings.contains { HeadingWords($0).key == monthFirstHeading }
   }
 
   /// How many of a row's cells are known headings, or 0 unless they are those of contacts.
@@ -69,9 +68,11 @@ enum Vocabulary {
     if isPropertyName || plainProperties.contains(heading) {
       return Column(part: .property(heading.asciiUppercased), heading: heading)
     }
-    let all = words(of: heading)
-    var column =
-      wholes[all.joined()[...]] ?? blockColumn(all) ?? joinedColumn(all) ?? qualifiedColumn(heading, words: all)
+    let parted = HeadingWords(heading)
+    let all = parted.words + parted.bracketedWords
+    let finer = parted.finerWords + parted.bracketedWords
+    let known = wholes[parted.key[...]] ?? blockColumn(all) ?? blockColumn(finer) ?? joinedColumn(all)
+    var column = known ?? qualifiedColumn(heading, words: all)
     column.heading = heading
     return column
   }
@@ -119,17 +120,6 @@ enum Vocabulary {
     let columns = words.filter { !numberWords.contains($0) }.map { blocks[$0] }
     guard !columns.isEmpty, columns.allSatisfy({ $0?.part == .value(.phone) }) else { return nil }
     return Column(part: .value(.phone), label: columns.lazy.compactMap { $0?.label }.first)
-  }
-
-  /// A heading's words in lower case and without accents. A number is a word by itself.
-  private static func words(of heading: String) -> [Substring] {
-    guard heading.utf8.count <= longestHeading else { return [] }
-    var text = ""
-    for character in heading.lowercased() {
-      if let last = text.last, last.isNumber != character.isNumber { text.append(" ") }
-      text.append(character.withoutAccent)
-    }
-    return text.split { !$0.isLetter && !$0.isNumber }
   }
 
   private static func index(_ table: [(words: String, part: Column.Part, label: String?)]) -> [Substring: Column] {

@@ -101,7 +101,7 @@ extension CardBuilder {
   }
 
   private mutating func addEvent(_ text: String, label: String?) {
-    guard let day = day(in: text, under: label ?? "Event") else { return }
+    guard let day = day(in: text, at: nil, under: label ?? "Event") else { return }
     var card = Contact()
 
     card.dates = [Contact.Labeled(day)]

@@ -11,8 +11,7 @@ struct CardBuilder {
   }
 
   let context: HandlerContext
-  /// What the table's dates have first, once that is settled.
-  var dayOrder: DayOrder?
+  var spelling: TableSpelling
   var cells: RowClaims = RowClaims([])
   var properties: [Contact.Property] = []
   var prototypes: Prototypes
@@ -28,6 +27,7 @@ struct CardBuilder {
     self.columns = columns
     self.prototypes = prototypes
     self.context = context
+    spelling = TableSpelling(context)
     var blockIndices: [Column: Int] = [:]
     for (index, column) in columns.enumerated() {
       switch (column.kind, column.part) {
@@ -85,29 +85,21 @@ struct CardBuilder {
   }
 
   /// The day that a cell gives. A cell that gives none for sure is kept as text, and reported.
-  mutating func day(in text: String, under heading: String) -> Contact.Day? {
+  mutating func day(in text: String, at column: Int?, under heading: String) -> Contact.Day? {
     guard !Vocabulary.fillers.contains(text) else { return nil }
-    let numbers = text.split(separator: "-").compactMap { Int($0) }
-    if text.hasPrefix("--"), numbers.count == 2, let day = Contact.Day(month: numbers[0], day: numbers[1]) {
-      return day
-    }
-    if numbers.count == 3, numbers[0] > 99, let day = Contact.Day(year: numbers[0], month: numbers[1], day: numbers[2])
+    if text.hasPrefix("--"), case let numbers = text.split(separator: "-").compactMap({ Int($0) }), numbers.count == 2,
+      let day = Contact.Day(month: numbers[0], day: numbers[1])
     {
       return day
     }
-    // A spreadsheet may have added a time.
-    let typed = TypedDate(text.contains(":") ? String(text.prefix { $0 != " " && $0 != "T" }) : text)
-    let order = typed?.isAmbiguous == false ? typed?.possibleOrders.first ?? dayOrder : dayOrder
-    let date = order.flatMap { typed?.day(in: $0) }
-    if let date, date.year > 99 { return Contact.Day(year: date.year, month: date.month, day: date.day) }
-    var reason = "is no date"
-    if date != nil {
-      reason = "has no century"
-    } else if typed?.isAmbiguous == true, dayOrder == nil {
-      reason = "may have the day or the month first (see the option csv.dates)"
+    do {
+      // A spreadsheet may have added a time.
+      let (year, month, day) = try spelling.time(text, in: column).day.components
+      return Contact.Day(year: year, month: month, day: day)
+    } catch {
+      let field = RecordField("date", .contactDates, .text(text))
+      context.report(.approximated, field, "'\(text.excerpt)' \(error), so it stays text")
     }
-    context.report(
-      .approximated, RecordField("date", .contactDates, .text(text)), "'\(text.excerpt)' \(reason), so it stays text")
     keep(text, under: heading + " (text)")
     return nil
   }
@@ -137,7 +129,7 @@ struct CardBuilder {
   private mutating func addDates() {
     var dates = Contact()
     if let column = singles[.birthday], let text = cell(column) {
-      dates.birthday = day(in: text, under: columns[column].heading)
+      dates.birthday = day(in: text, at: column, under: columns[column].heading)
     }
     let parts = [.birthYear, .birthMonth, .dayOfBirth].map { cell(singles[$0]) }
     var ofParts: Contact.Day?
@@ -154,7 +146,7 @@ struct CardBuilder {
       keep(year, under: singles[.birthYear].map { columns[$0].heading } ?? "")
     }
     if let column = singles[.anniversary], let text = cell(column) {
-      dates.anniversary = day(in: text, under: columns[column].heading)
+      dates.anniversary = day(in: text, at: column, under: columns[column].heading)
     }
     properties += dates.properties
   }

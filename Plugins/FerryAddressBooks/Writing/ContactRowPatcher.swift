@@ -86,7 +86,7 @@ struct ContactRowPatcher {
 
   private func reads(_ cells: [String], under columns: [Column], like row: ContactRow, as card: Contact) -> Bool {
     var reader = CardBuilder(columns, context.muted)
-    reader.dayOrder = row.dayOrder
+    reader.spelling = row.spelling
     return self.cells(of: reader.card(of: cells), in: .plain) == self.cells(of: card, in: .plain)
   }
 

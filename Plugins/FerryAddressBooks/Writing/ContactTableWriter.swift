@@ -22,7 +22,7 @@ final class ContactTableWriter: OriginalWriter {
   private var columns: [RowBuilder.Cell.Destination: Int] = [:]
   private var ranks: [String: Rank] = [:]
   private var row: [String] = []
-  private var mirror: ContactTableMirror?
+  private var mirror: OwnContactRows?
   private var isEmpty: Bool = true
 
   private init(_ layout: Layout, _ sink: ByteSink, _ context: HandlerContext) throws {
@@ -55,7 +55,7 @@ final class ContactTableWriter: OriginalWriter {
   }
 
   func write(_ row: ContactRow, of card: Contact, editedFrom asRead: Contact?) throws -> OriginalOutcome {
-    if isEmpty { mirror = try ContactTableMirror(of: row.table, context) }
+    if isEmpty { mirror = try OwnContactRows(of: row.table, context) }
     isEmpty = false
     return try mirror?.add(row, of: card, editedFrom: asRead) == true ? .held : .givenUp
   }

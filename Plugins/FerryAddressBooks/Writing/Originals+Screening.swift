@@ -6,7 +6,7 @@ extension ContactRow {
     guard !areas.areMentioned(in: table.head.headings) else { return nil }
     let going = areas.giveaways(among: cells)
     let screened = cells.enumerated().map { going.contains($0) ? "" : $1 }
-    return ContactRow(table: table, cells: screened, dayOrder: dayOrder)
+    return ContactRow(table: table, cells: screened, spelling: spelling)
   }
 }
 

@@ -14,7 +14,8 @@ struct SheetFindings {
     case hiddenYears = "the years that birthdays do not show"
     case comments = "comments on cells"
     case pictures = "pictures and charts"
-    case formulas = "formulas, of which the results stay"
+    case formulas = "formulas"
+    case otherContent = "parts of the sheet that Ferry does not know"
     case hiddenColumns = "the hiding of columns"
     case hiddenRows = "the hiding of rows"
 
@@ -22,7 +23,7 @@ struct SheetFindings {
       switch self {
       case .errors, .uncalculated: (.dropped, .cells)
       case .impossibleDates, .longNumbers, .phoneNumbers: (.approximated, .cells)
-      case .links, .linkLabels, .hiddenYears, .comments, .pictures, .formulas: (.dropped, .sheetExtras)
+      case .links, .linkLabels, .hiddenYears, .comments, .pictures, .formulas, .otherContent: (.dropped, .sheetExtras)
       case .hiddenColumns: (.dropped, .hiddenColumns)
       case .hiddenRows: (.dropped, .hiddenRows)
       }

@@ -20,12 +20,14 @@ final class SheetReader {
   private static let longestExtension: Int = 5
 
   private(set) var findings: SheetFindings = SheetFindings()
-  /// Whether a cell has had a value.
-  private(set) var hasValues: Bool = false
+  /// How many rows have had a value.
+  private(set) var filledRowCount: Int = 0
   private let workbook: Workbook
   private let keepsFormulas: Bool
   private var xml: XMLReader
   private var isInsideRows: Bool = false
+  /// Whether what follows the rows has yet to be read.
+  private var isAfterRows: Bool = false
   /// The number of the latest row, from 1.
   private var row: Int = 0
   private var hiddenCells: HiddenCells = HiddenCells()
@@ -54,18 +56,25 @@ final class SheetReader {
       switch xml.name.local {
       case "sheetData": isInsideRows = true
       case "cols": try hiddenCells.readColumns(&xml)
-      default: try xml.skipElement()
+      default: try leaveElement()
       }
     }
     for part in try workbook.package.relationships(of: sheet.path) { try note(part) }
   }
+
+  var hasValues: Bool { filledRowCount > 0 }
 
   /// The next row that the sheet has, with its number. Text that a spreadsheet would change is guarded.
   func nextRow() throws -> (number: Int, cells: [String])? {
     if case (let number, var cells)? = try rowAhead.take() ?? readRow() {
       try addRepeats(ofRow: number, to: &cells)
       mergedCells.fill(&cells, ofRow: number)
+      if !cells.isEmpty { filledRowCount += 1 }
       return (number, cells)
+    }
+    if isAfterRows {
+      isAfterRows = false
+      while try xml.nextChild() { try leaveElement() }
     }
     for link in hiddenLinks.values.sorted() { findings.add(.links, "'\(link.excerpt)'") }
     hiddenLinks = [:]
@@ -74,11 +83,21 @@ final class SheetReader {
     return nil
   }
 
+  /// Passes over an element that nobody has claimed, and reports it unless it is known to hold nothing of the user's.
+  private func leaveElement() throws {
+    let name = xml.name.local
+    guard !SheetElements.accountedFor.contains(name) else { return try xml.skipElement() }
+    let hasAttributes = xml.attributeCount > 0 && !SheetElements.tellingOnlyByText.contains(name)
+    let text = try xml.readText(trimmed: true)
+    if hasAttributes || !text.isEmpty { findings.add(.otherContent, "<\(name.excerpt)> \(text.excerpt)".trimmed) }
+  }
+
   private func moveToRow() throws -> Bool {
     while isInsideRows, !isAtRow {
       isInsideRows = try xml.nextChild()
+      isAfterRows = !isInsideRows
       isAtRow = isInsideRows && xml.name.local == "row"
-      if isInsideRows, !isAtRow { try xml.skipElement() }
+      if isInsideRows, !isAtRow { try leaveElement() }
     }
     return isAtRow
   }
@@ -135,7 +154,7 @@ final class SheetReader {
     var nextColumn = 0
     while try xml.nextChild() {
       guard xml.name.local == "c" else {
-        try xml.skipElement()
+        try leaveElement()
         continue
       }
       let cell = try readCell(otherwiseAt: nextColumn)
@@ -143,7 +162,6 @@ final class SheetReader {
       guard let text = try text(of: cell), !text.isEmpty else { continue }
       while cells.count <= cell.column { cells.append("") }
       cells[cell.column] = text
-      hasValues = true
     }
     return cells
   }
@@ -155,6 +173,7 @@ final class SheetReader {
       case "r": cell.column = Grid.column(of: xml.attributeValue(at: index)) ?? column
       case "t": cell.type = xml.attributeValue(at: index)
       case "s": cell.style = Int(xml.attributeValue(at: index)) ?? 0
+      case "vm": findings.add(.pictures, "", row: row)
       default: break
       }
     }
@@ -166,7 +185,7 @@ final class SheetReader {
       case "v": cell.value = try xml.readText()
       case "is": cell.value = try xml.readRichText()
       case "f": cell.formula = try xml.readText()
-      default: try xml.skipElement()
+      default: try leaveElement()
       }
     }
     return cell

@@ -34,6 +34,8 @@ final class WorkbookReader {
       guard let chosen else { throw Self.nothingShown }
       let (table, reader) = try table(of: chosen)
       try table.copy(to: sink)
+      // The first is the header.
+      if context.outputType != .xlsx { context.noteRows(reader.filledRowCount - 1) }
       reader.findings.report(to: context)
       let others = try shown.filter { try $0.path != chosen.path && hasValues($0) }
       unread = others.map { ($0, "the output holds one table, which is '\(chosen.name.excerpt)'") }

@@ -12,6 +12,8 @@ struct WorkbookWriter {
   private let context: HandlerContext
   private var rowCount: Int = 0
   private var hasValues: Bool = false
+  /// How many rows below the header are not empty.
+  private var recordCount: Int = 0
   private var columnNames: [String] = []
   private var xml: [UInt8] = []
 
@@ -38,6 +40,7 @@ struct WorkbookWriter {
     try sheet.write("</sheetData></worksheet>")
     try sheet.close()
     try zip.finish()
+    context.noteRows(writer.recordCount)
   }
 
   private mutating func write(_ cells: [String]) throws {
@@ -47,6 +50,7 @@ struct WorkbookWriter {
       throw TransferError(.malformed, "the table is larger than the \(room) of a sheet", advice: "write it as CSV")
     }
     while columnNames.count < cells.count { columnNames.append(Grid.letters(ofColumn: columnNames.count)) }
+    if rowCount > layout.headerRow + 1, cells.contains(where: { !$0.isEmpty }) { recordCount += 1 }
     let number = String(rowCount)
     xml.removeAll(keepingCapacity: true)
     append("<row r=\"", number, "\">")

@@ -27,6 +27,19 @@ public struct Doubts {
     for doubt in others.all { add(doubt) }
   }
 
+  /// Takes out the texts of one facet that would be reported as dropped.
+  mutating func takeDroppedTexts(under facet: Facet) -> [(name: String, text: String)] {
+    var texts: [(name: String, text: String)] = []
+    all.removeAll { doubt in
+      guard doubt.kind == .dropped, doubt.facet == facet, doubt.count == 1, doubt.fields.count == 1,
+        let text = doubt.fields[0].value.text
+      else { return false }
+      texts.append((doubt.fields[0].name, text))
+      return true
+    }
+    return texts
+  }
+
   func report(into tally: inout LossTally) {
     for doubt in all {
       for _ in 0..<doubt.count {

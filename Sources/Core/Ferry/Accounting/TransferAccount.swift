@@ -93,6 +93,8 @@ final class TransferAccount {
     totals.kindsContained.add(contentsOf: record)
   }
 
+  func noteRows(_ count: Int) { totals.rowCount += max(0, count) }
+
   /// Counts a record of the input that its reader had to skip.
   func noteUnreadable() {
     unreadableCount += 1

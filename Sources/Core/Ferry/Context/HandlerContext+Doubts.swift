@@ -17,6 +17,14 @@ extension HandlerContext {
     return doubts
   }
 
+  /// Takes back the texts that the reader of the record in hand had no room for, to write them after all.
+  ///
+  /// There are none once anything has been edited or hidden, since no edit has seen them.
+  package func takeDoubtedTexts(under facet: Facet) -> [(name: String, text: String)] {
+    guard !account.transfer.hasEdits, account.transfer.hidingEdits.all.isEmpty else { return [] }
+    return account.openRecord?.doubts.takeDroppedTexts(under: facet) ?? []
+  }
+
   /// Reports doubts after all, since their records' originals have been given up.
   public func report(_ doubts: Doubts) { doubts.report(into: &account.transfer.tally) }
 }

@@ -214,6 +214,9 @@ public final class HandlerContext {
     account.transfer.note("to read the output back, raise the limit '\(limit.name)' to \(enough)")
   }
 
+  /// Counts the rows below a table's header that a transcoder has passed on. A transfer without records reports those.
+  @_spi(Plugins) public func noteRows(_ count: Int) { account.transfer.noteRows(count) }
+
   /// The value of an option in this transfer.
   public func value<Value>(of option: FormatOption<Value>) -> Value {
     if environment.options.verifies, account.position == .finalWriter {

@@ -7,6 +7,8 @@ struct Totals: Sendable {
   var recordsMerged: Int = 0
   var merges: [TransferReport.Merge] = []
   var recordsEdited: Int = 0
+  /// The rows that have gone from one kind of table to another, without becoming records.
+  var rowCount: Int = 0
   /// What each circle has hidden.
   var hidden: [Census] = []
   var kindsRead: Census = Census()
@@ -19,7 +21,8 @@ struct Totals: Sendable {
   var tally: LossTally
 
   func report(steps: [Route.Step]) -> TransferReport {
-    TransferReport(
+    if recordsRead == 0, recordsWritten == 0, rowCount > 0 { return countingRows.report(steps: steps) }
+    return TransferReport(
       steps: steps, recordsRead: recordsRead, recordsWritten: recordsWritten, recordsFiltered: kindsFiltered.total,
       recordsMerged: recordsMerged, merges: merges, recordsEdited: recordsEdited, hidden: hidden.indices.map(hiding),
       losses: tally.losses, notes: notes, overview: overview, verified: verified, totals: Uncompared(self))
@@ -31,6 +34,7 @@ struct Totals: Sendable {
     recordsMerged += other.recordsMerged
     merges += other.merges
     recordsEdited += other.recordsEdited
+    rowCount += other.rowCount
     for (circle, census) in other.hidden.enumerated() {
       if circle < hidden.count { hidden[circle].add(census) } else { hidden.append(census) }
     }
@@ -43,6 +47,16 @@ struct Totals: Sendable {
     guard let more = other.verified else { return }
     verified = TransferReport.Verification(
       records: more.records + (verified?.records ?? 0), values: more.values + (verified?.values ?? 0))
+  }
+
+  private var countingRows: Totals {
+    var totals = self
+    totals.rowCount = 0
+    totals.recordsRead = rowCount
+    totals.recordsWritten = rowCount
+    totals.kindsRead.add("row", count: rowCount)
+    totals.kindsWritten.add("row", count: rowCount)
+    return totals
   }
 
   private func hiding(ofCircle index: Int) -> TransferReport.Hiding {

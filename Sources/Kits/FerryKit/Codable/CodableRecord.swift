@@ -89,9 +89,7 @@ extension Registry {
       "dev.ferry.codable.\(schema.prefix)-csv", conformingTo: [.commaSeparatedText],
       displayName: "table of \(schema.kind.plural)")
     addHandlers(of: type)
-    add(FormatOption.csvSeparator)
-    add(FormatOption.csvColumns)
-    add(FormatOption.csvDates)
+    addTableOptions()
     add(Reader(json, keeps: .everything, stream: CodableJSON<Record>.read))
     add(Reader(table, keeps: .everything, stream: CodableTable<Record>.read))
     add(Detector([json]) { schema.isKnown(by: JSONReader.firstKeys(in: $0.text)) ? json : nil })

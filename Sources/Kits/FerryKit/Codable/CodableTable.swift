@@ -14,12 +14,14 @@ enum CodableTable<Record: CodableRecord> {
       rest.add(.text(cell), at: "title", of: "rows above the header")
     }
     rest.report(to: context)
-    let columns = ColumnTree(table.headings.map(schema.path(ofHeading:)))
+    let paths = table.headings.map(schema.path(ofHeading:))
+    let columns = ColumnTree(paths)
+    try table.settle(schema.valueColumns(among: paths))
     while let cells = try table.nextRow() {
       var row = RowClaims(cells)
       let value = columns.object(taking: &row)
       row.leave(in: rest, under: table.headings)
-      try value.emit(to: emit, leaving: rest, context)
+      try value.emit(to: emit, leaving: rest, spelling: table.spelling, context)
     }
   }
 
@@ -40,8 +42,11 @@ enum CodableTable<Record: CodableRecord> {
         return context.skip(record, because: "it has no value for any column")
       }
       reportChanges(among: cells, to: context)
+      let others = context.takeDoubtedTexts(under: schema.otherFacet).map { name, text in
+        CodedValue.Cell(path: [name], text: text, isNumber: text.guardedUnlessValue == text)
+      }
       var row: [String] = []
-      for cell in cells {
+      for cell in cells + others {
         let index = column(cell.path)
         row += repeatElement("", count: max(0, index + 1 - row.count))
         row[index] = cell.isNumber ? cell.text : cell.text.guarded
@@ -89,7 +94,11 @@ private struct ColumnTree {
     let object = CodedValue()
     object.isFromColumns = true
     for (key, tree) in branches {
-      var values = tree.columns.map { CodedValue(.cell(row.take($0) ?? "")) }
+      var values = tree.columns.map { column in
+        let value = CodedValue(.cell(row.take(column) ?? ""))
+        value.column = column
+        return value
+      }
       if !tree.branches.isEmpty { values.insert(tree.object(taking: &row), at: 0) }
       object.children += values.map { (key, $0) }
     }

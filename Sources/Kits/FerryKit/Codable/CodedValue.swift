@@ -27,6 +27,8 @@ final class CodedValue {
   var isOptional: Bool = false
   /// Whether it stands for several columns of a table, whose headings may be spelled loosely.
   var isFromColumns: Bool = false
+  /// The column of a cell.
+  var column: Int?
   var isTaken: Bool = false
 
   init(_ content: Content = .object) { self.content = content }

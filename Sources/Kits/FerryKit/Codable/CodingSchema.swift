@@ -15,6 +15,8 @@ struct CodingSchema: Sendable {
   let keys: [String]
   /// The coding keys that lead to each value which has a column.
   let columns: [[String]]
+  private let datePaths: Set<[String]>
+  private let decimalPaths: Set<[String]>
   private let requiredKeys: Set<String>
   private let columnsByLooseName: [String: [String]]
 
@@ -26,10 +28,12 @@ struct CodingSchema: Sendable {
   }
 
   private init(named typeName: String, outline: CodedValue) {
-    func paths(in value: CodedValue) -> [[String]] {
-      guard !value.hasOpenKeys, !value.children.isEmpty else { return [[]] }
-      return value.children.flatMap { key, child in paths(in: child).map { [key] + $0 } }
+    func paths(in value: CodedValue, to isWanted: (CodedValue.Content) -> Bool = { _ in true }) -> [[String]] {
+      guard !value.hasOpenKeys, !value.children.isEmpty else { return isWanted(value.content) ? [[]] : [] }
+      return value.children.flatMap { key, child in paths(in: child, to: isWanted).map { [key] + $0 } }
     }
+    datePaths = Set(paths(in: outline) { if case .time = $0 { true } else { false } })
+    decimalPaths = Set(paths(in: outline) { if case .number = $0 { true } else { false } })
 
     let words = typeName.camelCaseWords
     kind = Noun(words.joined(separator: " "), plural: words.joined(separator: " ").regularPlural)
@@ -56,6 +60,13 @@ struct CodingSchema: Sendable {
     if let exact = columns.first(where: { $0.joined(separator: ".") == heading }) { return exact }
     return columnsByLooseName[heading.looseName]
       ?? heading.split(separator: ".", maxSplits: deepestPath).map(String.init)
+  }
+
+  /// Which of these columns hold dates, and which numbers that may have decimals.
+  func valueColumns(among paths: [[String]]) -> TableSpelling.Columns {
+    TableSpelling.Columns(
+      numbers: paths.indices.filter { decimalPaths.contains(paths[$0]) },
+      dates: paths.indices.filter { datePaths.contains(paths[$0]) })
   }
 
   /// How many of these headings lead to one of the type's keys.

@@ -8,7 +8,7 @@ struct KeyProbe: Decoder, SingleValueDecodingContainer {
   var codingPath: [any CodingKey] { [] }
   var userInfo: [CodingUserInfoKey: Any] { [:] }
 
-  /// The keys of a type, as an object without values.
+  /// The keys of a type, as an object with no values but for dates and numbers with decimals.
   static func outline(of type: (some Decodable).Type) -> CodedValue {
     let outline = CodedValue()
     _ = try? KeyProbe(outline: outline, openTypes: []).decode(type)
@@ -26,7 +26,11 @@ struct KeyProbe: Decoder, SingleValueDecodingContainer {
   func decodeNil() -> Bool { true }
 
   func decode<Value: Decodable>(_ type: Value.Type) throws -> Value {
-    if let value = Self.standIn(for: type) as? Value { return value }
+    if let value = Self.standIn(for: type) as? Value {
+      if let date = value as? Date { outline.content = .time(date) }
+      if value is any BinaryFloatingPoint || value is Decimal { outline.content = .number("1") }
+      return value
+    }
     guard !openTypes.contains(ObjectIdentifier(type)) else { throw NoStandIn() }
     do {
       return try Value(from: KeyProbe(outline: outline, openTypes: openTypes + [ObjectIdentifier(type)]))
@@ -80,10 +84,18 @@ struct KeyProbe: Decoder, SingleValueDecodingContainer {
     func decode<Value: Decodable>(_ type: Value.Type, forKey key: Key) throws -> Value { try child(key).decode(type) }
 
     func decodeIfPresent<Value: Decodable>(_ type: Value.Type, forKey key: Key) -> Value? {
+      optional(type, forKey: key)
+    }
+
+    private func optional<Value: Decodable>(_ type: Value.Type, forKey key: Key) -> Value? {
       let child = child(key)
       child.outline.isOptional = true
       return try? child.decode(type)
     }
+
+    /// The standard library has an overload for each of its own types, which would only ask `decodeNil`.
+    func decodeIfPresent(_ type: Double.Type, forKey key: Key) -> Double? { optional(type, forKey: key) }
+    func decodeIfPresent(_ type: Float.Type, forKey key: Key) -> Float? { optional(type, forKey: key) }
 
     func nestedContainer<Nested: CodingKey>(keyedBy type: Nested.Type, forKey key: Key) -> KeyedDecodingContainer<
       Nested

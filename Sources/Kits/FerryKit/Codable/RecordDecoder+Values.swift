@@ -22,7 +22,7 @@ extension RecordDecoder {
     case is Bool.Type: return try require(flag, "true or false")
     case is Double.Type: return try require(real(), "a number") as Double
     case is Float.Type: return try require(real(), "a number") as Float
-    case is Decimal.Type: return try require(numberText.flatMap { Decimal(string: $0) }, "a number")
+    case is Decimal.Type: return try require(numberText().flatMap { Decimal(string: $0) }, "a number")
     case let integer as any (FixedWidthInteger & Decodable).Type:
       return try require(whole(integer), "a whole number that fits \(type)")
     case is Date.Type: return try require(date(), "a date, such as 2024-05-01 or 2024-05-01T14:30:00Z")
@@ -65,24 +65,30 @@ extension RecordDecoder {
     return cell.flatMap { Self.flags[$0.trimmed.asciiLowercased] }
   }
 
-  private var numberText: String? {
+  private func numberText() throws -> String? {
     if case .number(let spelling) = source.content { return spelling }
     guard let typed = cell?.trimmed else { return nil }
-    if typed.isJSONNumber { return typed }
-    guard let mended = typed.mendedDecimal else { return nil }
-    if typed.mayHaveThousandsComma { doubt(codingPath, "took the comma in '\(typed)' as a decimal mark") }
-    return mended
+    if typed.utf8.markBeforeThreeDigits == nil { return typed.isJSONNumber ? typed : typed.mendedDecimal }
+    guard let decimal = spelling.decimal(typed, in: source.column) else {
+      throw failure(.thousandsOrDecimals, in: typed)
+    }
+    return decimal
   }
 
-  private func real<Real: BinaryFloatingPoint & LosslessStringConvertible>() -> Real? {
-    if let numberText { return Real(numberText).flatMap { $0.isFinite ? $0 : nil } }
+  private func failure(_ doubt: TableSpelling.Doubt, in text: String) -> DecodingError {
+    let cause = DecodingError.Context(codingPath: codingPath, debugDescription: "is '\(text.excerpt)', which \(doubt)")
+    return .typeMismatch(String.self, cause)
+  }
+
+  private func real<Real: BinaryFloatingPoint & LosslessStringConvertible>() throws -> Real? {
+    if let number = try numberText() { return Real(number).flatMap { $0.isFinite ? $0 : nil } }
     return text.flatMap { ["nan", "inf", "-inf"].contains($0) ? Real($0) : nil }
   }
 
-  private func whole<Whole: FixedWidthInteger & Decodable>(_ type: Whole.Type) -> (any Decodable)? {
+  private func whole<Whole: FixedWidthInteger & Decodable>(_ type: Whole.Type) throws -> (any Decodable)? {
     // Nobody gives a whole number three decimals, so a mark before three digits parts thousands.
     if let typed = cell?.trimmed, let digits = typed.withoutThousandsMarks { return Whole(digits) }
-    guard let numberText else { return nil }
+    guard let numberText = try numberText() else { return nil }
     if let number = Whole(numberText) { return number }
     let mostExactDouble = 9e15
     return Double(numberText).flatMap { $0.magnitude < mostExactDouble ? Whole(exactly: $0) : nil }
@@ -94,12 +100,15 @@ extension RecordDecoder {
       return Date(timeIntervalSinceReferenceDate: seconds)
     }
     guard let typed = text?.trimmed else { return nil }
-    if let stamp = Timestamp(Timestamp.mending(typed) ?? typed) { return stamp.date }
-    guard let time = TypedTime(typed) else { return nil }
-    guard let order = time.order(preferring: context.value(of: .csvDates)) else {
-      throw mismatch(Date.self, "clear about its day and month; say which comes first with the option csv.dates")
+    let zone = context.value(of: .zone)
+    if let stamp = Timestamp(Timestamp.mending(typed) ?? typed) { return stamp.date(assuming: zone) }
+    do {
+      return try spelling.time(typed, in: source.column).date(assuming: zone)
+    } catch .noDate {
+      return nil
+    } catch {
+      throw failure(error, in: typed)
     }
-    return time.date(in: order)
   }
 }
 
@@ -116,6 +125,4 @@ extension String {
     else { return nil }
     return groups.joined()
   }
-
-  fileprivate var mayHaveThousandsComma: Bool { count(where: { $0 == "," }) == 1 && withoutThousandsMarks != nil }
 }

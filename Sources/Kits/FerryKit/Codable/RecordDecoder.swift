@@ -3,6 +3,7 @@ struct RecordDecoder: Decoder, SingleValueDecodingContainer {
   let source: CodedValue
   let codingPath: [any CodingKey]
   let context: HandlerContext
+  let spelling: TableSpelling
   /// Says that a value could have been read in another way.
   let doubt: (_ path: [any CodingKey], _ detail: String) -> Void
   var userInfo: [CodingUserInfoKey: Any] { [:] }
@@ -50,7 +51,7 @@ struct RecordDecoder: Decoder, SingleValueDecodingContainer {
   }
 
   private func child(_ value: CodedValue, _ key: any CodingKey) -> RecordDecoder {
-    RecordDecoder(source: value, codingPath: codingPath + [key], context: context, doubt: doubt)
+    RecordDecoder(source: value, codingPath: codingPath + [key], context: context, spelling: spelling, doubt: doubt)
   }
 
   private struct Members<Key: CodingKey>: KeyedDecodingContainerProtocol {
@@ -142,9 +143,12 @@ struct RecordDecoder: Decoder, SingleValueDecodingContainer {
 extension CodedValue {
   /// Makes a record of this and emits it, and reports the values that the record has no place for.
   func emit<Record: CodableRecord>(
-    to emit: (Record) throws -> Void, leaving rest: RecordRest, _ context: HandlerContext
+    to emit: (Record) throws -> Void, leaving rest: RecordRest, spelling: TableSpelling? = nil,
+    _ context: HandlerContext
   ) throws {
-    let decoder = RecordDecoder(source: self, codingPath: [], context: context) { path, detail in
+    let decoder = RecordDecoder(
+      source: self, codingPath: [], context: context, spelling: spelling ?? TableSpelling(context)
+    ) { path, detail in
       context.report(.approximated, Record.facet(forKey: path.first?.stringValue ?? ""), detail)
     }
     let record: Record
@@ -154,7 +158,8 @@ extension CodedValue {
       return try context.salvage(failure(error, reading: Record.schema.kind, at: context.location.line))
     }
     leaveUntaken(in: rest)
-    rest.report(to: context)
+    // A table's writer takes other columns back.
+    if isFromColumns { context.doubting { rest.report(to: context) } } else { rest.report(to: context) }
     try emit(record)
   }
 

@@ -23,3 +23,30 @@ extension FormatOption<[String: String]> {
     return Dictionary(pairs.map { ($0[0], $0[1]) }) { _, later in later }
   }
 }
+
+/// What stands between the whole part of a number and its decimals.
+public enum DecimalMark: String, CaseIterable, Sendable {
+  /// 1,234.5.
+  case point
+  /// 1.234,5.
+  case comma
+
+  var byte: UInt8 { self == .point ? .period : .comma }
+}
+
+extension FormatOption<DecimalMark?> {
+  /// `csv.decimals`: the decimal mark of a table whose own cells do not show it.
+  public static let csvDecimals: FormatOption = FormatOption(
+    "csv.decimals", default: nil, help: "The decimal mark of a table's numbers", taking: "point or comma"
+  ) { DecimalMark(rawValue: $0.asciiLowercased).map(Optional.some) }
+}
+
+extension Registry {
+  /// Adds the options that ``TableReader`` and ``TableWriter`` heed.
+  public mutating func addTableOptions() {
+    add(FormatOption.csvSeparator)
+    add(FormatOption.csvColumns)
+    add(FormatOption.csvDates)
+    add(FormatOption.csvDecimals)
+  }
+}

@@ -16,7 +16,12 @@ public struct TableReader {
   /// Whether a row is a record even if it looks like a header, units or sums, as it may in a program's own table.
   var takesEveryRow: Bool = false
 
+  /// How the values are spelled, once ``settle(_:usualOrder:)`` has been called. Ask for it anew after each row.
+  @_spi(Plugins) public private(set) var spelling: TableSpelling
+
   private let context: HandlerContext
+  /// The columns that the first rows have not settled, until all rows have been looked at.
+  private var openColumns: [Int] = []
   /// Whether a blank follows each separator, as in a table that someone has typed.
   private let isSpaced: Bool
   private var rows: TableRows
@@ -40,6 +45,7 @@ public struct TableReader {
     }
 
     self.context = context
+    spelling = TableSpelling(context)
     let text = try source.decodingText(context)
     let start = try text.peek(TableHead.sampleSize)
     let separator = context.value(of: .csvSeparator)
@@ -71,6 +77,8 @@ public struct TableReader {
       }
       // A workbook's cells cannot slip.
       if !context.readsPart, let doubt = check.doubt(about: row) { context.report(.approximated, .tableRows, doubt) }
+      if !openColumns.isEmpty { try gatherEvidence(from: row.cells) }
+      if context.readsPart { spelling.markTrueNumbers(in: &row.cells) }
       if isSpaced { row.cells = row.cells.map { String($0.trimmingPrefix(" ")) } }
       for index in row.cells.indices where row.cells[index].mayBeGuarded {
         row.cells[index] = row.cells[index].unguarded
@@ -80,12 +88,38 @@ public struct TableReader {
     return nil
   }
 
-  /// Some of the rows that come next, by which a ``TableSpelling`` can be settled.
-  @_spi(Plugins) public mutating func peekRows() throws -> [[String]] {
-    let peeked = try rows.peek(Self.mostPeekedRows)
-    guard context.readsPart else { return peeked }
-    // A workbook's texts are guarded, so a bare `1.234` is a true number. One more zero shows that it has no thousands.
-    return peeked.map { row in row.map { $0.isDecimal && $0.utf8.contains(.period) ? $0 + "0" : $0 } }
+  /// Says what the columns hold, so that their ``spelling`` is settled by their cells.
+  ///
+  /// - Parameters:
+  ///   - columns: The columns of numbers and of dates.
+  ///   - usualOrder: The order of dates that the table's layout is known to have.
+  @_spi(Plugins) public mutating func settle(_ columns: TableSpelling.Columns, usualOrder: DayOrder? = nil) throws {
+    spelling = TableSpelling(of: columns, usualOrder: usualOrder, context)
+    for row in try rows.peek(Self.mostPeekedRows) { spelling.observe(Self.evidence(in: row, context)) }
+    openColumns = spelling.openColumns
+  }
+
+  /// Where a cell could be read in two ways, the rest of the table is searched for one that cannot.
+  private mutating func gatherEvidence(from row: [String]) throws {
+    // Most cells are whole numbers or ISO 8601, which neither show nor need anything.
+    guard openColumns.contains(where: { $0 < row.count && row[$0].mayShowSpelling }) else { return }
+    spelling.observe(Self.evidence(in: row, context))
+    openColumns = spelling.openColumns
+    guard spelling.awaitsEvidence(for: row) else { return }
+    var settled = spelling
+    try rows.lookAhead { [context] later in
+      settled.observe(Self.evidence(in: later, context))
+      return settled.awaitsEvidence(for: row)
+    }
+    spelling = settled
+    // If the question is still open, the table has been seen to its end.
+    openColumns = spelling.awaitsEvidence(for: row) ? [] : spelling.openColumns
+  }
+
+  /// A workbook's texts are guarded, so a bare `1.234` is a true number. One more zero shows that it has no thousands.
+  private static func evidence(in row: [String], _ context: HandlerContext) -> [String] {
+    guard context.readsPart else { return row }
+    return row.map { $0.isDecimal && $0.utf8.contains(.period) ? $0 + "0" : $0 }
   }
 
   /// What a row is that is no record.

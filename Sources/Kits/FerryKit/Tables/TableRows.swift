@@ -6,7 +6,7 @@
 @_spi(Plugins) public struct TableRows {
   /// What parts the cells.
   public let separator: UInt8
-  private let text: ByteSource
+  private var text: ByteSource
   private let context: HandlerContext
   private var scanner: RowScanner
   private var rows: ArraySlice<RowScanner.Row> = []
@@ -62,6 +62,37 @@
     let mostChunks = 2
     for _ in 0..<mostChunks where rows.count < count && !isAtEnd { try scanMore() }
     return rows.prefix(count).map(\.cells)
+  }
+
+  /// Shows `see` the rows that come next until it returns `false`. They wait on disk, and stay to be read.
+  mutating func lookAhead(_ see: ([String]) -> Bool) throws {
+    guard rows.allSatisfy({ see($0.cells) }), !isAtEnd else { return }
+    var scout = scanner
+    let spool = Spool()
+    // Damage is met in its turn, after the rows before it.
+    var damage: TransferError?
+    do {
+      var goesOn = true
+      while goesOn, scout.pendingSize <= context.value(of: .valueSize) {
+        var more: [RowScanner.Row] = []
+        if let chunk = try text.read() {
+          try spool.write(chunk)
+          scout.scan(chunk, into: &more)
+        } else {
+          more = [scout.finish()].compactMap(\.self)
+          goesOn = false
+        }
+        goesOn = more.allSatisfy { see($0.cells) } && goesOn && scout.pendingCells <= context.value(of: .recordValues)
+      }
+    } catch let error as TransferError {
+      damage = error
+    }
+    let (ahead, rest) = (spool.source(), text)
+    text = ByteSource {
+      if let chunk = try ahead.read() { return chunk }
+      if let damage { throw damage }
+      return try rest.read()
+    }
   }
 
   private mutating func nextAsItStands() throws -> RowScanner.Row? {

@@ -1,90 +1,159 @@
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryGist
 
-/// How a table spells its numbers and its dates, as far as its own cells show.
+/// How a table spells its numbers and its dates. It reads the values of every family's tables.
 ///
-/// `47.5` shows that `14,505` has no decimals, and one `13/05/2024` settles `03/05/2024`.
+/// A column is settled by its own cells, or else by those of the others, or else by an option. `47.5` shows that `14,505`
+/// has no decimals, and one `13/05/2024` settles `03/05/2024`.
 @_spi(Plugins) public struct TableSpelling: Hashable, Sendable {
-  /// The order of the numbers in its dates, if those that have only one agree.
-  public private(set) var dayOrder: DayOrder?
-  private var decimalMarks: [Int: UInt8] = [:]
+  /// Which columns hold what sort of value.
+  public struct Columns: Hashable, Sendable {
+    let angles: [Int]
+    let numbers: [Int]
+    let dates: [Int]
 
-  /// Settles each column by its own cells, or else by those of the others.
+    /// - Parameters:
+    ///   - angles: The columns of angles. Those are never in the thousands, so any mark in them is a decimal one.
+    ///   - numbers: The columns of other numbers.
+    ///   - dates: The columns of dates, which may have a time of day too.
+    public init(angles: [Int] = [], numbers: [Int] = [], dates: [Int] = []) {
+      self.angles = angles
+      self.numbers = numbers
+      self.dates = dates
+    }
+  }
+
+  /// Why a cell gives no value. It completes a sentence that starts with the cell's text.
+  public struct Doubt: Error, Hashable, CustomStringConvertible {
+    public let description: String
+
+    public static let noDate: Doubt = Doubt(description: "is no date")
+    public static let noTime: Doubt = Doubt(description: "is no time")
+    public static let noCentury: Doubt = Doubt(description: "has no century")
+    public static let dayOrMonth: Doubt = Doubt(
+      description: "may have the day or the month first (say which with the option csv.dates)")
+    public static let thousandsOrDecimals: Doubt = Doubt(
+      description: "may have thousands or decimals (say which with the option csv.decimals)")
+  }
+
+  private let columns: Columns
+  private let statedOrder: DayOrder?
+  private let statedMark: DecimalMark?
+  private var decimalMarks: [Int: UInt8] = [:]
+  private var shownOrders: [Int: Set<DayOrder>] = [:]
+
+  /// Makes the spelling of a table of which no cell has been seen.
   ///
   /// - Parameters:
-  ///   - rows: The first rows of the table.
-  ///   - angles: The columns of angles. Those are never in the thousands, so any mark in them is a decimal one.
-  ///   - numbers: The columns of other numbers.
-  ///   - dates: The columns of dates, which may have a time of day too.
-  public init(of rows: [[String]], angles: [Int], numbers: [Int], dates: [Int]) {
-    func cells(in column: Int) -> some Sequence<String> {
-      rows.lazy.compactMap { $0.dropFirst(column).first?.unguarded.trimmed }
-    }
-
-    for column in angles + numbers {
-      let marks = cells(in: column).lazy.compactMap { $0.shownDecimalMark(mayHaveThousands: numbers.contains(column)) }
-      decimalMarks[column] = marks.first { _ in true }
-    }
-    let shownMarks = Set(decimalMarks.values)
-    for column in numbers where decimalMarks[column] == nil && shownMarks.count == 1 {
-      decimalMarks[column] = shownMarks.first
-    }
-    let days = Set(dates.flatMap { cells(in: $0).compactMap(\.dayWithYearLast) })
-    let orders = Set(days.compactMap(TypedDate.init).filter { $0.possibleOrders.count == 1 }.flatMap(\.possibleOrders))
-    dayOrder = orders.count == 1 ? orders.first : nil
+  ///   - columns: What its columns hold.
+  ///   - usualOrder: The order of dates that the table's layout is known to have.
+  ///   - context: The source of the options.
+  public init(of columns: Columns = Columns(), usualOrder: DayOrder? = nil, _ context: HandlerContext) {
+    self.columns = columns
+    statedOrder = context.value(of: .csvDates) ?? usualOrder
+    statedMark = context.value(of: .csvDecimals)
   }
 
   /// The number in a cell, unless it has none, or nothing says whether its comma parts thousands.
   public func number(_ text: String, in column: Int) -> Double? {
-    guard let mark = text.utf8.markBeforeThreeDigits else {
-      return text.decimalValue ?? text.mendedDecimal?.decimalValue
-    }
+    guard text.utf8.markBeforeThreeDigits != nil else { return text.decimalValue ?? text.mendedDecimal?.decimalValue }
+    return decimal(text, in: column)?.decimalValue
+  }
+
+  /// The same number as programs spell it.
+  func decimal(_ text: String, in column: Int?) -> String? {
+    guard let mark = text.utf8.markBeforeThreeDigits else { return text.mendedDecimal }
     // Without any evidence, a period is what programs write.
-    guard let decimalMark = decimalMarks[column] ?? (mark == .period ? mark : nil) else { return nil }
-    guard mark != decimalMark else { return text.mendedDecimal?.decimalValue }
-    return String(decoding: text.utf8.filter { $0 != mark }, as: UTF8.self).decimalValue
+    guard let decimalMark = decimalMark(in: column) ?? (mark == .period ? mark : nil) else { return nil }
+    return mark == decimalMark ? text.mendedDecimal : String(decoding: text.utf8.filter { $0 != mark }, as: UTF8.self)
   }
 
   /// Whether a column's numbers are known to have decimal commas.
-  public func hasDecimalCommas(in column: Int) -> Bool { decimalMarks[column] == .comma }
-}
+  public func hasDecimalCommas(in column: Int) -> Bool { decimalMark(in: column) == .comma }
 
-extension UInt8 {
-  fileprivate var isNumberMark: Bool { self == .period || self == .comma }
-}
-
-extension BidirectionalCollection<UInt8> {
-  private static var groupSize: Int { 3 }
-
-  /// The mark in a number such as `14,505`, which may part thousands or decimals.
-  fileprivate var markBeforeThreeDigits: UInt8? {
-    let digits = drop { $0 == .hyphen || $0 == .plus }
-    let leading = digits.prefix(while: \.isASCIIDigit)
-    guard let mark = digits[leading.endIndex...].first, mark.isNumberMark else { return nil }
-    let trailing = digits[leading.endIndex...].dropFirst()
-    let couldLead = (1...Self.groupSize).contains(leading.count) && leading.first != UInt8(ascii: "0")
-    return couldLead && trailing.count == Self.groupSize && trailing.allSatisfy(\.isASCIIDigit) ? mark : nil
-  }
-}
-
-extension String {
-  /// The decimal mark that the numbers in this text show, if they do.
-  fileprivate func shownDecimalMark(mayHaveThousands: Bool) -> UInt8? {
-    guard containsByte(where: \.isNumberMark) else { return nil }
-    for run in Array(utf8).split(whereSeparator: { !$0.isASCIIDigit && !$0.isNumberMark }) {
-      guard let end = run.lastIndex(where: \.isASCIIDigit), case let number = run[...end],
-        let last = number.last(where: \.isNumberMark), number.count(where: { $0 == last }) == 1
-      else { continue }
-      if !mayHaveThousands || number.markBeforeThreeDigits == nil { return last }
+  /// The day in a cell, with any time of day.
+  ///
+  /// - Parameters:
+  ///   - text: The cell's text.
+  ///   - column: Its column, if that is known.
+  ///   - earliestYear: What settles the century of a year with two digits. Without it, such a year gives no day.
+  public func time(_ text: String, in column: Int?, notBefore earliestYear: Int? = nil) throws(Doubt) -> TypedTime {
+    if let day = CalendarDay(text) { return TypedTime(day: day) }
+    let parts = TypedTime.parts(of: text.trimmed)
+    guard let date = TypedDate(parts.day) else { throw .noDate }
+    let clock = parts.clock.flatMap(TypedClock.init)
+    guard (clock == nil) == (parts.clock == nil) else { throw .noTime }
+    guard let (typedYear, month, day) = date.day(in: try order(of: date, in: column)) else { throw .noDate }
+    var year = typedYear
+    let century = 100
+    if year < century {
+      guard let earliestYear else { throw .noCentury }
+      year = earliestYear + (year - earliestYear % century + century) % century
     }
-    return nil
+    guard let found = CalendarDay(year: year, month: month, day: day) else { throw .noDate }
+    return TypedTime(day: found, clock: clock)
   }
 
-  /// The date at the start of a cell, if it is three numbers of which the last is the year.
-  fileprivate var dayWithYearLast: String? {
-    let yearSize = 4
-    let firstNumber = utf8.prefix(while: \.isASCIIDigit)
-    guard !firstNumber.isEmpty, firstNumber.count < yearSize else { return nil }
-    let day = utf8.prefix { $0.isASCIIDigit || $0 == .slash || $0 == .hyphen }
-    return String(day)
+  private func order(of date: TypedDate, in column: Int?) throws(Doubt) -> DayOrder {
+    // In `24/05/13`, nothing shows that the year comes first.
+    if statedOrder == .yearFirst, !date.statesItsOrder, date.hasShortYear { return .yearFirst }
+    guard date.isAmbiguous else {
+      guard let only = date.possibleOrders.first else { throw .noDate }
+      return only
+    }
+    let own = column.flatMap { shownOrders[$0] }
+    let shown = own ?? Set(shownOrders.values.joined())
+    guard let order = shown.count == 1 ? shown.first : statedOrder, order != .yearFirst else { throw .dayOrMonth }
+    return order
+  }
+
+  private func decimalMark(in column: Int?) -> UInt8? {
+    if let own = column.flatMap({ decimalMarks[$0] }) { return own }
+    guard let first = decimalMarks.values.first, decimalMarks.values.allSatisfy({ $0 == first }) else {
+      return statedMark?.byte
+    }
+    return first
+  }
+}
+
+// Gathering the evidence.
+extension TableSpelling {
+  /// Notes what a row's cells show.
+  mutating func observe(_ row: [String]) {
+    for column in columns.angles where column < row.count && decimalMarks[column] == nil {
+      decimalMarks[column] = row[column].shownDecimalMark(mayHaveThousands: false)
+    }
+    for column in columns.numbers where column < row.count && decimalMarks[column] == nil {
+      decimalMarks[column] = row[column].shownDecimalMark(mayHaveThousands: true)
+    }
+    for column in columns.dates where column < row.count {
+      guard let orders = row[column].dateWithYearLast?.possibleOrders, orders.count == 1 else { continue }
+      shownOrders[column, default: []].formUnion(orders)
+    }
+  }
+
+  /// Whether a later row could yet change how one of this row's cells is read.
+  func awaitsEvidence(for row: [String]) -> Bool {
+    for column in columns.numbers where column < row.count && decimalMarks[column] == nil {
+      guard let mark = row[column].unguarded.trimmed.utf8.markBeforeThreeDigits else { continue }
+      // A logger's thousands of `412.345` beside `47.5` are beyond doubt.
+      if mark != .period || decimalMark(in: column) != .period { return true }
+    }
+    return columns.dates.contains { column in
+      column < row.count && shownOrders[column] == nil && row[column].dateWithYearLast?.isAmbiguous == true
+    }
+  }
+
+  /// The columns of which no cell has shown anything yet.
+  var openColumns: [Int] {
+    columns.numbers.filter { decimalMarks[$0] == nil } + columns.dates.filter { shownOrders[$0] == nil }
+  }
+
+  /// Gives each of a workbook's true numbers that would be read as thousands one more zero.
+  func markTrueNumbers(in row: inout [String]) {
+    for column in columns.numbers where column < row.count {
+      // A workbook's texts are guarded, so a bare `1.234` is a true number.
+      if row[column].utf8.markBeforeThreeDigits == .period, hasDecimalCommas(in: column) { row[column] += "0" }
+    }
   }
 }

@@ -8,6 +8,13 @@ public struct TypedDate: Hashable, Sendable {
     ["jul", "juil"], ["aug", "aoû", "aou", "ago"], ["sep"], ["oct", "okt"], ["nov"], ["dec", "dez", "déc", "dic"],
   ]
 
+  /// Words that say nothing, as in `1 de mayo` or `the 1st of May`.
+  private static let fillers: Set<String> = ["de", "del", "of", "the", "den", "le", "at", "um", "à"]
+  /// How the days of the week start. One before a date says no more than that does.
+  private static let weekdays: [String] = [
+    "mo", "tu", "we", "th", "fr", "sa", "sá", "su", "di", "mi", "do", "so", "lu", "me", "je", "ju", "ve", "vi", "mar",
+  ]
+
   private let numbers: [Int]
   /// The orders in which the numbers make a date. If there are several, the column or the user must settle it.
   public private(set) var possibleOrders: [DayOrder]
@@ -17,7 +24,10 @@ public struct TypedDate: Hashable, Sendable {
 
   /// Takes a date of three numbers, or of two and the name of a month.
   public init?(_ text: String) {
-    var words = text.split { !$0.isLetter && !$0.isNumber }.map { $0.lowercased() }.filter { $0 != "de" }
+    var words = text.withASCIIDigits.split { !$0.isLetter && !$0.isNumber }.map { $0.lowercased() }
+    words.removeAll(where: Self.fillers.contains)
+    if words.count == 4, Self.weekdays.contains(where: words[0].hasPrefix) { words.removeFirst() }
+    words = words.map(\.withoutOrdinalEnding)
     if words.count == 1, words[0].count == "20240309".count {
       words = [words[0].prefix(4), words[0].dropFirst(4).prefix(2), words[0].suffix(2)].map(String.init)
     }
@@ -48,10 +58,20 @@ public struct TypedDate: Hashable, Sendable {
       case .monthFirst: (numbers[2], numbers[0], numbers[1])
       case .yearFirst: (numbers[0], numbers[1], numbers[2])
       }
-    let spelling = "\(date.year.zeroPadded(to: 4))-\(date.month.zeroPadded(to: 2))-\(date.day.zeroPadded(to: 2))"
-    return Timestamp(spelling + "T00:00:00") == nil ? nil : date
+    return CalendarDay(year: date.year, month: date.month, day: date.day) == nil ? nil : date
   }
+
+  /// Whether none of its numbers has more than two digits.
+  var hasShortYear: Bool { numbers.allSatisfy { $0 < 100 } }
 
   /// Whether its possible orders give different days.
   public var isAmbiguous: Bool { possibleOrders.count > 1 && numbers[0] != numbers[1] }
+}
+
+extension String {
+  /// The number in `1st`, `22nd` or `1er`.
+  fileprivate var withoutOrdinalEnding: String {
+    let digits = prefix(while: \.isNumber)
+    return !digits.isEmpty && ["st", "nd", "rd", "th", "er"].contains(dropFirst(digits.count)) ? String(digits) : self
+  }
 }

@@ -1,48 +1,73 @@
 @_spi(Plugins) import FerryBasics
 @_spi(Plugins) import FerryGist
 
-/// A day as people spell it, with or without a time of day after it: `1.5.2024 14:30` or `May 1, 2024 2:30 PM`.
-struct TypedTime {
-  private let day: TypedDate
-  private let clock: String
+/// A time of day as people spell it: `14:30`, `2:30:15.5 PM`, `9am`, `14h30` or `14:30 UTC`.
+@_spi(Plugins) public struct TypedClock: Hashable, Sendable {
+  /// The seconds since midnight.
+  public let seconds: Double
+  /// The seconds by which its zone is east of UTC, if it names one.
+  public let zoneOffset: Int?
 
-  init?(_ text: String) {
-    let clockStart = text.firstIndex(of: ":").map { colon in
-      text[..<colon].lastIndex { !$0.isNumber }.map(text.index(after:)) ?? text.startIndex
+  /// Reads a time of day, unless the clock has none such.
+  public init?(_ text: String) {
+    var rest = text.withASCIIDigits.asciiLowercased.filter { !$0.isWhitespace }[...]
+    let digits = rest.prefix { $0.isASCII && ($0.isNumber || ":.,h".contains($0)) }
+    rest = rest.dropFirst(digits.count)
+    var parts = digits.split { !$0.isNumber }
+    let half = [["am", "a.m."], ["pm", "p.m."]].firstIndex { rest.take(oneOf: $0) }
+    let saysItIsATime = rest.take(oneOf: ["uhr"]) || half != nil || digits.contains("h")
+    // A bare `14.30` may as well be a number.
+    guard saysItIsATime || digits.contains(":") || parts.count > 2, (1...4).contains(parts.count) else { return nil }
+    let fraction = parts.count == 4 ? "." + parts.removeLast() : ""
+    guard var hour = Int(parts[0]), parts.dropFirst().allSatisfy({ $0.count == 2 }) else { return nil }
+    if let half {
+      guard (0...12).contains(hour) else { return nil }
+      hour = hour % 12 + half * 12
     }
-    let dayText = text[..<(clockStart ?? text.endIndex)].trimmed
-    guard let day = TypedDate(dayText.hasSuffix("T") ? String(dayText.dropLast()) : dayText),
-      let clock = Self.clock(of: clockStart.map { String(text[$0...]) } ?? "0:00")
-    else { return nil }
-    self.day = day
-    self.clock = clock
+    let clock = ([hour.zeroPadded(to: 2)[...]] + parts.dropFirst() + ["00", "00"]).prefix(3).joined(separator: ":")
+    let spelling = "1970-01-01T\(clock)\(fraction)\(rest.asciiUppercased)"
+    guard let stamp = Timestamp(Timestamp.mending(spelling) ?? spelling) else { return nil }
+    seconds = stamp.date.timeIntervalSince1970 + Double(stamp.zoneOffset)
+    zoneOffset = stamp.hasZone ? stamp.zoneOffset : nil
+  }
+}
+
+/// What a cell says of a day, with the time of day if it has one.
+@_spi(Plugins) public struct TypedTime: Hashable, Sendable {
+  public let day: CalendarDay
+  public var clock: TypedClock?
+
+  /// What the clock shows, which is midnight for a day alone.
+  public var wallTime: WallTime { WallTime(day, second: Int(clock?.seconds ?? 0)) }
+
+  /// The instant. Unless the cell names a zone it is one in `zone`, or else in UTC.
+  public func date(assuming zone: TimeZone?) -> Date {
+    let fraction = (clock?.seconds ?? 0).truncatingRemainder(dividingBy: 1)
+    if let offset = clock?.zoneOffset { return wallTime.date { _ in offset } + fraction }
+    return wallTime.date(in: zone ?? .gmt) + fraction
   }
 
-  /// The order of its numbers, unless several give different days and none was stated.
-  func order(preferring stated: DayOrder?) -> DayOrder? {
-    if day.statesItsOrder { return day.possibleOrders.first }
-    if let stated, day.possibleOrders.isEmpty || day.possibleOrders.contains(stated) { return stated }
-    return day.isAmbiguous ? nil : day.possibleOrders.first
-  }
-
-  /// The instant in UTC, unless the text names another zone. A year of two digits could be of any century, and gives none.
-  func date(in order: DayOrder) -> Date? {
-    guard let (year, month, day) = day.day(in: order), year >= 100 else { return nil }
-    let text = "\(year.zeroPadded(to: 4))-\(month.zeroPadded(to: 2))-\(day.zeroPadded(to: 2))T\(clock)"
-    return Timestamp(Timestamp.mending(text) ?? text)?.date
-  }
-
-  /// A time of day as ISO 8601 spells it.
-  private static func clock(of text: String) -> String? {
-    let digits = text.prefix { $0.isNumber || $0 == ":" }
-    var numbers = digits.split(separator: ":").compactMap { Int($0) }
-    var rest = text.dropFirst(digits.count).trimmed.asciiUppercased
-    guard (2...3).contains(numbers.count) else { return nil }
-    if let half = ["AM", "PM"].firstIndex(where: rest.hasPrefix) {
-      guard (1...12).contains(numbers[0]) else { return nil }
-      numbers[0] = numbers[0] % 12 + half * 12
-      rest = rest.dropFirst("AM".count).trimmed
+  /// The text of the day and that of the time of day in `1.5.2024 14:30` or `May 1, 2024 2:30 PM`.
+  static func parts(of text: String) -> (day: String, clock: String?) {
+    guard let colon = text.firstIndex(of: ":") else {
+      // A time such as `9am` or `14h30` is the last word.
+      let start = text.lastIndex(where: \.isNumber).flatMap { text[..<$0].lastIndex(of: " ") }
+      guard let start, case let clock = String(text[start...]), TypedClock(clock) != nil, TypedDate(clock) == nil
+      else { return (text, nil) }
+      return (String(text[..<start]), clock)
     }
-    return (numbers + [0]).prefix(3).map { $0.zeroPadded(to: 2) }.joined(separator: ":") + rest
+    let start = text[..<colon].lastIndex { !$0.isNumber }.map(text.index(after:)) ?? text.startIndex
+    let day = text[..<start].trimmed
+    let isJoined = day.hasSuffix("T") && day.dropLast().last?.isNumber == true
+    return (isJoined ? String(day.dropLast()) : day, String(text[start...]))
+  }
+}
+
+extension Substring {
+  /// Takes off the first of these that it starts with.
+  fileprivate mutating func take(oneOf prefixes: [String]) -> Bool {
+    guard let prefix = prefixes.first(where: hasPrefix) else { return false }
+    removeFirst(prefix.count)
+    return true
   }
 }

@@ -1,16 +1,13 @@
 @_spi(Plugins) import FerryKit
 
-/// A table that is being rewritten in its own layout, for as long as its contacts fit that.
-final class ContactTableMirror {
+/// Puts the rows of one table's contacts into its mirror, with their edits.
+final class OwnContactRows {
   private let table: ContactRow.Table
   private let audience: Layout.Audience
   private let context: HandlerContext
-  /// The rows wait here, since a later contact may need the table to be written anew.
-  private let spool: Spool = Spool()
-  private let sink: ByteSink
-  private let writer: TableWriter
+  private let mirror: TableMirror
   private var patcher: ContactRowPatcher
-  private var dayOrder: DayOrder?
+  private var spelling: TableSpelling?
 
   /// - Returns: `nil` if the caller has asked for another layout than the table's.
   init?(of table: ContactRow.Table, _ context: HandlerContext) throws {
@@ -22,11 +19,7 @@ final class ContactTableMirror {
     self.context = context
     // Google's and Outlook's own tables go back to their importers, unless they become a workbook.
     audience = output.conforms(to: .text) ? Layout(for: table.type).audience : .spreadsheet
-    let keepsSemicolons =
-      table.head.separator == .semicolon && !context.type.conforms(to: .tabSeparatedText)
-      && context.value(of: .csvSeparator) == nil
-    sink = ByteSink(push: spool.write)
-    writer = try TableWriter(sink, separator: keepsSemicolons ? .semicolon : nil, marksByteOrder: false, context)
+    mirror = try TableMirror(of: table.head, context)
     patcher = ContactRowPatcher(table.columns, mayAddColumns: Layout(for: table.type).audience != .importer, context)
   }
 
@@ -35,39 +28,32 @@ final class ContactTableMirror {
   /// - Returns: `false` if it is not of this table, or does not fit its layout any longer.
   func add(_ row: ContactRow, of card: Contact, editedFrom asRead: Contact?) throws -> Bool {
     guard row.table === table else { return false }
-    dayOrder = row.dayOrder ?? dayOrder
+    spelling = row.spelling
     // Cells beyond the header must not come to stand under an added one.
     if row.cells.count > table.columns.count, row.cells[table.columns.count...].contains(where: { !$0.isEmpty }) {
       guard patcher.forgoAddingColumns() else { return false }
     }
     guard let cells = asRead.map({ patcher.cells(of: row, readAs: $0, editedTo: card) }) ?? row.cells else {
-      let layout = RecordField("layout", .contactOther, .text(""), title: "the layout")
-      context.report(.approximated, layout, "its columns have no room for the change, so the table was written anew")
+      mirror.reportMisfit(under: .contactOther)
       return false
     }
-    try writer.write(cells.enumerated().map { spelling(of: $1, in: $0) })
+    try mirror.add(cells.enumerated().map { guarded($1, in: $0) })
     return true
   }
 
   func write(to output: ByteSink) throws {
     let added = patcher.columns.dropFirst(table.columns.count).map(\.heading)
-    let top = try TableWriter(output, separator: writer.separator, marksByteOrder: false, context)
-    try top.write((table.head.headings.map(\.unguarded) + added).map(\.guardedUnlessValue))
-    try sink.close()
-    try spool.source().copy(to: output)
+    try mirror.write(below: [table.head.headings.map(\.unguarded) + added], to: output)
   }
 
   /// Reads the cards of the rows so far back.
   func replay(_ take: (Contact) throws -> Void) throws {
-    try sink.close()
-    let silent = context.muted
-    var rows = try TableRows(spool.source(), separator: writer.separator, silent)
-    var builder = CardBuilder(patcher.columns, silent)
-    builder.dayOrder = dayOrder
-    while let cells = try rows.next() { try take(builder.card(of: cells.map(\.unguarded))) }
+    var builder = CardBuilder(patcher.columns, context.muted)
+    builder.spelling = spelling ?? builder.spelling
+    try mirror.replay { try take(builder.card(of: $0)) }
   }
 
-  private func spelling(of cell: String, in column: Int) -> String {
+  private func guarded(_ cell: String, in column: Int) -> String {
     let part = column < patcher.columns.count ? patcher.columns[column].part : .unknown
     guard audience == .importer else {
       let isText = [.value(.phone), .possiblePhone, .postalCode, .box, .street, .fullName, .note].contains(part)

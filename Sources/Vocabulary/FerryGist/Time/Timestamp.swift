@@ -30,7 +30,14 @@ public struct Timestamp: Hashable, Sendable {
     hasZone = !scanner.isAtEnd
     guard let offset = hasZone ? scanner.zoneOffset() : 0, scanner.isAtEnd else { return nil }
     zoneOffset = offset
-    date = Date(timeIntervalSince1970: Double(day * TimestampScanner.secondsPerDay + seconds - offset) + fraction)
+    date = Date(timeIntervalSince1970: Double(day * CalendarDay.secondsPerDay + seconds - offset) + fraction)
+  }
+
+  /// The instant, where a time without a zone is one in `zone`.
+  public func date(assuming zone: TimeZone?) -> Date {
+    guard !hasZone, let zone else { return date }
+    let shown = WallTime(date, in: .gmt)
+    return date + (shown.date(in: zone).timeIntervalSince1970 - Double(shown.secondsSince1970))
   }
 
   /// An instant in UTC, rounded to a millisecond.
@@ -48,9 +55,9 @@ public struct Timestamp: Hashable, Sendable {
     let steps = Int(((date.timeIntervalSinceReferenceDate - whole) * Double(stepsPerSecond)).rounded())
     let seconds = Int(whole + Date.timeIntervalBetween1970AndReferenceDate) + steps / stepsPerSecond
     let microseconds = steps % stepsPerSecond * (1_000_000 / stepsPerSecond)
-    let day = Int((Double(seconds) / Double(TimestampScanner.secondsPerDay)).rounded(.down))
-    let clock = seconds - day * TimestampScanner.secondsPerDay
-    let civil = TimestampScanner.civilDate(daysSince1970: day)
+    let day = Int((Double(seconds) / Double(CalendarDay.secondsPerDay)).rounded(.down))
+    let clock = seconds - day * CalendarDay.secondsPerDay
+    let civil = CalendarDay(daysSince1970: day).components
     return String(unsafeUninitializedCapacity: "2024-03-09T14:05:33.000000Z".utf8.count) { text in
       var count = 0
       func put(_ number: Int, digits: Int = 2, then mark: Unicode.Scalar) {
@@ -117,8 +124,6 @@ public struct Timestamp: Hashable, Sendable {
 
 /// Reads the parts of a timestamp from left to right.
 private struct TimestampScanner {
-  static let secondsPerDay: Int = 24 * 3600
-
   private let bytes: UnsafeBufferPointer<UInt8>
   private var position: Int = 0
 
@@ -136,18 +141,14 @@ private struct TimestampScanner {
     guard let year = number(digits: 4, in: 0...9999), take("-"), let month = number(in: 1...12), take("-") else {
       return nil
     }
-    let first = Self.days(toFirstOf: month, year)
-    let daysInEveryMonth = 28
-    guard let day = number(in: 1...31), day <= daysInEveryMonth || first + day <= Self.days(toFirstOf: month + 1, year)
-    else { return nil }
-    return first + day - 1
+    return number(in: 1...31).flatMap { CalendarDay(year: year, month: month, day: $0) }?.daysSince1970
   }
 
   /// A day may end at 24:00, and a minute may have a leap second.
   mutating func secondsOfDay() -> Int? {
     guard let minutes = clock(hours: 0...24), take(":"), let second = number(in: 0...60) else { return nil }
     let seconds = minutes * 60 + second
-    return seconds <= Self.secondsPerDay ? seconds : nil
+    return seconds <= CalendarDay.secondsPerDay ? seconds : nil
   }
 
   mutating func fraction() -> Double? {
@@ -190,26 +191,5 @@ private struct TimestampScanner {
     guard !isAtEnd, bytes[position].isASCIIDigit else { return nil }
     position += 1
     return Int(bytes[position - 1] - UInt8(ascii: "0"))
-  }
-
-  static func civilDate(daysSince1970 day: Int) -> (year: Int, month: Int, day: Int) {
-    // The mean length of a year is off by a few days at most.
-    var year = 1971 + Int((Double(day) / 365.2425).rounded(.down))
-    while days(toFirstOf: 1, year) > day { year -= 1 }
-    var month = min(12, (day - days(toFirstOf: 1, year)) / 29 + 1)
-    while days(toFirstOf: month, year) > day { month -= 1 }
-    return (year, month, day - days(toFirstOf: month, year) + 1)
-  }
-
-  /// Days from 1970, counted in years that start in March, so that the leap day comes last.
-  private static func days(toFirstOf month: Int, _ year: Int) -> Int {
-    // One more cycle of the calendar keeps January of the year 0 positive.
-    let years = year + 400 - (month < 3 ? 1 : 0)
-    let months = (month + 9) % 12
-    let leapDays = years / 4 - years / 100 + years / 400
-    // From March on, each five months have 153 days.
-    let daysInYear = (153 * months + 2) / 5
-    let daysTo1970 = 865_565
-    return years * 365 + leapDays + daysInYear - daysTo1970
   }
 }

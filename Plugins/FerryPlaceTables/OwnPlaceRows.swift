@@ -1,0 +1,47 @@
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
+
+/// Puts the rows of one table's places into its mirror, with their edits.
+final class OwnPlaceRows {
+  private let head: TableHead
+  private let context: HandlerContext
+  private let mirror: TableMirror
+  private let nameColumn: Int?
+  /// The headings as the reader understood them.
+  private let understood: [String]
+  /// The same, with those that edits have added.
+  private var headings: [String]
+
+  init(_ head: TableHead, readAs understood: [String], _ context: HandlerContext) throws {
+    self.head = head
+    self.context = context
+    self.understood = understood
+    mirror = try TableMirror(of: head, context)
+    headings = understood
+    nameColumn = headings.firstIndex { Heading($0).meaning == .name }
+  }
+
+  /// Adds the rows that a place had, with any edit.
+  ///
+  /// - Returns: `false` if they are not of this table, or do not fit its layout any longer.
+  func add(_ piece: TablePiece, of place: Place, editedFrom asRead: Place?) throws -> Bool {
+    guard case .rows(var rows, under: understood, let spelling) = piece else { return false }
+    if let asRead {
+      guard let patch = try RowPatch(rows, under: headings, spelling, of: asRead, editedTo: place, context) else {
+        mirror.reportMisfit(under: .placeTableMargins)
+        return false
+      }
+      headings = patch.headings
+      rows = patch.rows
+    }
+    for row in rows {
+      try mirror.add(row.enumerated().map { $0 == nameColumn ? $1.guarded : $1.guardedUnlessValue })
+    }
+    return true
+  }
+
+  func write(to output: ByteSink) throws {
+    let header = head.withUnits(head.headings) + headings.dropFirst(understood.count)
+    try mirror.write(below: head.titleRows + [header], to: output)
+  }
+}
