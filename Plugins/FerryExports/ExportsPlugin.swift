@@ -15,7 +15,7 @@ extension Facet {
   public static let timelineDetails: Facet = Facet("timeline.details", title: "other details of the Timeline")
   /// The files of an export that are no activities, such as a profile or all-day monitoring.
   public static let exportExtras: Facet = Facet(
-    "export.extras", counting: Noun("file that holds no activity", plural: "files that hold no activity"))
+    "export.extras", counting: Noun("other file of the export", plural: "other files of the export"))
 }
 
 /// Reads what people take with them when they leave Google, Strava or Garmin.

@@ -142,6 +142,9 @@ struct Picture: ~Copyable {
         context.report(.approximated, .name, "'\(words.excerpt)' was cut short", at: label.location)
       }
     }
+    if case let leftOut = drawing.labels.count - placed.count - legend.count, leftOut > 0 {
+      context.note("left out \(leftOut) of \(drawing.labels.count.counting("label")), for which the map has no room")
+    }
     return (placed, legend)
   }
 

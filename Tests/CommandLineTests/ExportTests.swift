@@ -54,7 +54,7 @@ struct ExportTests: ToolSuite {
     #expect(try files(in: "rides") == ["Feierabendrunde.gpx", "Morgenlauf.gpx"])
     #expect(try text("rides/Feierabendrunde.gpx").contains("<desc>Kalt\nund nass</desc>"))
     #expect(try text("rides/Morgenlauf.gpx").contains("<type>running</type>"))
-    #expect(result.error.contains("skipped 2 files that hold no activity"))
+    #expect(result.error.contains("skipped 2 other files of the export"))
     #expect(result.error.contains("'Yoga': the export has no file of it"))
     #expect(await ferry("convert @export.zip --edit summary -o @rides.csv").status == 0)
     #expect(try await names(in: "rides.csv") == ["Feierabendrunde", "Morgenlauf"])
@@ -71,7 +71,7 @@ struct ExportTests: ToolSuite {
     #expect(refused.error.contains("(2.fit)") && refused.error.contains("--salvage"), "\(refused.error)")
     let result = await ferry("convert @g.zip --split --salvage --to gpx -o @rides")
     #expect(try files(in: "rides") == ["2024-03-22 cycling.gpx"])
-    #expect(result.error.contains("files that hold no activity"))
+    #expect(result.error.contains("other files of the export"))
     #expect(!result.error.contains("workout"))
   }
 

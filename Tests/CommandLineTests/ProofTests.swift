@@ -25,7 +25,7 @@ struct ProofTests: ToolSuite {
     #expect(!run.output.contains("is missing"))
 
     #expect(await ferry("convert @all.vcf --where name~Mara -o @fewer.vcf").status == 0)
-    #expect(await ferry("diff @in @fewer.vcf").output.contains("'Femi Holm' is missing (@in/book.ldif:1)"))
+    #expect(await ferry("diff @in @fewer.vcf -v").output.contains("'Femi Holm' is missing (@in/book.ldif:1)"))
   }
 
   @Test func tellsDifferencesAcrossFormatsInRealUnits() async throws {
@@ -55,7 +55,8 @@ struct ProofTests: ToolSuite {
   @Test func verifiesOnlyWhatCanBeReadBack() async throws {
     try copy("maps/laps.fit", to: "laps.fit")
     let run = await ferry("convert @laps.fit -o @laps.gpx --verify")
-    #expect(run.error.hasSuffix("  verified 1 record with 23 values: the output differs only as reported\n"))
+    #expect(
+      run.error.contains("  verified 1 record with 23 values, as Ferry reads the input: it reads those, changed only"))
     let picture = await ferry("convert @laps.fit -o @laps.svg --verify")
     #expect(picture.status == 2)
     #expect(picture.error.contains("no plugin reads it back"))
@@ -64,7 +65,7 @@ struct ProofTests: ToolSuite {
   @Test func putsMeasurementsFirstAndAFilesOwnDetailsLast() async throws {
     try copy("maps/laps.fit", to: "laps.fit")
     let lines = await ferry("convert @laps.fit -o @laps.gpx").error.split(separator: "\n")
-    #expect(lines[1].hasPrefix("  dropped distances from 1 track (2 points)"))
+    #expect(lines[1].hasPrefix("  dropped distances from 1 track (2 points; "))
     #expect(lines.last == "  dropped the file's own details: further totals")
     #expect(await ferry("convert @laps.fit -o @laps.gpx -v").error.contains("    fields: points.distance\n"))
     #expect(await ferry("convert @laps.fit -o @laps.svg").error.split(separator: "\n").count == 2)

@@ -46,6 +46,16 @@ struct LDIFEntry: Sendable {
   /// Its kinds in lower case, but for the one that every entry has.
   var classes: [String] { values(of: "objectclass").map(\.asciiLowercased).filter { $0 != "top" } }
 
+  /// Reports its name, its classes and the like. A secret stands as bytes, which no message shows.
+  func reportWhatGoesOnNoCard(to context: HandlerContext) {
+    for attribute in attributes where attribute.goesOnNoCard {
+      let text = attribute.text ?? attribute.data?.base64EncodedString() ?? ""
+      let value: RecordField.Value = LDIFWords.isSecret(attribute.name) ? .bytes(Data(text.utf8)) : .text(text)
+      context.report(
+        .dropped, RecordField(attribute.name, .contactOther, value, title: "'\(attribute.name.excerpt)'"), "")
+    }
+  }
+
   func values(of name: String) -> [String] {
     let length = name.utf8.count
     let own = attributes.indices.filter { index in

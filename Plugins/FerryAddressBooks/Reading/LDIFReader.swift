@@ -26,7 +26,7 @@ struct LDIFReader {
   private var held: (card: Contact, entry: LDIFEntry, line: Int)?
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Contact) throws -> Void) throws {
-    let isRewriting = context.outputType == .ldif
+    let isRewriting = context.outputType == .ldif || context.comparesOneFormat
     var reader = LDIFReader(
       context: context, isRewriting: isRewriting, builder: LDIFCardBuilder(context: context))
     do {
@@ -129,6 +129,7 @@ struct LDIFReader {
     while ready.entry.lines.last?.isEmpty == true { ready.entry.lines.removeLast() }
     ready.card.remember(ready.entry)
     context.location.line = ready.line
+    if context.comparesOneFormat { context.doubting { ready.entry.reportWhatGoesOnNoCard(to: context) } }
     try emit(ready.card)
   }
 }

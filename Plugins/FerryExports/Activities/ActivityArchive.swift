@@ -45,7 +45,7 @@ enum ActivityArchive {
         }
         @Sendable func described(_ place: Place) -> Place { row?.describe(place) ?? place }
         if isActivity, try context.readEntry(zip.source(of: entry), named: entry.name, changing: described) { return }
-        context.report(.skipped, .exportExtras, "")
+        context.report(.skipped, .exportExtras, isActivity ? "it has no positions and no times" : "it is no recording")
       }
     }
     guard let tableEntry else { return }

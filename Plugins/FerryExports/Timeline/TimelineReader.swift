@@ -12,6 +12,11 @@ struct TimelineReader {
     "activity": "Google's guesses at the kind of movement",
     "activityRecord": "Google's guesses at the kind of movement",
     "simplifiedRawPath": "the positions during visits", "waypointPath": "Google's guesses at the way",
+    "startTime": "the times of entries without a place", "endTime": "the times of entries without a place",
+    "centerLatE7": "the middles of visits", "centerLngE7": "the middles of visits",
+    "travelMode": "Google's guesses at the kind of movement", "parkingEvent": "where a car was parked",
+    "parking": "where a car was parked", "transitPath": "the stops of public transport",
+    "roadSegment": "Google's guesses at the way",
     "distance": "Google's distances", "distanceMeters": "Google's distances",
   ]
 
@@ -118,7 +123,7 @@ struct TimelineReader {
       return RecordField.Topic(
         subject, .timelineDetails, title: "how and how surely Google knows things", role: .fileDetail)
     }
-    return RecordField.Topic(subject, .timelineDetails, title: titles[subject] ?? "'\(subject.excerpt)'")
+    return RecordField.Topic(subject, .timelineDetails, title: titles[subject] ?? "other notes of Google's")
   }
 }
 

@@ -12,7 +12,7 @@ extension GPX.Record {
     case .header(let header): header.fields
     case .waypoint(let point): point.fields
     case .route(let route): route.content.fields + Self.fields(of: [route.points])
-    case .track(let track): track.content.fields + Self.fields(of: points)
+    case .track(let track): track.content.fields + track.segments.flatMap(\.content.fields) + Self.fields(of: points)
     }
   }
 
@@ -47,11 +47,12 @@ extension GPX.Record {
 
   private static func fields(of runs: [[GPX.Point]]) -> [RecordField] {
     var fields: [RecordField] = []
-    func add(_ facet: Facet, _ series: RecordField.Series) {
-      if series.count > 0 { fields.append(RecordField(ofPoints: facet, .series(series))) }
-    }
+    let rowCount = runs.map(\.count).reduce(0, +)
     func add(_ facet: Facet, count: Int, _ value: @escaping @Sendable (GPX.Point) -> RecordField.Value?) {
-      add(facet, RecordField.Series(count: count, of: "point", runs: { runs.map { $0.compactMap(value) } }))
+      guard count > 0 else { return }
+      let series = RecordField.Series(count: count, of: "point", runs: { runs.map { $0.compactMap(value) } })
+        .inRows(rowCount) { runs.joined().enumerated().compactMap { value($1) == nil ? nil : $0 } }
+      fields.append(RecordField(ofPoints: facet, .series(series)))
     }
 
     let points = runs.joined()
@@ -63,36 +64,42 @@ extension GPX.Record {
     add(.gpxPointElevations, count: points.count { $0.elevation != nil }) { $0.elevation?.value.map { .number($0) } }
     add(.gpxPointNames, count: points.count { $0.name?.nonBlank != nil }) { $0.name?.nonBlank.map { .text($0) } }
     var readingCounts: [GPX.Sensor: Int] = [:]
-    var others: [RecordField] = []
-    for point in points {
+    var others: [(row: Int, field: RecordField)] = []
+    for (row, point) in points.enumerated() {
       var hasOthers = point.hasOtherContent
       point.forEachReading { sensor, text in
         if sensor.isMeasured(text) { readingCounts[sensor, default: 0] += 1 }
       } other: { _, _ in
         hasOthers = true
       }
-      if hasOthers { others += point.otherFields }
+      if hasOthers { others += point.otherFields.map { (row, $0) } }
     }
     for sensor in GPX.Sensor.allCases {
       add(sensor.facet, count: readingCounts[sensor] ?? 0) { $0.reading(of: sensor).map { .number($0) } }
     }
-    return fields + series(of: others)
+    return fields + series(of: others, rowCount: rowCount)
   }
 
   /// A series for each name among the other details of points.
-  private static func series(of details: [RecordField]) -> [RecordField] {
-    let byName = Dictionary(grouping: details, by: \.name)
-    return details.map(\.name).withoutRepeats.map { name in
-      let values = byName[name, default: []].map { field in
-        guard case .text(let text) = field.value else { return field.value }
-        return .number(spelled: text)
-      }
+  private static func series(of details: [(row: Int, field: RecordField)], rowCount: Int) -> [RecordField] {
+    let byName = Dictionary(grouping: details, by: \.field.name)
+    return details.map(\.field.name).withoutRepeats.map { name in
+      let own = byName[name, default: []]
+      let values = own.map { _, field in field.value.text.map { .number(spelled: $0) } ?? field.value }
       let isMeasured = if case .number = values.first { true } else { false }
-      let role = byName[name]?.first?.topic?.role ?? (isMeasured ? .measurement : .content)
+      let role = own.first?.field.topic?.role ?? (isMeasured ? .measurement : .content)
       let topic = RecordField.Topic("points.other", .gpxPointOthers, title: "'\(name.excerpt)' of points", role: role)
-      return RecordField(
-        "points.\(name)", about: topic, .series(.init(count: values.count, of: "point", runs: { [values] })))
+      let series = RecordField.Series(count: values.count, of: "point", runs: { [values] })
+      let rows = own.map(\.row)
+      let hasOneForEach = zip(rows, rows.dropFirst()).allSatisfy { $0 < $1 }
+      let value = RecordField.Value.series(hasOneForEach ? series.inRows(rowCount) { rows } : series)
+      return RecordField(fieldName(ofPointDetail: name), about: topic, value)
     }
+  }
+
+  /// The name of the series of an extension, which must not be that of the points' own cadences or the like.
+  static func fieldName(ofPointDetail name: String) -> String {
+    fieldNames.contains("points." + name.asciiLowercased) ? "points.other-" + name : "points." + name
   }
 }
 
@@ -102,7 +109,7 @@ extension GPX.Point {
     var fields = content.fields
     let spelledPosition = [latitude, longitude].compactMap { $0?.description.nonBlank }.joined(separator: ", ")
     fields.add("position", .coordinate, coordinate?.fieldValue ?? spelledPosition.nonBlank.map { .text($0) })
-    fields.add("elevation", .gpxElevation, elevation.map { .number(spelled: $0.description) })
+    fields.add("elevation", .gpxElevation, elevation.map { .measure(spelled: $0.description) })
     fields.add("time", .gpxTime, time?.fieldValue)
     return fields
   }
@@ -140,7 +147,7 @@ extension GPX.Point {
 extension Content {
   fileprivate var fields: [RecordField] {
     var fields = tellingEntries.map { entry in
-      let value: RecordField.Value = entry.field.isFreeText ? .text(entry.value) : .number(spelled: entry.value)
+      let value: RecordField.Value = entry.field.isFreeText ? .text(entry.value) : .measure(spelled: entry.value)
       return RecordField(entry.field.publicName, entry.field.facet, value)
     }
     fields += extensions.fields(under: .gpxExtensions)
@@ -191,7 +198,13 @@ extension GPX.Header {
     add("time", metadata.time?.description, title: "the date")
     add("keywords", metadata.keywords, title: "the keywords")
     add("bounds", bounds?.compactMap { $0?.description }.joined(separator: " "), title: "the bounds")
-    for link in metadata.links { add("link", link.address, title: "its links") }
+    add("copyright.year", metadata.copyright?.year, title: "the copyright")
+    add("copyright.license", metadata.copyright?.license, title: "the copyright")
+    for link in metadata.links + [metadata.author?.link].compactMap(\.self) {
+      add("link", link.address, title: "its links")
+      add("link.text", link.text, title: "its links")
+      add("link.type", link.mimeType, title: "its links")
+    }
     return fields + metadata.extensions.fields(under: .gpxMetadata) + extensions.fields(under: .gpxExtensions)
       + extras.fields
   }
@@ -216,5 +229,10 @@ extension GPX.Time {
 }
 
 extension RecordField.Value {
-  fileprivate static func number(spelled text: String) -> Self { text.decimalValue.map { .number($0) } ?? .text(text) }
+  fileprivate static func measure(spelled text: String) -> Self { text.decimalValue.map { .number($0) } ?? .text(text) }
+
+  /// A number of unknown meaning, of which each digit may count.
+  fileprivate static func number(spelled text: String) -> Self {
+    text.isTooLongForDouble ? .text(text) : text.decimalValue.map { .number($0) } ?? .text(text)
+  }
 }

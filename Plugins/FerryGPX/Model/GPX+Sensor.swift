@@ -63,14 +63,24 @@ extension GPX.Point {
       seen = GPX.Sensor.speed.bit
     }
     extensions.forEachValue { name, text in
-      guard let sensor = GPX.Sensor(elementNamed: name.local), seen & sensor.bit == 0,
-        let number = text.plainDecimal
-      else {
+      guard let sensor = GPX.Sensor(elementNamed: name.local), let number = text.plainDecimal else {
         return text.isEmpty ? () : other(name, text)
+      }
+      // Some programs write a reading in two extensions.
+      guard seen & sensor.bit == 0 else {
+        return firstReading(of: sensor) == number.decimalValue ? () : other(name, text)
       }
       seen |= sensor.bit
       reading(sensor, number)
     }
+  }
+
+  private func firstReading(of sensor: GPX.Sensor) -> Double? {
+    var first = sensor == .speed ? content[.speed]?.decimalValue : nil
+    extensions.forEachValue { name, text in
+      if first == nil, GPX.Sensor(elementNamed: name.local) == sensor { first = text.plainDecimal?.decimalValue }
+    }
+    return first
   }
 }
 

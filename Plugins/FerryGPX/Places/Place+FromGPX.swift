@@ -173,7 +173,8 @@ extension Points {
       let topic = RecordField.Topic(
         name, .gpxPointOthers, title: "'\(name.excerpt)' of points", role: isMeasured ? .measurement : .content)
       let series = RecordField.Series(count: values.count, of: "point", runs: { [values] })
-      context.report(.dropped, RecordField("points.\(name)", about: topic, .series(series)), "")
+      context.report(
+        .dropped, RecordField(GPX.Record.fieldName(ofPointDetail: name), about: topic, .series(series)), "")
     }
   }
 }

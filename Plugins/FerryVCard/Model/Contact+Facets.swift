@@ -54,6 +54,7 @@ extension Contact: FacetedRecord {
     guard case .text(let text) = field.value else { return nil }
     switch field.name {
     case "phone": return text.filter { !" -./()".contains($0) }
+    case "phone.label": return text.replacing("mobile", with: "cell").filter { $0 != " " }
     case "email": return text.trimmed.asciiLowercased
     case "address":
       return text.split(separator: ";", omittingEmptySubsequences: false).map(\.trimmed).joined(separator: ";")

@@ -16,6 +16,16 @@ extension Contact {
     "GEO": "further positions", "PRONOUNS": "pronouns",
   ]
 
+  private static let labeledProperties: Set<String> = [
+    "URL", "TEL", "EMAIL", "ADR", "X-ABDATE", "X-ABLABEL", "RELATED", "PHOTO", "LOGO",
+  ]
+  /// The parameters that only say how a value is spelled, or that a field has.
+  private static let spellingParameters: Set<String> = [
+    "TYPE", "ENCODING", "CHARSET", "VALUE", "PREF", "LABEL", "MEDIATYPE",
+  ]
+  /// The types that go without saying.
+  private static let usualTypes: Set<String> = ["pref", "voice", "internet", "jpeg", "png", "gif"]
+
   /// The fields that have a typed member.
   public static let fieldNames: Set<String> = [
     "name", "name.family", "name.given", "name.middle", "name.prefix", "name.suffix", "nickname", "summary", "position",
@@ -41,13 +51,43 @@ extension Contact {
       guard facets.contains(facet) || isFurther || (property.isQualified && seen.contains(facet)) else { continue }
       if facet == .contactOther || (isFurther && facet != .link) {
         let label = property.groupKey.flatMap { labels[$0] }
-        fields.append(Self.field(ofOther: property.standardForm(label: label) ?? property))
+        let form = property.standardForm(label: label) ?? property
+        let field = Self.field(ofOther: form)
+        fields.append(field)
+        guard form.key == "RELATED", let kind = self.label(of: property, labels) ?? form.types.first,
+          let owner = field.value.text
+        else { continue }
+        let relation = RecordField(
+          "RELATED.label", .contactOther, .text(kind.asciiLowercased), title: "kinds of relation")
+        fields.append(relation.belonging(to: owner))
       } else {
         addFields(of: property, under: isFurther ? .contactLinkDetails : facet, labels, to: &fields)
       }
     }
     if !seen.contains(.name), name != nil { fields.add("name", .name, text: displayName) }
     return fields
+  }
+
+  /// The parameters and labels that no field has.
+  public var formatDetails: [RecordField] {
+    let labels = groupLabels
+    return properties.flatMap { property -> [RecordField] in
+      guard property.group != nil || !property.parameters.isEmpty, !property.isEmpty else { return [] }
+      var details = property.parameters.filter { !Self.spellingParameters.contains($0.name) }.map { parameter in
+        (name: parameter.name, text: parameter.values.joined(separator: ","))
+      }
+      let hasLabelField = Self.labeledProperties.contains(property.key)
+      let label = label(of: property, labels)?.asciiLowercased
+      if let label, !hasLabelField { details.append(("label", label)) }
+      let types = property.types.filter {
+        !Self.usualTypes.contains($0) && label?.containsBytes(of: $0.trimmingPrefix("x-").description) != true
+      }
+      details += types.map { ("TYPE", $0) }
+      return details.map { name, text in
+        RecordField("\(property.key).\(name)", .contactOther, .text(text), title: "\(name) of \(property.key)")
+          .belonging(to: property.isBinary ? "" : property.text)
+      }
+    }
   }
 
   private func addFields(
@@ -58,8 +98,11 @@ extension Contact {
     }
     func addLabeled(_ name: String, _ text: String, details: Facet) {
       add(name, text)
-      if let label = label(of: property, labels) { fields.add(name + ".label", details, text: label.asciiLowercased) }
-      if let rank = property.preference { fields.add(name + ".preference", details, number: Double(rank)) }
+      func addDetail(_ detail: String, _ value: RecordField.Value?) {
+        if let value { fields.append(RecordField(name + detail, details, value).belonging(to: text)) }
+      }
+      addDetail(".label", label(of: property, labels).map { .text($0.asciiLowercased) })
+      addDetail(".preference", property.preference.map { .number(Double($0)) })
     }
     switch property.key {
     case "FN": add("name", property.text)

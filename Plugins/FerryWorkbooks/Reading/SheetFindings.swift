@@ -21,9 +21,11 @@ struct SheetFindings {
 
     fileprivate var loss: (kind: Loss.Kind, facet: Facet) {
       switch self {
+      case .formulas: (.dropped, Facet("xlsx.formulas", counting: "formula"))
+      case .comments: (.dropped, Facet("xlsx.comments", title: rawValue))
       case .errors, .uncalculated: (.dropped, .cells)
       case .impossibleDates, .longNumbers, .phoneNumbers: (.approximated, .cells)
-      case .links, .linkLabels, .hiddenYears, .comments, .pictures, .formulas, .otherContent: (.dropped, .sheetExtras)
+      case .links, .linkLabels, .hiddenYears, .pictures, .otherContent: (.dropped, .sheetExtras)
       case .hiddenColumns: (.dropped, .hiddenColumns)
       case .hiddenRows: (.dropped, .hiddenRows)
       }

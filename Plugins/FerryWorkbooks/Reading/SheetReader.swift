@@ -214,7 +214,7 @@ final class SheetReader {
       if cell.hasFormula { note(.uncalculated, "has no saved result; open and save the workbook", about: cell) }
       return nil
     }
-    if cell.hasFormula, keepsFormulas { note(.formulas, "gave '\(value.excerpt)'", about: cell) }
+    if cell.hasFormula, keepsFormulas { note(.formulas, "keeps its result, '\(value.excerpt)'", about: cell) }
     switch cell.type {
     case "s":
       guard let text = try Int(value.trimmed).flatMap(workbook.text(at:)) else {

@@ -47,7 +47,7 @@ final class WorkbookReader {
     context.location = file
     for (sheet, reason) in unread { context.report(.skipped, .sheets, "'\(sheet.name.excerpt)': \(reason)") }
     guard context.outputType == .xlsx else { return }
-    let looks = RecordField("formatting", .sheetExtras, .text(""), title: "the formatting")
+    let looks = RecordField("formatting", Facet("xlsx.formatting"), .text(""), title: "the formatting")
     context.report(.dropped, looks, "the workbook was written anew")
   }
 
@@ -85,7 +85,7 @@ final class WorkbookReader {
 
   private func open(_ sheet: Workbook.Sheet) throws -> SheetReader {
     if workbook.sheets.count > 1 { context.location = Location(file: "\(file.file ?? "")(\(sheet.name.excerpt))") }
-    return try SheetReader(sheet, of: workbook, keepsFormulas: context.outputType == .xlsx)
+    return try SheetReader(sheet, of: workbook, keepsFormulas: context.outputType == .xlsx || context.comparesOneFormat)
   }
 
   /// A sheet as CSV, which is made as it is read. Each row is on the line of its number.

@@ -172,3 +172,14 @@ extension String {
     return groups.joined() + fraction
   }
 }
+
+extension String {
+  /// Whether this decimal has digits beyond those that a `Double` holds.
+  @_spi(Plugins) public var isTooLongForDouble: Bool {
+    let mostDigits = 17
+    guard utf8.count > mostDigits else { return false }
+    let digits = utf8.prefix { $0.asciiLowercased != UInt8(ascii: "e") }.filter(\.isASCIIDigit)
+    let zero = UInt8(ascii: "0")
+    return digits.drop { $0 == zero }.reversed().drop { $0 == zero }.count > mostDigits
+  }
+}

@@ -1,5 +1,7 @@
 extension String {
-  private static let metresPerUnit: [String: Double] = ["m": 1, "km": 1000, "mi": 1609.344, "ft": 0.3048]
+  private static let metresPerUnit: [String: Double] = [
+    "mm": 0.001, "cm": 0.01, "m": 1, "km": 1000, "mi": 1609.344, "ft": 0.3048,
+  ]
   private static let secondsPerUnit: [String: Double] = [
     "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "w": 604_800,
   ]

@@ -62,7 +62,11 @@ extension Markup {
   /// A field for each value, under its local name.
   public func fields(under facet: Facet) -> [RecordField] {
     var fields: [RecordField] = []
-    forEachValue { name, text in fields.add(name.local, facet, text: text) }
+    var counts: [String: Int] = [:]
+    forEachValue { name, text in
+      fields.append(RecordField(name.local, facet, .text(text)).standing(at: [counts[name.local] ?? 0]))
+      counts[name.local, default: 0] += 1
+    }
     return fields
   }
 

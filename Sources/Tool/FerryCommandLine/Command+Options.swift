@@ -22,6 +22,12 @@ extension Command.Option {
   static let report: Self = Self(long: "report", value: "FILE", help: "Also write the report as JSON")
   static let verbose: Self = Self(long: "verbose", short: "v", help: "List every field of every loss, and every merge")
   static let quiet: Self = Self(long: "quiet", short: "q", help: "Print only errors")
+  static let within: Self = Self(
+    long: "within", value: "DISTANCE", help: "Let positions and elevations differ by so much, such as 1m")
+  static let ignore: Self = Self(
+    long: "ignore", value: "FIELD,...", help: "Leave out these fields, by the names that 'info' lists",
+    isRepeatable: true)
+  static let everyDifference: Self = Self(long: "verbose", short: "v", help: "List every record that differs")
   static let mime: Self = Self(long: "mime", help: "Print only the media type by which the desktop knows each file")
   static let limit: Self = Self(
     long: "limit", value: "NAME=N", help: "Raise a limit that an error named; N may end in K, M or G",

@@ -90,7 +90,7 @@ struct Session: Sendable {
   /// The type that the user means by `name`.
   func type(named name: String) throws -> ContentType {
     if let type = resolver.types.type(named: name) { return type }
-    let names = (resolver.handledTypes + resolver.types.types).flatMap { $0.names + [$0.identifier] + $0.mimeTypes }
+    let names = resolver.handledTypes.flatMap { $0.names + [$0.identifier] + $0.mimeTypes }
     throw UsageError(
       "unknown type '\(name.excerpt)'; " + (name.suggestion(among: names) ?? "'\(tool) formats' lists them"))
   }

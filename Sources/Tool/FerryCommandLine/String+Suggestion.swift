@@ -6,7 +6,12 @@ extension String {
   func suggestion(among candidates: [String]) -> String? {
     guard count <= 80 else { return nil }
     let scored = candidates.map { (name: $0, distance: asciiLowercased.distance(to: $0.asciiLowercased)) }
-    guard let best = scored.min(by: { $0.distance < $1.distance }), best.distance <= Swift.max(1, (count + 1) / 3)
+    // In a word of three letters, one that is missing or another makes another word.
+    let mostMistakes = count <= 3 ? 0 : Swift.max(1, (count + 1) / 3)
+    if count == 3, let turned = candidates.first(where: { $0.sorted() == asciiLowercased.sorted() }) {
+      return "did you mean '\(turned)'?"
+    }
+    guard let best = scored.min(by: { $0.distance < $1.distance }), best.distance <= mostMistakes
     else { return candidates.first { $0.hasPrefix(asciiLowercased + "-") }.map { "did you mean '\($0)'?" } }
     return "did you mean '\(best.name)'?"
   }

@@ -20,7 +20,10 @@ extension TransferReport {
   }
 
   func overview(isDryRun: Bool) -> String {
-    guard recordsRead + recordsWritten > 0 else { return "converted the input, but saw no records" }
+    guard recordsRead + recordsWritten > 0 else {
+      return hasReadRecords
+        ? "the input has no records" : "converted the file as a whole, so its records were not counted"
+    }
     return isDryRun ? overview.replacing(" and wrote ", with: " and would write ") : overview
   }
 
@@ -35,7 +38,9 @@ extension TransferReport {
     lines += notes
     if let verified {
       let counts = "\(Noun.record.counting(verified.records)) with \(Noun("value").counting(verified.values))"
-      lines.append("verified \(counts): the output \(isLossless ? "has them all" : "differs only as reported")")
+      // Ferry has read both sides, so this says nothing of what its reader would miss.
+      let outcome = isLossless ? "all of those" : "those, changed only as reported,"
+      lines.append("verified \(counts), as Ferry reads the input: it reads \(outcome) back from the output")
     }
     let head = failure.map { [$0] } ?? hidden.map(\.description) + [overview(isDryRun: style.isDryRun) + ending]
     return "\(tool): " + (head + lines).map { $0.lines.joined(separator: " ") }.joined(separator: "\n  ")
@@ -49,7 +54,11 @@ extension TransferReport {
     func isUnseen(_ line: ReportLine) -> Bool { isOfPicture && (line.kind == .dropped || line.kind == .approximated) }
     var shown: Set<Loss.Example> = []
     var texts = lines.filter { !isUnseen($0) }.map { line in
-      line.text + (line.example.flatMap { shown.insert($0).inserted ? " (\($0))" : nil } ?? "")
+      guard let example = line.example, shown.insert(example).inserted,
+        let words = example.words(within: shown.count > 1 ? soleInput : nil)
+      else { return line.text }
+      // An amount is in brackets too.
+      return line.text.hasSuffix(")") ? "\(line.text.dropLast()); \(words))" : "\(line.text) (\(words))"
     }
     let details = fileDetails.withoutRepeats
     if lines.contains(where: isUnseen) {
@@ -80,5 +89,16 @@ extension Loss {
 extension TransferReport.Merge {
   fileprivate var line: String {
     "merged '\(name?.excerpt ?? "")' from " + locations.map(\.description).joined(separator: "; ")
+  }
+}
+
+extension Loss.Example {
+  /// The example without the path of a transfer's only input, which the first has told, unless nothing else is left.
+  fileprivate func words(within input: String?) -> String? {
+    guard let input, let file = location.file, file == input || file.hasPrefix(input + "(") else { return description }
+    var inner = location
+    // A file in nested archives is called as in `export.zip(part.zip)(ride.fit)`.
+    inner.file = file.dropFirst(input.count + 1).dropLast().replacing(")(", with: "/").nonBlank
+    return [inner.description, detail].compactMap(\.nonBlank).joined(separator: ": ").nonBlank
   }
 }

@@ -18,6 +18,8 @@ public struct Doubts {
 
   var isEmpty: Bool { all.isEmpty }
 
+  var droppedFields: [RecordField] { all.filter { $0.kind == .dropped }.flatMap(\.fields) }
+
   mutating func add(_ kind: Loss.Kind, _ facet: Facet, fields: [RecordField], _ example: Loss.Example) {
     add(Doubt(kind: kind, facet: facet, fields: fields, example: example))
   }

@@ -27,9 +27,9 @@ final class TransferAccount {
   /// The names of the options that the final writer has asked for.
   var optionsOfOutput: Set<String> = []
 
-  init(exampleLimit: Int) {
+  init(exampleLimit: Int, inputs: [String] = []) {
     tally = LossTally(exampleLimit: exampleLimit)
-    totals = Totals(tally: tally)
+    totals = Totals(inputs: inputs, tally: tally)
   }
 
   var recordsRead: Int { totals.recordsRead }
@@ -93,6 +93,8 @@ final class TransferAccount {
     totals.kindsContained.add(contentsOf: record)
   }
 
+  func noteReader() { totals.hasReader = true }
+
   func noteRows(_ count: Int) { totals.rowCount += max(0, count) }
 
   /// Counts a record of the input that its reader had to skip.
@@ -129,7 +131,7 @@ final class TransferAccount {
       let header = account.isOfHeader ? Location(file: account.location.file) : nil
       tally.add(
         entry.kind, entry.facet, in: entry.sources ?? [account.location.file], fields: entry.fields,
-        from: entry.recordKind, headerOf: header
+        from: entry.recordKind, headerOf: header, into: entry.carrier.map { ($0, account.recordKind ?? .record) }
       ) {
         account.example(entry.detail)
       }
@@ -142,7 +144,7 @@ final class TransferAccount {
       record.account.doubts.report(into: &tally)
       let kind = record.account.kindAsRead ?? record.kind
       return tally.add(.skipped, .record, in: [record.account.location.file], from: kind) {
-        record.account.example(reason())
+        record.account.example(Refusal.clarifying(reason(), of: record.faceted))
       }
     }
     record.account.pass(record.faceted?.facets ?? [], through: [], of: record.faceted)

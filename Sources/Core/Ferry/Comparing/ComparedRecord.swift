@@ -6,7 +6,13 @@ final class ComparedRecord {
   private var knownFields: [RecordField]?
   private var knownValueCount: Int?
 
-  init(_ record: TrackedRecord) { self.record = record }
+  /// Whether the other side is of the same format, so that what only that has is compared too.
+  private let hasOwnFormat: Bool
+
+  init(_ record: TrackedRecord, hasOwnFormat: Bool = false) {
+    self.record = record
+    self.hasOwnFormat = hasOwnFormat
+  }
 
   var value: any Sendable { record.value }
   var faceted: (any FacetedRecord)? { record.faceted }
@@ -14,16 +20,21 @@ final class ComparedRecord {
   var isHeader: Bool { record.isHeader }
   var name: String? { record.account.recordName }
   var kind: Noun { record.kind }
-  var isComparedWhole: Bool { record.isComparedWhole }
+  var isComparedWhole: Bool { record.isComparedWhole && unheldFields.isEmpty }
   private var entries: [RecordAccount.Entry] { record.account.entries }
 
+  /// What its reader had no room for.
+  private var unheldFields: [RecordField] { hasOwnFormat ? record.account.doubts.droppedFields : [] }
+
   /// Whether a source is equal to a result, so that their fields need no look.
-  func isEqual(to result: ComparedRecord) -> Bool { result.record.isSame(as: record) }
+  func isEqual(to result: ComparedRecord) -> Bool {
+    result.record.isSame(as: record) && (!hasOwnFormat || unheldFields == result.unheldFields)
+  }
 
   /// What the record held in its file. Bringing it to another type may have cost it fields, and made others up.
   var fields: [RecordField] {
     if let knownFields { return knownFields }
-    let made = restored(ownFields())
+    let made = restored(ownFields(), of: faceted)
     knownFields = made
     return made
   }
@@ -37,13 +48,14 @@ final class ComparedRecord {
       guard let model = other.value as? Record, let respelled = try? record.respelled(like: model, HandlerContext())
       else { return nil }
       let isAsBefore = TrackedRecord(respelled, at: location).isSame(as: self.record)
-      return isAsBefore ? nil : restored(respelled.fields)
+      return isAsBefore ? nil : restored(respelled.fields, of: respelled)
     }
     return (value as? any VersionedRecord).flatMap { fields(of: $0) }
   }
 
-  private func restored(_ own: consuming [RecordField]) -> [RecordField] {
+  private func restored(_ own: consuming [RecordField], of value: (any FacetedRecord)?) -> [RecordField] {
     var fields = own
+    if hasOwnFormat { fields += (value?.formatDetails ?? []) + unheldFields }
     for entry in entries where entry.kind == .invented {
       let names = entry.fields.map(\.name)
       fields.removeAll { $0.facet == entry.facet && (names.isEmpty || names.contains($0.name)) }

@@ -6,6 +6,7 @@ extension FieldComparison {
 
   static func fields(of value: any Sendable, _ faceted: (any FacetedRecord)?) -> [RecordField] {
     if let own = faceted?.fields, !own.isEmpty { return own }
+    guard faceted.map({ type(of: $0).fieldNames.isEmpty }) ?? true else { return [] }
     let held = faceted?.facets ?? []
     guard faceted?.isHeader != true, faceted == nil || !held.isEmpty || value is String else { return [] }
     let mirror = Mirror(reflecting: value)

@@ -203,9 +203,14 @@ struct Pairing {
     guard !loneSources.isEmpty || !loneResults.isEmpty else { return }
     var inSources: [Landmarks.Cell: [Int]] = [:]
     var inResults: [Landmarks.Cell: [Int]] = [:]
+    // A shape may start where another does, and is then known by the name too.
+    var wholes: [Sign: Int] = [:]
     for (number, group) in groups.enumerated().reversed() where !group.isEqual && !group.isMerge {
       let own = Landmarks(of: sources[group.sources[0]]).cells
       let other = Landmarks(of: results[group.results[0]]).cells
+      if case let source = sources[group.sources[0]], Landmarks(of: source).isExtended {
+        for cell in own { wholes[Sign(name: source.name, cell: cell)] = number }
+      }
       for cell in own.unmatched(by: other) { inSources[cell, default: []].append(number) }
       for cell in other.unmatched(by: own) { inResults[cell, default: []].append(number) }
     }
@@ -222,7 +227,11 @@ struct Pairing {
       return false
     }
     loneResults = loneResults.filter { result in
-      guard let number = owner(of: results[result], among: &inSources) else { return true }
+      var whole: Int? {
+        guard !wholes.isEmpty, case let marks = Landmarks(of: results[result]) else { return nil }
+        return wholes.removeValue(forKey: Sign(name: results[result].name, cell: marks.cells.first))
+      }
+      guard let number = owner(of: results[result], among: &inSources) ?? whole else { return true }
       groups[number].results.append(result)
       groupOfResult[result] = number
       return false

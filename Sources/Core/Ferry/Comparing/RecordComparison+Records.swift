@@ -1,31 +1,36 @@
 @_spi(Plugins) import FerryBasics
 
 extension RecordComparison {
-  /// Compares records that are at hand. ``Resolver/compare(_:with:options:)`` compares files of any formats.
-  public init<Record: Sendable>(_ sources: [Record], with results: [Record]) {
+  /// Compares records that are at hand. ``Resolver/compare(_:with:allowing:options:)`` compares files of any formats.
+  public init<Record: Sendable>(
+    _ sources: [Record], with results: [Record], allowing tolerance: Tolerance = Tolerance()
+  ) {
     func compared(_ records: [Record]) -> [ComparedRecord] {
       zip(1..., records).map { ComparedRecord(TrackedRecord($1, at: Location(record: $0))) }
     }
-    self.init(sources: compared(sources), results: compared(results))
+    self.init(sources: compared(sources), results: compared(results), tolerance: tolerance)
   }
 
   /// - Parameters:
   ///   - sources: The records before, with any headers.
   ///   - results: The records after.
   ///   - skippedCount: For the output of one transfer, how many records that has skipped. Nothing was merged then.
-  init(sources: [ComparedRecord], results: [ComparedRecord], skippedCount: Int? = nil) {
+  ///   - tolerance: What is passed over.
+  init(
+    sources: [ComparedRecord], results: [ComparedRecord], skippedCount: Int? = nil, tolerance: Tolerance = Tolerance()
+  ) {
     var pairing = Pairing(sources.contents, results.contents, allowsMerges: skippedCount == nil)
     if let skippedCount { pairing.pairRestInOrder(sparing: skippedCount) }
-    self.init(sources, results, pairing)
+    self.init(sources, results, pairing, tolerance)
   }
 
   /// Compares each source with the result at its position, which spares all searching, if that looks right.
   init?(inOrder sources: [ComparedRecord], results: [ComparedRecord]) {
     guard let pairing = Pairing(inOrder: sources.contents, results.contents) else { return nil }
-    self.init(sources, results, pairing)
+    self.init(sources, results, pairing, Tolerance())
   }
 
-  private init(_ sources: [ComparedRecord], _ results: [ComparedRecord], _ pairing: Pairing) {
+  private init(_ sources: [ComparedRecord], _ results: [ComparedRecord], _ pairing: Pairing, _ tolerance: Tolerance) {
     self.init()
     let before = sources.contents
     let after = results.contents
@@ -38,7 +43,7 @@ extension RecordComparison {
       }
       let own = group.sources.sorted().map { before[$0] }
       let other = group.results.map { after[$0] }
-      let differences = Self.differences(from: own, to: other, isMerge: group.isMerge)
+      let differences = Self.differences(from: own, to: other, tolerance, isMerge: group.isMerge)
       for record in own + other { record.forgetFields() }
       guard !differences.isEmpty else {
         sameCount += own.count
@@ -48,12 +53,13 @@ extension RecordComparison {
       entry.differences = differences
       changed.append(entry)
     }
-    compareHeaders(sources.filter(\.isHeader), results.filter(\.isHeader))
+    compareHeaders(sources.filter(\.isHeader), results.filter(\.isHeader), tolerance)
   }
 
   /// All that the files of one side say of themselves is one entry.
-  private mutating func compareHeaders(_ sources: [ComparedRecord], _ results: [ComparedRecord]) {
-    let differences = Self.differences(from: sources, to: results, ignoresRepeats: true)
+  private mutating func compareHeaders(_ sources: [ComparedRecord], _ results: [ComparedRecord], _ tolerance: Tolerance)
+  {
+    let differences = Self.differences(from: sources, to: results, tolerance, ignoresRepeats: true)
     guard !differences.isEmpty else { return }
     let files = (sources + results).filter { !$0.fields.isEmpty }.map { Location(file: $0.location.file) }
     changed.append(Entry(name: nil, kind: Entry.file, locations: files.withoutRepeats, differences: differences))
@@ -72,15 +78,26 @@ extension RecordComparison {
   }
 
   private static func differences(
-    from sources: [ComparedRecord], to results: [ComparedRecord], isMerge: Bool = false, ignoresRepeats: Bool = false
+    from sources: [ComparedRecord], to results: [ComparedRecord], _ tolerance: Tolerance, isMerge: Bool = false,
+    ignoresRepeats: Bool = false
   ) -> [FieldDifference] {
     var comparison = FieldComparison(for: sources.first?.faceted.map { type(of: $0) })
     comparison.ignoresRepeats = ignoresRepeats || sources.count > 1 || results.count > 1
     comparison.isOfMerge = isMerge
+    comparison.tolerance = tolerance
     var found = comparison.differences(from: sources.allFields, to: results.allFields)
     if !found.isEmpty, let (before, after) = inOneVersion(sources, results) {
       let fewer = comparison.differences(from: before, to: after)
       if fewer.count <= found.count { found = fewer }
+    }
+    if !found.isEmpty, sources.count > 1 || results.count > 1, !isMerge {
+      // Of a shape that has become a record of its own, or the other way round, the position only says where it starts.
+      let starts = (sources + results).allFields.filter { $0.isSeries && $0.isWhereItIs }
+        .flatMap { $0.value.series?.runs.compactMap(\.first) ?? [] }
+      func isNoStart(_ field: RecordField) -> Bool { field.facet != .coordinate || !starts.contains(field.value) }
+      let fewer = comparison.differences(
+        from: sources.allFields.filter(isNoStart), to: results.allFields.filter(isNoStart))
+      if fewer.count < found.count { found = fewer }
     }
     found = found.map { $0.marked(among: sources, results) }
     let blurred = (sources + results).flatMap(\.blurredFields)
@@ -128,13 +145,17 @@ extension FieldDifference {
   /// The difference, marked if the other side has its text or its time in another field.
   fileprivate func marked(among sources: [ComparedRecord], _ results: [ComparedRecord]) -> FieldDifference {
     let others = kind == .added ? sources : results
-    guard kind != .changed, others.count == 1, others[0].fields.count <= Self.mostSearchedFields else { return self }
     var marked = self
+    if field.topic == nil, field.title == field.facet.title, let record = (sources + results).first?.faceted {
+      marked.needsName = !type(of: record).fieldNames.isEmpty && !type(of: record).fieldNames.contains(field.name)
+    }
+    guard kind != .changed, others.count == 1, others[0].fields.count <= Self.mostSearchedFields else { return marked }
     marked.isRestated = others[0].fields.contains { other in
       if case .time = field.value { return other.name != field.name && other.value == field.value }
       guard let text = field.value.text else { return false }
       guard kind == .added else {
-        return other.facet == field.facet && other.name != field.name && other.value == field.value
+        let mayStandIn = other.facet == field.facet || (other.facet == .name && field.facet == .summary)
+        return mayStandIn && other.name != field.name && other.value == field.value
       }
       return other.value.text?.containsBytes(of: text) == true
     }

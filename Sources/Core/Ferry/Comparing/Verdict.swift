@@ -160,13 +160,20 @@ struct Verdict {
       }
       return isMoved || difference.field.value.spelling.map(droppedTexts.contains) == true
     }
+    // A colour that had a name now has its digits.
+    if difference.kind == .added, difference.field.value.text?.isColour == true, hasApproximated,
+      named.contains(where: { $0.kind == .missing })
+    {
+      return true
+    }
     if difference.isOnlyOfUnprintables {
       return allowances.contains { $0.sum.kind != .dropped && $0.sum.coversFacet }
     }
     guard difference.onlyAdds else { return false }
     let isCarrier = fidelities.contains { $0.fates.values.contains(.folded(into: difference.field.facet)) }
     // A value may have gone into another place, as a name into the notes.
-    return isCarrier || named.contains { $0.kind != .added && $0.field.value.saysTheSame(as: difference.field.value) }
+    return isCarrier
+      || named.contains { $0.kind != .added && Closeness().holds($0.field.value, difference.field.value) }
   }
 
   /// Whether a step that nobody can see into has not promised to keep the field.

@@ -16,6 +16,11 @@ public final class HandlerContext {
   /// What only its own format could keep, a reader can so pass on to that, and report on any other way.
   public var outputType: ContentType? { environment.options.outputType }
 
+  /// Whether the records will be compared with those of another file of their format, and go nowhere else.
+  ///
+  /// A reader then doubts even what says nothing outside its format, so that a change in that is seen.
+  @_spi(Plugins) public var comparesOneFormat: Bool { environment.options.comparesOneFormat }
+
   /// Whether each record gets a file of its own, in which nothing should tell of the others.
   public var isSplitting: Bool { environment.isSplitting }
 
@@ -213,6 +218,9 @@ public final class HandlerContext {
     let enough = sequence(first: limit.defaultValue) { $0 * 2 }.first { $0 >= count } ?? count
     account.transfer.note("to read the output back, raise the limit '\(limit.name)' to \(enough)")
   }
+
+  /// Adds to the report what its reader should know, although it is no further loss.
+  public func note(_ remark: String) { account.transfer.note(remark) }
 
   /// Counts the rows below a table's header that a transcoder has passed on. A transfer without records reports those.
   @_spi(Plugins) public func noteRows(_ count: Int) { account.transfer.noteRows(count) }

@@ -40,7 +40,7 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
     details = Details(name: name, title: title, weight: weight, whole: nil)
   }
 
-  /// Declares a facet of whole things that a report counts, as in "skipped 12 files that hold no activity".
+  /// Declares a facet of whole things that a report counts, as in "skipped 12 sheets".
   public init(_ name: String, counting things: Noun) {
     details = Details(name: name, title: things.plural, weight: 1, whole: nil, counted: things)
   }

@@ -26,6 +26,11 @@ public protocol FacetedRecord: Sendable {
   /// A type whose fields are many can spare the work for the others.
   func fields(under facets: Set<Facet>) -> [RecordField]
 
+  /// What else tells two records apart, which only their own format has, such as a property's parameters. The default is none.
+  ///
+  /// It is compared between two files of one format.
+  var formatDetails: [RecordField] { get }
+
   /// Values that are worked out from its ``fields``, and so are neither lost nor compared. The default is none.
   ///
   /// The tool's `info` and `--where` take `distance` and `climb`, in metres, and `duration`, in seconds, from here.
@@ -82,6 +87,9 @@ extension FacetedRecord {
   public func fields(under facets: Set<Facet>) -> [RecordField] { fields }
   /// No fields.
   public var derivedFields: [RecordField] { [] }
+  /// No fields.
+  public var formatDetails: [RecordField] { [] }
+
   /// No kind of its own.
   public var recordKind: Noun? { nil }
   /// No records.

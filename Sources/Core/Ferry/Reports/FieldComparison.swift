@@ -1,6 +1,6 @@
 import FerryBasics
 
-/// Finds how two lists of fields differ, in linear time. Order is no difference, and nor is spelling.
+/// Finds how two lists of fields differ, in linear time. The order of fields is no difference, and nor is spelling.
 package struct FieldComparison {
   /// Up to so many leftover values of one name are each held against all others, to find the nearest.
   private static let mostCompared: Int = 64
@@ -12,6 +12,8 @@ package struct FieldComparison {
   /// Whether the result was merged from the sources, and so may say a thing more fully than one of them.
   var isOfMerge: Bool = false
 
+  var tolerance: RecordComparison.Tolerance = RecordComparison.Tolerance()
+
   package init() {}
 
   /// Compares as records of a type would be compared.
@@ -20,11 +22,12 @@ package struct FieldComparison {
   }
 
   package func differences(from source: [RecordField], to result: [RecordField]) -> [FieldDifference] {
-    var before = source[...]
-    var after = result[...]
+    var before = tolerance.heeded(source)[...]
+    var after = tolerance.heeded(result)[...]
     if !ignoresRepeats { Self.dropEqualEnds(&before, &after) }
     guard !before.isEmpty || !after.isEmpty else { return [] }
 
+    let inTables = takeDifferencesInTables(&before, &after)
     var indices: [String: Int] = [:]
     var groups: [(before: [RecordField], after: [RecordField])] = []
     func index(of field: RecordField) -> Int {
@@ -37,9 +40,27 @@ package struct FieldComparison {
     for field in before { groups[index(of: field)].before.append(field) }
     for field in after { groups[index(of: field)].after.append(field) }
 
-    var found = groups.flatMap { differences(amongNamesakes: $0.before, $0.after) }
+    var found = inTables + groups.flatMap { differences(amongNamesakes: $0.before, $0.after) }
+    found += moves(in: groups, besides: found)
     if isOfMerge { found.removeAll { $0.isSaid(in: $0.kind == .added ? source : result) } }
     return found.withoutPartsOfWholes
+  }
+
+  /// Compares the series that are columns of one table on both sides, and takes them out of the lists.
+  private func takeDifferencesInTables(_ before: inout ArraySlice<RecordField>, _ after: inout ArraySlice<RecordField>)
+    -> [FieldDifference]
+  {
+    let units = before.compactMap { $0.value.series?.rows == nil ? nil : $0.value.series?.unit }
+    guard !units.isEmpty else { return [] }
+    return units.withoutRepeats.flatMap { unit -> [FieldDifference] in
+      guard let old = SeriesTable(of: unit, among: before), let new = SeriesTable(of: unit, among: after) else {
+        return []
+      }
+      let (found, names) = old.differences(to: new, within: tolerance.distance)
+      before.removeAll { names.contains($0.name) }
+      after.removeAll { names.contains($0.name) }
+      return found
+    }
   }
 
   /// Most fields arrive as they were and in their order, which is seen without hashing.
@@ -55,15 +76,14 @@ package struct FieldComparison {
 
   private func differences(amongNamesakes before: [RecordField], _ after: [RecordField]) -> [FieldDifference] {
     if before.count == 1, after.count == 1, before[0].isPlainly(after[0]) { return [] }
+    let closeness = Closeness(of: before.first ?? after[0], within: tolerance.distance)
     if before.contains(where: \.isSeries) || after.contains(where: \.isSeries) {
-      return SeriesComparison(before, after, ignoresOrder: ignoresRepeats).differences
+      return SeriesComparison(before, after, ignoresOrder: ignoresRepeats, closeness: closeness).differences
     }
     var missing = before
     var added = after
     cancel(&missing, &added) { $0.value }
-    cancel(&missing, &added) { field in
-      (meaning(field) ?? field.value.text?.withoutLayout).map { .text($0) } ?? field.value
-    }
+    cancel(&missing, &added, by: plainValue)
     var changes: [FieldDifference] = []
     var unpaired: [RecordField] = []
     var candidates = added[...]
@@ -72,12 +92,17 @@ package struct FieldComparison {
         unpaired.append(field)
         continue
       }
-      guard !field.value.saysTheSame(as: other.value) else { continue }
+      guard !closeness.holds(field.value, other.value) else { continue }
       changes.append(
         FieldDifference(kind: .changed, field: field, replacement: other.value, gap: field.value.gap(to: other.value)))
     }
     return unpaired.map { FieldDifference(kind: .missing, field: $0) } + changes
       + candidates.map { FieldDifference(kind: .added, field: $0) }
+  }
+
+  /// A field's value without its spelling.
+  func plainValue(of field: RecordField) -> RecordField.Value {
+    (meaning(field) ?? field.value.text?.withoutLayout).map { .text($0) } ?? field.value
   }
 
   /// Takes out of both lists what they have in common by a key.
@@ -123,7 +148,9 @@ package struct FieldComparison {
 extension RecordField {
   var isSeries: Bool { if case .series = value { true } else { false } }
 
-  fileprivate func isPlainly(_ other: RecordField) -> Bool { !isSeries && name == other.name && value == other.value }
+  fileprivate func isPlainly(_ other: RecordField) -> Bool {
+    !isSeries && name == other.name && value == other.value && anchor == other.anchor
+  }
 }
 
 extension FieldDifference {

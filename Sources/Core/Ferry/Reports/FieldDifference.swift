@@ -28,6 +28,8 @@ public struct FieldDifference: Hashable, Sendable, CustomStringConvertible {
   public let field: RecordField
   /// What the result has in the place of a single value that has changed.
   var replacement: RecordField.Value?
+  /// What a value that has moved now belongs to.
+  var newAnchor: RecordField.Anchor?
   /// `nil` for a single value.
   var extent: Extent?
   /// The largest change: in metres for a position, in seconds for a time, and otherwise in the facet's unit.
@@ -37,8 +39,23 @@ public struct FieldDifference: Hashable, Sendable, CustomStringConvertible {
   /// Why it had to be so, where that is known.
   var cause: String?
 
+  /// Whether its title is that of many fields, so that people need its name too.
+  var needsName: Bool = false
+
+  /// How many values differ.
+  public var count: Int { extent?.count ?? 1 }
+
+  /// By how much a position, a time or a number has changed at most, with the unit if that is known.
+  public var largest: (amount: Double, unit: String?)? { gap.map { ($0.amount, $0.unit ?? field.facet.unit) } }
+
+  /// What people call the field.
+  var subject: String { needsName ? "\(field.title) (\(field.name.excerpt))" : field.title }
+
   /// A line such as "positions: up to 3.2 m apart, at 12 points".
-  public var description: String { "\(field.title): \(detail)" }
+  public var description: String {
+    let spot = gap?.spot.map { count == 1 ? " (\($0))" : " (the most at \($0))" }
+    return "\(subject): \(detail)\(spot ?? "")"
+  }
 
   /// What has become of the field, in words.
   package var detail: String {
@@ -66,10 +83,20 @@ public struct FieldDifference: Hashable, Sendable, CustomStringConvertible {
 
   private var wordsForSingleValue: String {
     let own = field.value.quoted(in: field.facet.unit)
+    if let old = field.anchor, let newAnchor { return "\(own) has moved from \(old.words) to \(newAnchor.words)" }
     guard let replacement else { return "\(kind) (\(own))" }
-    let change = "\(own) became \(replacement.quoted(in: field.facet.unit))"
+    var change = "\(own) became \(replacement.quoted(in: field.facet.unit))"
+    if own == replacement.quoted(in: field.facet.unit) { change = wordsForAlikeQuotes(replacement) }
     guard let gap, gap.unit != nil else { return change }
     return "\(change), \(gap.text(in: nil)) apart"
+  }
+
+  /// What has changed in bytes of one size, or far into a long text.
+  private func wordsForAlikeQuotes(_ replacement: RecordField.Value) -> String {
+    guard let old = field.value.text, let new = replacement.text else { return "changed, and has the same size" }
+    let context = 12
+    let start = max(0, zip(old, new).prefix { $0 == $1 }.count - context)
+    return "'…\(String(old.dropFirst(start)).excerpt)' became '…\(String(new.dropFirst(start)).excerpt)'"
   }
 
   private func words(forSeries extent: Extent) -> String {

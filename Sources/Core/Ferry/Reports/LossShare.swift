@@ -37,7 +37,9 @@ struct LossShare: Sendable {
 
   /// Where, such as "from 3 contacts", or else how often.
   private func scope(of kind: Loss.Kind) -> String? {
-    guard records.total == count, kind != .repaired else { return count == 1 ? nil : Noun("time").counting(count) }
+    guard records.total == count, kind != .repaired else {
+      return count == 1 || (amounts.total > 0 && kind != .repaired) ? nil : Noun("time").counting(count)
+    }
     switch kind {
     case .dropped: return "from \(records)"
     case .invented: return "for \(records)"

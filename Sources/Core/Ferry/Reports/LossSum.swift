@@ -29,6 +29,8 @@ struct LossSum: Sendable {
   private var hasTopics: Bool = false
   private var titles: [RecordField.Topic.Role: [String]] = [:]
   private var knownTitles: Set<String> = []
+  /// What the fields were put into, with the records that have arrived so.
+  private var carrier: (facet: Facet, records: Census)?
   private var content: Part = Part()
   /// By their titles.
   private var measurements: [String: Part] = [:]
@@ -59,6 +61,7 @@ struct LossSum: Sendable {
       // A part is what a record has measured, as the heart rates are of a track, unless its topic says otherwise.
       var line = line(of: content, titles: titles[.content] ?? [], isMeasurement: facet.whole != nil && !hasTopics)
       line.whole = hasTopics ? facet.whole : nil
+      if carrier?.records.total == count { line.carrier = carrier }
       lines.append(line)
     }
     return lines
@@ -67,8 +70,14 @@ struct LossSum: Sendable {
   /// The titles of what a file has said of itself.
   var fileDetails: [String] { titles[.fileDetail] ?? [] }
 
-  mutating func add(_ fields: [RecordField], from record: Noun?, headerOf file: Location?, example: () -> Loss.Example)
-  {
+  mutating func add(
+    _ fields: [RecordField], from record: Noun?, headerOf file: Location?, into carrier: (facet: Facet, record: Noun)?,
+    example: () -> Loss.Example
+  ) {
+    if let carrier {
+      if self.carrier == nil { self.carrier = (carrier.facet, Census()) }
+      if self.carrier?.facet == carrier.facet { self.carrier?.records.add(carrier.record) }
+    }
     whole.add(fields, from: record, headerOf: file)
     coversFacet = coversFacet || fields.isEmpty
     var isAllContent = true
@@ -90,6 +99,8 @@ struct LossSum: Sendable {
   /// Adds the same harm as another transfer has counted it.
   mutating func add(_ other: LossSum) {
     whole.add(other.whole)
+    if carrier?.facet == other.carrier?.facet, let more = other.carrier?.records { carrier?.records.add(more) }
+    carrier = carrier ?? other.carrier
     examples += other.examples.prefix(max(0, exampleLimit - examples.count))
     fieldNames.formUnion(other.fieldNames)
     coversFacet = coversFacet || other.coversFacet

@@ -5,17 +5,28 @@ struct LossTally: Sendable {
     let facet: Facet
   }
 
-  /// What verifying needs to know of the losses beyond their sums.
+  /// What a comparison needs to know of the losses beyond their sums.
   struct Evidence {
     /// The values and names that were dropped. A later step may know a value by another name than the input does, and
     /// have made a name of a key.
     var droppedTexts: Set<String> = []
     var skippedLocations: Set<Location> = []
+    /// What was skipped, and what was dropped of no record in particular.
+    var leftovers: [Leftover] = []
+  }
+
+  /// One thing that a reader has left out.
+  struct Leftover {
+    let kind: Loss.Kind
+    let facet: Facet
+    let fields: [RecordField]
+    let example: Loss.Example
   }
 
   let exampleLimit: Int
   /// It is kept only if it is set.
   var evidence: Evidence?
+  var keepsLeftovers: Bool = false
   /// The files of which something was dropped or skipped. `nil` stands for any of them.
   private(set) var shortenedFiles: Set<String?> = []
   private var sums: [Key: LossSum] = [:]
@@ -31,16 +42,21 @@ struct LossTally: Sendable {
   ///   - fields: The fields that it happened to, as far as they are known.
   ///   - record: The kind of the record that held them, or `nil` for a loss at a place in the input.
   ///   - file: The file that the record is a header of. All the headers of one file count once.
+  ///   - carrier: What they were put into, and the kind of the record that has arrived with that.
   ///   - example: Where it happened, which is asked only for the first few.
   mutating func add(
     _ kind: Loss.Kind, _ facet: Facet, in sources: @autoclosure () -> [String?] = [nil], fields: [RecordField] = [],
-    from record: Noun? = nil, headerOf file: Location? = nil, example: () -> Loss.Example
+    from record: Noun? = nil, headerOf file: Location? = nil, into carrier: (facet: Facet, record: Noun)? = nil,
+    example: () -> Loss.Example
   ) {
     if kind == .dropped || kind == .skipped { shortenedFiles.formUnion(sources()) }
     sums[Key(kind: kind, facet: facet), default: LossSum(kind, facet, exampleLimit: exampleLimit)]
-      .add(fields, from: record, headerOf: file, example: example)
+      .add(fields, from: record, headerOf: file, into: carrier, example: example)
     guard evidence != nil else { return }
     if kind == .skipped && facet == .record { evidence?.skippedLocations.insert(example().location) }
+    if keepsLeftovers, kind == .skipped || (kind == .dropped && record == nil) {
+      evidence?.leftovers.append(Leftover(kind: kind, facet: facet, fields: fields, example: example()))
+    }
     guard kind == .dropped else { return }
     evidence?.droppedTexts.formUnion(fields.flatMap { [$0.name, $0.value.spelling].compactMap(\.self) })
   }

@@ -3,13 +3,32 @@ import FerryBasics
 /// What of some records is missing or changed in others, and what those add.
 ///
 /// Records pair up by equal content, by their merge keys, and then by name, time and nearness. Their
-/// ``FacetedRecord/fields`` are then compared. Order is no difference, and nor is spelling. It takes linear time.
+/// ``FacetedRecord/fields`` are then compared. The order of records is no difference, and nor is spelling. It takes linear time.
 ///
 /// ```swift
 /// let comparison = try await resolver.compare([google, phone], with: merged)
 /// for person in comparison.missing { print(person) }
 /// ```
 public struct RecordComparison: Hashable, Sendable, CustomStringConvertible {
+  /// What a comparison passes over.
+  public struct Tolerance: Hashable, Sendable {
+    /// By how many metres positions, elevations and other lengths may differ.
+    public var distance: Double
+    /// The names of the fields that are not compared. `phone` stands for `phone.label` too.
+    public var ignoredFields: Set<String>
+
+    /// Makes one. By default, only spelling and the noise of floating point are passed over.
+    public init(distance: Double = 0, ignoredFields: Set<String> = []) {
+      self.distance = distance
+      self.ignoredFields = ignoredFields
+    }
+
+    func heeded(_ fields: [RecordField]) -> [RecordField] {
+      guard !ignoredFields.isEmpty else { return fields }
+      return fields.filter { field in !ignoredFields.contains(where: field.isCalled) }
+    }
+  }
+
   /// A record that only one side has, or that differs between the two.
   public struct Entry: Hashable, Sendable {
     /// What the record is called.
@@ -20,6 +39,8 @@ public struct RecordComparison: Hashable, Sendable, CustomStringConvertible {
     public let locations: [Location]
     /// How it differs. A record that only one side has lists none.
     public internal(set) var differences: [FieldDifference] = []
+    /// Why it could not be compared, if it is a part of a file that was not read.
+    public internal(set) var obstacle: String?
     /// How many records of the sources it stands for.
     var sourceCount: Int = 0
     /// Whether the result has taken in more records than the source had.
@@ -30,7 +51,7 @@ public struct RecordComparison: Hashable, Sendable, CustomStringConvertible {
 
   /// How many records of the sources the result has as they were.
   public internal(set) var sameCount: Int = 0
-  /// The records that only the sources have.
+  /// The records that only the sources have, and what of the files could hold records and was not read.
   public internal(set) var missing: [Entry] = []
   /// The records that only the result has.
   public internal(set) var added: [Entry] = []
@@ -42,46 +63,13 @@ public struct RecordComparison: Hashable, Sendable, CustomStringConvertible {
   /// Whether nothing is missing, added or changed.
   public var isSame: Bool { missing.isEmpty && added.isEmpty && changed.isEmpty }
 
-  /// A line for each entry, and under it one for each of its differences.
-  public var description: String { isSame ? "nothing differs" : lines.joined(separator: "\n") }
-
-  package var lines: [String] {
-    missing.map { $0.headline("is missing") } + changed.flatMap(\.lines) + added.map { $0.headline("was added") }
-  }
-}
-
-extension RecordComparison.Entry: CustomStringConvertible {
-  static let file: Noun = "file"
-
-  /// The record's name and locations.
-  public var description: String { headline(nil) }
-
-  fileprivate var lines: [String] {
-    let details = differences.filter { $0.field.role == .fileDetail }
-    let others = differences.filter { $0.field.role != .fileDetail }
-    let measurementsFirst =
-      others.filter { $0.field.role == .measurement } + others.filter { $0.field.role != .measurement }
-    var lines = measurementsFirst.map(\.line).withoutRepeats
-    if !details.isEmpty {
-      lines.append("the file's own details: " + details.map(\.field.title).withoutRepeats.abridged)
-    }
-    return [headline("differs")] + lines.map { "  " + $0 }
+  /// Adds a source that could hold records, and was not read.
+  package mutating func addUnread(at location: Location, because obstacle: String) {
+    missing.append(Entry(name: nil, kind: Entry.file, locations: [location], obstacle: obstacle))
   }
 
-  fileprivate func headline(_ verb: String?) -> String {
-    let unnamed = kind == Self.file ? "the file itself" : kind.singular.withArticle
-    let subject = name?.nonBlank.map { "'\($0.excerpt)'" } ?? unnamed
-    let places = locations.map(\.description).filter { !$0.isEmpty }.joined(separator: "; ")
-    return [subject, verb, places.nonBlank.map { "(\($0))" }].compactMap(\.self).joined(separator: " ")
-  }
-}
-
-extension FieldDifference {
-  /// The many paths of one topic share a line, where nothing of them is on the other side.
-  fileprivate var line: String {
-    guard let topic = field.topic, topic.name != field.name, isTotal else { return description }
-    return "\(field.title): \(kind)" + (cause.map { ", and \($0)" } ?? "")
-  }
+  /// Forgets what was not read, which is right for two files of the same bytes.
+  package mutating func passOverUnread() { missing.removeAll { $0.obstacle != nil } }
 }
 
 // The format of `ferry diff --json`.
@@ -102,7 +90,34 @@ extension RecordComparison: Encodable {
 
 extension RecordComparison.Entry: Encodable {
   private enum CodingKeys: CodingKey {
-    case name, kind, locations, fields, differences
+    case name, kind, locations, fields, differences, details, obstacle
+  }
+
+  private struct Detail: Encodable {
+    let field: String
+    let kind: String
+    var count: Int
+    var largest: Double?
+    var unit: String?
+  }
+
+  /// One for each field and kind.
+  private var details: [Detail] {
+    var details: [Detail] = []
+    var indices: [[String]: Int] = [:]
+    for difference in differences {
+      let key = [difference.field.name, difference.kind.description]
+      let index = indices[key] ?? details.count
+      indices[key] = index
+      if index == details.count { details.append(Detail(field: key[0], kind: key[1], count: 0)) }
+      details[index].count += difference.count
+      guard let (amount, unit) = difference.largest, amount.isFinite, amount > details[index].largest ?? 0 else {
+        continue
+      }
+      details[index].largest = amount
+      details[index].unit = unit
+    }
+    return details
   }
 
   /// Encodes the entry with the names of the fields that differ, and a line for each difference.
@@ -111,7 +126,9 @@ extension RecordComparison.Entry: Encodable {
     try values.encode(name, forKey: .name)
     try values.encode(kind.singular, forKey: .kind)
     try values.encode(locations, forKey: .locations)
+    try values.encodeIfPresent(obstacle, forKey: .obstacle)
     guard !differences.isEmpty else { return }
+    try values.encode(details, forKey: .details)
     try values.encode(differences.map(\.field.name).withoutRepeats, forKey: .fields)
     try values.encode(differences.map(\.description), forKey: .differences)
   }

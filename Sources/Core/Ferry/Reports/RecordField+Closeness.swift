@@ -2,22 +2,80 @@
 
 /// How far apart two numbers, times or positions are.
 struct Gap: Hashable, Sendable {
+  private static let metresPerKilometre: Double = 1000
+
   let amount: Double
   /// `nil` for numbers, whose unit is their facet's.
   let unit: String?
+  /// Where in a series it is, such as "point 117".
+  var spot: String?
 
   func text(in facetUnit: String?) -> String {
-    [amount.roughText, unit ?? facetUnit].compactMap(\.self).joined(separator: " ")
+    let unit = unit ?? facetUnit
+    if unit == "m", amount >= 10 * Self.metresPerKilometre {
+      return "\((amount / Self.metresPerKilometre).roughText) km"
+    }
+    return [amount.roughText, unit].compactMap(\.self).joined(separator: " ")
+  }
+}
+
+/// Says whether two values of one field differ in more than their spelling and the noise of floating point.
+struct Closeness {
+  /// No instrument measures this finely.
+  private static let measuringNoise: Double = 5e-7
+  /// Files have times to a microsecond, which is nearly all that a `Date` holds.
+  private static let timeNoise: Double = 1.5e-6
+  private static let positionNoise: Double = 1e-5
+
+  /// Whether its numbers were measured, and are no ids or prices, in which each digit counts.
+  private var isMeasured: Bool = false
+  private var metres: Double = 0
+  private var isLength: Bool = false
+
+  /// Allows for noise alone, in numbers of any kind.
+  init() {}
+
+  /// - Parameters:
+  ///   - field: The field.
+  ///   - metres: How far positions and lengths may be apart.
+  init(of field: RecordField, within metres: Double) {
+    isMeasured = field.facet.unit != nil
+    isLength = field.facet.unit == "m"
+    self.metres = metres
+  }
+
+  func holds(_ own: RecordField.Value, _ other: RecordField.Value) -> Bool {
+    switch (own, other) {
+    case (.number(let own), .number(let other)):
+      return own == other || holds(own, other)
+    case (.time(let own), .time(let other)):
+      return abs(own.timeIntervalSince(other)) <= Self.timeNoise
+    case (.position(let north, let east), .position(let otherNorth, let otherEast)):
+      if north == otherNorth && east == otherEast { return true }
+      return GreatCircle.metres(from: (north, east), to: (otherNorth, otherEast)) <= max(metres, Self.positionNoise)
+    case (.text(let own), .text(let other)):
+      return own == other || own.withoutLayout == other.withoutLayout
+    case (.text(let text), .number(let number)), (.number(let number), .text(let text)):
+      return text.trimmed == number.shortDecimalText
+    default:
+      return own == other
+    }
+  }
+
+  private func holds(_ own: Double, _ other: Double) -> Bool {
+    let gap = abs(own - other)
+    guard isMeasured else {
+      // Arithmetic may move the last digit or two.
+      let mostSteps = 4.0
+      return gap < 1 && gap <= mostSteps * own.ulp
+    }
+    if gap <= Self.measuringNoise + (isLength ? metres : 0) { return true }
+    // One of them has been a `Float`, and has the digits that only that explains.
+    return Double(Float(own)) == other || Double(Float(other)) == own
   }
 }
 
 extension RecordField.Value {
-  /// Arithmetic that only changes the unit and back may move the last digit.
-  private static let relativeTolerance: Double = 1e-12
-  /// Files have times to a microsecond, which is nearly all that a `Date` holds.
-  private static let timeTolerance: Double = 1.5e-6
-  private static let metreTolerance: Double = 1e-5
-
   /// How far this is from a value of the same sort, unless they are text or bytes.
   func gap(to other: Self) -> Gap? {
     switch (self, other) {
@@ -29,25 +87,6 @@ extension RecordField.Value {
       return Gap(amount: GreatCircle.metres(from: (north, east), to: (otherNorth, otherEast)), unit: "m")
     default:
       return nil
-    }
-  }
-
-  /// Whether the two differ in nothing but their spelling.
-  func saysTheSame(as other: Self) -> Bool {
-    switch (self, other) {
-    case (.number(let own), .number(let other)):
-      return own == other || abs(own - other) <= Self.relativeTolerance * max(abs(own), 1)
-    case (.time(let own), .time(let other)):
-      return abs(own.timeIntervalSince(other)) <= Self.timeTolerance
-    case (.position(let north, let east), .position(let otherNorth, let otherEast)):
-      if north == otherNorth && east == otherEast { return true }
-      return GreatCircle.metres(from: (north, east), to: (otherNorth, otherEast)) <= Self.metreTolerance
-    case (.text(let own), .text(let other)):
-      return own == other || own.withoutLayout == other.withoutLayout
-    case (.text(let text), .number(let number)), (.number(let number), .text(let text)):
-      return text.trimmed == number.shortDecimalText
-    default:
-      return self == other
     }
   }
 
@@ -64,6 +103,8 @@ extension RecordField.Value {
     case .position, .bytes, .series: nil
     }
   }
+
+  var time: Date? { if case .time(let time) = self { time } else { nil } }
 
   var series: RecordField.Series? { if case .series(let series) = self { series } else { nil } }
 
@@ -112,7 +153,7 @@ extension Date {
 extension String {
   fileprivate static let colourDigitCount: Int = 6
 
-  fileprivate var isColour: Bool {
+  var isColour: Bool {
     let digits = utf8.drop { $0 == UInt8(ascii: "#") }
     return digits.count == Self.colourDigitCount && digits.allSatisfy { $0.hexDigitValue != nil }
   }

@@ -7,6 +7,8 @@ extension RecordField {
     public let unit: Noun
     /// Whether the order of the values says something. That of an area's corners does not.
     public var isOrdered: Bool = true
+    /// Set if its values belong to the rows of a table, as a reading does to a point.
+    private(set) var rows: (count: Int, filled: @Sendable () -> [Int])?
     private let makeHashes: @Sendable () -> [Int]
     private var makeRuns: (@Sendable () -> [[Value]])?
 
@@ -21,6 +23,17 @@ extension RecordField {
     public init(count: Int, of unit: Noun, runs: @escaping @Sendable () -> [[Value]]) {
       self.init(count: count, of: unit, values: { Array(runs().joined()) })
       makeRuns = runs
+    }
+
+    /// The same series as a column beside the record's others of its unit, so that a value is compared at its own point.
+    ///
+    /// - Parameters:
+    ///   - count: How many points, or other things, the record has.
+    ///   - filled: Gives the index of the thing that each value belongs to. It is asked only if some have none.
+    public func inRows(_ count: Int, filled: @escaping @Sendable () -> [Int]) -> Series {
+      var series = self
+      series.rows = (count, filled)
+      return series
     }
 
     /// The values, which are made on each access, or none if the series shows only its digest.

@@ -30,6 +30,7 @@ public struct RecordField: Hashable, Sendable {
   public let topic: Topic?
   private let ownTitle: String?
   var statedSort: Sort?
+  var anchor: Anchor?
 
   /// Makes a field. Give it a title, such as "Skype handles", where that of its facet would be too vague.
   public init(_ name: String, _ facet: Facet, _ value: Value, title: String? = nil) {
@@ -55,6 +56,12 @@ public struct RecordField: Hashable, Sendable {
   /// How much it matters to the reader of a report.
   package var role: Topic.Role { topic?.role ?? .content }
 
+  /// Whether a user means it by a name: its own, its topic's, or that of the field which it is a detail of.
+  package func isCalled(_ wanted: String) -> Bool {
+    let (own, wanted) = (name.asciiLowercased, wanted.asciiLowercased)
+    return own == wanted || own.hasPrefix(wanted + ".") || topic?.name.asciiLowercased == wanted
+  }
+
   /// How many values it has, which is one unless it is a series.
   var valueCount: Int { if case .series(let series) = value { series.count } else { 1 } }
 
@@ -62,6 +69,7 @@ public struct RecordField: Hashable, Sendable {
   func holding(_ value: Value) -> RecordField {
     var field = topic.map { RecordField(name, about: $0, value) } ?? RecordField(name, facet, value, title: ownTitle)
     field.statedSort = statedSort
+    field.anchor = anchor
     return field
   }
 }

@@ -1,12 +1,14 @@
-/// Finds how the values of two series differ.
+/// Finds how the values of two series differ that are no columns of a ``SeriesTable``.
 struct SeriesComparison {
   private let before: [RecordField]
   private let after: [RecordField]
   private let series: [RecordField.Series]
   private let ignoresOrder: Bool
+  private let closeness: Closeness
 
   /// Takes the fields of one name on either side, of which at least one is a series.
-  init(_ before: [RecordField], _ after: [RecordField], ignoresOrder: Bool) {
+  init(_ before: [RecordField], _ after: [RecordField], ignoresOrder: Bool, closeness: Closeness) {
+    self.closeness = closeness
     self.before = before
     self.after = after
     series = (before + after).compactMap(\.value.series)
@@ -45,7 +47,7 @@ struct SeriesComparison {
   private func changes(from old: [RecordField.Value], to new: [RecordField.Value]) -> [FieldDifference] {
     var count = 0
     var widest: Gap?
-    for index in old.indices where !old[index].saysTheSame(as: new[index]) {
+    for index in old.indices where !closeness.holds(old[index], new[index]) {
       count += 1
       if let gap = old[index].gap(to: new[index]), gap.amount > widest?.amount ?? 0 { widest = gap }
     }
@@ -56,7 +58,7 @@ struct SeriesComparison {
   private func changesBesidesSurplus(from old: [RecordField.Value], to new: [RecordField.Value]) -> [FieldDifference] {
     let (shorter, longer) = old.count < new.count ? (old, new) : (new, old)
     var foundCount = 0
-    for value in longer where foundCount < shorter.count && value.saysTheSame(as: shorter[foundCount]) {
+    for value in longer where foundCount < shorter.count && closeness.holds(value, shorter[foundCount]) {
       foundCount += 1
     }
     guard foundCount < shorter.count else { return [] }

@@ -17,7 +17,10 @@ struct Totals: Sendable {
   var kindsFiltered: Census = Census()
   var kindsWritten: Census = Census()
   var verified: TransferReport.Verification?
+  var hasReader: Bool = false
   var notes: [String] = []
+  /// What the inputs are called.
+  var inputs: [String] = []
   var tally: LossTally
 
   func report(steps: [Route.Step]) -> TransferReport {
@@ -42,6 +45,8 @@ struct Totals: Sendable {
     kindsContained.add(other.kindsContained)
     kindsFiltered.add(other.kindsFiltered)
     kindsWritten.add(other.kindsWritten)
+    hasReader = hasReader || other.hasReader
+    inputs += other.inputs
     notes = (notes + other.notes).withoutRepeats
     tally.add(other.tally)
     guard let more = other.verified else { return }
@@ -101,6 +106,9 @@ extension TransferReport {
     let files = totals.value?.tally.shortenedFiles ?? []
     return files.contains(nil) || files.contains { $0 == label || $0?.hasPrefix(label + "(") == true }
   }
+
+  /// Whether any step has taken an input apart into records.
+  package var hasReadRecords: Bool { totals.value?.hasReader ?? false }
 
   /// What the inputs held.
   package var kindsRead: Census { totals.value?.kindsRead ?? Census() }

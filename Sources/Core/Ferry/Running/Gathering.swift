@@ -5,6 +5,9 @@ final class Gathering {
   private let graphs: GraphCache
   private let cancellation: Cancellation
   private(set) var records: [TrackedRecord] = []
+  var keepsLeftovers: Bool = false
+  /// What its readers have left out.
+  var leftovers: [LossTally.Leftover] = []
   /// The other side, if its records are likely to come again in their order.
   private let model: Gathering?
 
@@ -41,7 +44,8 @@ final class Gathering {
   /// - Parameters:
   ///   - type: The type that both sides are compared as.
   ///   - combines: Whether those that belong together are then put together, as caches take in their children.
-  func records(as type: RecordType, combines: Bool) throws -> [ComparedRecord] {
+  ///   - hasOwnFormat: Whether both sides are of one format.
+  func records(as type: RecordType, combines: Bool, hasOwnFormat: Bool = false) throws -> [ComparedRecord] {
     let goal = Node.records(type)
     let graph = graphs.planner(for: [], to: goal).graph
     let fullest = combines ? graph.fullestForm(of: goal) : goal
@@ -50,7 +54,7 @@ final class Gathering {
     if fullest != goal {
       brought = try convert(brought, in: graph, allowsFallbacks: false) { $0 == goal ? fullest : $0 }
     }
-    return brought.map(ComparedRecord.init)
+    return brought.map { ComparedRecord($0, hasOwnFormat: hasOwnFormat) }
   }
 
   private func convert(

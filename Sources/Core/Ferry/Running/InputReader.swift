@@ -59,6 +59,7 @@ struct InputReader {
     // Records that were written on the way have been counted already.
     let isFirstReading = !position.handlers.contains(where: \.isWriter)
     if isFirstReading { context.account.position = .firstReader }
+    run.account.noteReader()
     context.entryReader = { [unowned context] in
       try readEntry($0, named: $1, changedBy: $2.map(RecordEdit.init), beside: position, context)
     }

@@ -63,8 +63,14 @@ struct PreparedTransfer: Sendable {
 
   /// Runs the transfer for a comparison, which also gets the records that cannot become the target.
   func gather(into gathering: Gathering) throws {
+    let run = start()
+    if gathering.keepsLeftovers {
+      run.account.tally.evidence = LossTally.Evidence()
+      run.account.tally.keepsLeftovers = true
+    }
     try process(
-      in: start(), to: .gathering(goal: { [planner] _ in planner.target }, allowsFallbacks: true, take: gathering.add))
+      in: run, to: .gathering(goal: { [planner] _ in planner.target }, allowsFallbacks: true, take: gathering.add))
+    gathering.leftovers += run.account.tally.evidence?.leftovers ?? []
   }
 
   /// Runs the transfer into the sink that `open` makes. When splitting, it is called with each record's name.
@@ -123,7 +129,7 @@ struct PreparedTransfer: Sendable {
     environment.isSplitting = splits
     environment.mayBeAbridged = splits || inputs.contains { !$0.item.stages.isEmpty }
     environment.writesSingleValue = splits || (inputs.count == 1 && inputs[0].item.isSingleValue)
-    let account = TransferAccount(exampleLimit: options.exampleLimit)
+    let account = TransferAccount(exampleLimit: options.exampleLimit, inputs: inputs.map { $0.item.label ?? "" })
     account.tally.add(.unavailable, .representation, count: unavailable.count, examples: unavailable)
     account.tally.add(.skipped, .unreadFile, count: options.unreadFiles.count, examples: options.unreadFiles)
     account.isAbridged = splits

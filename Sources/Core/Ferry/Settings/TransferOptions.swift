@@ -55,6 +55,8 @@ public struct TransferOptions: Sendable {
 
   /// The type that the transfer writes, or whose output it reads back.
   var outputType: ContentType?
+  /// Whether the records are read to be compared with those of another file of their format.
+  var comparesOneFormat: Bool = false
 
   /// The options under which an output is read back: the same limits, and those settings that it was written with.
   func forReadingBack(keeping names: Set<String>) -> TransferOptions {

@@ -62,7 +62,11 @@ public final class RecordRest {
 
   /// Reports it all as dropped, for a reader whose records have no room for a rest. It is then empty for the next record.
   public func report(to context: HandlerContext) {
-    for field in takeFields() { context.report(.dropped, field, field.name.excerpt) }
+    for field in takeFields() {
+      // A path says nothing to people who have been told its topic in their own words.
+      let isPlain = field.topic.map { $0.name != field.name && !$0.title.hasPrefix("'") } == true
+      context.report(.dropped, field, isPlain ? "" : field.name.excerpt)
+    }
   }
 
   private func addSlot(at path: String, of subject: String) -> Int {

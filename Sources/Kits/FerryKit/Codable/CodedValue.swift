@@ -1,3 +1,5 @@
+@_spi(Plugins) import FerryBasics
+
 /// What a `Codable` value comes to, between the value and its JSON or its row.
 ///
 /// An encoder fills it in, and a decoder marks what it takes.
@@ -27,6 +29,8 @@ final class CodedValue {
   var isOptional: Bool = false
   /// Whether it stands for several columns of a table, whose headings may be spelled loosely.
   var isFromColumns: Bool = false
+  /// Whether the order of its elements says something, as that of a set does not.
+  var isOrdered: Bool = true
   /// The column of a cell.
   var column: Int?
   var isTaken: Bool = false
@@ -102,9 +106,12 @@ final class CodedValue {
   }
 
   /// A field for each value inside it.
-  func fields(named name: String, under facet: Facet) -> [RecordField] {
-    if let fieldValue { return [RecordField(name, facet, fieldValue)] }
-    return children.flatMap { $0.value.fields(named: isList ? name : "\(name).\($0.key)", under: facet) }
+  func fields(named name: String, under facet: Facet, at indices: [Int] = []) -> [RecordField] {
+    if let fieldValue { return [RecordField(name, facet, fieldValue).standing(at: indices)] }
+    return children.enumerated().flatMap { index, child in
+      guard isList else { return child.value.fields(named: "\(name).\(child.key)", under: facet, at: indices) }
+      return child.value.fields(named: name, under: facet, at: isOrdered ? indices + [index] : indices)
+    }
   }
 
   private var fieldValue: RecordField.Value? {
@@ -115,7 +122,7 @@ final class CodedValue {
       // The last digits of a long identifier would not survive as a `Double`.
       let mostExactDigits = 15
       let isLongInteger = spelling.utf8.count > mostExactDigits && Int128(spelling) != nil
-      guard !isLongInteger, let number = Double(spelling) else { return .text(spelling) }
+      guard !isLongInteger, !spelling.isTooLongForDouble, let number = Double(spelling) else { return .text(spelling) }
       return .number(number)
     default: return scalarText.flatMap { $0.isEmpty ? nil : .text($0) }
     }

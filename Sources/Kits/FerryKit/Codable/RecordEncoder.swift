@@ -31,6 +31,7 @@ private struct RecordEncoder: Encoder, SingleValueEncodingContainer {
       return
     }
     try value.encode(to: self)
+    if target.isList, value is any DictionaryValue || value is any SetAlgebra { target.isOrdered = false }
     guard value is any DictionaryValue, !target.isList else { return }
     target.hasOpenKeys = true
     target.children.sort { $0.key < $1.key }

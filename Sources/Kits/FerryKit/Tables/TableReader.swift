@@ -72,7 +72,7 @@ public struct TableReader {
       context.location.line = row.line
       if !takesEveryRow, let kind = kindOfOtherRow(row.cells) {
         let text = row.cells.compactMap(\.trimmed.nonBlank).joined(separator: ", ")
-        context.report(.skipped, kind, "'\(text.excerpt)'")
+        context.report(.skipped, RecordField("row", kind, .text(text)), "'\(text.excerpt)'")
         continue
       }
       // A workbook's cells cannot slip.

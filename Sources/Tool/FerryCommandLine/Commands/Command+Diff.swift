@@ -5,15 +5,18 @@ extension Command {
     name: "diff", operands: "SOURCE... RESULT", operandCount: 2...Int.max,
     summary: "Say what of the sources is missing or changed in the result, and what that adds",
     options: [
-      .json("Print an object with same, missing, added and changed"), .limit, .formatOption,
+      .within, .ignore, .json("Print an object with same, missing, added and changed"), .limit, .formatOption,
+      .everyDifference,
     ],
     details: """
-      The files may be of any formats, and a SOURCE may be a folder. Order is no difference, and nor is spelling.
+      The files may be of any formats, and a SOURCE may be a folder.
+      The order of records is no difference, and nor is spelling. A source that could not be read is one.
       Several records of the sources may meet in one of the result, as after --unique.
       The exit status is 0 if nothing differs, and 3 if something does.
       """,
     examples: [
       ("diff ride.fit theirs.gpx", "What did another converter lose?"),
+      ("diff ride.gpx ride.kml --within 1m --ignore points.time", "The same, but for rounding and the times"),
       ("diff google.csv phone.vcf all.vcf", "Is everybody in the merged book?"),
     ]
   ) { session, arguments in
@@ -21,46 +24,87 @@ extension Command {
       throw UsageError("standard input can be read only once", command: "diff")
     }
     let options = try session.options(from: arguments, of: "diff")
-    let resultPath = arguments.operands[arguments.operands.count - 1]
     let comparison: RecordComparison
     do {
-      let files = try InputFile.all(in: arguments.operands.dropLast(), without: [resultPath])
-      let sources = try files.compactMap { try session.comparableItem(at: $0.path, isNeeded: $0.isNamed, options) }
-      guard !sources.isEmpty, let result = try session.comparableItem(at: resultPath, isNeeded: true, options) else {
-        throw TransferError(.noRecords, "found no source that holds records")
-      }
-      comparison = try await session.resolver.compare(sources, with: result, options: options)
+      comparison = try await session.compare(arguments.operands, allowing: try .init(arguments), options)
     } catch let error as TransferError {
       throw error.namingFlags
     }
-    let text = arguments.has(.json()) ? String(decoding: try comparison.json(), as: UTF8.self) : comparison.text
-    try session.console.print(text)
+    if arguments.has(.json()) {
+      try session.console.print(String(decoding: try comparison.json(), as: UTF8.self))
+    } else {
+      try session.console.print(comparison.text(listsAll: arguments.has(.everyDifference)))
+    }
     return comparison.isSame ? 0 : 3
   }
 }
 
 extension Session {
-  /// The item of a file, unless that only stands in a folder and holds no records for sure, as a photo does.
-  fileprivate func comparableItem(at path: String, isNeeded: Bool, _ options: TransferOptions) throws -> ItemProvider? {
-    let item = try item(at: path, options: options)
-    let readings = resolver.readings(of: item)
-    guard isNeeded || readings.contains(where: \.isCertain) else {
-      console.warn("\(tool): passed over \(path) (\((item.types.first ?? .data).nameForPeople))")
-      return nil
+  /// Compares the last of the operands with the others.
+  fileprivate func compare(
+    _ operands: [String], allowing tolerance: RecordComparison.Tolerance, _ options: TransferOptions
+  )
+    async throws -> RecordComparison
+  {
+    let resultPath = operands[operands.count - 1]
+    let files = try InputFile.all(in: operands.dropLast(), without: [resultPath]).filter { $0.obstacle != .isOutput }
+    var sources: [ItemProvider] = []
+    var unread: [(path: String, obstacle: String)] = []
+    for file in files {
+      guard file.obstacle == nil else {
+        unread.append((file.path, "the folder cannot be opened"))
+        continue
+      }
+      let item = try item(at: file.path, options: options)
+      let type = item.types.first ?? .data
+      if file.isNamed || resolver.readings(of: item).contains(where: \.isCertain) {
+        sources.append(try readable(item))
+      } else if type.isOfData || (!resolver.readings(of: item).isEmpty && !type.conforms(to: .image)) {
+        unread.append((file.path, "it is \(type.nameForPeople.withArticle) in which Ferry knows no records"))
+      } else {
+        console.warn("\(tool): passed over \(file.path) (\(type.nameForPeople))")
+      }
     }
-    guard !readings.isEmpty else { throw cannotRead(item) }
+    guard !sources.isEmpty else { throw TransferError(.noRecords, "found no source that holds records") }
+    let result = try readable(item(at: resultPath, options: options))
+    var comparison = try await resolver.compare(sources, with: result, allowing: tolerance, options: options)
+    if files.count == 1, FileManager.default.contentsEqual(atPath: files[0].path, andPath: resultPath) {
+      comparison.passOverUnread()
+    }
+    for (path, obstacle) in unread { comparison.addUnread(at: Location(file: path), because: obstacle) }
+    return comparison
+  }
+
+  private func readable(_ item: ItemProvider) throws -> ItemProvider {
+    guard !resolver.readings(of: item).isEmpty else { throw cannotRead(item) }
     return item
+  }
+}
+
+extension RecordComparison.Tolerance {
+  fileprivate init(_ arguments: Arguments) throws {
+    let names = arguments.values(of: .ignore).flatMap { $0.split(separator: ",").compactMap(\.trimmed.nonBlank) }
+    self.init(ignoredFields: Set(names))
+    guard let text = arguments[.within] else { return }
+    guard let metres = text.lengthInMetres, metres >= 0 else {
+      throw UsageError("--within needs a distance, such as 1m or 50cm, and not '\(text.excerpt)'", command: "diff")
+    }
+    distance = metres
   }
 }
 
 extension RecordComparison {
   /// The entries, and then their counts.
-  fileprivate var text: String {
+  fileprivate func text(listsAll: Bool) -> String {
     guard !isSame else { return "nothing differs in \(Noun.record.counting(sameCount))" }
+    let unreadCount = missing.count { $0.obstacle != nil }
     let counts = [
-      (sameCount, "the same"), (changed.count, "changed"), (missing.count, "missing"), (added.count, "added"),
+      (sameCount, "the same"), (changed.count, "changed"), (missing.count - unreadCount, "missing"),
+      (added.count, "added"), (unreadCount, "not compared"),
     ]
-    let sum = counts.filter { $0.0 > 0 }.map { "\($0.withDigitGroups) \($1)" }.joined(separator: ", ")
-    return (lines.map { $0.lines.joined(separator: " ") } + [sum]).joined(separator: "\n")
+    var sum = counts.filter { $0.0 > 0 }.map { "\($0.withDigitGroups) \($1)" }.joined(separator: ", ")
+    let shown = listsAll ? lines : briefLines
+    if !listsAll, shown.count < lines.count { sum += " (-v lists them all)" }
+    return (shown.map { $0.lines.joined(separator: " ") } + [sum]).joined(separator: "\n")
   }
 }

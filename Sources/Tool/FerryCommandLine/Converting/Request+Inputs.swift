@@ -50,7 +50,7 @@ extension Request {
 
 extension ContentType {
   /// Whether files of this kind are made to hold data, as tables are and photos or notes are not.
-  fileprivate var isOfData: Bool {
+  var isOfData: Bool {
     guard !conforms(to: .image), !conforms(to: .html) else { return false }
     let kinds: [ContentType] = [.commaSeparatedText, .tabSeparatedText, .json, .xml, .archive]
     return kinds.contains(where: conforms) || extensions.contains { ["xls", "xlsx", "ods"].contains($0) }

@@ -91,7 +91,7 @@ extension TransferError {
 
   /// What verifying has found, in as many lines as that takes.
   var withAllDifferences: String {
-    guard let lines = differences?.lines else { return message }
+    guard let lines = differences?.briefLines else { return message }
     let rest = lines.count - Self.mostDifferenceLines
     let shown =
       lines.prefix(Self.mostDifferenceLines)

@@ -49,6 +49,11 @@ struct FileInfo: Encodable, Sendable {
       type = found.identifier
       summary.format = found.nameForPeople
       guard !session.resolver.readings(of: item).isEmpty else { throw session.cannotRead(item) }
+      // Any picture can become a record, and so holds none.
+      guard !found.conforms(to: .image) else {
+        summary.contents = "none: it is a picture"
+        return
+      }
       take(try await Survey.best(of: item, in: session.resolver, options: options))
     } catch let error as TransferError {
       self.error = error.namingFlags.description

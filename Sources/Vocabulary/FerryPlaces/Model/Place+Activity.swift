@@ -63,21 +63,24 @@ extension Place {
     let count = laps.count
     let whole = RecordField.Series(count: count, of: "lap", values: { Array(repeating: true, count: count) })
     var fields = [RecordField("laps", .placeLaps, .series(whole))]
-    func add(_ facet: Facet, _ values: [RecordField.Value]) {
+    func add(_ facet: Facet, _ value: (Lap) -> RecordField.Value?) {
+      let slots = laps.map(value)
+      let values = slots.compactMap(\.self)
       guard !values.isEmpty else { return }
       let series = RecordField.Series(count: values.count, of: "lap", runs: { [values] })
+        .inRows(count) { slots.indices.filter { slots[$0] != nil } }
       let topic = RecordField.Topic(String(facet.name.trimmingPrefix("place.")), facet, title: facet.title)
-      fields.append(RecordField(topic.name, about: topic, .series(series)))
+      let field = RecordField(topic.name, about: topic, .series(series))
+      fields.append(facet == Self.lapStarts ? field.ofSort(.time) : field)
     }
-    if !hasImpliedLapStarts { add(Self.lapStarts, laps.compactMap { $0.start.map { .time($0) } }) }
+    if !hasImpliedLapStarts { add(Self.lapStarts) { $0.start.map { .time($0) } } }
     for total in Lap.Total.all {
       // Devices and formats write 0 calories for none.
-      let values = laps.compactMap { $0[total] }.filter { total != .calories || $0 != 0 }
-      add(total.facet, values.map { .number($0) })
+      add(total.facet) { $0[total].flatMap { total == .calories && $0 == 0 ? nil : .number($0) } }
     }
-    add(Self.lapRests, laps.indices.filter { laps[$0].isResting }.map { .number(Double($0 + 1)) })
-    add(Self.lapPhases, laps.compactMap { $0.phase.map { .text($0) } })
-    add(Self.lapTriggers, laps.compactMap { $0.trigger.map { .text($0) } })
+    add(Self.lapRests) { $0.isResting ? .text("rest") : nil }
+    add(Self.lapPhases) { $0.phase.map { .text($0) } }
+    add(Self.lapTriggers) { $0.trigger.map { .text($0) } }
     return fields
   }
 

@@ -135,34 +135,35 @@ extension Place: MergeableRecord {
     var fields: [RecordField] = []
     // Formats close an area's rings, and turn them their own way.
     let isOrdered = !shapes.contains { if case .polygon = $0 { true } else { false } }
-    func series(count: (Points) -> Int, _ values: @escaping @Sendable (Points) -> [RecordField.Value]) -> RecordField
-      .Value?
-    {
-      var series = RecordField.Series(count: runs.map(count).reduce(0, +), of: "point", runs: { runs.map(values) })
+    let rowCount = runs.map(\.count).reduce(0, +)
+    /// A column of each run as a series, unless no point has a value.
+    func series<Element: Sendable>(
+      _ column: @escaping @Sendable (Points) -> [Element?], count: Int? = nil,
+      where isValue: @escaping @Sendable (Element) -> Bool = { _ in true },
+      _ value: @escaping @Sendable (Element) -> RecordField.Value
+    ) -> RecordField.Value? {
+      let count = count ?? runs.map { column($0).count { $0.map(isValue) == true } }.reduce(0, +)
+      guard count > 0 else { return nil }
+      var series = RecordField.Series(
+        count: count, of: "point", runs: { runs.map { column($0).fieldValues { isValue($0) ? value($0) : nil } } })
       series.isOrdered = isOrdered
-      return series.count > 0 ? .series(series) : nil
+      return .series(series.inRows(rowCount) { runs.rows { column($0).map { $0.map(isValue) == true } } })
     }
-    func add(_ facet: Facet, count: (Points) -> Int, _ values: @escaping @Sendable (Points) -> [RecordField.Value]) {
-      if let value = series(count: count, values) { fields.append(RecordField(ofPoints: facet, value)) }
+    func add(_ facet: Facet, _ value: RecordField.Value?) {
+      if let value { fields.append(RecordField(ofPoints: facet, value)) }
     }
     if runs.count > 1 {
       let facet: Facet = shapes.count > 1 ? .placeGeometry : .gpxPoints
       fields.add("segments", facet, number: Double(runs.count), title: "segments")
     }
-    add(.gpxPoints, count: \.count) { $0.coordinates.fieldValues(\.fieldValue) }
-    add(.gpxPointTimes, count: \.times.count) { $0.times.values.fieldValues { .time($0) } }
-    add(.gpxPointNames, count: \.names.count) { $0.names.present.map { .text($0) } }
+    add(.gpxPoints, series(\.coordinates, count: rowCount, \.fieldValue))
+    add(.gpxPointTimes, series(\.times.values) { .time($0) })
+    add(.gpxPointNames, series(\.names.values) { .text($0) })
     for reading in Points.Reading.allCases {
-      func count(in run: Points) -> Int { run[reading].values.count(where: reading.isMeasured) }
-      add(reading.facet, count: count) { run in
-        run[reading].values.fieldValues { reading.isMeasured($0) ? .number($0) : nil }
-      }
+      add(reading.facet, series({ $0[reading].values }, where: { reading.isMeasured($0) }, { .number($0) }))
     }
     for name in Set(runs.flatMap(\.properties.keys)).sorted() {
-      func count(in run: Points) -> Int { run.properties[name]?.count ?? 0 }
-      let value = series(count: count) { run in
-        (run.properties[name]?.present ?? []).map(RecordField.Value.of)
-      }
+      let value = series({ $0.properties[name]?.values ?? [] }, { .of(propertyText: $0) })
       let topic = RecordField.Topic(
         "points.\(name)", .gpxPointOthers, title: "'\(name.excerpt)' of points", role: .measurement)
       if let value { fields.append(RecordField(topic.name, about: topic, value)) }
@@ -178,7 +179,7 @@ extension RecordField.Value {
     guard let number = text.decimalValue else { return .text(text) }
     let isCode =
       !text.utf8.contains(.period) && (text.utf8.count > mostDigits || (text.hasPrefix("0") && text.utf8.count > 1))
-    return isCode ? .text(text) : .number(number)
+    return isCode || text.isTooLongForDouble ? .text(text) : .number(number)
   }
 }
 
@@ -191,6 +192,19 @@ extension Points.Reading {
     guard let reading = Self(named: name), reading != .elevation, reading != .distance else { return nil }
     guard reading != .speed || name == reading.name else { return nil }
     self = reading
+  }
+}
+
+extension [Points] {
+  /// The indices among all points of those that have a value. A run's answer may end before its last point.
+  fileprivate func rows(where hasValue: (Points) -> [Bool]) -> [Int] {
+    var rows: [Int] = []
+    var start = 0
+    for run in self {
+      rows += hasValue(run).enumerated().filter(\.element).map { start + $0.offset }
+      start += run.count
+    }
+    return rows
   }
 }
 
