@@ -15,7 +15,9 @@ enum CollectionReader {
       while try json.nextElement() { try readObject(&json, isRoot: false, rest, context, emit) }
     }
     // A sequence of no features has no text at all.
-    guard hasText || context.type == .geoJSONLines else { throw TransferError(.malformed, "the file is empty") }
+    guard hasText || [.geoJSONLines, .geoJSONSequence].contains(context.type) else {
+      throw TransferError(.malformed, "the file is empty")
+    }
   }
 
   /// Reads a collection, a feature or a geometry.
@@ -27,27 +29,32 @@ enum CollectionReader {
     let firstLine = json.line
     var members: [JSONValue.Member] = []
     var hasFeatures = false
+    var hasEmptyList = false
     while let key = try json.nextKey() {
       context.location.line = json.line
-      guard key == "features", try json.enterArray() else {
+      guard key == "features", JSONValue.object(members)["geometry"] == nil, try json.enterArray() else {
         let member = JSONValue.Member(key, try json.readValue())
-        try checkReferenceSystem(in: .object([member]))
+        try checkReferenceSystem(in: .object([member]), context)
         members.append(member)
         try context.check(members.count, against: .recordValues)
         continue
       }
-      hasFeatures = true
-      // Members that come first go first, so that each file of a split has them.
-      try send(&members, rest, context, emit)
       while try json.nextElement() {
+        // Members that come first go first, so that each file of a split has them.
+        if !hasFeatures { try send(&members, rest, context, emit) }
+        hasFeatures = true
         context.location.line = json.line
         // In a statement of its own, the JSON is let go of before the place goes on.
         let place = try place(of: json.readValue(), isRoot: false, rest, context)
         try emit(place)
       }
+      // A feature is one, whatever other members it has.
+      hasEmptyList = !hasFeatures
     }
     let type = GeoJSON.type(JSONValue.object(members)["type"])
-    if hasFeatures || type == "FeatureCollection" { return try send(&members, rest, context, emit) }
+    if hasFeatures || type == "FeatureCollection" || (hasEmptyList && type != "Feature") {
+      return try send(&members, rest, context, emit)
+    }
     guard type == "Feature" || GeoJSON.geometryTypes.contains(type) else {
       throw TransferError(.malformed, "the JSON is no feature collection, feature or geometry", line: firstLine)
     }
@@ -58,8 +65,9 @@ enum CollectionReader {
   private static func place(of value: JSONValue, isRoot: Bool, _ rest: RecordRest, _ context: HandlerContext) throws
     -> Place
   {
-    try checkReferenceSystem(in: value)
-    try value["geometry"].map(checkReferenceSystem)
+    // That of the root has been checked as one of its members.
+    try checkReferenceSystem(in: value, isRoot ? nil : context)
+    try value["geometry"].map { try checkReferenceSystem(in: $0, context) }
     let keepsOriginal = context.mayArrive(.geoJSONMembers)
     var feature = try context.doubting { try Feature(value, rest: rest, context: context) }
     let original: GeoJSON.Piece = isRoot ? .root(value) : .feature(value)
@@ -84,10 +92,17 @@ enum CollectionReader {
   }
 
   /// Files from before RFC 7946 may name another system than WGS 84.
-  private static func checkReferenceSystem(in object: JSONValue) throws {
+  private static func checkReferenceSystem(in object: JSONValue, _ context: HandlerContext?) throws {
     guard let system = object["crs"]?["properties"] else { return }
     let name = system["name"]?.string ?? system["href"]?.string ?? system["code"].map { "EPSG:\($0.text)" } ?? ""
     guard !["CRS84", ":4326", "/4326", ":4979", "CRS84h"].contains(where: name.hasSuffix) else { return }
+    // The degrees of Europe, North America, Australia, New Zealand, Japan and South America.
+    let nearSystems = ["4258", "4937", "4269", "CRS83", "4617", "4283", "7844", "4167", "6668", "4674"]
+    if nearSystems.contains(where: { name.hasSuffix(":" + $0) || name.hasSuffix("/" + $0) }) {
+      let detail = "degrees in '\(name.excerpt)' were taken as WGS 84, from which they differ by a metre or two"
+      context?.doubting { context?.report(.approximated, .coordinate, detail) }
+      return
+    }
     throw TransferError(
       .malformed, "the positions are in the reference system '\(name.excerpt)', not in degrees of WGS 84",
       advice: "reproject the file first, as with ogr2ogr -t_srs EPSG:4326")

@@ -6,6 +6,7 @@ final class CollectionWriter: OriginalWriter {
   static let facetsOfRest: [Facet] = [.geoJSONMembers]
 
   private let isSequence: Bool
+  private let sink: ByteSink
   private var json: JSONWriter
   let context: HandlerContext
   var heldDoubts: Doubts = Doubts()
@@ -19,7 +20,8 @@ final class CollectionWriter: OriginalWriter {
   private init(_ sink: ByteSink, _ context: HandlerContext) {
     json = JSONWriter(sink)
     self.context = context
-    isSequence = context.type == .geoJSONLines
+    self.sink = sink
+    isSequence = [.geoJSONLines, .geoJSONSequence].contains(context.type)
   }
 
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Place> {
@@ -126,6 +128,7 @@ final class CollectionWriter: OriginalWriter {
   }
 
   private func startFeature() throws {
+    if context.type == .geoJSONSequence { try sink.write([GeoJSON.recordSeparator]) }
     guard !isSequence else { return }
     try start()
     json.breakLine()

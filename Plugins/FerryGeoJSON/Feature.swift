@@ -10,10 +10,15 @@ struct Feature {
   private let rest: RecordRest
   /// Where to report what the place has only inexactly. It is `nil` if the feature itself goes on.
   private let context: HandlerContext?
+  /// The properties that are lists, and so may have a value for each position.
+  private let arrays: [JSONValue.Member]
+  /// Whether its points are a logger's, of which every list of their number has a value for each.
+  private var isLog: Bool = false
 
   init(_ value: JSONValue, rest: RecordRest, context: HandlerContext?) throws {
     self.rest = rest
     self.context = context
+    arrays = value["properties"]?.members?.filter { $0.value.elements?.count ?? 0 > 1 } ?? []
     guard value.members != nil else { throw TransferError(.malformed, "a feature is no object") }
     guard value["coordinates"] == nil && value["geometries"] == nil else {
       rest.claim(value) { take(geometry: &$0) }
@@ -43,12 +48,19 @@ struct Feature {
     guard let parts = geometry.take("coordinates", \.elements), !parts.isEmpty else { return }
     switch type {
     case "Point": add(points: run([.array(parts)]))
+    case "MultiPoint" where hasTimes(forEachOf: parts.count):
+      isLog = true
+      place.shapes.append(.track([run(parts)]))
     case "MultiPoint": add(points: run(parts))
     case "LineString": place.shapes.append(.track([run(parts)]))
     case "MultiLineString": place.shapes.append(.track(runs(parts)))
     case "Polygon": place.shapes.append(.polygon(runs(parts)))
     default: place.shapes += parts.map { .polygon(runs(elements(of: $0))) }
     }
+  }
+
+  private func hasTimes(forEachOf count: Int) -> Bool {
+    arrays.contains { Points.column(named: $0.key) == "time" && $0.value.elements?.count == count }
   }
 
   private mutating func add(points: Points) {
@@ -121,14 +133,16 @@ struct Feature {
         return
       }
       place.shapes[0] = .route(runs[0])
-    } else if property.value != .null, !(Self.isVertexArray(property.key) && fillVertices(from: property)) {
+    } else if property.value != .null, !(isVertexArray(property) && fillVertices(from: property)) {
       place.properties.append(
         Place.Property(property.key, property.value.text, isLiteral: property.value.string == nil))
     }
   }
 
-  private static func isVertexArray(_ key: String) -> Bool {
-    Points.Reading(named: key) != nil || ["coordtimes", "times"].contains(key.asciiLowercased)
+  private func isVertexArray(_ property: JSONValue.Member) -> Bool {
+    guard let values = property.value.elements else { return false }
+    if Points.Reading(named: property.key) != nil || Points.column(named: property.key) == "time" { return true }
+    return isLog && values.count == place.shapes.first?.runs.first?.count
   }
 
   /// Gives each vertex its value from an array, which may be nested as the lines are.

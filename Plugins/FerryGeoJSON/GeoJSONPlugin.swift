@@ -7,8 +7,12 @@ extension ContentType {
 
   /// GeoJSON's features one after another, each on a line.
   public static let geoJSONLines: ContentType = ContentType(
-    "dev.ferry.geojson-lines", conformingTo: [.text], extensions: ["geojsonl", "geojsons"],
-    mimeTypes: ["application/geo+json-seq"], displayName: "GeoJSON lines")
+    "dev.ferry.geojson-lines", conformingTo: [.text], extensions: ["geojsonl"],
+    mimeTypes: ["application/x-geojson-lines"], displayName: "GeoJSON lines")
+  /// The same with a record separator before each feature, as RFC 8142 has it.
+  public static let geoJSONSequence: ContentType = ContentType(
+    "dev.ferry.geojson-sequence", conformingTo: [.text], extensions: ["geojsons"],
+    mimeTypes: ["application/geo+json-seq"], displayName: "GeoJSON sequence")
 
   /// Several features in an array or one after another, which is no GeoJSON to hand on as it is.
   static let geoJSONList: ContentType = ContentType(
@@ -37,7 +41,8 @@ public struct GeoJSONPlugin: Plugin {
     let whole = Fidelity(Place.mapFacets + [.geoJSONMembers, .gpxMetadata])
     registry.add(Detector([.geoJSON, .geoJSONList], detect: Self.detect))
     registry.add(Reader(.geoJSONList, keeps: whole, stream: CollectionReader.read))
-    for (type, fidelity) in [(ContentType.geoJSON, whole), (.geoJSONLines, ofFeatures)] {
+    for (type, fidelity) in [(ContentType.geoJSON, whole), (.geoJSONLines, ofFeatures), (.geoJSONSequence, ofFeatures)]
+    {
       registry.add(Reader(type, keeps: whole, stream: CollectionReader.read))
       registry.add(
         Writer(type, keeps: fidelity.risking(.gpxPointElevations), stream: CollectionWriter.write).forOutputOnly)
@@ -46,7 +51,7 @@ public struct GeoJSONPlugin: Plugin {
 
   /// The root's `type` may come last, beyond the sample, but a feature's or a geometry's is near.
   @Sendable private static func detect(_ sample: Detector.Sample) -> ContentType? {
-    let recordSeparator: UInt8 = 0x1E
+    let recordSeparator = GeoJSON.recordSeparator
     let bytes = sample.bytes.first == recordSeparator ? Array(sample.bytes) : sample.text
     guard let first = bytes.first(where: { !$0.isBlank }), [.leftBrace, .leftBracket, recordSeparator].contains(first)
     else { return nil }
@@ -83,6 +88,7 @@ enum GeoJSON {
     case root(JSONValue)
   }
 
+  static let recordSeparator: UInt8 = 0x1E
   static let geometryTypes: [String] = [
     "Point", "MultiPoint", "LineString", "MultiLineString", "Polygon", "MultiPolygon", "GeometryCollection",
   ]

@@ -15,6 +15,7 @@ struct PlacemarkStyle: Equatable {
   private var line: String?
   private var width: String?
   private var fill: String?
+  private var isUnfilled: Bool = false
   /// Whether its element has more than these.
   private var hasMore: Bool = false
 
@@ -29,6 +30,7 @@ struct PlacemarkStyle: Equatable {
         case ("LineStyle", "color"): line = value.text.trimmed
         case ("LineStyle", "width"): width = value.text.trimmed
         case ("PolyStyle", "color"): fill = value.text.trimmed
+        case ("PolyStyle", "fill"): isUnfilled = ["0", "false"].contains(value.text.trimmed)
         default: hasMore = true
         }
       }
@@ -49,6 +51,7 @@ struct PlacemarkStyle: Equatable {
     line = colour(.stroke, like: Self.usualLine) ?? Self.usualLine
     width = place[property: "stroke-width"].flatMap { $0.isDecimal ? $0 : nil } ?? Self.usualWidth
     fill = colour(.fill, like: Self.usualFill) ?? Self.usualFill
+    isUnfilled = place[property: "fill-opacity"]?.decimalValue == 0
   }
 
   /// `nil` if there is nothing to say.
@@ -60,7 +63,7 @@ struct PlacemarkStyle: Equatable {
     }
     let parts = [
       part("IconStyle", ["color": icon]), part("LineStyle", ["color": line, "width": width]),
-      part("PolyStyle", ["color": fill]),
+      part("PolyStyle", ["color": fill, "fill": isUnfilled ? "0" : nil]),
     ]
     return Markup.Element("Style", children: parts.compactMap(\.self))
   }
@@ -84,7 +87,9 @@ struct PlacemarkStyle: Equatable {
     }
     take(icon, as: .marker, if: place.hasPoint)
     take(line, as: .stroke, if: place.hasLine)
-    take(fill, as: .fill, if: place.shapes.contains { if case .polygon = $0 { true } else { false } })
+    let isArea = place.shapes.contains { if case .polygon = $0 { true } else { false } }
+    take(fill, as: .fill, if: isArea)
+    if isUnfilled, isArea { place.set(number: 0, as: "fill-opacity") }
     guard let width else { return isWhole }
     guard place.hasLine, let number = width.decimalValue else { return false }
     place.set(number: number, as: "stroke-width")

@@ -25,7 +25,8 @@ final class OwnPlaceRows {
   ///
   /// - Returns: `false` if they are not of this table, or do not fit its layout any longer.
   func add(_ piece: TablePiece, of place: Place, editedFrom asRead: Place?) throws -> Bool {
-    guard case .rows(var rows, under: understood, let spelling) = piece else { return false }
+    guard case .rows(let originals, under: understood, let spelling) = piece else { return false }
+    var rows = originals
     if let asRead {
       guard let patch = try RowPatch(rows, under: headings, spelling, of: asRead, editedTo: place, context) else {
         mirror.reportMisfit(under: .placeTableMargins)
@@ -34,8 +35,9 @@ final class OwnPlaceRows {
       headings = patch.headings
       rows = patch.rows
     }
-    for row in rows {
-      try mirror.add(row.enumerated().map { $0 == nameColumn ? $1.guarded : $1.guardedUnlessValue })
+    for (index, row) in rows.enumerated() {
+      let cells = row.enumerated().map { $0 == nameColumn ? $1.guarded : $1.guardedUnlessValue }
+      try mirror.add(cells, for: index < originals.count ? originals[index] : [])
     }
     return true
   }

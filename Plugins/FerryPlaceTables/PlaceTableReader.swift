@@ -2,7 +2,7 @@
 @_spi(Plugins) import FerryPlaces
 
 /// What a header or a place was in its table.
-enum TablePiece: Sendable {
+enum TablePiece: PlainPiece {
   /// The start of the table, and the headings as they were understood.
   case head(TableHead, readAs: [String])
   case rows([[String]], under: [String], TableSpelling)

@@ -34,7 +34,7 @@ struct Session {
     xml.enter()
     while try xml.next() {
       switch xml.name {
-      case "Name" where place.name == nil: place.name = try xml.text(trimmed: false).nonBlank
+      case "Name" where place.name == nil: place.name = try xml.text().nonBlank
       case "Notes" where place.summary == nil: place.summary = try xml.text(trimmed: false).nonBlank
       case "Id": try xml.take(into: &id, \.nonBlank)
       case "Lap": try readLap(&xml)
@@ -148,7 +148,7 @@ struct Session {
     xml.enter()
     while try xml.next() {
       switch xml.name {
-      case "Name" where point.name == nil: point.name = try xml.text(trimmed: false).nonBlank
+      case "Name" where point.name == nil: point.name = try xml.text().nonBlank
       case "Notes" where point.summary == nil: point.summary = try xml.text(trimmed: false).nonBlank
       case "Time": try xml.take(into: &point.time, time)
       case "Position" where coordinate == nil: coordinate = try xml.takePosition(context)

@@ -1,7 +1,7 @@
 @_spi(Plugins) import FerryKit
 
 /// The row that a card was, which it remembers so that its table can be rewritten in its own layout.
-struct ContactRow: Sendable {
+struct ContactRow: PlainPiece {
   /// What the rows of one table share.
   final class Table: Sendable {
     let head: TableHead

@@ -37,7 +37,7 @@ final class OwnContactRows {
       mirror.reportMisfit(under: .contactOther)
       return false
     }
-    try mirror.add(cells.enumerated().map { guarded($1, in: $0) })
+    try mirror.add(cells.enumerated().map { guarded($1, in: $0) }, for: row.cells)
     return true
   }
 

@@ -18,10 +18,12 @@ enum ActivityArchive {
 
   /// Each activity goes on by a route of its own, so nothing is emitted here.
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _: (Place) throws -> Void) throws {
-    try read(source, depth: 1, context)
+    try read(source, depth: 1, titles: ActivityTitles(), context)
   }
 
-  private static func read(_ source: ByteSource, depth: Int, _ context: HandlerContext) throws {
+  private static func read(
+    _ source: ByteSource, depth: Int, titles outerTitles: ActivityTitles, _ context: HandlerContext
+  ) throws {
     let deepestArchive = 4
     let zip = try ZipReader(source, context)
     let archive = context.location
@@ -33,7 +35,12 @@ enum ActivityArchive {
       context.location = tableEntry.location(in: archive)
       try salvaging(context) { table = try ActivityTable(zip.source(of: tableEntry), context) }
     }
-    for entry in entries where entry.name != tableEntry?.name {
+    var titles = outerTitles
+    for entry in entries where ActivityTitles.isList(entry.name.asciiLowercased) {
+      context.location = entry.location(in: archive)
+      try salvaging(context) { try titles.read(zip.source(of: entry), context) }
+    }
+    for entry in entries where entry.name != tableEntry?.name && !ActivityTitles.isList(entry.name.asciiLowercased) {
       context.location = entry.location(in: archive)
       let name = entry.name.asciiLowercased
       let isActivity =
@@ -41,9 +48,9 @@ enum ActivityArchive {
       let row = table?.takeRow(ofFile: name)
       try salvaging(context) {
         if name.hasSuffix(".zip"), depth < deepestArchive {
-          return try read(zip.source(of: entry), depth: depth + 1, context)
+          return try read(zip.source(of: entry), depth: depth + 1, titles: titles, context)
         }
-        @Sendable func described(_ place: Place) -> Place { row?.describe(place) ?? place }
+        let described: @Sendable (Place) -> Place = { [titles] in row?.describe($0) ?? titles.describe($0) }
         if isActivity, try context.readEntry(zip.source(of: entry), named: entry.name, changing: described) { return }
         context.report(.skipped, .exportExtras, isActivity ? "it has no positions and no times" : "it is no recording")
       }

@@ -81,10 +81,9 @@ struct ActivityTable {
     for row in (rowsWithoutFile + rows.values).sorted(by: { $0.line ?? 0 < $1.line ?? 0 }) {
       context.report(.skipped, .record, "'\(row.title?.excerpt ?? "")': the export has no file of it", line: row.line)
     }
-    let facet = Facet("export.table", title: "the other columns of the export's table")
     for heading in otherHeadings {
       let topic = RecordField.Topic(
-        heading, facet, title: "'\(heading.excerpt)' in the table of activities", role: .fileDetail)
+        heading, .exportTable, title: "'\(heading.excerpt)' in the table of activities", role: .fileDetail)
       context.report(.dropped, RecordField(heading, about: topic, .text(heading)), "")
     }
   }

@@ -1,6 +1,6 @@
 import FerryKit
 
-/// The points of a Timeline by their days in UTC. They wait on disk, since a file may come back to a day much later.
+/// The points of a Timeline by their days and their devices. They wait on disk, since a file may come back to a day much later.
 final class DayBook {
   struct Entry {
     let position: Coordinate
@@ -11,17 +11,32 @@ final class DayBook {
     var speed: Double?
     /// The kind of movement that starts here.
     var activity: String?
+    /// Which of the account's phones has recorded it.
+    var device: String?
   }
 
-  private static let secondsPerDay: Double = 86400
+  private struct Page: Hashable, Comparable {
+    let day: CalendarDay
+    /// The devices are numbered as they come.
+    let device: Int
+
+    static func < (left: Page, right: Page) -> Bool { (left.day, left.device) < (right.day, right.device) }
+  }
+
   private static let numberSize: Int = MemoryLayout<UInt64>.size
   private static let numbersPerEntry: Int = 7
 
   private let spool: Spool = Spool()
   /// Where the entries of each day stand in the spool, with the line of its first.
-  private var days: [Double: (ranges: [Range<Int>], line: Int?)] = [:]
+  private var days: [Page: (ranges: [Range<Int>], line: Int?)] = [:]
   private var activities: [String] = []
   private var activityNumbers: [String: Int] = [:]
+  private var deviceNumbers: [String: Int] = [:]
+  private let zone: TimeZone
+  /// The latest day, which most entries share with the one before.
+  private var latest: (day: CalendarDay, instants: Range<Date>)?
+
+  init(zone: TimeZone) { self.zone = zone }
 
   func add(_ entry: Entry, fromLine line: Int?) throws {
     let numbers: [Double?] = [
@@ -36,7 +51,7 @@ final class DayBook {
     }
     let start = spool.count
     try spool.write(bytes)
-    let day = (entry.moment.timeIntervalSince1970 / Self.secondsPerDay).rounded(.down)
+    let day = page(of: entry)
     var range = start..<spool.count
     if let last = days[day]?.ranges.last, last.upperBound == start {
       days[day]?.ranges.removeLast()
@@ -47,7 +62,8 @@ final class DayBook {
 
   /// Makes a track of each day, in their order.
   func forEachTrack(_ body: (Place, _ line: Int?) throws -> Void) throws {
-    for (_, day) in days.sorted(by: { $0.key < $1.key }) {
+    let sharedDays = Set(Dictionary(grouping: days.keys, by: \.day).filter { $0.value.count > 1 }.keys)
+    for (page, day) in days.sorted(by: { $0.key < $1.key }) {
       let entries = try day.ranges.flatMap(entries).sorted { $0.moment < $1.moment }
       var run = Points()
       for entry in entries {
@@ -58,11 +74,24 @@ final class DayBook {
         if let activity = entry.activity { run.properties["activity", default: Points.Column()][index] = activity }
       }
       guard let start = entries.first?.moment else { continue }
-      var track = Place(name: Timestamp.day(of: start), shapes: [.track([run])])
+      let device = sharedDays.contains(page.day) ? " (device \(page.device + 1))" : ""
+      var track = Place(name: page.day.description + device, shapes: [.track([run])])
       // It keeps its day, also where no point says it.
       if run.times.isEmpty { track.time = start }
       try body(track, day.line)
     }
+  }
+
+  private func page(of entry: Entry) -> Page {
+    var day = latest?.day ?? CalendarDay(daysSince1970: 0)
+    if latest?.instants.contains(entry.moment) != true {
+      day = WallTime(entry.moment, in: zone).day
+      latest = (day, day.instants(in: zone))
+    }
+    guard let device = entry.device else { return Page(day: day, device: 0) }
+    let number = deviceNumbers[device] ?? deviceNumbers.count
+    deviceNumbers[device] = number
+    return Page(day: day, device: number)
   }
 
   private func number(of activity: String) -> Int {

@@ -17,20 +17,28 @@ extension JSONClaims {
 
   /// Takes the position that the object itself has.
   mutating func takePosition() -> Coordinate? {
+    if let position = takePosition(underOneOf: Self.angleKeys) { return position }
+    for key in Self.textKeys {
+      if let position = take(key, \.position) { return position }
+    }
+    return nil
+  }
+
+  /// Takes the middle of a visit, which stands in for a place that Google does not know.
+  mutating func takeCentre() -> Coordinate? { takePosition(underOneOf: [("centerLatE7", "centerLngE7")]) }
+
+  private mutating func takePosition(underOneOf keys: [(north: String, east: String)]) -> Coordinate? {
     func degrees(_ key: String) -> Double? {
       self[key]?.numberValue.map {
         ($0 > 180 * Self.stepsPerDegree ? $0 - Self.unsignedShift : $0) / Self.stepsPerDegree
       }
     }
-    for (north, east) in Self.angleKeys {
+    for (north, east) in keys {
       guard let latitude = degrees(north), let longitude = degrees(east),
         let position = Coordinate(latitude: latitude, longitude: longitude)
       else { continue }
       for key in [north, east] { _ = take(key, \.self) }
       return position
-    }
-    for key in Self.textKeys {
-      if let position = take(key, \.position) { return position }
     }
     return nil
   }

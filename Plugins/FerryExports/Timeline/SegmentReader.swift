@@ -11,11 +11,16 @@ struct SegmentReader {
 
   let days: DayBook
   let context: HandlerContext
+  /// The device that the whole entry is of, if it says so.
+  var device: String?
 
   /// A record of the old history, a phone's raw signal, or a point of a monthly file's raw path.
   func readFix(_ fix: inout JSONClaims) throws {
-    guard fix.hasPosition, let time = fix.takeTime("timestamp"), let position = fix.takePosition() else { return }
+    guard fix.hasPosition || fix["point"]?["latE7"] != nil, let time = fix.takeTime("timestamp"),
+      let position = fix.takePosition() ?? fix.takePosition(of: "point")
+    else { return }
     var entry = DayBook.Entry(position: position, moment: time)
+    entry.device = fix["deviceTag"]?.description ?? device
     entry.elevation = fix.take("altitude", \.numberValue) ?? fix.take("altitudeMeters", \.numberValue)
     entry.speed = fix.take("velocity", \.numberValue) ?? fix.take("speedMetersPerSecond", \.numberValue)
     try add(entry)
@@ -30,6 +35,7 @@ struct SegmentReader {
       place[property: "place_id"] = location.take("placeId", \.string)
       place[property: "kind_of_place"] = location.takeWord("semanticType")
     }
+    if place.shapes.isEmpty { place.shapes = visit.takeCentre().map { [.point($0)] } ?? [] }
     try send(place, during: takeDuration(from: &visit), emit)
     try visit.enterElements(of: "childVisits") { try readMonthlyVisit(&$0, emit) }
   }

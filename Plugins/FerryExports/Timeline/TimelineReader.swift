@@ -6,7 +6,8 @@ struct TimelineReader {
   /// What is left over is reported after so many entries, so that it does not pile up.
   private static let entriesPerReport: Int = 2048
   private static let titles: [String: String] = [
-    "accuracy": "accuracies", "accuracyMeters": "accuracies", "verticalAccuracy": "accuracies", "heading": "headings",
+    "accuracy": "accuracies", "accuracyMeters": "accuracies", "accuracyMm": "accuracies",
+    "verticalAccuracy": "accuracies", "heading": "headings",
     "wifiScan": "Wi-Fi scans", "activeWifiScan": "Wi-Fi scans", "timelineMemory": "memories of trips",
     "otherCandidateLocations": "Google's other guesses", "activities": "Google's other guesses",
     "activity": "Google's guesses at the kind of movement",
@@ -22,7 +23,7 @@ struct TimelineReader {
 
   private let context: HandlerContext
   private let rest: RecordRest = RecordRest(glossary: topic)
-  private let days: DayBook = DayBook()
+  private let days: DayBook
   private var entryCount: Int = 0
 
   @Sendable static func detect(_ sample: Detector.Sample) -> ContentType? {
@@ -42,7 +43,7 @@ struct TimelineReader {
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Place) throws -> Void) throws {
     var json = try JSONReader(source, format: "Timeline", context)
-    var reader = TimelineReader(context: context)
+    var reader = TimelineReader(context: context, days: DayBook(zone: context.value(of: .zone) ?? .gmt))
     do {
       try reader.readRoot(&json, emit)
     } catch let damage as TransferError where damage.code == .malformed && reader.entryCount > 0 {
@@ -67,7 +68,7 @@ struct TimelineReader {
     while let key = try json.nextKey() {
       context.location.line = json.line
       switch key {
-      case "locations", "timelineObjects", "semanticSegments", "rawSignals":
+      case "locations", "timelineObjects", "semanticSegments", "rawSignals", "timelineEdits":
         if try json.enterArray() {
           try readEntries(&json, in: key, emit)
         } else {
@@ -77,10 +78,6 @@ struct TimelineReader {
         try rest.claim(json.readValue(), at: key) { profile in
           try profile.enterElements(of: "frequentPlaces") { try readFrequentPlace(&$0, emit) }
         }
-      case "timelineEdits":
-        throw TransferError(
-          .malformed, "this is the list of a Timeline's edits, and not the Timeline",
-          advice: "export that from the phone")
       default: rest.add(try json.readValue(), at: key, of: key)
       }
     }
@@ -90,11 +87,14 @@ struct TimelineReader {
   private mutating func readEntries(_ json: inout JSONReader, in list: String, _ emit: (Place) throws -> Void) throws {
     while try json.nextElement() {
       context.location.line = json.line
-      let segments = SegmentReader(days: days, context: context)
+      var segments = SegmentReader(days: days, context: context)
       try rest.claim(json.readValue(), at: list) { entry in
         switch list {
         case "locations": try segments.readFix(&entry)
         case "rawSignals": try entry.enter("position", segments.readFix)
+        case "timelineEdits":
+          segments.device = entry["deviceId"]?.string
+          try entry.enter("rawSignal") { try $0.enter("signal") { try $0.enter("position", segments.readFix) } }
         case "timelineObjects":
           try entry.enter("placeVisit") { try segments.readMonthlyVisit(&$0, emit) }
           try entry.enter("activitySegment", segments.readMonthlyMovement)

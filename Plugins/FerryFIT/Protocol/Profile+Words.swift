@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryKit
 
-// The numbers are those that the independent decoder fitdecode (MIT licence) lists.
+// The numbers are those that the independent decoder fitdecode (MIT licence) lists, and the newer ones of Garmin's profile.
 extension Profile {
   static let sports: [Double: String] = [
     1: "running", 2: "cycling", 3: "transition", 4: "fitness_equipment", 5: "swimming", 6: "basketball", 7: "soccer",
@@ -14,6 +14,9 @@ extension Profile {
     53: "diving", 62: "hiit", 64: "racket", 65: "wheelchair_push_walk", 66: "wheelchair_push_run", 67: "meditation",
     69: "disc_golf", 71: "cricket", 72: "rugby", 73: "hockey", 74: "lacrosse", 75: "volleyball", 76: "water_tubing",
     77: "wakesurfing", 80: "mixed_martial_arts", 82: "snorkeling", 83: "dance", 84: "jump_rope",
+    56: "shooting", 58: "winter_sport", 59: "grinding", 63: "video_gaming", 68: "para_sport", 70: "team_sport",
+    78: "water_sport", 79: "archery", 81: "motor_sports", 85: "pool_apnea", 86: "mobility", 87: "geocaching",
+    88: "canoeing",
   ]
 
   static let subsports: [Double: String] = [
@@ -32,6 +35,10 @@ extension Profile {
     87: "indoor_wheelchair_run", 88: "indoor_hand_cycling", 94: "squash", 95: "badminton", 96: "racquetball",
     97: "table_tennis", 110: "fly_canopy", 111: "fly_paraglide", 112: "fly_paramotor", 113: "fly_pressurized",
     114: "fly_navigate", 115: "fly_timer", 116: "fly_altimeter", 117: "fly_wx", 118: "fly_vfr", 119: "fly_ifr",
+    63: "ccr_diving", 66: "expedition", 71: "indoor_grinding", 72: "hunting_with_dogs", 77: "esport", 78: "triathlon",
+    79: "duathlon", 80: "brick", 81: "swim_run", 82: "adventure_race", 83: "trucker_workout", 90: "field", 91: "ice",
+    92: "ultimate", 93: "platform", 98: "overland", 99: "trolling_motor", 121: "dynamic_apnea", 123: "enduro",
+    124: "rucking", 125: "rally", 126: "pool_triathlon", 127: "e_bike_enduro",
   ]
 
   private static let makers: [Double: String] = [

@@ -59,8 +59,7 @@ enum FITReader {
     try places.forEach(emit)
   }
 
-  private static func places(of messages: [Message], from files: [FITSource.File], _ context: HandlerContext) -> [Place]
-  {
+  static func places(of messages: [Message], from files: [FITSource.File], _ context: HandlerContext) -> [Place] {
     let recording = Recording(messages)
     let source = FITSource(files, legCount: recording.hasPlaces ? recording.legs.count : 1)
     guard recording.hasPlaces else {

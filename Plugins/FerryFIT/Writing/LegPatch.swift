@@ -13,7 +13,7 @@ struct LegPatch {
       Field.Lap.endLatitude, Field.Lap.endLongitude, Field.Lap.intensity, Field.Lap.trigger, Field.Lap.sport,
       Field.Lap.subsport,
     ]
-  private static let sessionFields: [Field] =
+  static let sessionFields: [Field] =
     summaryFields + Field.Session.totals.map(\.field) + Field.Session.bounds + Field.Session.settings + [
       Field.Session.sport, Field.Session.subsport, Field.Session.firstLap, Field.Session.lapCount,
       Field.Session.endLatitude, Field.Session.endLongitude,

@@ -244,7 +244,7 @@ struct RecordingPatch {
 }
 
 extension MessageWriter {
-  fileprivate static func timer(_ event: Profile.TimerEvent, at time: Date?) -> MessageWriter {
+  static func timer(_ event: Profile.TimerEvent, at time: Date?) -> MessageWriter {
     var messages = MessageWriter()
     messages.writeTimer(event, at: time)
     return messages

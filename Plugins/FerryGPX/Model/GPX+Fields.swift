@@ -11,7 +11,7 @@ extension GPX.Record {
     switch self {
     case .header(let header): header.fields
     case .waypoint(let point): point.fields
-    case .route(let route): route.content.fields + Self.fields(of: [route.points])
+    case .route(let route): route.content.fields + Self.fields(of: points)
     case .track(let track): track.content.fields + track.segments.flatMap(\.content.fields) + Self.fields(of: points)
     }
   }
@@ -212,7 +212,7 @@ extension GPX.Header {
 
 extension Field {
   /// The name among a record's fields.
-  fileprivate var publicName: String {
+  var publicName: String {
     switch self {
     case .desc: "summary"
     case .cmt: "comment"

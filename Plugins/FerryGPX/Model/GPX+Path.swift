@@ -10,6 +10,8 @@ extension GPX {
   public struct Path<Part: Hashable & Sendable>: Hashable, Sendable {
     var content: Content = Content()
     var parts: [Part] = []
+    /// The colour that its file gives all tracks.
+    var colourOfFile: Uncompared<String?> = Uncompared(nil)
 
     /// The name.
     public var name: String? {

@@ -31,7 +31,8 @@ extension GPX.Record: FacetedRecord {
     case .header(let header): header.facets
     case .waypoint(let point): point.facets
     case .route(let route): route.content.facets.union(pathFacets(isEmpty: route.parts.isEmpty))
-    case .track(let track): track.content.facets.union(pathFacets(isEmpty: track.parts.isEmpty))
+    case .track(let track):
+      track.content.facets.union(pathFacets(isEmpty: track.parts.isEmpty)).union(track.parts.flatMap(\.content.facets))
     }
   }
 
@@ -70,7 +71,7 @@ extension GPX.Record: FacetedRecord {
     switch self {
     case .header: []
     case .waypoint(let point): [[point]]
-    case .route(let route): [route.points]
+    case .route(let route): [route.followingRoads.points]
     case .track(let track): track.segments.map(\.points)
     }
   }
@@ -78,7 +79,7 @@ extension GPX.Record: FacetedRecord {
 
 extension GPX.Record: ItemReading, ItemWriting {
   /// Reads either version, repairing the damage that exporters cause.
-  public static var readers: [Reader<GPX.Record>] { [Reader(.gpx, keeps: .everything, stream: RecordReader.read)] }
+  public static var readers: [Reader<GPX.Record>] { [Reader(.gpx, keeps: .everything, stream: FileColour.read)] }
 
   /// Write the source's version, 1.1 or 1.0.
   public static var writers: [Writer<GPX.Record>] { [writer(nil), writer(.gpx11), writer(.gpx10)] }

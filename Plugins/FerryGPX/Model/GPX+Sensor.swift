@@ -17,10 +17,11 @@ extension GPX {
 
     init?(elementNamed local: String) {
       switch local {
-      case "hr", "heartrate", "heart_rate", "HeartRate", "heartRate": self = .heartRate
-      case "cad", "cadence", "Cadence", "RunCadence": self = .cadence
-      case "power", "Power", "PowerInWatts", "watts", "Watts": self = .power
-      case "atemp", "temp", "temperature", "Temperature": self = .temperature
+      case "hr", "heartrate", "heart_rate", "HeartRate", "heartRate", "HR", "bpm", "pulse", "heartbeat", "heart-rate":
+        self = .heartRate
+      case "cad", "cadence", "Cadence", "RunCadence", "rpm": self = .cadence
+      case "power", "Power", "PowerInWatts", "watts", "Watts", "pwr": self = .power
+      case "atemp", "temp", "temperature", "Temperature", "airtemp": self = .temperature
       case "speed", "Speed": self = .speed
       default: return nil
       }

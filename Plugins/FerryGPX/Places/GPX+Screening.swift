@@ -18,12 +18,6 @@ extension GPX.Record {
       Self.known(in: markup).screened(for: areas)
     }
     context.reportChanges(from: self, to: screened) { _ in Hider.reason }
-    // A record's fields do not show what its segments say of themselves.
-    if case (.track(let before), .track(let after)) = (self, screened),
-      before.segments.map(\.extensions) != after.segments.map(\.extensions)
-    {
-      context.report(.dropped, .gpxExtensions, Hider.reason)
-    }
     return screened
   }
 

@@ -11,7 +11,7 @@ extension RecordLens {
 
 extension Place {
   /// A place that remembers the record, which ``patchedRecord(_:)`` gives back.
-  fileprivate init(viewing record: GPX.Record, _ context: HandlerContext) {
+  init(viewing record: GPX.Record, _ context: HandlerContext) {
     guard let place = Place(record, context) else {
       self = .header(record)
       return
@@ -75,7 +75,9 @@ private struct GPXPatch {
     case (.waypoint(var point), nil), (.waypoint(var point), .point):
       point.take(changesFrom: old.waypoint, to: new.waypoint)
       return .waypoint(point)
-    case (.route(let route), let shape?): return path(GPX.Track(route), of: old, editedTo: new, shape)
+    case (.route(let route), let shape?):
+      // The points of its roads stay where they are, unless the line has changed.
+      return path(GPX.Track(new.shapes == old.shapes ? route : route.followingRoads), of: old, editedTo: new, shape)
     case (.track(let track), let shape?): return path(track, of: old, editedTo: new, shape)
     default: return nil
     }
@@ -106,7 +108,7 @@ private struct GPXPatch {
 
   /// Garmin sums a track up in an extension.
   private func withoutTotals(_ extensions: Markup) -> Markup {
-    let totals = "TrackStatsExtension"
+    let totals = GPX.totalsExtension
     guard extensions.topNames.contains(where: { $0.local == totals }) else { return extensions }
     let field = RecordField(totals, .gpxExtensions, .text(""), title: "the device's totals")
     context.report(.dropped, field, "they tell of the stretch that has been cut")

@@ -33,12 +33,13 @@ extension Place {
       var bare = route
       bare.points = []
       self.init(bare, context)
-      shapes = [.route(Points(route.points, context))]
+      shapes = [.route(Points(route.followingRoads.points, context))]
     case .track(let track):
       var bare = track
       bare.segments = []
       self.init(bare, context)
       shapes = [.track(track.segments.map { Points($0.points, context) })]
+      if let colour = track.colourOfFile.value, self.colour(.stroke) == nil { self[property: "stroke"] = colour }
       if track.segments.contains(where: { !$0.extensions.isEmpty }) {
         context.report(.dropped, .gpxExtensions, "those of a segment")
       }

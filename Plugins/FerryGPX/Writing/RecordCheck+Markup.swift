@@ -49,6 +49,35 @@ extension RecordCheck {
     return Markup((extensions.nodes + strays).map { qualified($0) })
   }
 
+  /// Garmin's schema has heart rates and cadences as whole numbers within a byte.
+  mutating func checkedReadings(in extensions: Markup) -> Markup {
+    let ranges: [String: (values: ClosedRange<Double>, facet: Facet)] = [
+      "hr": (1...255, .gpxPointHeartRates), "cad": (0...254, .gpxPointCadences),
+    ]
+    var isValid = true
+    extensions.forEachValue { name, text in
+      if let range = ranges[name.local]?.values {
+        isValid = isValid && UInt8(text).map(Double.init).map(range.contains) == true
+      }
+    }
+    guard !isValid else { return extensions }
+    return Markup(
+      extensions.nodes.map { node in
+        guard var element = node.element, element.name.local == "TrackPointExtension" else { return node }
+        element.children = element.children.compactMap { child in
+          guard var reading = child.element, let (values, facet) = ranges[reading.name.local] else { return child }
+          guard let number = reading.text.trimmed.decimalValue, values.contains(number.rounded()) else {
+            note(.dropped, facet, "Garmin's extension does not allow '\(reading.text.excerpt)'")
+            return nil
+          }
+          if number != number.rounded() { note(.approximated, facet, "Garmin's extension has whole numbers") }
+          reading.text = number.rounded().shortDecimalText
+          return .element(reading)
+        }
+        return .element(element)
+      })
+  }
+
   private mutating func qualified(_ node: Markup.Node) -> Markup.Node {
     switch node {
     case .text(let text):

@@ -107,7 +107,7 @@ struct RecordCheck {
     guard isStrict else { return }
     for entry in content.entries where !entry.field.isFreeText { shorten(&content[number: entry.field]) }
     content.links = content.links.compactMap { checked($0) }
-    content.extensions = checked(content.extensions, adding: &content.extras)
+    content.extensions = checkedReadings(in: checked(content.extensions, adding: &content.extras))
   }
 
   private mutating func check(_ header: inout GPX.Header) {

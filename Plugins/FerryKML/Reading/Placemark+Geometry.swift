@@ -54,7 +54,12 @@ extension Placemark {
     while try xml.next() {
       switch xml.name {
       case "coordinates":
-        for tuple in points.append(tuples: try xml.text(trimmed: false), wrapped: &hasWrapped) { xml.leave(tuple) }
+        var text = try xml.text(trimmed: false)
+        if let mended = text.withDecimalPoints {
+          text = mended
+          doubt(.repaired, .coordinate, "its decimal commas became points")
+        }
+        for tuple in points.append(tuples: text, wrapped: &hasWrapped) { xml.leave(tuple) }
       case "altitudeMode": isRelative = try isAboveGround(&xml)
       default: try xml.discardIfFormality()
       }
@@ -164,5 +169,30 @@ extension Points {
     self[.elevation][index] = elevation
     let takenCount = elevation == nil ? 2 : 3
     return numbers.isEmpty || (position != nil && numbers.count == takenCount)
+  }
+}
+
+extension String {
+  /// Tuples such as `19,9412,50,0598` with points in their numbers, if each has a decimal comma in both of its angles.
+  fileprivate var withDecimalPoints: String? {
+    guard !containsByte(where: { $0 == .period }) else { return nil }
+    let tuples = split(whereSeparator: \.isWhitespace).map {
+      $0.split(separator: ",", omittingEmptySubsequences: false)
+    }
+    // Two tuples of whole degrees, or one with a stray number, have no such long or padded parts.
+    let shortestDecimals = 3
+    func isMended(_ parts: [Substring]) -> Bool {
+      (4...6).contains(parts.count)
+        && [1, 3].allSatisfy { !parts[$0].isEmpty && parts[$0].utf8.allSatisfy(\.isASCIIDigit) }
+    }
+    guard !tuples.isEmpty, tuples.allSatisfy(isMended), tuples.contains(where: { $0[1].count > shortestDecimals })
+    else {
+      return nil
+    }
+    let mended = tuples.map { parts in
+      [parts[0...1], parts[2...3], parts[4...]].filter { !$0.isEmpty }.map { $0.joined(separator: ".") }.joined(
+        separator: ",")
+    }
+    return mended.joined(separator: " ")
   }
 }

@@ -24,6 +24,8 @@ final class DocumentWriter: OriginalWriter {
   /// The ids of the shared styles, with the number of the file that each came from.
   private var styleOwners: [String: Int] = [:]
   private var rootCount: Int = 0
+  /// Whether the other documents of the input's archive are becoming parts of this one.
+  private var hasTakenInSiblings: Bool = false
   /// The ids that have been given out, of which no two may be equal.
   private var ids: Set<String> = [XMLWriter.schemaID]
   /// The placemarks that an edit has moved, which wait for their new folders.
@@ -145,6 +147,7 @@ final class DocumentWriter: OriginalWriter {
   private func write(_ piece: KML.Piece, holding fields: @autoclosure () -> [RecordField]) throws {
     if case .root(let tag, let namespace, _, let hasSiblings) = piece {
       rootCount += 1
+      hasTakenInSiblings = hasSiblings
       try endContainers()
       guard !isStarted, !hasSiblings, !context.isMerging else {
         for field in fields() { context.report(.dropped, field, "a file has one root") }
@@ -168,6 +171,8 @@ final class DocumentWriter: OriginalWriter {
     case .end:
       try receiveMoved()
       endContainer()
+    case .markup(let markup) where hasTakenInSiblings && markup.linksToOwnDocument:
+      for field in fields() { context.report(.approximated, field, "the linked file is now a part of this one") }
     case .markup(let markup):
       if isInOwnDocument { checkStyles(in: markup) }
       try xml.write(markup)
@@ -234,5 +239,17 @@ final class DocumentWriter: OriginalWriter {
       context.report(.approximated, .kmlStyles, "an earlier file has a style '\(id.excerpt)' too")
     }
     styleOwners[id] = styleOwners[id] ?? rootCount
+  }
+}
+
+extension Markup {
+  /// Whether it is a link to another KML file of its own archive.
+  fileprivate var linksToOwnDocument: Bool {
+    guard topNames.map(\.local) == ["NetworkLink"] else { return false }
+    var isOwn = false
+    forEachValue { name, text in
+      if name.local == "href" { isOwn = text.trimmed.asciiLowercased.hasSuffix(".kml") && !text.contains(":") }
+    }
+    return isOwn
   }
 }

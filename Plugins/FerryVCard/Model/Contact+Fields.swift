@@ -1,7 +1,7 @@
 @_spi(Plugins) import FerryKit
 
 extension Contact {
-  private static let namePartNames: [String] = [
+  static let namePartNames: [String] = [
     "name.family", "name.given", "name.middle", "name.prefix", "name.suffix",
   ]
 
@@ -20,7 +20,7 @@ extension Contact {
     "URL", "TEL", "EMAIL", "ADR", "X-ABDATE", "X-ABLABEL", "RELATED", "PHOTO", "LOGO",
   ]
   /// The parameters that only say how a value is spelled, or that a field has.
-  private static let spellingParameters: Set<String> = [
+  static let parametersOfNoDetail: Set<String> = [
     "TYPE", "ENCODING", "CHARSET", "VALUE", "PREF", "LABEL", "MEDIATYPE",
   ]
   /// The types that go without saying.
@@ -39,13 +39,18 @@ extension Contact {
   public var fields: [RecordField] { fields(under: Self.possibleFacets) }
 
   /// The fields of the properties that fall under these facets, or whose details may.
-  public func fields(under facets: Set<Facet>) -> [RecordField] {
+  public func fields(under facets: Set<Facet>) -> [RecordField] { fields(under: facets) { _, _ in } }
+
+  /// The same, which also tells `note` where the fields of each property stand among them.
+  func fields(under facets: Set<Facet>, noting note: (_ property: Int, _ fields: Range<Int>) -> Void) -> [RecordField] {
     let labels = groupLabels
     var fields: [RecordField] = []
     fields.reserveCapacity(properties.count * 2)
     var seen: [Facet] = []
-    for property in properties {
+    for (index, property) in properties.enumerated() {
       guard let facet = facet(of: property) else { continue }
+      let start = fields.count
+      defer { note(index, start..<fields.count) }
       let isFurther = seen.contains(facet)
       if !isFurther && Gist.possibleFacets.contains(facet) { seen.append(facet) }
       guard facets.contains(facet) || isFurther || (property.isQualified && seen.contains(facet)) else { continue }
@@ -73,7 +78,7 @@ extension Contact {
     let labels = groupLabels
     return properties.flatMap { property -> [RecordField] in
       guard property.group != nil || !property.parameters.isEmpty, !property.isEmpty else { return [] }
-      var details = property.parameters.filter { !Self.spellingParameters.contains($0.name) }.map { parameter in
+      var details = property.parameters.filter { !Self.parametersOfNoDetail.contains($0.name) }.map { parameter in
         (name: parameter.name, text: parameter.values.joined(separator: ","))
       }
       let hasLabelField = Self.labeledProperties.contains(property.key)
@@ -83,6 +88,10 @@ extension Contact {
         !Self.usualTypes.contains($0) && label?.containsBytes(of: $0.trimmingPrefix("x-").description) != true
       }
       details += types.map { ("TYPE", $0) }
+      // A lone digit after the last group of four spells no byte.
+      if property.isBinary, property.raw.utf8.count % 4 == 1 {
+        details.append(("stray digit", String(property.raw.suffix(1))))
+      }
       return details.map { name, text in
         RecordField("\(property.key).\(name)", .contactOther, .text(text), title: "\(name) of \(property.key)")
           .belonging(to: property.isBinary ? "" : property.text)

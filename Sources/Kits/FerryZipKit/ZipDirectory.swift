@@ -13,11 +13,13 @@ struct ZipDirectory {
     guard extent.count <= limit else { throw Limit.archiveEntries.error(at: limit) }
     // What stands before an archive, such as a program that unpacks it, moves all that its offsets point to.
     var stated = try archive.at(extent.start)
-    let isInPlace = try extent.count == 0 || stated.take(.directoryEntry)
+    let isInPlace = try extent.size == 0 || stated.take(.directoryEntry)
     let shift = isInPlace ? 0 : extent.end - extent.size - extent.start
     var reader = try archive.at(extent.start + shift)
     var entries: [ZipReader.Entry] = []
-    for _ in 0..<extent.count {
+    // The count has only 16 bits, and some programs let it wrap round.
+    while entries.count < extent.count || reader.offset < extent.end && reader.isAt(.directoryEntry) {
+      guard entries.count < limit else { throw Limit.archiveEntries.error(at: limit) }
       entries.append(try Self.entry(&reader))
       entries[entries.count - 1].offset += shift
     }
@@ -152,6 +154,11 @@ struct ZipDirectory {
 
 extension BinaryReader {
   /// Reads four bytes, and says whether they are the signature.
+  fileprivate func isAt(_ signature: ZipFormat.Signature) -> Bool {
+    var copy = self
+    return (try? copy.take(signature)) == true
+  }
+
   mutating func take(_ signature: ZipFormat.Signature) throws -> Bool { try read(UInt32.self) == signature.rawValue }
 
   /// One of Zip64's numbers, if it is small enough that sums of a few cannot overflow.

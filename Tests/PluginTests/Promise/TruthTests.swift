@@ -10,7 +10,7 @@ import Testing
 struct TruthTests {
   static let placeFormats: [ContentType] = [
     .gpx11, .gpx10, .pocketQuery, .ggz, .geocache, .loc, .vCard, .plainText, .kml, .kmz, .geoJSON, .tcx, .fit,
-    .placesCSV, .tabSeparatedText, .geoJSONLines,
+    .placesCSV, .tabSeparatedText, .geoJSONLines, .geoJSONSequence,
   ]
   static let mapFormats: [ContentType] = [.geoJSON, .kml, .gpx, .tcx, .fit, .placesCSV]
   static let contactFormats: [ContentType] = [

@@ -20,6 +20,8 @@ final class TransferAccount {
   var hidingEdits: HidingEdits = HidingEdits()
   /// Whether any record or header has been through an edit.
   var hasEdits: Bool = false
+  /// Whether one of those edits takes fields out.
+  var hasRemovedFields: Bool = false
   /// Where something may have been dropped before the input's records could be seen, which verifying cannot settle.
   var unverifiableInputLosses: [Loss.Example] = []
   /// How much of each limit the input at hand has used.

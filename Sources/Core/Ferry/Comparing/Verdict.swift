@@ -160,11 +160,10 @@ struct Verdict {
       }
       return isMoved || difference.field.value.spelling.map(droppedTexts.contains) == true
     }
-    // A colour that had a name now has its digits.
-    if difference.kind == .added, difference.field.value.text?.isColour == true, hasApproximated,
-      named.contains(where: { $0.kind == .missing })
-    {
-      return true
+    if difference.kind == .added, difference.field.value.text?.isColour == true {
+      // A colour had a name and now has its digits, or was that of the whole file.
+      if hasApproximated, named.contains(where: { $0.kind == .missing }) { return true }
+      if difference.field.value.spelling.map(droppedTexts.contains) == true { return true }
     }
     if difference.isOnlyOfUnprintables {
       return allowances.contains { $0.sum.kind != .dropped && $0.sum.coversFacet }

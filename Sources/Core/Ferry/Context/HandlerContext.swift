@@ -32,6 +32,8 @@ public final class HandlerContext {
   /// Whether whole records are missing from the output so far, so that what belongs to them alone must not be in it.
   @_spi(Plugins) public var lacksRecords: Bool { account.transfer.lacksRecords }
 
+  /// Whether `drop` or `keep` has been at work, so that an output should have no empty place for what they took.
+  package var hasRemovedFields: Bool { account.transfer.hasRemovedFields }
   /// Whether `isAbridged` can become true at all, so that a writer need not keep count otherwise.
   @_spi(Plugins) public var mayBeAbridged: Bool { environment.mayBeAbridged }
 

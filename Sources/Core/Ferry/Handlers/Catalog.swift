@@ -47,6 +47,8 @@ private struct CorePlugin: Plugin {
       registry.add(limit)
     }
     registry.add(FormatOption.encoding)
+    registry.add(RecordEdit.drop)
+    registry.add(RecordEdit.keep)
     registry.add(String.self)
     registry.add(URL.self)
     registry.add(Converter(keeps: [.link, .name, .coordinate]) { (url: URL) in url.absoluteString })

@@ -16,6 +16,12 @@ import FerryBasics
 public struct RecordEdit: Sendable {
   typealias Action = @Sendable (any Sendable, HandlerContext) throws -> [any Sendable]
 
+  /// What an edit does that takes several records together.
+  struct Joining: Sendable {
+    let takes: @Sendable (any Sendable) -> Bool
+    let join: @Sendable ([any Sendable], HandlerContext) throws -> any Sendable
+  }
+
   /// What users call the edit.
   public let name: String
   package let help: String
@@ -24,6 +30,9 @@ public struct RecordEdit: Sendable {
   /// `nil` if it takes a record of any type as what that is.
   let recordType: RecordType?
   private(set) var seesHeaders: Bool = false
+  private(set) var joining: Joining?
+  /// Set for an edit whose value names fields, which go by the fullest form of each record.
+  package internal(set) var keepsNamedFields: Bool?
   /// Gives the work for a value as a user types it, or `nil` for a bad one.
   private let prepare: @Sendable (String) -> Action?
 
@@ -60,10 +69,26 @@ public struct RecordEdit: Sendable {
     prepare = { $0.isEmpty ? Self.erasing(apply) : nil }
   }
 
+  /// Declares an edit that makes one record of several. Those wait in memory until the last input has been read.
+  ///
+  /// - Parameters:
+  ///   - name: What users call it.
+  ///   - help: A line that says what it does.
+  ///   - takes: Whether a record is one of those that are joined. All others go on as they are.
+  ///   - join: Makes one of two or more, which are in the order of the input.
+  public init<Record: Sendable>(
+    _ name: String, help: String, joining takes: @escaping @Sendable (Record) -> Bool,
+    join: @escaping @Sendable ([Record], HandlerContext) throws -> Record
+  ) {
+    self.init(name, help: help) { (record: Record, _) in [record] }
+    joining = Joining(
+      takes: { ($0 as? Record).map(takes) ?? false }, join: { try join($0.compactMap { $0 as? Record }, $1) })
+  }
+
   /// Declares an edit that no record and no header gets past, whatever its type.
   package init<Value: Sendable>(
     ofEveryRecord name: String, help: String, example: String, parse: @escaping @Sendable (String) -> Value?,
-    apply: @escaping @Sendable (any Sendable, Value, HandlerContext) -> [any Sendable]
+    apply: @escaping @Sendable (any Sendable, Value, HandlerContext) throws -> [any Sendable]
   ) {
     self.name = name
     self.help = help
@@ -72,7 +97,7 @@ public struct RecordEdit: Sendable {
     seesHeaders = true
     prepare = { text in
       guard let value = parse(text) else { return nil }
-      return { apply($0, value, $1) }
+      return { try apply($0, value, $1) }
     }
   }
 

@@ -11,20 +11,29 @@ struct EditSequence: Sendable {
 
   /// `nil` if all of them take every type.
   private(set) var recordType: RecordType?
+  /// Set if its only edit takes several records together.
+  let joining: RecordEdit.Joining?
+  /// Whether its only edit goes by the fields of each record's fullest form, as a cache has them with its children.
+  let needsFullestForms: Bool
   private let allLenses: [RecordLens]
   private var steps: [Step] = []
 
   init(_ first: RecordEdit, with value: String, in catalog: Catalog) throws {
-    allLenses = catalog.lenses
+    joining = first.joining
+    needsFullestForms = first.keepsNamedFields != nil
+    allLenses = needsFullestForms ? [] : catalog.lenses
     try append(first, with: value)
   }
 
   /// The lenses through which records of other types can be edited as they are.
   var lenses: [RecordLens] { allLenses.filter { recordType == nil || $0.inner == recordType } }
 
-  var hasEditOfEveryType: Bool { steps.contains(where: \.takesEveryType) }
+  var hasEditOfEveryType: Bool { !needsFullestForms && steps.contains(where: \.takesEveryType) }
 
-  func canAppend(_ edit: RecordEdit) -> Bool { recordType == nil || edit.recordType ?? recordType == recordType }
+  func canAppend(_ edit: RecordEdit) -> Bool {
+    guard joining == nil, edit.joining == nil, !needsFullestForms, edit.keepsNamedFields == nil else { return false }
+    return recordType == nil || edit.recordType ?? recordType == recordType
+  }
 
   mutating func append(_ edit: RecordEdit, with value: String) throws {
     recordType = recordType ?? edit.recordType

@@ -48,6 +48,9 @@ extension Stage {
     }
   }
 
+  /// Whether it is an edit that goes by the fields of each record's fullest form.
+  var needsFullestForms: Bool { if case .edit(let edits) = work { edits.needsFullestForms } else { false } }
+
   /// Whether it never changes a record.
   var isFilter: Bool { if case .filter = work { true } else { false } }
 

@@ -76,7 +76,7 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
   var outermost: Facet { whole?.outermost ?? self }
 
   /// Whether this is `other`, or a part of it.
-  package func isWithin(_ other: Facet) -> Bool { self == other || whole?.isWithin(other) == true }
+  public func isWithin(_ other: Facet) -> Bool { self == other || whole?.isWithin(other) == true }
 
   /// The name.
   public var description: String { name }

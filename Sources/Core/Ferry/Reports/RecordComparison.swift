@@ -25,7 +25,8 @@ public struct RecordComparison: Hashable, Sendable, CustomStringConvertible {
 
     func heeded(_ fields: [RecordField]) -> [RecordField] {
       guard !ignoredFields.isEmpty else { return fields }
-      return fields.filter { field in !ignoredFields.contains(where: field.isCalled) }
+      let names = Set(ignoredFields.map(\.looseFieldName))
+      return fields.filter { !$0.isCalled(oneOf: names) }
     }
   }
 

@@ -56,12 +56,6 @@ public struct RecordField: Hashable, Sendable {
   /// How much it matters to the reader of a report.
   package var role: Topic.Role { topic?.role ?? .content }
 
-  /// Whether a user means it by a name: its own, its topic's, or that of the field which it is a detail of.
-  package func isCalled(_ wanted: String) -> Bool {
-    let (own, wanted) = (name.asciiLowercased, wanted.asciiLowercased)
-    return own == wanted || own.hasPrefix(wanted + ".") || topic?.name.asciiLowercased == wanted
-  }
-
   /// How many values it has, which is one unless it is a series.
   var valueCount: Int { if case .series(let series) = value { series.count } else { 1 } }
 

@@ -21,6 +21,15 @@ extension Resolver {
     return sequences.reduce(items) { $0.adding(Stage(taking: $1.recordType, others: .keep, .edit($1))) }
   }
 
+  /// The fields that these edits name, which records of the input should have.
+  package func selections(in edits: [String]) -> [FieldSelection] {
+    edits.compactMap { spelling in
+      guard let (name, value) = spelling.parted(at: "="), let isOfKept = try? edit(named: name.trimmed).keepsNamedFields
+      else { return nil }
+      return FieldSelection(value, isOfKept: isOfKept)
+    }
+  }
+
   private func edit(named name: String) throws -> RecordEdit {
     if let edit = catalog.edits.first(where: { $0.name.asciiLowercased == name.asciiLowercased }) { return edit }
     let known = catalog.edits.map(\.usage).listed.nonBlank

@@ -20,16 +20,16 @@ extension Resolver {
 
   /// The types that have a route, and that the client takes, the most wanted first.
   private func acceptedTypes(of item: ItemProvider, by header: AcceptHeader) -> [ContentType] {
-    func weight(of type: ContentType) -> Double? {
+    func preference(for type: ContentType) -> AcceptHeader.Preference? {
       guard !type.mimeTypes.isEmpty, type != .data else { return nil }
-      return header.weight(of: labelled(type, for: item))
+      return header.preference(for: labelled(type, for: item))
     }
-    let named = graphs.planner(for: [item], to: .bytes(.data)).availableTypes(for: item) { weight(of: $0) != nil }
-    let weighed = named.map { (type: $0, weight: weight(of: $0) ?? 0) }
-    let refused = weighed.filter { $0.weight == 0 }.map(\.type)
+    let named = graphs.planner(for: [item], to: .bytes(.data)).availableTypes(for: item) { preference(for: $0) != nil }
+    let weighed = named.compactMap { type in preference(for: type).map { (type: type, preference: $0) } }
+    let refused = weighed.filter { $0.preference.weight == 0 }.map(\.type)
     // A vCard of any version might be of the one that is refused.
     let accepted = weighed.filter { candidate in !refused.contains { $0.isVariant(of: candidate.type) } }
-    return accepted.sorted { $0.weight > $1.weight }.map(\.type)
+    return accepted.sorted { $0.preference > $1.preference }.map(\.type)
   }
 
   /// The type with the charset that the item's bytes came in, if those would be sent as they are.

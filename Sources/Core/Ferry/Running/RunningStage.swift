@@ -41,6 +41,7 @@ final class RunningStage {
   private let forms: [Node]
   private var fullestForms: [Node: [Node]] = [:]
   private var merger: Merger
+  private var joiner: Joiner?
   /// What a filter has said of each head, which holds for its dependents too.
   private var verdicts: [String: Bool] = [:]
   private var unsentHeaders: [TrialCopies.Copy] = []
@@ -55,6 +56,7 @@ final class RunningStage {
     self.run = run
     context = run.makeContext()
     merger = Merger(graph: graph, run: run, context: context)
+    if case .edit(let edits) = stage.work { joiner = Joiner(edits, context) }
     var lenses: [RecordLens] = []
     if case .transform = stage.work {
       let all = run.graphs.catalog.lenses
@@ -70,7 +72,7 @@ final class RunningStage {
   /// The nodes at one of which a record that stands at `node` must be before the stage takes it.
   func goals(from node: Node) -> [Node] {
     guard forms.isEmpty else { return forms }
-    if stage.changesInPlace { return [node] }
+    if stage.changesInPlace, !stage.needsFullestForms { return [node] }
     if let known = fullestForms[node] { return known }
     let fullest = [graph.fullestForm(of: node)]
     fullestForms[node] = fullest
@@ -92,6 +94,7 @@ final class RunningStage {
     case .filter where record.isHeader, .transform where record.isHeader:
       try letBy(record, at: node, then: next)
     case .filter, .transform, .edit:
+      if try joiner?.hold(record, at: node, then: next) == true { return }
       try send(record, at: node, by: decision(on: record, at: node), to: next.enter)
     }
   }
@@ -263,6 +266,7 @@ final class RunningStage {
   func finish() throws {
     try send(unseen: unseen?.release(isAtEnd: true) ?? [])
     try merger.finish()
+    try joiner?.finish()
   }
 
   /// Sends on a record that the stage's own work has not seen as what it is.

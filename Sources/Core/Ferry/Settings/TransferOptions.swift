@@ -77,7 +77,7 @@ public struct TransferOptions: Sendable {
   /// ones.
   public mutating func set(_ name: String, to text: String) { settings[name] = .text(text) }
 
-  func value<Value>(of option: FormatOption<Value>) -> Value {
+  package func value<Value>(of option: FormatOption<Value>) -> Value {
     switch settings[option.name] {
     case .value(let value): value as? Value ?? option.defaultValue
     case .text(let text): option.parse(text) ?? option.defaultValue

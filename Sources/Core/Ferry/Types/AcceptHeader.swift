@@ -10,6 +10,17 @@ struct AcceptHeader {
     var specificity: Int { [pattern.type, pattern.subtype].count { $0 != "*" } * 100 + pattern.parameters.count }
   }
 
+  /// How much a client wants a type.
+  struct Preference: Comparable {
+    let weight: Double
+    /// At equal weights, a type that is named comes first, then one whose syntax is, and then one under a wildcard.
+    let directness: Int
+
+    static func < (left: Preference, right: Preference) -> Bool {
+      (left.weight, left.directness) < (right.weight, right.directness)
+    }
+  }
+
   private let ranges: [Range]
 
   /// A header that is absent or empty takes anything. A range that is ill-formed takes nothing.
@@ -23,7 +34,7 @@ struct AcceptHeader {
   }
 
   /// How much the client wants a type, from 0 to 1, or `nil` if it says nothing of it.
-  func weight(of type: ContentType) -> Double? {
+  func preference(for type: ContentType) -> Preference? {
     let names = type.mimeTypes.compactMap(MediaType.init).map { name in
       var name = name
       // Text that does not say otherwise is written in UTF-8.
@@ -34,7 +45,10 @@ struct AcceptHeader {
       // A wildcard is for the name that the response will have, and not for those that only a client might use.
       (range.pattern.subtype == "*" ? names.prefix(1) : names[...]).contains(where: range.pattern.covers)
     }
-    return covering.max { $0.specificity < $1.specificity }?.weight ?? weight(ofSyntaxOf: type)
+    let best = covering.max { $0.specificity < $1.specificity }
+    if let best, best.pattern.subtype != "*" { return Preference(weight: best.weight, directness: 2) }
+    if let weight = weight(ofSyntaxOf: type) { return Preference(weight: weight, directness: 1) }
+    return best.map { Preference(weight: $0.weight, directness: 0) }
   }
 
   /// A client that takes any JSON or any XML takes a special kind of it, unless it says more of that.

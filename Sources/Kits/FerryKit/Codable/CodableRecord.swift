@@ -7,7 +7,7 @@
 /// Each coding key becomes a facet, and each value a field. The type is read from and written as JSON, JSON lines, CSV
 /// and TSV, and a key or a column that it has no place for is reported. Declare any member of `FacetedRecord`,
 /// `readers` or `writers` to put your own in the place of the derived one.
-public protocol CodableRecord: Codable, FacetedRecord, ItemReading, ItemWriting {
+public protocol CodableRecord: Codable, RedactableRecord, ItemReading, ItemWriting {
   /// The facet of the value under one of the type's coding keys.
   ///
   /// By default the key `minutes` of `Recipe` has the facet `recipe.minutes`. The keys `name`, `summary`, `coordinate`,

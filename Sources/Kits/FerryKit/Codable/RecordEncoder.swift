@@ -81,6 +81,8 @@ private struct RecordEncoder: Encoder, SingleValueEncodingContainer {
     /// The standard library has an overload for text, which would not say that it is optional.
     func encodeIfPresent(_ value: String?, forKey key: Key) throws { try encodeOptional(value, forKey: key) }
 
+    func encodeIfPresent(_ value: Bool?, forKey key: Key) throws { try encodeOptional(value, forKey: key) }
+
     private func encodeOptional(_ value: (some Encodable)?, forKey key: Key) throws {
       guard let value else { return }
       let child = encoder.child(key)

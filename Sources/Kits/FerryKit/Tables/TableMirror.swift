@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryGist
 
 /// A table that is being rewritten in its own layout. Its rows wait on disk, since an edit may yet add a column, or a
 /// later record may need the table to be written anew.
@@ -7,6 +8,9 @@
   private let spool: Spool = Spool()
   private let sink: ByteSink
   private let rows: TableWriter
+  /// The columns that had a value, and those that still have one, if an edit takes fields out.
+  private var formerColumns: Set<Int> = []
+  private var filledColumns: Set<Int> = []
 
   /// Starts on a table with this head.
   public init(of head: TableHead, _ context: HandlerContext) throws {
@@ -19,8 +23,14 @@
     rows = try TableWriter(sink, separator: keepsSemicolons ? .semicolon : nil, marksByteOrder: false, context)
   }
 
-  /// Adds a row whose cells are guarded.
-  public func add(_ cells: [String]) throws { try rows.write(cells) }
+  /// Adds a row whose cells are guarded, with those that it had before any edit.
+  public func add(_ cells: [String], for original: [String]) throws {
+    if context.hasRemovedFields {
+      formerColumns.formUnion(original.indices.filter { !original[$0].isEmpty })
+      filledColumns.formUnion(cells.indices.filter { !cells[$0].isEmpty })
+    }
+    try rows.write(cells)
+  }
 
   /// Reports that an edited record does not fit the table's columns.
   public func reportMisfit(under facet: Facet) {
@@ -28,12 +38,17 @@
     context.report(.approximated, layout, "its columns have no room for the change, so the table was written anew")
   }
 
-  /// Writes the rows, below a header and any titles.
+  /// Writes the rows, below any titles and a header. A column that `drop` or `keep` has emptied is left out.
   public func write(below top: [[String]], to output: ByteSink) throws {
     let writer = try TableWriter(output, separator: rows.separator, marksByteOrder: false, context)
-    for row in top { try writer.write(row.map(\.guardedUnlessValue)) }
+    let emptied = formerColumns.subtracting(filledColumns)
+    for (number, row) in zip(1..., top) {
+      try writer.write(row.map(\.guardedUnlessValue).removing(at: number == top.count ? emptied : []))
+    }
     try sink.close()
-    try spool.source().copy(to: output)
+    guard !emptied.isEmpty else { return try spool.source().copy(to: output) }
+    var table = try TableRows(spool.source(), separator: rows.separator, context.muted)
+    while let cells = try table.next() { try writer.write(cells.removing(at: emptied)) }
   }
 
   /// Gives the cells of the rows back, for a table that is written anew after all.

@@ -24,7 +24,7 @@ extension Command {
       ("convert query.zip --where 'difficulty<=2' -o easy.kmz", "Only the easy caches"),
       ("convert ride.fit --edit crop=1km..9km -o part.fit", "Keep a stretch of a ride"),
       ("convert export --each --to gpx -o rides", "A whole folder, file by file"),
-      ("convert trip.gpx --split --to gpx -o parts", "A file for each waypoint, route and track"),
+      ("convert trip.gpx --split -o parts", "A file for each waypoint, route and track"),
     ]
   ) { session, arguments in
     try Request.checkFiles(in: arguments)

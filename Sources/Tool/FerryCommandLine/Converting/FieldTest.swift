@@ -39,7 +39,7 @@ struct FieldTest: Sendable {
   private let period: Period?
   private var circle: GeoCircle?
 
-  init(_ spelling: String) throws {
+  init(_ spelling: String, zone: TimeZone?) throws {
     let name = spelling.prefix { !"=!<>~".contains($0) }
     let rest = spelling.dropFirst(name.count)
     guard !name.trimmed.isEmpty, let comparison = Comparison.allCases.first(where: { rest.hasPrefix($0.rawValue) })
@@ -56,7 +56,7 @@ struct FieldTest: Sendable {
     field = name.trimmed.asciiLowercased
     text = value.lowercased()
     number = (value.mendedDecimal ?? value).decimalValue ?? Self.quantity(value, of: field)
-    period = Period(value)
+    period = Period(value, in: zone)
     if text.isEmpty && comparison.isOrdering { throw refusal("it lacks a value") }
     if comparison == .equal, let mark = value.first, "<>".contains(mark),
       value.dropFirst().trimmed.first?.isNumber == true
@@ -118,7 +118,7 @@ struct FieldTest: Sendable {
     guard circle == nil else { return false }
     if comparison == .contains { return text.isEmpty || own.lowercased().contains(text) }
     // A birthday is a day that may lack its year, and so is text.
-    if let period, own.utf8.contains(.hyphen), let day = Period(own) {
+    if let period, own.utf8.contains(.hyphen), let day = Period(own, in: period.zone) {
       return comparison.holds(period.side(of: day.start), .within)
     }
     guard comparison.isOrdering, number != nil || period != nil else { return comparison.holds(own.lowercased(), text) }

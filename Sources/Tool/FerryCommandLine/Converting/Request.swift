@@ -30,7 +30,9 @@ struct Request: Sendable {
     isUnique = arguments.has(.unique)
     isDryRun = arguments.has(.dryRun)
     isQuiet = arguments.has(.quiet)
-    sieve = try Sieve(arguments.values(of: .test).map(FieldTest.init))
+    options = try session.options(from: arguments, of: "convert")
+    let zone = options.value(of: .zone)
+    sieve = try Sieve(arguments.values(of: .test).map { try FieldTest($0, zone: zone) })
     edits = arguments.values(of: .edit)
     do {
       _ = try session.resolver.editing([], with: edits)
@@ -39,13 +41,12 @@ struct Request: Sendable {
     }
     products = [arguments[.output], arguments[.report]].compactMap(\.self)
 
-    options = try session.options(from: arguments, of: "convert")
     options.rewrites = true
     options.failsOnLoss = arguments.has(.strict)
     options.verifies = arguments.has(.verify)
     options.salvages = arguments.has(.salvage)
     source = try arguments[.sourceType].map { try session.type(named: session.unwrapped($0).name) }
-    let file = session.unwrapped(mode == .merge ? output : "")
+    let file = session.unwrapped(Self.fileThatNamesTheTarget(in: mode, output: output, inputs: operands) ?? "")
     let stated = arguments[.targetType].map(session.unwrapped)
     options.envelope = stated?.envelope ?? file.envelope
     guard let name = stated?.name ?? FileName(file.name).extension else {
@@ -59,7 +60,7 @@ struct Request: Sendable {
   }
 
   var resolver: Resolver { session.resolver }
-  private var tests: [FieldTest] { sieve.tests }
+  var tests: [FieldTest] { sieve.tests }
 
   /// Whether the output is one of the inputs.
   var replacesInput: Bool { output != "-" && operands.contains { $0 != "-" && $0.isSameFile(as: output) } }
@@ -96,29 +97,13 @@ struct Request: Sendable {
     return mode == .split ? edited.filterRecords { _ in true } : edited
   }
 
-  /// Throws unless each test is of a field that a record type declares, or that a record in the items has.
-  func checkFields(in items: [ItemProvider]) async throws {
-    guard !tests.isEmpty else { return }
-    let known = Locked(resolver.fieldNames.union(FieldTest.ownFields))
-    @Sendable func firstUnknown() -> FieldTest? {
-      known.withLock { names in tests.first { !names.contains($0.field) } }
+  /// The file whose extension says what to write when `--to` does not. The parts of a file are of its own format.
+  private static func fileThatNamesTheTarget(in mode: Mode, output: String, inputs: [String]) -> String? {
+    switch mode {
+    case .merge: output
+    case .split: Set(inputs.map { FileName($0).extension?.lowercased() }).count == 1 ? inputs.first : nil
+    case .each: nil
     }
-    for item in items where firstUnknown() != nil {
-      for reading in resolver.readings(of: item) {
-        // What is wrong with a file is the conversion's to say.
-        _ = try? await resolver.inspect(item, as: reading, options: options) { record in
-          let fields = (record as? any FacetedRecord)?.fields ?? []
-          let names = (fields.map(\.name) + fields.compactMap(\.topic?.name)).map(\.asciiLowercased)
-          known.withLock { $0.formUnion(names) }
-          if firstUnknown() == nil { throw CancellationError() }
-        }
-      }
-    }
-    try Task.checkCancellation()
-    guard let field = firstUnknown()?.field else { return }
-    let advice =
-      field.suggestion(among: known.withLock { $0.sorted() }) ?? "'\(session.tool) info' lists a file's fields"
-    throw UsageError("no record has a field '\(field.excerpt)'; \(advice)", command: "convert")
   }
 
   private static func mode(of arguments: Arguments) throws -> Mode {

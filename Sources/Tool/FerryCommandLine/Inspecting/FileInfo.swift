@@ -14,6 +14,9 @@ struct FileInfo: Encodable, Sendable {
     /// In seconds, without pauses.
     var duration: Double?
     var failedFixes: Int?
+    var spikes: Int?
+    /// The metres that those add to the distance.
+    var detour: Double?
     var bounds: [String: Double]?
     var types: [String: Int]?
     var duplicates: Int?
@@ -83,6 +86,10 @@ struct FileInfo: Encodable, Sendable {
     summary.duration = measures["duration"]
     summary.climb = measures["climb"]
     summary.failedFixes = survey.failedFixCount > 0 ? survey.failedFixCount : nil
+    if !survey.spikes.isEmpty {
+      summary.spikes = survey.spikes.count
+      summary.detour = survey.spikes.map(\.detour).reduce(0, +).rounded()
+    }
     if let latitudes = survey.latitudes, let longitudes = survey.longitudes {
       summary.bounds = [
         "south": latitudes.lowerBound, "west": longitudes.lowerBound, "north": latitudes.upperBound,
@@ -98,11 +105,13 @@ struct FileInfo: Encodable, Sendable {
 
   private var facts: [(label: String, text: String)] {
     let all: [(String, String?)] = [
-      ("records", summary.contents), ("types", typesText), ("dates", datesText), ("distance", distanceText),
+      ("records", summary.contents), ("types", typesText), ("dates", datesText),
+      ("distance", summary.distance.map(Self.text(ofMetres:))),
       ("duration", durationText),
       ("climb", summary.climb.map { "\($0.shortDecimalText) m" }), ("bounds", boundsText),
       ("besides", besidesText),
       ("note", summary.failedFixes.map { "passed over \(Noun("position").counting($0)) at 0, 0, which means no fix" }),
+      ("flaw", spikesText),
       ("duplicates", summary.duplicates.flatMap { $0 > 0 ? "\($0.withDigitGroups), which --unique merges" : nil }),
       ("alike", alikeText),
     ]
@@ -143,11 +152,14 @@ struct FileInfo: Encodable, Sendable {
     return "\(days[0]), \(clocks.withoutRepeats.joined(separator: " to ")) UTC"
   }
 
-  private var distanceText: String? {
-    summary.distance.map { metres in
-      guard metres >= Self.metresPerKilometre else { return "\(metres.shortDecimalText) m" }
-      return "\((metres / Self.metresPerKilometre).text(places: 2)) km"
-    }
+  private static func text(ofMetres metres: Double) -> String {
+    metres < metresPerKilometre ? "\(metres.shortDecimalText) m" : "\((metres / metresPerKilometre).text(places: 2)) km"
+  }
+
+  private var spikesText: String? {
+    guard let count = summary.spikes, let detour = summary.detour else { return nil }
+    return
+      "\(Noun("spike").counting(count)), a detour of \(Self.text(ofMetres: detour)) that nobody made; --edit despike mends that"
   }
 
   private var durationText: String? {

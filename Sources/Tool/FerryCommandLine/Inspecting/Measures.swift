@@ -13,16 +13,30 @@ struct Measures {
   /// How many of its positions are at 0, 0, and were passed over.
   private(set) var failedFixCount: Int = 0
 
+  /// The jumps of its line that nothing could have made.
+  private(set) var spikes: [Spikes.Spike] = []
+
   /// Takes what a record says itself or, if it says nothing, works out the way from the positions and times of its line.
   init(of record: any FacetedRecord, with fields: [RecordField]) {
     var gauge = WayGauge()
     let derived = record.derivedFields
+    var lines: [RecordField.Sort: [[RecordField.Value]]] = [:]
     let lineFacet = fields.first { $0.isWhereItIs && $0.facet != .coordinate }?.facet
     for field in fields where field.topic == nil && lineFacet.map(field.facet.isWithin) == true {
       // The edge of an area is no way that anybody went.
       guard case .series(let series) = field.value, series.isOrdered else { continue }
-      guard field.sort == .position || (field.sort == .time && derived.isEmpty) else { continue }
-      for run in series.runs { gauge.add(run) }
+      guard field.sort == .position || field.sort == .time, case let runs = series.runs else { continue }
+      lines[field.sort] = runs
+      if field.sort == .position || derived.isEmpty { runs.forEach { gauge.add($0) } }
+    }
+    for (positions, times) in zip(lines[.position] ?? [], lines[.time] ?? []) where positions.count == times.count {
+      let fixes = zip(positions, times).compactMap { position, time -> Spikes.Fix? in
+        guard let coordinate = Coordinate(position), !coordinate.isFailedFix, case .time(let date) = time else {
+          return nil
+        }
+        return (coordinate, date)
+      }
+      spikes += Spikes(among: fixes).all
     }
     failedFixCount = gauge.failedFixCount
     values["distance"] = gauge.distance

@@ -1,3 +1,4 @@
+@_spi(Plugins) import FerryGist
 import FerryKit
 
 /// What the records of one file come to, as far as their fields show.
@@ -24,6 +25,7 @@ struct Survey: Sendable {
   /// The sums of the records' ``Measures``.
   private(set) var measures: [String: Double] = [:]
   private(set) var failedFixCount: Int = 0
+  private(set) var spikes: [Spikes.Spike] = []
   private(set) var losses: [Loss] = []
   private var fieldPlaces: [String: Int] = [:]
   private var mergeables: [any MergeableRecord] = []
@@ -78,6 +80,7 @@ struct Survey: Sendable {
     guard let found = record.map({ Measures(of: $0, with: own) }) else { return }
     measures.merge(found.values, uniquingKeysWith: +)
     failedFixCount += found.failedFixCount
+    spikes += found.spikes
     for field in found.fields where !seen.contains(field.name) { count(field.name, like: field) }
   }
 

@@ -69,3 +69,7 @@ public struct Original<Record: Sendable>: Hashable, Sendable, NoValueOfItsOwn {
   /// Hashes the rest.
   public func hash(into hasher: inout Hasher) { hasher.combine(rest) }
 }
+
+/// A piece that has no value which its record does not show, as a table's row has none. Taking a field out of the record
+/// can then leave no copy in the piece, which therefore need not be given up.
+@_spi(Plugins) public protocol PlainPiece: Sendable {}

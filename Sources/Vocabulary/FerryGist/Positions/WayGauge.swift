@@ -35,10 +35,14 @@
   /// Metres from position to position, or `nil` before the first.
   public private(set) var distance: Double?
   /// Seconds, or `nil` before the first time.
-  public private(set) var duration: Double?
+  public var duration: Double? { forwardSeconds.map { $0 == 0 ? backwardSeconds : $0 } }
   /// How many positions were passed over because they are `Coordinate/isFailedFix`.
   public private(set) var failedFixCount: Int = 0
   private var lastPosition: Coordinate?
+  private var forwardSeconds: Double?
+  /// A track may be stored newest first.
+  private var backwardSeconds: Double = 0
+  private var earliestTime: Date?
   private var latestTime: Date?
   private var uphill: Rises?
   private var downhill: Rises?
@@ -61,9 +65,11 @@
     lastPosition = position
   }
 
-  /// Goes on to a time. One that goes back adds nothing.
+  /// Goes on to a time. One that goes back adds nothing, unless all do.
   public mutating func add(time: Date) {
-    duration = (duration ?? 0) + max(0, time.timeIntervalSince(latestTime ?? time))
+    forwardSeconds = (forwardSeconds ?? 0) + max(0, time.timeIntervalSince(latestTime ?? time))
+    backwardSeconds += max(0, (earliestTime ?? time).timeIntervalSince(time))
+    earliestTime = min(time, earliestTime ?? time)
     latestTime = max(time, latestTime ?? time)
   }
 
@@ -77,6 +83,7 @@
   /// Ends a segment. The step to the next point does not count.
   public mutating func pause() {
     lastPosition = nil
+    earliestTime = nil
     latestTime = nil
     uphill?.pause()
     downhill?.pause()

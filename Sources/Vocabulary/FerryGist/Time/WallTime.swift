@@ -54,6 +54,14 @@ public struct WallTime: Hashable, Sendable, Comparable, CustomStringConvertible 
   public static func < (left: WallTime, right: WallTime) -> Bool { left.secondsSince1970 < right.secondsSince1970 }
 }
 
+extension CalendarDay {
+  /// From its midnight in a zone up to the next.
+  public func instants(in zone: TimeZone) -> Range<Date> {
+    let start = WallTime(self).date(in: zone)
+    return start..<max(start, WallTime(advanced(by: 1)).date(in: zone))
+  }
+}
+
 extension Date {
   /// The seconds since 1970 without their fraction. An instant outside all calendars counts as the nearest inside.
   @_spi(Plugins) public var wholeSecondsSince1970: Int {

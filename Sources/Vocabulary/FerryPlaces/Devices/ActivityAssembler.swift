@@ -39,7 +39,8 @@
   public var holdsCourse: Bool { firstCourse != nil }
 
   /// Takes a place. One that is neither a line, nor a recording, nor a point is skipped.
-  public func add(_ place: Place) throws {
+  public func add(_ stored: Place) throws {
+    let place = inOrderOfTime(stored)
     let located = (place, context.location)
     guard place.hasPoints || (place.coordinate == nil && place.recordedStart.flatMap(format.fit) != nil) else {
       guard place.coordinate != nil else { return context.skip(place, because: "it has no position") }
@@ -99,6 +100,20 @@
     let point = waypoint.place.point(fittedTo: format.waypoint, format)
     report(waypoint, as: point, in: "a waypoint")
     return point
+  }
+
+  /// The place with a track that is stored newest first turned round, which is reported.
+  private func inOrderOfTime(_ place: Place) -> Place {
+    guard place.shapes.count == 1, case .track(let runs) = place.shapes[0], let first = runs.first?.firstTime,
+      let last = runs.last?.lastTime, last < first, case let times = Array(place.sampleTimes),
+      zip(times, times.dropFirst()).allSatisfy(>=)
+    else { return place }
+    var turned = place
+    turned.shapes = [.track(runs.reversed().map { $0.selecting((0..<$0.count).reversed()) })]
+    for facet in [Facet.gpxPoints, .coordinate] {
+      context.report(.repaired, facet, "the track was stored newest first, and was turned round")
+    }
+    return turned
   }
 
   /// Puts a course's children and its named points on it, and reports on the whole.

@@ -3,8 +3,6 @@ import FerryBasics
 
 // Nothing here reports. Whoever fits a place compares it with the activity afterwards.
 @_spi(Plugins) extension DeviceActivity {
-  /// Metres per second, at an easy pace on a bicycle.
-  private static let inventedSpeed: Double = 4
   /// The seconds by which a lap's timer may run into the next lap, as it does when their starts are rounded.
   private static let lapOverlap: Double = 1.5
 
@@ -22,10 +20,13 @@ import FerryBasics
     let room = isActivity ? format.activity : format.course
 
     if !isActivity { joinSegments { _, _ in true } }
+    // Distances are worked out along the way that the times give.
+    let isTimed = segments.allSatisfy { $0.times.count == $0.count }
+    if format.hasOneClock, isTimed { sortByTime() }
     measure()
     for run in segments.indices { segments[run][.distance].fit(to: format.readings[.distance]) }
     completeTimes(from: statedStart, lasting: place.statedDuration, format)
-    if format.hasOneClock { sortByTime() }
+    if format.hasOneClock, !isTimed { sortByTime() }
     completeLaps(of: place, room, format)
     if isActivity && !format.hasOneClock { joinSegmentsBetweenLaps() }
     takeDetails(of: place, room, format)
@@ -98,28 +99,16 @@ import FerryBasics
     }
   }
 
-  /// Gives each point that lacks one a time after that of the point before it, and no later than the next known one.
+  /// Gives each point that lacks one a time by its distance: between those that are known, and beyond them at their pace.
   private mutating func completeTimes(from statedStart: Date?, lasting duration: Double?, _ format: DeviceFormat) {
     guard segments.contains(where: { $0.times.count < $0.count }) else { return }
     let places = segments.indices.flatMap { run in (0..<segments[run].count).map { (run: run, index: $0) } }
-    var upcoming = places.compactMap { segments[$0.run].times[$0.index] }[...]
-    let lead = places.prefix { segments[$0.run].times[$0.index] == nil }.count
-    // Samples that have no time at all are spread over what the laps say.
-    let evenStep = duration.map { $0 / Double(max(1, places.count - 1)) }
-    let sampleStep = upcoming.isEmpty ? evenStep ?? 1 : 1
-    var time = upcoming.first?.addingTimeInterval(-Double(lead)) ?? statedStart ?? Self.inventedStart
-    var distance = 0.0
-    for (number, (run, index)) in places.enumerated() {
-      let reached = segments[run][.distance][index] ?? distance
-      if segments[run].times[index] != nil, let known = upcoming.popFirst() {
-        time = known
-      } else {
-        let step = isActivity ? sampleStep : max(1, ((reached - distance) / Self.inventedSpeed).rounded())
-        if number > 0 { time = min(time + step, upcoming.first ?? .distantFuture) }
-        time = min(max(time, format.times.lowerBound), format.times.upperBound)
-        segments[run].times[index] = format.fit(time)
-      }
-      distance = reached
+    let filler = TimeFiller(
+      times: places.map { segments[$0.run].times[$0.index] },
+      distances: places.map { segments[$0.run][.distance][$0.index] })
+    let times = filler.filled(from: statedStart ?? Self.inventedStart, lasting: isActivity ? duration : nil)
+    for ((run, index), time) in zip(places, times) where segments[run].times[index] == nil {
+      segments[run].times[index] = format.fit(min(max(time, format.times.lowerBound), format.times.upperBound))
     }
   }
 

@@ -52,20 +52,34 @@ extension Place {
       || [stretch.start, stretch.end].allSatisfy { $0?.axis(of: lines).values.contains { $0 != nil } ?? true }
   }
 
-  private var hasLinePoints: Bool { lines.contains { $0.count > 0 } }
+  var hasLinePoints: Bool { lines.contains { $0.count > 0 } }
+}
+
+/// A stretch as a user types it, whose times may name no zone.
+struct TypedStretch: Sendable {
+  private let text: String
+  private let inUTC: Place.Stretch
+
+  init?(_ text: String) {
+    guard let inUTC = Place.Stretch(text, zone: nil) else { return nil }
+    self.text = text
+    self.inUTC = inUTC
+  }
+
+  func stretch(in zone: TimeZone?) -> Place.Stretch { zone.flatMap { Place.Stretch(text, zone: $0) } ?? inUTC }
 }
 
 extension Place.Property {
-  fileprivate var isCopyOfLine: Bool {
+  var isCopyOfLine: Bool {
     name.asciiLowercased.containsBytes(of: "polyline") || (isLiteral && text.containsBytes(of: "polyline\""))
   }
 }
 
 extension Place.Stretch {
   /// Reads `FROM..TO`, of which either may be left out.
-  init?(_ text: String) {
+  fileprivate init?(_ text: String, zone: TimeZone?) {
     guard let (from, to) = text.parted(at: ".."), from.nonBlank != nil || to.nonBlank != nil else { return nil }
-    self.init(from: Mark(from, isEnd: false), to: Mark(to, isEnd: true))
+    self.init(from: Mark(from, isEnd: false, zone: zone), to: Mark(to, isEnd: true, zone: zone))
     guard (start == nil) == (from.nonBlank == nil), (end == nil) == (to.nonBlank == nil) else { return nil }
     switch (start, end) {
     case (.time(let first), .time(let last)) where first > last: return nil
@@ -94,7 +108,7 @@ extension Place.Stretch {
 
 extension Place.Stretch.Mark {
   /// Reads a distance, a duration or a time. A day starts a stretch at its beginning, and ends one at its end.
-  fileprivate init?(_ spelling: String, isEnd: Bool) {
+  fileprivate init?(_ spelling: String, isEnd: Bool, zone: TimeZone?) {
     let text = spelling.trimmed.asciiUppercased.replacing(" ", with: "T")
     if let (metres, isNegative) = spelling.withoutSign(\.lengthInMetres) {
       self = .distance(isNegative ? -metres : metres)
@@ -102,7 +116,7 @@ extension Place.Stretch.Mark {
       // With colons, it might as well be a time of day.
       self = .duration(isNegative ? -seconds : seconds)
     } else if let time = Timestamp(text + (isEnd ? "T23:59:59.999" : "T00:00:00")) ?? Timestamp(text.withSeconds) {
-      self = .time(time.date)
+      self = .time(time.date(assuming: zone))
     } else {
       return nil
     }

@@ -165,7 +165,7 @@ extension Place.Lap {
 }
 
 extension Points {
-  fileprivate mutating func lowerDistances(by metres: Double) {
+  mutating func lowerDistances(by metres: Double) {
     guard metres != 0 else { return }
     // To the millimetre, so that the subtraction leaves no stray digits.
     self[.distance].change { Swift.max(0, (($0 - metres) * 1000).rounded() / 1000) }

@@ -6,7 +6,9 @@ extension RecordEdit {
   private static let fewestPoints: Int = 2
 
   /// The edits of places, each of which is a method of ``Place`` too.
-  static var ofPlaces: [RecordEdit] { [name, crop, .hide, simplify, shift, course, summary] }
+  static var ofPlaces: [RecordEdit] {
+    [name, crop, join, days, reverse, despike, .hide, simplify, shift, course, summary]
+  }
 
   private static var name: RecordEdit {
     RecordEdit("name", help: "Give each place this name", example: "Loop", parse: \.nonBlank) {
@@ -19,13 +21,42 @@ extension RecordEdit {
 
   private static var crop: RecordEdit {
     let help = "Keep a stretch, by distances, durations (10min..1h) or times (2024-05-01T10:30Z..)"
-    return RecordEdit("crop", help: help, example: "5km..20km", parse: Place.Stretch.init) {
-      (place: Place, stretch, context) in
+    return RecordEdit("crop", help: help, example: "5km..20km", parse: TypedStretch.init) {
+      (place: Place, typed, context) in
+      let stretch = typed.stretch(in: context.value(of: .zone))
       guard place.canBeCropped(to: stretch) else {
         context.skip(place, because: "it has no times or distances to crop it by")
         return []
       }
       return place.cropped(to: stretch).map { [$0] } ?? []
+    }
+  }
+
+  private static var join: RecordEdit {
+    let help = "Make one line of all lines, in the order of their times"
+    return RecordEdit("join", help: help, joining: \Place.isJoinable) { try Place(joining: $0, $1) }
+  }
+
+  private static var days: RecordEdit {
+    RecordEdit("days", help: "Make a line for each day of a line, in UTC or the option zone") {
+      (place: Place, context) in
+      place.days(in: context.value(of: .zone) ?? .gmt)
+    }
+  }
+
+  private static var reverse: RecordEdit {
+    RecordEdit("reverse", help: "Turn each line round, without its times and its turns") { (place: Place, context) in
+      guard !place.isTurn else {
+        context.skip(place, because: "a turn to the left or the right no longer holds")
+        return []
+      }
+      return [place.reversed(reportingTo: context)]
+    }
+  }
+
+  private static var despike: RecordEdit {
+    RecordEdit("despike", help: "Remove the points to which a line jumps at an impossible speed") { (place: Place, _) in
+      [place.despiked]
     }
   }
 

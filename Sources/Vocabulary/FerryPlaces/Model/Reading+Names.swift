@@ -6,10 +6,10 @@ extension Points.Reading {
   public init?(named name: String) {
     switch String(name.asciiLowercased.unicodeScalars.filter { !$0.isOne(of: " _-") }) {
     case "ele", "elevation", "elevations", "alt", "altitude": self = .elevation
-    case "hr", "hrs", "heart", "heartrate", "heartrates", "heartratebpm": self = .heartRate
+    case "hr", "hrs", "heart", "heartrate", "heartrates", "heartratebpm", "bpm", "pulse", "heartbeat": self = .heartRate
     case "cad", "cads", "cadence", "cadences", "runcadence": self = .cadence
-    case "power", "powers", "watts", "powerinwatts": self = .power
-    case "atemp", "atemps", "temp", "temperature", "temperatures": self = .temperature
+    case "power", "powers", "watts", "powerinwatts", "pwr": self = .power
+    case "atemp", "atemps", "temp", "temperature", "temperatures", "airtemp": self = .temperature
     case "speed", "speeds", "speedmps": self = .speed
     case "distancem": self = .distance
     default: return nil
@@ -70,7 +70,7 @@ extension Points {
   ///   - name: The array's name.
   ///   - text: The value for the point with an index, if there is one.
   public mutating func fill(_ name: String, with text: (Int) -> String?) {
-    let reading = Reading(named: name)
+    let reading = Reading(named: name) ?? (name.asciiLowercased == "distance" && countsMetres(text) ? .distance : nil)
     let isTime = Self.timeNames.contains(name.asciiLowercased)
     let isName = Self.nameNames.contains(name.asciiLowercased)
     let key = String(name.trimmingPrefix(Self.propertyMark))
@@ -91,13 +91,23 @@ extension Points {
     }
   }
 
+  /// Whether an array that names no unit has the metres from the start, by how far the positions go.
+  private func countsMetres(_ text: (Int) -> String?) -> Bool {
+    let values = (0..<count).compactMap { text($0)?.numberValue }
+    guard let first = values.first, let last = values.last, zip(values, values.dropFirst()).allSatisfy(<=),
+      let way = Place.Lap(measuring: [Points(coordinates)]).distance, way > 0
+    else { return false }
+    // Feet or kilometres would be far outside this.
+    return (0.7...1.4).contains((last - first) / way)
+  }
+
   /// What stands before the name of a property that would otherwise be read as something else.
   private static let propertyMark: String = "property:"
   private static let timeNames: [String] = ["time", "times", "coordtimes", "timestamp", "when"]
   private static let nameNames: [String] = ["name", "names"]
 
   private static func hasMeaning(_ name: String) -> Bool {
-    Reading(named: name) != nil || (timeNames + nameNames).contains(name.asciiLowercased)
+    Reading(named: name) != nil || (timeNames + nameNames + ["distance"]).contains(name.asciiLowercased)
   }
 }
 
