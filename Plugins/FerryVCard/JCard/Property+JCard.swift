@@ -1,21 +1,16 @@
 @_spi(Plugins) import FerryKit
 
-// A property in jCard is [name, {parameters}, type, value, further values…].
 extension Contact.Property {
   /// Reads a property, unless the entry has another shape.
   init?(jCard entry: JSONValue, _ version: Contact.Version, heads: inout [JCardHead: Head]) {
-    guard let fields = entry.elements, fields.count >= 4, let name = fields[0].string,
-      let type = fields[2].string?.asciiLowercased,
-      // PHP writes an empty object as an array.
-      let parameters = fields[1] == .array([]) ? [] : fields[1].members,
-      fields[3...].allSatisfy({ $0.members == nil })
-    else { return nil }
-    let key = JCardHead(name: name, parameters: parameters, type: type, version: version)
+    guard let entry = JSONProperty(entry) else { return nil }
+    let (type, values) = (entry.type, entry.values)
+    let key = JCardHead(name: entry.name, parameters: entry.parameters, type: type, version: version)
     let known = heads[key]
     guard let head = known ?? Self.head(for: key) else { return nil }
     if known == nil && heads.count < JCardHead.mostKept { heads[key] = head }
     self.init(head: head, raw: "")
-    let texts = fields.count == 4 ? fields[3].texts : fields[3...].flatMap(\.texts)
+    let texts = entry.texts
     if type == "unknown" {
       raw = texts.joined(separator: ",").lines.joined(separator: "\\n")
     } else if DateSpelling.types.contains(type) {
@@ -23,10 +18,10 @@ extension Contact.Property {
     } else if type == "uri", texts.count == 1 {
       let text = texts[0].containsBytes(of: "\\") ? texts[0].replacing("\\", with: "\\\\") : texts[0]
       raw = text.lines.joined(separator: "\\n")
-    } else if fields.count == 4, let text = fields[3].string {
+    } else if values.count == 1, let text = values.first?.string {
       raw = text.escaped
     } else {
-      components = fields[3].elements.map { $0.map(\.texts) } ?? [texts]
+      components = values.first?.elements.map { $0.map(\.texts) } ?? [texts]
     }
   }
 
@@ -47,11 +42,7 @@ extension Contact.Property {
     }
     if let group { members.append(JSONValue.Member("group", .string(group.asciiLowercased))) }
     if members.count > 1 { members.sort { $0.key < $1.key } }
-    let values = jCardValues(as: type)
-    guard values.count > 1 else {
-      return .array([.string(name.asciiLowercased), .object(members), .string(type), values[0]])
-    }
-    return .array([.string(name.asciiLowercased), .object(members), .string(type)] + values)
+    return JSONProperty(name.asciiLowercased, members, type: type, values: jCardValues(as: type)[...]).entry
   }
 
   /// Returns `false` for a parameter whose name vCard cannot spell.
@@ -140,36 +131,4 @@ struct JCardHead: Hashable {
   let version: Contact.Version
 
   func hash(into hasher: inout Hasher) { hasher.combine(name) }
-}
-
-extension JSONValue {
-  /// A lone string, or an array of several.
-  fileprivate init(texts: [String]) {
-    self = texts.count == 1 ? .string(texts[0]) : .array(texts.map(JSONValue.string))
-  }
-
-  /// One value of a vCard type. It stays text where JSON has no such spelling.
-  fileprivate init(_ text: String, as type: String) {
-    switch type {
-    case "integer", "float":
-      self = (text.isDecimal ? Number(spelling: text) : nil).map(JSONValue.number) ?? .string(text)
-    case "boolean":
-      self = ["TRUE": .boolean(true), "FALSE": .boolean(false)][text.asciiUppercased] ?? .string(text)
-    case "text", "uri":
-      self = .string(text)
-    default:
-      self = .string(DateSpelling.types.contains(type) ? DateSpelling.extended(text, type: type) : text)
-    }
-  }
-
-  /// A simple value as a vCard spells it, or each of an array's.
-  var texts: [String] {
-    switch self {
-    case .string(let text): [text]
-    case .number(let number): [number.description.mendedDecimal ?? number.description]
-    case .boolean(let flag): [flag ? "TRUE" : "FALSE"]
-    case .array(let values): values.flatMap(\.texts)
-    case .object, .null: [""]
-    }
-  }
 }

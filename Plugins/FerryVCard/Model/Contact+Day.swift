@@ -99,27 +99,4 @@ extension String {
   var isUTCOffset: Bool {
     (hasPrefix("+") || hasPrefix("-")) && [3, 5].contains(utf8.count) && utf8.dropFirst().allSatisfy { $0.isASCIIDigit }
   }
-
-  /// A time or an offset with a colon after every two digits that a further digit follows.
-  var withColons: String {
-    var result = ""
-    var run = 0
-    for character in self {
-      if character.isNumber && run == 2 {
-        result = result + ":"
-        run = 0
-      }
-      run = character.isNumber ? run + 1 : 0
-      result.append(character)
-    }
-    return result
-  }
-
-  /// A date without the hyphens that vCard 4.0 leaves out: `1985-04` and `---12` keep theirs.
-  var inBasicForm: String {
-    let bytes = Array(utf8)
-    let lead = bytes.prefix { $0 == .hyphen }
-    guard bytes.count != "1985-04".utf8.count || !lead.isEmpty else { return self }
-    return String(decoding: lead + bytes[lead.count...].filter { $0 != .hyphen }, as: UTF8.self)
-  }
 }

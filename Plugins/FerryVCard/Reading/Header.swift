@@ -13,17 +13,6 @@ struct Header {
   /// An encoding's name that was nearly right, and was taken as meant.
   var misspelledEncoding: String?
 
-  /// Where the first colon outside quotes stands. A quote that is never closed is an ordinary character.
-  static func end(in line: Bytes) -> Int? {
-    var start = 0
-    while let index = line.firstIndex(ofAny: .colon, .quote, from: start) {
-      if line[index] == .colon { return index }
-      start = index + 1
-      if let close = line.firstIndex(of: .quote, from: start), line[close...].contains(.colon) { start = close + 1 }
-    }
-    return nil
-  }
-
   init?(_ text: String) {
     let parts = text.split(outsideQuotes: .semicolon)
     let head = parts[0].trimmed
@@ -119,60 +108,5 @@ struct Header {
       "TYPE", [isEncoded ? charset.decode(bytes) ?? String(decoding: bytes, as: UTF8.self) : String(rest)])
     parameter.isSamsungLabel = true
     return parameter
-  }
-}
-
-extension [UInt8] {
-  /// An `=` that starts no byte stays as it is, but for a last one.
-  func decodingQuotedPrintable() -> [UInt8] {
-    var result: [UInt8] = []
-    var index: Int = 0
-    while index < count {
-      if self[index] == .equalsSign, index + 2 < count, let high = self[index + 1].hexDigitValue,
-        let low = self[index + 2].hexDigitValue
-      {
-        result.append(high << 4 | low)
-        index += 3
-      } else {
-        if self[index] != .equalsSign || index + 1 < count { result.append(self[index]) }
-        index += 1
-      }
-    }
-    return result
-  }
-}
-
-extension String {
-  fileprivate func split(outsideQuotes separator: UInt8) -> [String] {
-    var isQuoted = false
-    var quotesLeft = utf8.count { $0 == .quote }
-    let pieces = utf8.split(omittingEmptySubsequences: false) { byte in
-      if byte == .quote {
-        isQuoted = !isQuoted && quotesLeft > 1
-        quotesLeft = quotesLeft - 1
-      }
-      return byte == separator && !isQuoted
-    }
-    return pieces.map { String(Substring($0)) }
-  }
-
-  /// RFC 6868.
-  fileprivate var withoutCarets: String {
-    guard utf8.contains(.caret) else { return self }
-    var result: [UInt8] = []
-    var isEscape: Bool = false
-    for byte in utf8 {
-      let meant: UInt8? =
-        switch byte {
-        case _ where !isEscape: nil
-        case .lineBreakLetter: .lineFeed
-        case .apostrophe: .quote
-        case .caret: .caret
-        default: nil
-        }
-      if let meant { result[result.count - 1] = meant } else { result.append(byte) }
-      isEscape = meant == nil && byte == .caret
-    }
-    return String(decoding: result, as: UTF8.self)
   }
 }

@@ -16,26 +16,20 @@ struct LineReader {
   /// Whether its soft breaks were followed by folds, whose blanks were taken out.
   private(set) var hasFoldedBreaks: Bool = false
 
-  private let source: ByteSource
-  private let limit: Int
-  private var buffer: [UInt8] = []
-  private var position: Int = 0
-  private var isAtEnd: Bool = false
-  private var linesRead: Int = 0
+  private var input: LineBuffer
   /// The indentation of a pasted card's `BEGIN`, which its other lines are taken to share.
   private var margin: Int = 0
 
   init(_ source: ByteSource, limit: Int) {
-    self.source = source
-    self.limit = limit
+    input = LineBuffer(source, limit: limit)
   }
 
   mutating func next() throws -> Bool {
     line.removeAll(keepingCapacity: true)
     while line.isEmpty {
-      guard try has(1) else { return false }
-      number = linesRead + 1
-      try appendPhysicalLine()
+      guard try input.has(1) else { return false }
+      number = input.linesRead + 1
+      try input.appendPhysicalLine(to: &line)
     }
     if line[0] <= .space, let start = line.firstIndex(where: { $0 > .space }) {
       line.removeFirst(start)
@@ -47,15 +41,15 @@ struct LineReader {
     hasFoldedBreaks = false
     // Where the line goes on after each soft break.
     var breaks: [Int] = []
-    while try has(margin + 12) || position < buffer.count {
+    while try input.has(margin + 12) || input.position < input.buffer.count {
       // The parameters may themselves be folded, so a no is not final.
-      if margin == 0, let end = line.last, end != .equalsSign, end > .space, buffer[position] > .space { break }
+      if margin == 0, let end = line.last, end != .equalsSign, end > .space, input.buffer[input.position] > .space { break }
       let last = line.lastIndex { $0 != .space && $0 != .tab } ?? 0
       let endsInEquals = last < line.count && line[last] == .equalsSign
       if endsInEquals && !isQuotedPrintable {
         isQuotedPrintable = line.prefix(4096).withUnsafeBufferPointer(\.declaresQuotedPrintable)
       }
-      let indent = buffer[position...].prefix(margin + 1).prefix { $0 == .space || $0 == .tab }.count
+      let indent = input.buffer[input.position...].prefix(margin + 1).prefix { $0 == .space || $0 == .tab }.count
       if endsInEquals, isQuotedPrintable, line.count - physicalStart < Self.shortLine,
         !line[..<last].suffix(3).elementsEqual("=0A".utf8), try isPropertyNext()
       {
@@ -70,18 +64,18 @@ struct LineReader {
       {
         line.removeLast(line.count - last)
       } else if endsInEquals, isQuotedPrintable,
-        !Array(buffer[position...].dropFirst(min(indent, margin)).prefix(10).prefix { $0 >= .space }).spells(
+        !Array(input.buffer[input.position...].dropFirst(min(indent, margin)).prefix(10).prefix { $0 >= .space }).spells(
           "END:VCARD")
       {
         line.removeLast(line.count - last)
         breaks.append(line.count)
-        position += min(indent, margin)
+        input.position += min(indent, margin)
       } else if indent > margin {
-        position += margin + 1
+        input.position += margin + 1
       } else {
         break
       }
-      try appendPhysicalLine()
+      try input.appendPhysicalLine(to: &line)
     }
     if !breaks.isEmpty { unfold(after: breaks) }
     return true
@@ -100,48 +94,10 @@ struct LineReader {
   }
 
   private mutating func isPropertyNext() throws -> Bool {
-    _ = try has(16)
-    let name = buffer[position...].prefix(15).prefix { $0.isASCIIUppercase }
-    return name.endIndex < buffer.count && [.colon, .semicolon].contains(buffer[name.endIndex])
+    _ = try input.has(16)
+    let name = input.buffer[input.position...].prefix(15).prefix { $0.isASCIIUppercase }
+    return name.endIndex < input.buffer.count && [.colon, .semicolon].contains(input.buffer[name.endIndex])
       && Header(String(decoding: name, as: UTF8.self))?.property.isStandard == true
-  }
-
-  /// A line ends at LF, or at a CR that no LF follows. iPhones have written CR CR LF.
-  private mutating func appendPhysicalLine() throws {
-    while try has(1) {
-      let end = Self.append(buffer, from: position, to: &line)
-      position = end
-      guard line.count <= limit else { throw Limit.valueSize.error(at: limit, line: number) }
-      if end < buffer.count { break }
-    }
-    linesRead += 1
-    guard try has(4) || position < buffer.count else { return }
-    var end = position
-    while end < buffer.count && end < position + 3 && buffer[end] == .carriageReturn { end += 1 }
-    position = end < buffer.count && buffer[end] == .lineFeed ? end + 1 : position + 1
-  }
-
-  /// Appends up to the next line end, and returns where that is.
-  private static func append(_ buffer: [UInt8], from start: Int, to line: inout [UInt8]) -> Int {
-    buffer.withUnsafeBufferPointer { bytes in
-      let end = bytes.firstIndex(ofAny: .lineFeed, .carriageReturn, from: start) ?? bytes.count
-      line += Bytes(rebasing: bytes[start..<end])
-      return end
-    }
-  }
-
-  @inline(__always) private mutating func has(_ count: Int) throws -> Bool {
-    try position + count <= buffer.count || refill(count)
-  }
-
-  private mutating func refill(_ count: Int) throws -> Bool {
-    while position + count > buffer.count && !isAtEnd {
-      let chunk = try source.read()
-      buffer = buffer[position...] + (chunk ?? [])
-      position = 0
-      isAtEnd = chunk == nil
-    }
-    return position + count <= buffer.count
   }
 }
 
@@ -161,6 +117,6 @@ extension [UInt8] {
 
 extension Bytes {
   fileprivate var declaresQuotedPrintable: Bool {
-    Header.end(in: self).flatMap { Header(Bytes(rebasing: self[..<$0]).string) }?.isQuotedPrintable ?? false
+    ContentLine.endOfHead(in: self).flatMap { Header(Bytes(rebasing: self[..<$0]).string) }?.isQuotedPrintable ?? false
   }
 }

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Contact {
   /// The card as `target` spells it, followed by any nested cards that cannot stay inside it there.

@@ -2,7 +2,6 @@
 
 /// Spells cards in their own version.
 struct CardWriter {
-  private static let width: Int = 75
   private static let hexDigits: [UInt8] = Array("0123456789ABCDEF".utf8)
   /// The types that vCard 2.1 writes without `TYPE=`.
   private static let bareTypes: Set<String> = Set(
@@ -45,14 +44,15 @@ struct CardWriter {
       line.append(.colon)
       let headSize = line.count
       Self.append(property, as: syntax, isOld: false, to: &line)
-      fold(after: version == .vCard21 ? headSize : 0)
+      // Android does not unfold what stands before the colon of a vCard 2.1 line.
+      ContentLine.fold(line, after: version == .vCard21 ? headSize : 0, into: &bytes)
       if version == .vCard21 { bytes += "\r\n".utf8 }
       return
     }
     var value: [UInt8] = []
     Self.append(property, as: syntax, isOld: true, to: &value)
     // Readers disagree on how vCard 2.1 folds, but not on soft breaks.
-    let isLong = line.count + value.count >= Self.width && (line.count < Self.width / 2 || value.count > Self.width / 2)
+    let isLong = line.count + value.count >= ContentLine.width && (line.count < ContentLine.width / 2 || value.count > ContentLine.width / 2)
     guard isLong || value.contains(where: { $0 < .space || $0 >= .delete }) else {
       bytes += line + [.colon] + value + "\r\n".utf8
       return
@@ -93,7 +93,7 @@ struct CardWriter {
       line.append(.equalsSign)
       for (index, value) in parameter.values.enumerated() {
         if index > 0 { line.append(.comma) }
-        append(parameterValue: value)
+        ContentLine.append(parameterValue: value, to: &line)
       }
     }
   }
@@ -131,24 +131,6 @@ struct CardWriter {
         .malformed, "'\(name.excerpt)' is not a vCard name", advice: "use ASCII letters, digits and '-'")
     }
     line += name.utf8
-  }
-
-  private mutating func append(parameterValue value: String) {
-    guard !value.utf8.allSatisfy(\.isNameByte) else {
-      line += value.utf8
-      return
-    }
-    let isQuoted = value.utf8.contains { $0 == .colon || $0 == .semicolon || $0 == .comma } || value.trimmed != value
-    if isQuoted { line.append(.quote) }
-    for byte in value.lines.joined(separator: "\n").utf8 {
-      switch byte {  // RFC 6868
-      case .lineFeed: line += "^n".utf8
-      case .quote: line += "^'".utf8
-      case .caret: line += "^^".utf8
-      default: line.append(byte)
-      }
-    }
-    if isQuoted { line.append(.quote) }
   }
 
   /// Adds the value with the escapes that its syntax needs, and no others.
@@ -212,32 +194,13 @@ struct CardWriter {
     return true
   }
 
-  /// Writes the line, broken at 75 octets, but never inside a character or in its first `headSize` bytes.
-  ///
-  /// Android does not unfold what stands before the colon of a vCard 2.1 line.
-  private mutating func fold(after headSize: Int) {
-    var start = 0
-    var room = max(Self.width, headSize)
-    while line.count - start > room {
-      var end = start + room
-      while line[end].continuesUTF8Character { end -= 1 }
-      bytes += line[start..<end]
-      bytes += "\r\n ".utf8
-      start = end
-      room = Self.width - 1
-    }
-    line.withUnsafeBufferPointer { bytes += Bytes(rebasing: $0[start...]) }
-    bytes.append(.carriageReturn)
-    bytes.append(.lineFeed)
-  }
-
   private mutating func writeQuotedPrintable(_ value: [UInt8]) {
     bytes += line
     var column = line.count
     for (index, byte) in value.enumerated() {
       // A character stays on one line. Its first byte starts with a one for each of its bytes, and each takes three.
       let size = 3 * max(1, (~byte).leadingZeroBitCount)
-      if !byte.continuesUTF8Character && column + size >= Self.width {
+      if !byte.continuesUTF8Character && column + size >= ContentLine.width {
         bytes += "=\r\n".utf8
         column = 0
       }

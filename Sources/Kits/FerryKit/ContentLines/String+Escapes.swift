@@ -1,15 +1,25 @@
-@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryBasics
 
 extension UInt8 {
+  /// The letter that makes a line break of a backslash or a caret.
+  @_spi(Plugins) @inlinable public static var lineBreakLetter: UInt8 { UInt8(ascii: "n") }
+
+  /// Whether the name of a property or a parameter may have this byte.
+  @_spi(Plugins) @inlinable public var isNameByte: Bool {
+    isASCIILetter || isASCIIDigit || self == .hyphen || self == .underscore
+  }
+
   /// Whether a backslash before this byte is an escape. Before any other, it is a backslash.
-  var isEscapable: Bool {
+  @_spi(Plugins) @inlinable public var isEscapable: Bool {
     self.asciiLowercased == .lineBreakLetter || self == .backslash || self == .comma || self == .semicolon
       || self == .colon || self == .quote
   }
 }
 
+// The backslash escapes of vCard and iCalendar.
 extension String {
-  var escaped: String {
+  /// The text as a content line's value.
+  @_spi(Plugins) public var escaped: String {
     guard containsByte(where: { $0.isOne(of: "\n\r\\,;") }) else { return self }
     var result: [UInt8] = []
     result.reserveCapacity(utf8.count * 2)
@@ -28,7 +38,8 @@ extension String {
     return String(decoding: result, as: UTF8.self)
   }
 
-  var unescaped: String {
+  /// The text that a content line's value stands for.
+  @_spi(Plugins) public var unescaped: String {
     guard containsByte(where: { $0 == .backslash }) else { return self }
     var result: [UInt8] = []
     result.reserveCapacity(utf8.count)
@@ -48,7 +59,7 @@ extension String {
   }
 
   /// The pieces between the separators that are not escaped. They keep their escapes.
-  func split(unescaped separator: UInt8) -> [String] {
+  @_spi(Plugins) public func split(unescaped separator: UInt8) -> [String] {
     guard containsByte(where: { $0 == separator }) else { return [self] }
     guard containsByte(where: { $0 == .backslash }) else { return split(atEvery: separator) }
     var pieces: [String] = []
@@ -82,7 +93,7 @@ extension String {
   }
 
   /// Calls `body` with each byte that is not an escape's backslash.
-  @inline(__always) func forEachUnit(_ body: (UInt8, _ isEscaped: Bool) -> Void) {
+  @_spi(Plugins) @inlinable @inline(__always) public func forEachUnit(_ body: (UInt8, _ isEscaped: Bool) -> Void) {
     var text = self
     text.withUTF8 { bytes in
       var index = 0
@@ -93,31 +104,9 @@ extension String {
       }
     }
   }
-}
-
-extension String {
-  /// How many of the components between the semicolons are not empty.
-  var filledComponentCount: Int {
-    var count = 0
-    var isInComponent = false
-    forEachUnit { byte, isEscaped in
-      let isContent = byte != .semicolon || isEscaped
-      if isContent && !isInComponent { count += 1 }
-      isInComponent = isContent
-    }
-    return count
-  }
-
-  /// The one component that is not empty, with its escapes, unless there are several or none.
-  var onlyComponent: String? {
-    filledComponentCount == 1 ? split(unescaped: .semicolon).first { !$0.isEmpty } : nil
-  }
-
-  /// The items of a component as one text, with a space between them.
-  var spacedItems: String { containsByte { $0 == .comma } ? unescapedItems.joined(separator: " ") : unescaped }
 
   /// The items between the commas of a value or a component.
-  var unescapedItems: [String] {
+  @_spi(Plugins) public var unescapedItems: [String] {
     containsByte { $0 == .comma || $0 == .backslash } ? split(unescaped: .comma).map(\.unescaped) : [self]
   }
 }
