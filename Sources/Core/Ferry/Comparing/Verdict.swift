@@ -171,7 +171,8 @@ struct Verdict {
     guard difference.onlyAdds else { return false }
     let isCarrier = fidelities.contains { $0.fates.values.contains(.folded(into: difference.field.facet)) }
     // A value may have gone into another place, as a name into the notes.
-    return isCarrier
+    let notes = difference.gainedNotes.map { [$0] } ?? []
+    return isCarrier || named.contains { $0.isShown(in: notes) }
       || named.contains { $0.kind != .added && Closeness().holds($0.field.value, difference.field.value) }
   }
 

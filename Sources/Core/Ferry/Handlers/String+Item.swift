@@ -1,10 +1,8 @@
 extension String: ItemReading, ItemWriting, FacetedRecord {
   /// Reads plain text in UTF-8, UTF-16 or Windows-1252 as one string, with its line ends as they are.
-  ///
-  /// A calendar is read so too, although it is no kind of plain text.
   public static var readers: [Reader<String>] {
-    [ContentType.plainText, .iCalendar, .vCalendar].map { type in
-      Reader(type, keeps: .everything) { source, context, emit in
+    [
+      Reader(.plainText, keeps: .everything) { source, context, emit in
         let isWide =
           try context.type.conforms(to: .utf16PlainText) && Charset(sniffing: source.peek(Charset.sniffedSize)) == nil
         // UTF-16 without a mark is in the byte order of the machine, which is little-endian wherever Swift runs.
@@ -12,7 +10,7 @@ extension String: ItemReading, ItemWriting, FacetedRecord {
         let marked = ByteSource { try mark.take() ?? source.read() }
         try emit(String(decoding: marked.decodingText(context).readAll(context), as: UTF8.self))
       }
-    }
+    ]
   }
 
   /// Write UTF-8, or UTF-16 with a byte-order mark. One string is written as it is; several get a blank line between.

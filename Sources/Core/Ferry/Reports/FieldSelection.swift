@@ -34,7 +34,7 @@ public struct FieldSelection: Sendable {
   public func removesField(named name: String) -> Bool { isAskedToRemove(RecordField(name, .unknown, .number(0))) }
 
   /// The selection for a record with these fields.
-  func applied(to fields: [RecordField]) -> FieldSelection {
+  @_spi(Plugins) public func applied(to fields: [RecordField]) -> FieldSelection {
     var own = self
     let isPositionNamed = fields.contains { $0.isWhereItIs && $0.isCalled(oneOf: looseNames) }
     if isPositionNamed { own.removesPosition = !isOfKept }

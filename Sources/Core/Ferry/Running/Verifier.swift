@@ -139,6 +139,8 @@ final class Verifier {
   }
 
   /// What the first converter of the route made, if it says that it combines records, or there are more than before.
+  ///
+  /// Or else what a converter has made only to be written, since nothing leads back from that.
   private func regroupedType(explaining verdict: Verdict) -> RecordType? {
     guard !verdict.unnamed.isSame else { return nil }
     let graph = graphs.planner(for: [], to: .records(recordType)).graph
@@ -147,6 +149,10 @@ final class Verifier {
       steps.contains { $0.input == handler.input.description && $0.output == handler.output.description }
     }
     let hasSplit = !verdict.unnamed.added.isEmpty && verdict.unnamed.missing.isEmpty
+    let rendering = graph.edges.lazy.map(\.handler).first {
+      $0.isConverter && $0.writesOnlyOutput && steps.contains($0.step)
+    }
+    if let rendering { return rendering.output.recordType }
     return converter?.combinesRecords == true || hasSplit ? converter?.output.recordType : nil
   }
 

@@ -117,7 +117,7 @@ extension ContentType {
     mimeTypes: ["text/calendar"], displayName: "calendar")
   static let vCalendar: ContentType = ContentType(
     "com.apple.ical.vcs", conformingTo: [.text, .item, .calendarEvent], extensions: ["vcs", "vcal"],
-    mimeTypes: ["text/x-vcalendar"], displayName: "calendar")
+    mimeTypes: ["text/x-vcalendar"], displayName: "vCalendar 1.0 file")
   static let directoryData: ContentType = ContentType(
     "dev.ferry.ldif", conformingTo: [.plainText], extensions: ["ldif", "ldi"], mimeTypes: ["text/x-ldif"],
     displayName: "LDIF file")

@@ -79,6 +79,21 @@ struct FieldTest: Sendable {
     return comparison == .unequal ? !isMet : isMet
   }
 
+  /// The times that a test of `time` is about, and whether it asks that a record be outside them.
+  var window: (window: TimeWindow, isExcluded: Bool)? {
+    guard field == "time", comparison != .contains, let period else { return nil }
+    let (start, end) = (period.start, period.end ?? period.start + 1)
+    var window = TimeWindow(zone: period.zone ?? (period.hasOwnZone ? .gmt : nil))
+    switch comparison {
+    case .equal, .unequal, .contains: (window.start, window.end) = (start, end)
+    case .less: window.end = start
+    case .atMost: window.end = end
+    case .greater: window.start = end
+    case .atLeast: window.start = start
+    }
+    return (window, comparison == .unequal)
+  }
+
   func values(among fields: [RecordField], of kind: Noun) -> [RecordField.Value] {
     if field == "kind" { return [.text(kind.singular), .text(kind.plural)] }
     if circle != nil { return fields.filter(\.isWhereItIs).map(\.value) }

@@ -10,6 +10,8 @@ struct Period: Sendable {
 
   /// Without one, it is in UTC.
   let zone: TimeZone?
+  /// Whether it has named an offset itself.
+  let hasOwnZone: Bool
   let start: Date
   /// The first instant after it, unless it is one instant.
   let end: Date?
@@ -19,6 +21,7 @@ struct Period: Sendable {
     let unit = ["2024", "2024-05", "2024-05-01", "2024-05-01T14:30"].firstIndex { $0.count == text.count }
     guard let time = Timestamp(unit == nil ? text : text + Self.firstInstant.dropFirst(text.count)) else { return nil }
     self.zone = zone
+    hasOwnZone = time.hasZone
     start = time.date(assuming: zone)
     let first = WallTime(time.date, in: .gmt)
     let (year, month, _) = first.day.components

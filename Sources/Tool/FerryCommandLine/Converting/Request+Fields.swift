@@ -6,6 +6,7 @@ extension Request {
   ///
   /// For a test and for `keep` it is enough that a record type declares it.
   func checkFields(in items: [ItemProvider]) async throws {
+    guard !tests.isEmpty || !edits.isEmpty else { return }
     let declared = resolver.fieldNames.union(FieldTest.ownFields)
     let looselyDeclared = Set(declared.map(\.looseFieldName))
     let ofTests = tests.map(\.field).filter { !declared.contains($0) }.map { (name: $0, isOfTest: true) }

@@ -32,7 +32,7 @@ struct Request: Sendable {
     isQuiet = arguments.has(.quiet)
     options = try session.options(from: arguments, of: "convert")
     let zone = options.value(of: .zone)
-    sieve = try Sieve(arguments.values(of: .test).map { try FieldTest($0, zone: zone) })
+    sieve = try Sieve(arguments.values(of: .test).map { try FieldTest($0, zone: zone) }, options: options)
     edits = arguments.values(of: .edit)
     do {
       _ = try session.resolver.editing([], with: edits)

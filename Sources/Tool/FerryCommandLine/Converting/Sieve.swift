@@ -13,8 +13,11 @@ struct Sieve: Sendable {
   let tests: [FieldTest]
   private let seen: Locked<[Seen]>
 
-  init(_ tests: [FieldTest]) {
+  private let options: TransferOptions
+
+  init(_ tests: [FieldTest], options: TransferOptions) {
     self.tests = tests
+    self.options = options
     seen = Locked(tests.map { _ in Seen() })
   }
 
@@ -28,8 +31,16 @@ struct Sieve: Sendable {
       fields += Measures(of: faceted, with: fields).fields.filter { !own.contains($0.name) }
     }
     let kind = faceted?.recordKind ?? .record
+    var shared = TimeWindow()
     for (index, test) in tests.enumerated() {
-      let holds = try test.holds(for: fields, of: kind)
+      let holds: Bool
+      if let timed = record as? any TimedRecord, let (window, isExcluded) = test.window {
+        // One and the same occurrence of a series must pass all tests of its time.
+        if !isExcluded { shared.narrow(to: window) }
+        holds = try timed.takesPlace(in: isExcluded ? window : shared, HandlerContext(alone: options)) != isExcluded
+      } else {
+        holds = try test.holds(for: fields, of: kind)
+      }
       seen.withLock { seen in
         seen[index].hasPassed = seen[index].hasPassed || holds
         guard !seen[index].hasPassed, seen[index].texts.count < Self.mostTexts,
@@ -47,5 +58,13 @@ struct Sieve: Sendable {
     guard let (test, seen) = zip(tests, seen.withLock { $0 }).first(where: { !$1.hasPassed }) else { return [] }
     let values = seen.texts.isEmpty ? "" : "; it met \(seen.texts.map { "'\($0.excerpt)'" }.listed)"
     return ["  no record passed '\(test.spelling.excerpt)'\(values)"]
+  }
+}
+
+extension TimeWindow {
+  fileprivate mutating func narrow(to other: TimeWindow) {
+    start = [start, other.start].compactMap(\.self).max()
+    end = [end, other.end].compactMap(\.self).min()
+    zone = zone ?? other.zone
   }
 }

@@ -27,7 +27,9 @@ struct Measures {
       guard case .series(let series) = field.value, series.isOrdered else { continue }
       guard field.sort == .position || field.sort == .time, case let runs = series.runs else { continue }
       lines[field.sort] = runs
-      if field.sort == .position || derived.isEmpty { runs.forEach { gauge.add($0) } }
+      if field.sort == .position || derived.isEmpty {
+        for run in runs { gauge.add(run) }
+      }
     }
     for (positions, times) in zip(lines[.position] ?? [], lines[.time] ?? []) where positions.count == times.count {
       let fixes = zip(positions, times).compactMap { position, time -> Spikes.Fix? in

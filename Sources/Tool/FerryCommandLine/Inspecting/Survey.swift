@@ -71,6 +71,7 @@ struct Survey: Sendable {
       if let topic = field.topic, seen.insert(topic.name).inserted { count(topic.name, like: field) }
       switch field.value {
       case .text(let text) where field.name == "type" && isFirst: types[text, default: 0] += 1
+      case .text(let text) where field.sort == .time: if let day = Period(text, in: nil) { times.include(day.start) }
       case .time(let time): times.include(time)
       case .position where field.isWhereItIs: include(field.value)
       case .series(let series): for value in series.runs.joined() { include(value) }
