@@ -22,6 +22,7 @@ EXAMPLE_FLAGS = $(SWIFT_FLAGS) -debug-info-format none
 EXAMPLE = $(EXAMPLE_FLAGS) --scratch-path $(EXAMPLES) --package-path Examples
 DESKTOP = $(GTK_EXAMPLES)/debug
 VENV = .build/venv
+LIBICAL = .build/bench/libical_reads
 # The latest release, beside which the benchmark counts instructions.
 EARLIER = .build/bench/$(BASE)
 export PYTHONDONTWRITEBYTECODE = 1
@@ -45,7 +46,7 @@ test-threads: packages
 fuzz: packages
 	Tests/Fuzz/run $(FUZZ_SECONDS)
 
-bench: release $(EARLIER)/$(FERRY)
+bench: release $(EARLIER)/$(FERRY) $(VENV) $(LIBICAL)
 	@Scripts/install-packages gpsbabel gdal-bin libebook-contacts1.2-dev gcc python3 valgrind
 	mkdir -p .build/bench
 	gcc -O2 Benchmarks/usage.c -o .build/bench/usage
@@ -99,7 +100,7 @@ examples: packages
 	Tests/Outside/mistakes.sh $(EXAMPLES)/debug/Modules
 
 # Other programs read what Ferry writes. CORPUS is a further folder of vCards to try.
-interop: release $(VENV)
+interop: release $(VENV) $(LIBICAL)
 	@Scripts/install-packages gpsbabel gdal-bin shared-mime-info libglib2.0-bin
 	python3 Tests/Interop/gio_agrees.py $(FERRY)
 	$(VENV)/bin/python Tests/Interop/vobject_reads_vcard3.py $(FERRY) Tests/Fixtures $(CORPUS)
@@ -107,6 +108,12 @@ interop: release $(VENV)
 	Tests/Interop/peers_read_places.sh $(FERRY) $(VENV)/bin/python
 	$(VENV)/bin/python Tests/Interop/openpyxl_agrees.py $(FERRY)
 	Tests/Interop/manifest_is_true.sh $(FERRY)
+	python3 Tests/Interop/libical_agrees.py $(FERRY) $(LIBICAL)
+
+$(LIBICAL): Tests/Interop/libical_reads.c
+	@Scripts/install-packages libical-dev gcc tzdata
+	mkdir -p $(@D)
+	gcc -O2 $< -lical -o $@
 
 # Ferry as others get it: from the tarball, and as a dependency by its git URL.
 outside: dist
@@ -146,4 +153,5 @@ packages:
 
 $(VENV):
 	@Scripts/install-packages python3-venv
-	python3 -m venv $@ && $@/bin/pip install -q vobject==0.9.9 fitdecode==0.11.0 openpyxl==3.1.5 ruff==0.14.0 mypy==1.18.2 || { rm -rf $@; exit 1; }
+	python3 -m venv $@ && $@/bin/pip install -q vobject==0.9.9 fitdecode==0.11.0 openpyxl==3.1.5 ruff==0.14.0 mypy==1.18.2 \
+	  icalendar==7.3.3 recurring-ical-events==3.10.3 || { rm -rf $@; exit 1; }

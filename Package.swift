@@ -36,7 +36,7 @@ let libraries: [String] = [
   "FerryGzip", "FerryExternal", "FerryTesting", "FerryDragAndDrop", "FerryGTK", "FerryKit", "FerryXMLKit",
   "FerryZipKit", "FerrySystemTypes", "FerryPlaces", "FerryKML", "FerryGeoJSON", "FerryTCX", "FerryFIT",
   "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks", "FerryExports", "FerryWorkbooks",
-  "FerryArchives", "FerryZones",
+  "FerryArchives", "FerryZones", "FerryCalendar", "FerryBirthdays",
 ]
 
 let package: Package = Package(
@@ -88,6 +88,8 @@ let package: Package = Package(
     plugin("FerryWorkbooks", ["FerryKit", "FerryXMLKit", "FerryZipKit"]),
     plugin("FerryArchives", ["FerryKit", "FerryZipKit"]),
     plugin("FerryZones", ["FerryGist"]),
+    plugin("FerryCalendar", ["FerryZones", "FerryKit"]),
+    plugin("FerryBirthdays", ["FerryCalendar", "FerryVCard", "FerryKit"]),
     plugin("FerryGzip", ["FerryZipKit"]),
     plugin("FerryExternal", ["FerryKit"]),
     plugin("FerrySystemTypes", ["FerryKit"]),
@@ -96,7 +98,7 @@ let package: Package = Package(
       dependencies: [
         "FerryText", "FerryGPX", "FerryVCard", "FerryGeocache", "FerryGzip", "FerryKML", "FerryGeoJSON", "FerryTCX",
         "FerryFIT", "FerryPlaceTables", "FerryMapPicture", "FerryAddressBooks", "FerryExports", "FerryWorkbooks",
-        "FerryArchives", "FerryZones",
+        "FerryArchives", "FerryZones", "FerryCalendar", "FerryBirthdays",
       ], path: "Plugins/FerryStandard"),
 
     .target(name: "TestSupport", dependencies: ["Ferry"], path: "Tests/TestSupport"),

@@ -14,6 +14,7 @@ CONTACTS: list[str] = "vcf vcf21 vcf3 vcf4 jcard csv tsv google-csv outlook-csv 
 FAMILIES: dict[str, list[str]] = {
     **dict.fromkeys(["gpx", "kml", "geojson", "tcx", "fit", "places-csv", "timeline"], PLACES),
     **dict.fromkeys(["vcard", "contacts-csv", "ldif"], CONTACTS),
+    "ics": ["ics", "jcal", "csv", "xlsx"],
 }
 REFUSED: int = 1
 TIMEOUT: int = 60

@@ -14,8 +14,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import make_inputs
+import make_shapes
 from counting import instructions
 
+PEERS: Path = Path(__file__).parent
+# The Python that has the peers from PyPI.
+PYTHON: Path = PEERS.parent / ".build/venv/bin/python"
 MARKS: dict[str, bytes] = {"track": b"<trkpt ", "caches": b"<groundspeak:cache ", "contacts": b"BEGIN:VCARD"}
 
 
@@ -151,6 +155,26 @@ class Bench:
             flush=True,
         )
 
+    def beside(self, title: str, work: list[object], name: str, peer: list[object], mark: bytes, count: int) -> None:
+        ours, theirs = self.in_turn([(work, mark, count), (peer, mark, count)], min(self.runs, 5))
+        print(
+            f"| {title} | {ours.seconds:.2f} s | {name} {theirs.seconds:.2f} s",
+            f"| {ours.seconds / theirs.seconds:.3f} | {ours.mebibytes:.0f} MiB |",
+            flush=True,
+        )
+
+    def calendars(self) -> None:
+        print("\n| Work | Ferry | Peer | Ratio | Ferry's memory |\n|---|---|---|---|---|")
+        many, few = self.work / "meetings-50000.ics", self.work / "meetings-5000.ics"
+        many.write_bytes(make_shapes.make("meetings", 50_000))
+        few.write_bytes(make_shapes.make("meetings", 5_000))
+        mark: bytes = b"BEGIN:VEVENT"
+        libical: list[object] = ["sh", "-c", 'exec "$0" "$1" 0 >"$2"', self.work / "libical_reads", many, self.output]
+        self.beside("Rewriting 50,000 events", self.convert(many, "ics"), "libical", libical, mark, 50_000)
+        expand: list[object] = [*self.convert(few, "ics"), "--edit", "expand=2015-01-01..2025-12-31"]
+        peer: list[object] = [PYTHON, PEERS / "expand_peer.py", few, 2015, 2025, self.output]
+        self.beside("Expanding 5,000 events to 14,500", expand, "recurring-ical-events", peer, mark, 14_500)
+
     def pair(self, title: str, work: list[object], measure: str, *yardstick: list[object]) -> None:
         """Print a row that sets some work beside the sum of other work of Ferry's."""
         usage, *others = self.in_turn([(command, b"", 0) for command in (work, *yardstick)], 3)
@@ -250,7 +274,7 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--scale", action="store_true")
-    parser.add_argument("--only", choices=["peers", "start", "maps", "logger", "conversions", "features", "growth"])
+    parser.add_argument("--only", help="the name of one table")
     options = parser.parse_args()
     bench = Bench(options.ferry.resolve(), options.work.resolve(), options.runs)
     tables: dict[str, Callable[[], None]] = {
@@ -258,13 +282,13 @@ def main() -> None:
         "start": bench.start,
         "maps": bench.maps,
         "logger": bench.logger,
+        "calendars": bench.calendars,
         "conversions": bench.conversions,
         "features": bench.features,
         "growth": lambda: bench.routes(options.scale),
     }
-    for name, table in tables.items():
-        if options.only in (None, name):
-            table()
+    for name in [options.only] if options.only else tables:
+        tables[name]()
 
 
 if __name__ == "__main__":

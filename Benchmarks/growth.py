@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from counting import REFUSED, instructions
-from make_shapes import PLACES, SHAPES, make
+from make_shapes import CALENDARS, PLACES, SHAPES, make
 
 SMALL: int = 1_000
 COUNTED_ROUTES: int = 3
@@ -28,6 +28,10 @@ PLACE_ROUTES: list[str] = [
 CONTACT_ROUTES: list[str] = [
     *("vcf21", "vcf3", "vcf4", "txt", "jcard", "csv", "google-csv", "outlook-csv", "xlsx", "ldif"),
     *("vcf --split", "vcf --unique", "vcf --verify", "csv --verify", "ldif --verify", "info", "diff"),
+]
+CALENDAR_ROUTES: list[str] = [
+    *("ics", "jcal", "csv", "txt", "ics --unique", "ics --verify", "csv --verify", "info", "diff"),
+    *("ics --edit expand=2000-01-01..2030-12-31", "ics --where time=2024-05", "ics --edit keep=name"),
 ]
 
 
@@ -69,7 +73,9 @@ def row(shape: str) -> str:
         large.write_bytes(make(shape, SMALL * 10))
         # A shape that cannot be read would be refused on every route, and seem not to grow.
         subprocess.run([sys.argv[1], "info", large], check=True, stdout=subprocess.DEVNULL)
-        routes: list[str] = PLACE_ROUTES if shape in PLACES else CONTACT_ROUTES
+        routes: list[str] = (
+            PLACE_ROUTES if shape in PLACES else CALENDAR_ROUTES if shape in CALENDARS else CONTACT_ROUTES
+        )
         by_time: list[str] = sorted(routes, key=lambda route: growth(seconds, small, large, route))
         factor, worst = max((growth(instructions, small, large, route), route) for route in by_time[-COUNTED_ROUTES:])
     return f"| `{shape}` | `{worst}` | {factor:.1f} times |"

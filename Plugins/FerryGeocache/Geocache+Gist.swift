@@ -5,7 +5,7 @@ import FerryText
 
 extension Converter<Gist, Geocache> {
   static var fromGist: Self {
-    Converter(keeps: Fidelity(Gist.possibleFacets)) { gist in
+    Converter(keeps: Fidelity(Gist.commonFacets)) { gist in
       Geocache(
         name: gist.name ?? "", summary: gist.summary, coordinate: gist.coordinate, image: gist.image, link: gist.link)
     }
@@ -14,9 +14,13 @@ extension Converter<Gist, Geocache> {
 
 extension Converter<Geocache, Gist> {
   static var toGist: Self {
-    let fidelity = Fidelity(Gist.possibleFacets).folding(
+    let fidelity = Fidelity(Gist.commonFacets).risking(.time).folding(
       Geocache.shownFacets + [.geocacheOwner, .gpxComment], into: .summary)
-    return Converter(keeps: fidelity, reporting: { cache, context in cache.gist(adding: [], context) })
+    return Converter(keeps: fidelity) { cache, context in
+      var gist = cache.gist(adding: [], context)
+      gist.time = cache.gistTime(context)
+      return gist
+    }
   }
 }
 
@@ -49,6 +53,18 @@ extension Geocache {
   fileprivate static let shownFacets: [Facet] = [
     .geocacheCode, .geocacheKind, .geocacheContainer, .geocacheRatings, .geocacheHint, .geocachePersonalNote,
   ]
+
+  /// The day of an event, whose hour stands only in its text, or the time of a plain waypoint.
+  fileprivate func gistTime(_ context: HandlerContext) -> Gist.Time? {
+    guard isListed else {
+      guard let time = origin?.time else { return nil }
+      if time.date == nil { context.report(.dropped, .time, "'\(time.description.excerpt)' is no time") }
+      return time.date.map { .instant($0) }
+    }
+    let isEvent = listing?.kind?.rawValue.asciiLowercased.containsBytes(of: "event") == true
+    guard isEvent, context.mayArrive(.time), let text = listing?.hidden?.description else { return nil }
+    return CalendarDay(String(text.trimmed.prefix("2024-05-01".count))).map { .day($0) }
+  }
 
   fileprivate func gist(adding lastLines: [String], _ context: HandlerContext) -> Gist {
     reportUnusableValues(context)

@@ -1,6 +1,8 @@
 @_exported import Ferry
 @_exported import FerryAddressBooks
 @_exported import FerryArchives
+@_exported import FerryBirthdays
+@_exported import FerryCalendar
 @_exported import FerryExports
 @_exported import FerryFIT
 @_exported import FerryGPX
@@ -23,7 +25,7 @@ extension Resolver {
     PlacesPlugin(), GPXPlugin(), TextPlugin(), VCardPlugin(), GeocachePlugin(), GzipPlugin(), KMLPlugin(),
     GeoJSONPlugin(), TCXPlugin(),
     FITPlugin(), PlaceTablesPlugin(), MapPicturePlugin(), AddressBooksPlugin(), ExportsPlugin(), WorkbooksPlugin(),
-    ArchivesPlugin(), ZonesPlugin(),
+    ArchivesPlugin(), ZonesPlugin(), CalendarPlugin(), BirthdaysPlugin(),
   ].map(BundledPlugin.init)
 
   /// A resolver with the bundled plugins.

@@ -2,7 +2,7 @@
 
 extension Converter<Contact, Gist> {
   static var toGist: Self {
-    Converter(keeps: Fidelity(Gist.possibleFacets).inventing(.name)) { contact, context in
+    Converter(keeps: Fidelity(Gist.commonFacets).inventing(.name)) { contact, context in
       var gist = contact.gist(context)
       gist.image = contact.photo
       return gist
@@ -12,7 +12,7 @@ extension Converter<Contact, Gist> {
 
 extension Converter<Gist, Contact> {
   static var fromGist: Self {
-    Converter(keeps: Fidelity(Gist.possibleFacets), reporting: Contact.init)
+    Converter(keeps: Fidelity(Gist.commonFacets), reporting: Contact.init)
   }
 }
 

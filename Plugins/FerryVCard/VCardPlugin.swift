@@ -33,12 +33,7 @@ public struct VCardPlugin: Plugin {
   public func register(in registry: inout Registry) {
     registry.add(Contact.self)
     registry.add(Detector([.vCard, .vCard21, .vCard3, .vCard4], detect: Self.detect))
-    registry.add(
-      Detector([.jCard]) { sample in
-        let start = sample.text.drop { $0 <= .space || $0 == .leftBracket }
-        let isInArray = sample.text[..<start.startIndex].contains(.leftBracket)
-        return isInArray && start.starts(with: "\"vcard\"".utf8) ? .jCard : nil
-      })
+    registry.add(Detector([.jCard]) { $0.startsJSONArrays(with: "vcard") ? .jCard : nil })
     registry.add(Detector([.meCard], detect: MECARD.detect))
     registry.add(Reader(.meCard, keeps: .everything, stream: MECARD.read))
     registry.add(Reader<Contact>.text)

@@ -26,7 +26,7 @@ extension Geocache: FacetedRecord {
 
   /// The facets of the members that are set, and of what the cache remembers of its waypoint.
   public var facets: Set<Facet> {
-    var facets = Set<Facet>(minimumCapacity: Gist.possibleFacets.count)
+    var facets = Set<Facet>(minimumCapacity: Gist.commonFacets.count)
     if name.nonBlank != nil { facets.insert(.name) }
     if summary != nil { facets.insert(.summary) }
     if coordinate != nil { facets.insert(.coordinate) }

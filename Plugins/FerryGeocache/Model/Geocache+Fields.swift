@@ -37,11 +37,11 @@ extension Geocache {
 
   /// The facets of its waypoint that the cache's own members say again.
   var restatedFacets: Set<Facet> {
-    guard isListed else { return Gist.possibleFacets }
+    guard isListed else { return Gist.commonFacets }
     let hasFurtherLinks = origin?.links.count ?? 0 > 1
     // Any other symbol says more, as `Geocache Found` does.
     let hasOwnSymbol = origin?.symbol?.nonBlank.map { $0.trimmed != "Geocache" } ?? false
-    return Gist.possibleFacets.union([.gpxType, .gpxTime])
+    return Gist.commonFacets.union([.gpxType, .gpxTime])
       .union(Set(holding: [.gpxSymbol: !hasOwnSymbol, .gpxLinkDetails: !hasFurtherLinks]))
   }
 }

@@ -1,4 +1,3 @@
-@_spi(Plugins) import FerryXMLKit
 @_spi(Plugins) import FerryKit
 
 /// RFC 7095. A file is one card, or an array of them.

@@ -39,7 +39,7 @@ extension Contact: FacetedRecord {
     for property in properties {
       guard let facet = facet(of: property) else { continue }
       let isRepeated = !facets.insert(facet).inserted
-      guard isRepeated || property.isQualified, Gist.possibleFacets.contains(facet) else { continue }
+      guard isRepeated || property.isQualified, Gist.commonFacets.contains(facet) else { continue }
       facets.insert(facet == .link ? .contactLinkDetails : .contactOther)
     }
     if facets.contains(.contactNameParts) { facets.insert(.name) }

@@ -52,7 +52,7 @@ extension Contact {
       let start = fields.count
       defer { note(index, start..<fields.count) }
       let isFurther = seen.contains(facet)
-      if !isFurther && Gist.possibleFacets.contains(facet) { seen.append(facet) }
+      if !isFurther && Gist.commonFacets.contains(facet) { seen.append(facet) }
       guard facets.contains(facet) || isFurther || (property.isQualified && seen.contains(facet)) else { continue }
       if facet == .contactOther || (isFurther && facet != .link) {
         let label = property.groupKey.flatMap { labels[$0] }
@@ -138,7 +138,7 @@ extension Contact {
       addLabeled("date", property.dateText, details: facet)
     default: add("anniversary", property.dateText, title: "anniversaries")
     }
-    guard property.isQualified, facet != .link, Gist.possibleFacets.contains(facet) else { return }
+    guard property.isQualified, facet != .link, Gist.commonFacets.contains(facet) else { return }
     let names = property.parameters.map(\.name).joined(separator: ";")
     fields.add("\(property.key).parameters", .contactOther, text: names, title: "parameters of \(property.key)")
   }

@@ -92,7 +92,8 @@ struct CardReader {
       return try take(Array(line.dropFirst(Self.endSize)), number: number)
     }
     let isProperty = try line.withUnsafeBufferPointer { bytes in
-      guard let colon = ContentLine.endOfHead(in: bytes), let header = try header(Bytes(rebasing: bytes[..<colon]), line: number)
+      guard let colon = ContentLine.endOfHead(in: bytes),
+        let header = try header(Bytes(rebasing: bytes[..<colon]), line: number)
       else {
         return false
       }

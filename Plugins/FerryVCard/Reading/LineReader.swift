@@ -43,7 +43,9 @@ struct LineReader {
     var breaks: [Int] = []
     while try input.has(margin + 12) || input.position < input.buffer.count {
       // The parameters may themselves be folded, so a no is not final.
-      if margin == 0, let end = line.last, end != .equalsSign, end > .space, input.buffer[input.position] > .space { break }
+      if margin == 0, let end = line.last, end != .equalsSign, end > .space, input.buffer[input.position] > .space {
+        break
+      }
       let last = line.lastIndex { $0 != .space && $0 != .tab } ?? 0
       let endsInEquals = last < line.count && line[last] == .equalsSign
       if endsInEquals && !isQuotedPrintable {
@@ -64,8 +66,9 @@ struct LineReader {
       {
         line.removeLast(line.count - last)
       } else if endsInEquals, isQuotedPrintable,
-        !Array(input.buffer[input.position...].dropFirst(min(indent, margin)).prefix(10).prefix { $0 >= .space }).spells(
-          "END:VCARD")
+        !Array(input.buffer[input.position...].dropFirst(min(indent, margin)).prefix(10).prefix { $0 >= .space })
+          .spells(
+            "END:VCARD")
       {
         line.removeLast(line.count - last)
         breaks.append(line.count)

@@ -52,7 +52,9 @@ struct CardWriter {
     var value: [UInt8] = []
     Self.append(property, as: syntax, isOld: true, to: &value)
     // Readers disagree on how vCard 2.1 folds, but not on soft breaks.
-    let isLong = line.count + value.count >= ContentLine.width && (line.count < ContentLine.width / 2 || value.count > ContentLine.width / 2)
+    let isLong =
+      line.count + value.count >= ContentLine.width
+      && (line.count < ContentLine.width / 2 || value.count > ContentLine.width / 2)
     guard isLong || value.contains(where: { $0 < .space || $0 >= .delete }) else {
       bytes += line + [.colon] + value + "\r\n".utf8
       return

@@ -9,7 +9,7 @@ enum NumberFormat {
   case digits([(upTo: Double, mask: [MaskItem])])
   case date(showsYear: Bool, showsTime: Bool, isUTC: Bool)
   /// A time of day, or a duration.
-  case clock
+  case clock(showsSeconds: Bool)
 
   enum MaskItem: Equatable {
     case digit, optionalDigit
@@ -38,7 +38,7 @@ enum NumberFormat {
       self = .date(showsYear: true, showsTime: false, isUTC: false)
     case 16, 73: self = .date(showsYear: false, showsTime: false, isUTC: false)
     case 22, 77: self = .date(showsYear: true, showsTime: true, isUTC: false)
-    case 18...21, 32, 33, 45...47, 75, 76, 78...80: self = .clock
+    case 18...21, 32, 33, 45...47, 75, 76, 78...80: self = .clock(showsSeconds: true)
     default: self = .general
     }
   }
@@ -54,7 +54,7 @@ enum NumberFormat {
       // `e` and `b` are the years of other calendars.
       self = .date(showsYear: letters.contains(where: "yeb".contains), showsTime: showsTime, isUTC: isUTC)
     } else if showsTime {
-      self = .clock
+      self = .clock(showsSeconds: letters != "hh:mm")
     } else if let masks = Self.masks(in: sections) {
       self = .digits(masks)
     } else {
@@ -81,8 +81,8 @@ enum NumberFormat {
       guard !isUTC else { return text }
       guard showsTime || !text.hasSuffix("T00:00:00Z") else { return String(text.prefix { $0 != "T" }) }
       return text.dropLast().replacing("T", with: " ").description
-    case .clock:
-      return Self.clock(of: number)
+    case .clock(let showsSeconds):
+      return Self.clock(of: number).map { showsSeconds ? $0 : String($0.trimmingSuffix(":00")) }
     }
   }
 

@@ -2,7 +2,7 @@ import FerryKit
 
 /// How a cell is shown. Every workbook that Ferry writes has all of these.
 enum CellStyle: Hashable {
-  case general, heading, text, day
+  case general, heading, text, day, clock
   case time(isUTC: Bool, hasFraction: Bool)
   /// A number with so many decimals. Excel would show a long whole one with an exponent.
   case fixed(decimals: Int)
@@ -10,7 +10,7 @@ enum CellStyle: Hashable {
   private static let all: [CellStyle] =
     [.general, .heading, .text, .day]
     + [false, true].flatMap { isUTC in [false, true].map { .time(isUTC: isUTC, hasFraction: $0) } }
-    + (0...NumberFormat.mostDigits).map { .fixed(decimals: $0) }
+    + (0...NumberFormat.mostDigits).map { .fixed(decimals: $0) } + [.clock]
   private static let numbers: [CellStyle: Int] = Dictionary(uniqueKeysWithValues: zip(all, 0...))
   private static let firstCustomFormat: Int = 164
   /// The built-in format that keeps a cell text, also when it is edited.
@@ -47,7 +47,7 @@ enum CellStyle: Hashable {
     switch self {
     case .general: 0
     case .heading, .text: Self.textFormat
-    case .day, .time, .fixed: Self.firstCustomFormat + number
+    case .day, .clock, .time, .fixed: Self.firstCustomFormat + number
     }
   }
 
@@ -56,6 +56,7 @@ enum CellStyle: Hashable {
     switch self {
     case .general, .heading, .text: nil
     case .day: #"yyyy\-mm\-dd"#
+    case .clock: "hh:mm"
     case .time(let isUTC, let hasFraction): Self.timeFormat(isUTC: isUTC, hasFraction: hasFraction)
     case .fixed(let decimals): decimals == 0 ? "0" : "0." + String(repeating: "0", count: decimals)
     }

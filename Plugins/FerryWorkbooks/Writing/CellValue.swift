@@ -13,7 +13,7 @@ enum CellValue {
       return
     }
     let spelling = hasDecimalCommas && cell.utf8.contains(.comma) ? cell.replacing(",", with: ".") : cell
-    self = Self.number(spelling) ?? Self.date(cell) ?? .text(cell)
+    self = Self.number(spelling) ?? Self.date(cell) ?? Self.clock(cell) ?? .text(cell)
   }
 
   var isText: Bool { if case .text = self { true } else { false } }
@@ -33,6 +33,14 @@ enum CellValue {
     // Only a format makes a spreadsheet show the zero in 1.50.
     let showsLastZero = isShort && fraction.last == UInt8(ascii: "0")
     return .number(spelling, decimals: showsLastZero ? fraction.count : 0)
+  }
+
+  /// A time of day such as `09:30`.
+  private static func clock(_ cell: String) -> CellValue? {
+    guard cell.utf8.count == "09:30".utf8.count, cell.utf8.dropFirst("09".utf8.count).first == .colon,
+      let seconds = TypedClock(cell)?.seconds, cell.utf8.count(where: \.isASCIIDigit) == 4
+    else { return nil }
+    return .date(seconds / SerialDate.secondsPerDay, .clock)
   }
 
   private static func date(_ cell: String) -> CellValue? {

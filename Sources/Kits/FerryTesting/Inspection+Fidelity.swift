@@ -1,5 +1,5 @@
 import FerryBasics
-import FerryGist
+@_spi(Plugins) import FerryGist
 
 extension Inspection {
   /// Holds what became of a record against what `handlers` declare and have reported.
@@ -82,7 +82,7 @@ extension Inspection {
       let values = after.fields.filter { $0.facet == facet }.map(\.value)
       return !values.isEmpty && values.allSatisfy(moved.contains)
     }
-    let shared = possibleFacets(of: before).union(Gist.possibleFacets)
+    let shared = possibleFacets(of: before).union(Gist.commonFacets)
     let comparable = isDerived ? after.facets.intersection(shared) : after.facets
     for facet in comparable.subtracting(before.facets).subtracting(reported).sorted()
     where !isMadeAnew(facet, by: handlers) && !isMoved(into: facet) {

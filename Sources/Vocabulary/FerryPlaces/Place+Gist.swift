@@ -3,10 +3,19 @@ import FerryBasics
 
 extension Converter<Gist, Place> {
   static var fromGist: Self {
-    Converter(keeps: Fidelity([.name, .summary, .coordinate, .link]).requiring(.coordinate)) { gist in
+    Converter(keeps: Fidelity([.name, .summary, .coordinate, .link, .time]).requiring(.coordinate)) { gist, context in
       var place = Place(name: gist.name, shapes: gist.coordinate.map { [.point($0)] } ?? [])
       place.summary = gist.summary
       place.link = gist.link?.absoluteString
+      switch gist.time {
+      case .instant(let start, let end):
+        place.time = start
+        place[property: Place.endProperty] = end.map(Timestamp.exactText)
+      case .day(let day):
+        place.time = day.instants(in: context.value(of: .zone) ?? .gmt).lowerBound
+        context.report(.approximated, .time, "a day became its first instant")
+      case nil: break
+      }
       return place
     }
   }
@@ -15,7 +24,7 @@ extension Converter<Gist, Place> {
 extension Converter<Place, Gist> {
   /// Each single point and each child becomes a gist, and so do all lines together.
   static var toGist: Self {
-    Converter(keeps: Gist.fidelityOfPlaces) { context, emit in
+    Converter(keeps: Gist.fidelityOfPlaces.risking(.time, .placeProperties)) { context, emit in
       RecordSink { place in
         for part in place.withChildren { try part.gists(context).forEach(emit) }
       }
@@ -26,8 +35,36 @@ extension Converter<Place, Gist> {
 }
 
 extension Place {
+  /// The property that says when a visit ends.
+  fileprivate static let endProperty: String = "end"
+
+  /// When it was visited or recorded. A cache has a time only if it is an event, whose hour stands in its text.
+  private func gistTime(_ context: HandlerContext) -> Gist.Time? {
+    if isCache, let time {
+      if self[property: "type"]?.asciiLowercased.containsBytes(of: "event") == true {
+        return .day(WallTime(time, in: .gmt).day)
+      }
+      context.report(.dropped, RecordField("time", .time, .time(time)), "")
+      return nil
+    }
+    // What is worked out must not be reported as lost where it cannot go.
+    guard context.mayArrive(.time) else { return time.map { .instant($0) } }
+    let recorded = shapes.flatMap(\.runs).flatMap { run in run.coordinates.indices.compactMap { run.times[$0] } }
+    let end = self[property: Self.endProperty].flatMap(Timestamp.init)?.date ?? recorded.max()
+    return (time ?? recorded.min()).map { .instant($0, until: end) }
+  }
+
   fileprivate func gists(_ context: HandlerContext) -> [Gist] {
-    let whole = Gist(name: name, summary: summary, comment: self[property: "comment"], link: link, context)
+    var whole = Gist(name: name, summary: summary, comment: self[property: "comment"], link: link, context)
+    whole.time = gistTime(context)
+    var takesEnd = false
+    if case .instant(_, .some) = whole.time {
+      takesEnd = self[property: Self.endProperty].flatMap(Timestamp.init) != nil
+    }
+    for field in properties.isEmpty && original.rest.isEmpty ? [] : propertyFields + original.rest
+    where field.facet == .placeProperties && !(takesEnd && field.name == Self.endProperty) {
+      context.report(.dropped, field, "")
+    }
     var gists: [Gist] = []
     for case .point(let position, _) in shapes {
       gists.append(whole)

@@ -14,6 +14,7 @@ import FerryZipKit
 
 private let maps: [ContentType] = [.gpx, .kml, .kmz, .geoJSON, .geoJSONLines, .tcx, .fit, .placesCSV]
 private let books: [ContentType] = [.vCard, .contactsCSV, .googleCSV, .outlookCSV, .ldif, .xlsx]
+private let calendars: [ContentType] = [.iCalendar, .jCal, .eventsCSV]
 
 /// For each parser: the type to read the input as, and those to write it as. Whatever is written must read back.
 private let trips: [String: (source: ContentType, targets: [ContentType])] = [
@@ -24,6 +25,8 @@ private let trips: [String: (source: ContentType, targets: [ContentType])] = [
   "kml": (.kml, maps), "geojson": (.geoJSON, maps), "tcx": (.tcx, maps), "fit": (.fit, maps),
   "places": (.placesCSV, maps), "contacts": (.contactsCSV, books), "ldif": (.ldif, books),
   "timeline": (.timeline, maps), "xlsx": (.xlsx, [.gpx, .vCard, .geoJSON, .ldif]),
+  "ics": (.iCalendar, calendars), "jcal": (.jCal, calendars), "events": (.eventsCSV, calendars),
+  "expand": (.iCalendar, calendars),
 ]
 private let parser: String = ProcessInfo.processInfo.environment["FERRY_FUZZ"] ?? ""
 
@@ -86,11 +89,15 @@ private func exercise(_ input: Data) async {
   }
   let detected = try? resolver.item(data: data)
   // Zip is the container of several formats, so there detection chooses the reader.
-  let item = (parser == "zip" ? detected : nil) ?? ItemProvider(data: data, type: source)
+  var item = (parser == "zip" ? detected : nil) ?? ItemProvider(data: data, type: source)
   if source == .plainText { _ = try? Coordinate(parsing: String(decoding: data, as: UTF8.self)) }
   let target = targets[input.count % targets.count]
   var options = TransferOptions(rewrites: true)
   options.salvages = input.last?.isMultiple(of: 2) ?? false
+  if parser == "expand" {
+    options.limits = [.occurrences: 200, .ruleSteps: 20_000]
+    item = (try? resolver.editing([item], with: ["expand=1997-01-01..2025-12-31"]).first) ?? item
+  }
   guard let output = try? await resolver.data(from: item, as: target, options: options) else { return }
   do {
     let written =
@@ -98,6 +105,10 @@ private func exercise(_ input: Data) async {
     // A table becomes a workbook cell by cell. If no records are found in the one, the other is only a table too.
     if target == .xlsx, source == .contactsCSV, await !showsRecords(table: data) {
       _ = try await resolver.data(from: written, as: .commaSeparatedText)
+      return
+    }
+    guard !calendars.contains(target) else {
+      _ = try await resolver.loadAll(CalendarEvent.self, from: written)
       return
     }
     _ = try await resolver.loadAll(Gist.self, from: written)

@@ -17,6 +17,8 @@ struct TruthTests {
     .vCard4, .vCard3, .vCard21, .jCard, .gpx, .geocache, .plainText, .contactsCSV, .googleCSV, .outlookCSV, .ldif,
   ]
 
+  static let eventFormats: [ContentType] = [.iCalendar, .jCal, .eventsCSV]
+
   /// For the facet under which a later step loses a value, those under which the source may have had it.
   private static let earlierFacets: [Facet: [Facet]] = [
     // GPX has these in Ferry's extension. A cache's waypoint has a symbol, a type and a link's text for its listing.
@@ -64,10 +66,14 @@ struct TruthTests {
     try await check(generator, from: source, to: Self.contactFormats, exceptIn: keepsPosition ? [] : [.gpx])
   }
 
+  @Test(arguments: eventFormats) func events(from source: ContentType) async throws {
+    try await check(RecordGenerator.event, from: source, to: Self.eventFormats)
+  }
+
   /// So a new format is not left out here.
   @Test func everyFormatIsWritten() {
     let writers = resolver.catalog.handlers.filter { $0.input.recordType != nil }
-    let tried = Self.placeFormats + Self.mapFormats + Self.contactFormats
+    let tried = Self.placeFormats + Self.mapFormats + Self.contactFormats + Self.eventFormats
     let untried = Set(writers.compactMap(\.output.contentType)).filter { type in
       !tried.contains { $0.conforms(to: type) } && !type.conforms(to: .image) && !type.conforms(to: .url)
     }

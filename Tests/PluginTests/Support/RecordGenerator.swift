@@ -167,3 +167,28 @@ extension RecordGenerator<Contact> {
       ])
   }
 }
+
+extension RecordGenerator<CalendarEvent> {
+  static var event: Self {
+    @Sendable func time(day: Int, hour: Int = 9) -> EventTime {
+      .zoned(
+        WallTime(CalendarDay(daysSince1970: 20_000 + day), hour: hour),
+        EventZone(TimeZone(identifier: "Europe/Berlin") ?? .gmt))
+    }
+    return Self(
+      bare: CalendarEvent("Walk", start: time(day: 0)),
+      changes: [
+        { event, word, _ in event.title = word },
+        { event, word, _ in event.notes = word + "\nand more" },
+        { event, word, _ in event.location = word },
+        { event, word, _ in event.categories = [word, "Team"] },
+        { event, word, _ in event.attendees = [CalendarEvent.Person(name: word, email: "a@example.org")] },
+        { event, word, _ in event.components[0].properties.append(CalendarProperty("X-MOOD", text: word)) },
+        { event, _, number in event.coordinate = Coordinate(latitude: -33.123456789, longitude: Double(number) / 7) },
+        { event, _, number in event.link = "https://example.org/\(number)" },
+        { event, _, number in event.end = time(day: number, hour: 11) },
+        { event, _, number in event.rule = RecurrenceRule(.daily, count: number + 1) },
+        { event, _, number in event.exceptions = [time(day: number)] },
+      ])
+  }
+}

@@ -2,13 +2,16 @@
 
 /// A content line as jCard and jCal spell it: `[name, {parameters}, type, value, further values…]`.
 @_spi(Plugins) public struct JSONProperty {
+  /// In any case.
   public let name: String
+  /// Without `VALUE`, for which the type stands.
   public let parameters: [JSONValue.Member]
   /// In lower case.
   public let type: String
   /// At least one.
   public let values: ArraySlice<JSONValue>
 
+  /// Makes an entry.
   public init(_ name: String, _ parameters: [JSONValue.Member], type: String, values: ArraySlice<JSONValue>) {
     self.name = name
     self.parameters = parameters
@@ -66,5 +69,13 @@ extension JSONValue {
     case .array(let values): values.flatMap(\.texts)
     case .object, .null: [""]
     }
+  }
+}
+
+extension Detector.Sample {
+  /// Whether the text starts with one or more arrays, and then with a component's name, such as `vcard`.
+  @_spi(Plugins) public func startsJSONArrays(with name: String) -> Bool {
+    let start = text.drop { $0 <= .space || $0 == .leftBracket }
+    return text[..<start.startIndex].contains(.leftBracket) && start.starts(with: "\"\(name)\"".utf8)
   }
 }

@@ -77,7 +77,7 @@ extension String {
     return pieces
   }
 
-  private func split(atEvery separator: UInt8) -> [String] {
+  func split(atEvery separator: UInt8) -> [String] {
     var text = self
     return text.withUTF8 { bytes in
       var pieces: [String] = []

@@ -46,6 +46,8 @@
   public init?(_ text: [UInt8], separator stated: UInt8? = nil, score: ([String]) -> Int) {
     guard let first = text.first(where: { !$0.isBlank }), first != .lessThan, first != .leftBrace, first != .leftBracket
     else { return nil }
+    // Nor are content lines a table, and scoring them would take longer than converting a small file.
+    guard !text.starts(with: "BEGIN:V".utf8) else { return nil }
     let start = Array(text.prefix(Self.sampleSize))
     let declared = Self.declaredSeparator(in: start)
     let known = stated ?? declared

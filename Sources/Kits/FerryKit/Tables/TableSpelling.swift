@@ -25,13 +25,19 @@
 
   /// Why a cell gives no value. It completes a sentence that starts with the cell's text.
   public struct Doubt: Error, Hashable, CustomStringConvertible {
+    /// The end of that sentence.
     public let description: String
 
+    /// The calendar has no such day.
     public static let noDate: Doubt = Doubt(description: "is no date")
+    /// The clock has no such time.
     public static let noTime: Doubt = Doubt(description: "is no time")
+    /// Its year has two digits.
     public static let noCentury: Doubt = Doubt(description: "has no century")
+    /// It is like `03/05/2024`.
     public static let dayOrMonth: Doubt = Doubt(
       description: "may have the day or the month first (say which with the option csv.dates)")
+    /// It is like `1,234`.
     public static let thousandsOrDecimals: Doubt = Doubt(
       description: "may have thousands or decimals (say which with the option csv.decimals)")
   }

@@ -34,7 +34,9 @@
 
 /// What a cell says of a day, with the time of day if it has one.
 @_spi(Plugins) public struct TypedTime: Hashable, Sendable {
+  /// The day.
   public let day: CalendarDay
+  /// The time of day.
   public var clock: TypedClock?
 
   /// What the clock shows, which is midnight for a day alone.
@@ -61,6 +63,11 @@
     let isJoined = day.hasSuffix("T") && day.dropLast().last?.isNumber == true
     return (isJoined ? String(day.dropLast()) : day, String(text[start...]))
   }
+}
+
+extension String {
+  /// Whether this is a day, with or without a time of day, in whichever order its numbers are meant.
+  @_spi(Plugins) public var spellsDay: Bool { TypedDate(TypedTime.parts(of: self).day) != nil }
 }
 
 extension Substring {

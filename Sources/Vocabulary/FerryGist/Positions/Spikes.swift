@@ -25,6 +25,7 @@
   /// The first or the last point has only one step to go by, which must be beyond any doubt.
   private static let slowestJumpAtEnd: Double = 1000
 
+  /// In the order of the line.
   public private(set) var all: [Spike] = []
   private let fixes: [Fix]
   private var usualSpeed: Double = 0

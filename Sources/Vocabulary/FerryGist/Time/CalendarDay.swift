@@ -4,6 +4,7 @@
 public struct CalendarDay: Hashable, Sendable, Strideable, CustomStringConvertible {
   /// The years that formats can spell.
   public static let years: ClosedRange<Int> = 0...9999
+  /// How many seconds a clock shows in a day.
   @_spi(Plugins) @inlinable public static var secondsPerDay: Int { 24 * 3600 }
 
   /// How many days it is after 1 January 1970.

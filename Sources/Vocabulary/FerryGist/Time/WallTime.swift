@@ -5,6 +5,7 @@ public struct WallTime: Hashable, Sendable, Comparable, CustomStringConvertible 
   /// The seconds that the clock has shown since the start of 1970.
   @_spi(Plugins) public let secondsSince1970: Int
 
+  /// Makes the time that is so many seconds after that.
   @_spi(Plugins) public init(secondsSince1970: Int) { self.secondsSince1970 = secondsSince1970 }
 
   /// Makes the time at which a day's clock shows so many hours, minutes and seconds.
@@ -78,11 +79,18 @@ extension FormatOption<TimeZone?> {
   public static let zone: FormatOption = FormatOption(
     "zone", default: nil, help: "The time zone of times that name none, and of days",
     taking: "the name of a zone, such as Europe/Berlin or UTC"
-  ) { text in
-    if ["utc", "gmt", "z"].contains(text.asciiLowercased) { return .some(.gmt) }
-    // An abbreviation such as CST stands for several zones.
-    guard text.contains("/") else { return nil }
-    return (TimeZone(identifier: text) ?? TimeZone(identifier: text.withCapitalInitials)).map(Optional.some)
+  ) { TimeZone(spelled: $0).map(Optional.some) }
+}
+
+extension TimeZone {
+  /// Finds UTC, or a zone by IANA's name in any case. An abbreviation such as CST stands for several, and gives none.
+  @_spi(Plugins) public init?(spelled name: String) {
+    let isUTC = ["utc", "gmt", "z"].contains(name.asciiLowercased)
+    guard isUTC || name.contains("/") else { return nil }
+    guard let zone = isUTC ? .gmt : TimeZone(identifier: name) ?? TimeZone(identifier: name.withCapitalInitials) else {
+      return nil
+    }
+    self = zone
   }
 }
 

@@ -16,7 +16,7 @@ extension Facet {
   /// A waypoint's elevation.
   public static let gpxElevation: Facet = Facet("gpx.elevation", title: "elevations").measured(in: "m")
   /// A waypoint's time.
-  public static let gpxTime: Facet = Facet("gpx.time", title: "times")
+  public static let gpxTime: Facet = .time
   /// A comment, where it says more than the name.
   public static let gpxComment: Facet = Facet("gpx.comment", title: "comments")
   /// Where the data is from.

@@ -75,16 +75,22 @@ extension Place: MergeableRecord {
       fields.add("elevation", .gpxElevation, number: elevation)
     }
     fields.add("geometry", .placeGeometry, text: geometryDescription)
+    fields += propertyFields
+    fields += activityFields
+    fields += pointFields
+    fields += original.rest
+    for child in children { fields += child.fields }
+    return fields
+  }
+
+  var propertyFields: [RecordField] {
+    var fields: [RecordField] = []
     let isCache = isCache
     for property in properties {
       let facet = Self.facet(ofProperty: property.name, isCache: isCache)
       let title = facet == .placeProperties ? "'\(property.name.excerpt)'" : nil
       fields.add(property.name, facet, .of(propertyText: property.text), title: title)
     }
-    fields += activityFields
-    fields += pointFields
-    fields += original.rest
-    for child in children { fields += child.fields }
     return fields
   }
 

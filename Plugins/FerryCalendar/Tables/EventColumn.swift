@@ -1,0 +1,191 @@
+@_spi(Plugins) import FerryKit
+
+/// What a column of a table of events holds. Ferry writes those that have a heading, in this order.
+enum EventColumn: CaseIterable {
+  case title, startDay, startClock, endDay, endClock, hours, zone, endZone, location, notes, categories, status
+  case organizer, attendees, link, position, reminder, privacy, rule, exceptions, extraDates, replacedStart, kind, due
+  case identifier
+  // Only other programs and people write these.
+  case home, away, opponent, duration, isAllDay, isPrivate, optionalAttendees, hasReminder, reminderDay, reminderClock
+
+  /// Ferry's own heading, and then the others in English, German, French and Spanish, and those of Outlook in Dutch.
+  private var names: String {
+    switch self {
+    case .title:
+      """
+      Title, subject, event, event name, event title, summary, appointment, meeting, match, fixture, what, titel, betreff, \
+      termin, veranstaltung, ereignis, anlass, was, titre, objet, evenement, intitule, quoi, titulo, asunto, evento, que, \
+      onderwerp, session, activity, thema, bezeichnung, actividad, activite, name, nom, nombre
+      """
+    case .startDay:
+      """
+      Start date, start, starts, begin, begins, start day, date, event date, day, when, from, date from, date time, \
+      beginnt am, beginn, anfang, startdatum, datum, tag, wann, von, ab, date de debut, debut, jour, quand, du, \
+      fecha de inicio, fecha de comienzo, fecha inicio, inicio, comienzo, fecha, dia, desde, begindatum, dtstart
+      """
+    case .startClock:
+      """
+      Start time, time, kick off, ko, time from, beginnt um, startzeit, uhrzeit, zeit, anstoss, anstoß, anpfiff, \
+      heure de debut, heure, horaire, hora de inicio, hora de comienzo, hora inicio, hora, horario, begintijd
+      """
+    case .endDay:
+      """
+      End date, end, ends, end day, last day, finish, to, until, date to, endet am, ende, enddatum, bis, date de fin, fin, \
+      au, fecha de finalizacion, fecha de fin, fecha fin, finalizacion, hasta, einddatum, dtend
+      """
+    case .endClock:
+      "End time, finish time, time to, endet um, endzeit, heure de fin, hora de finalizacion, hora de fin, hora fin, eindtijd"
+    case .hours: "Hours, stunden, heures, horas"
+    case .duration: "duration, length, minutes, dauer, minuten, duree, duracion, minutos"
+    case .zone: "Time zone, zone, zeitzone, fuseau horaire, zona horaria"
+    case .endZone: "End time zone"
+    case .location:
+      "Location, venue, where, place, ground, ort, wo, treffpunkt, spielort, lieu, emplacement, ou, lugar, ubicacion, donde, locatie"
+    case .notes:
+      """
+      Description, notes, note, details, comment, comments, beschreibung, notizen, notiz, bemerkung, bemerkungen, remarques, \
+      descripcion, notas, observaciones, beschrijving
+      """
+    case .categories: "Categories, category, kategorien, kategorie, categorie, categorias, categoria"
+    case .status: "Status, statut, estado"
+    case .organizer: "Organizer, organiser, meeting organizer, besprechungsplanung, organisateur, organizador"
+    case .attendees:
+      "Attendees, required attendees, erforderliche teilnehmer, participants obligatoires, asistentes requeridos"
+    case .optionalAttendees: "optional attendees, optionale teilnehmer, participants facultatifs, asistentes opcionales"
+    case .link: "Link, url, website, lien, enlace"
+    case .position: "Position, geo, coordinates"
+    case .reminder: "Reminder (minutes before)"
+    case .hasReminder: "reminder on off, erinnerung ein aus, rappel actif inactif, aviso activado desactivado"
+    case .reminderDay: "reminder date, erinnerung am, date de rappel, fecha del aviso"
+    case .reminderClock: "reminder time, erinnerung um, heure de rappel, hora del aviso"
+    case .privacy: "Privacy"
+    case .isPrivate: "private, privat, prive, privado"
+    case .rule: "Repeats, repeat, recurrence, rrule, wiederholung, repetition, repeticion"
+    case .exceptions: "Except"
+    case .extraDates: "Also on"
+    case .replacedStart: "Replaces"
+    case .kind: "Kind of entry"
+    case .due: "Due"
+    case .identifier: "Event ID, uid"
+    case .home: "home, home team, heim, heimmannschaft, domicile, local, equipo local"
+    case .away: "away, away team, visitor, gast, gastmannschaft, exterieur, visitante, equipo visitante"
+    case .opponent: "opponent, opponents, opposition, gegner, adversaire, rival"
+    case .isAllDay:
+      "all day event, all day, ganztagiges ereignis, ganztagig, journee entiere, toute la journee, todo el dia, evenement duurt hele dag"
+    }
+  }
+
+  /// Each heading's key, with its meaning and its place among the names for that. The earlier is the surer.
+  static let meanings: [String: (column: EventColumn, rank: Int)] = {
+    let entries = allCases.flatMap { column in
+      column.names.split(separator: ",").enumerated().map { (HeadingWords(String($1)).key, (column: column, rank: $0)) }
+    }
+    return Dictionary(entries) { first, _ in first }
+  }()
+
+  var heading: String { String(names.prefix { $0 != "," }) }
+
+  var holdsDays: Bool { [.startDay, .endDay, .due, .reminderDay].contains(self) }
+}
+
+/// Which column of a table has each meaning.
+struct EventColumns {
+  /// Headings that tables of people or of anything else have as well.
+  private static let vagueKeys: Set<String> = ["name", "nom", "nombre", "summary", "activity", "bezeichnung"]
+  /// Headings of which other families make more.
+  private static let foreignWords: Set<Substring> = [
+    "lat", "latitude", "breite", "latitud", "wkt", "phone", "telefon", "telephone", "telefono", "mobile", "email",
+    "mail",
+    "surname", "nachname", "vorname", "birthday", "geburtstag",
+  ]
+  /// Google's layout has the month first.
+  private static let googleKeys: Set<String> = [
+    "subject", "startdate", "starttime", "enddate", "endtime", "alldayevent", "description", "location", "private",
+  ]
+
+  let headings: [String]
+  private var indices: [EventColumn: Int] = [:]
+  private let keys: [String]
+
+  /// Chooses among the columns that could have a meaning by their cells, and then by their headings.
+  init(_ headings: [String], firstRows: [[String]]) {
+    self.headings = headings
+    keys = headings.map(Self.key)
+    let candidates = keys.indices.compactMap { index in
+      EventColumn.meanings[keys[index]].map { (index, $0.column, $0.rank) }
+    }
+    for (index, meant, _) in candidates.sorted(by: { $0.2 < $1.2 }) {
+      let cells = firstRows.compactMap { $0.dropFirst(index).first?.trimmed.nonBlank }
+      guard let column = Self.meaning(of: cells, under: meant), indices[column] == nil else { continue }
+      indices[column] = index
+    }
+  }
+
+  /// The columns of a table that has dates below a heading for them, and something to call its events.
+  init?(detectingIn sample: Detector.Sample) {
+    guard let head = TableHead(sample.text, score: Self.score) else { return nil }
+    self.init(head.headings, firstRows: head.firstRows)
+    guard self[.startDay] != nil, !head.firstRows.isEmpty || Set(keys).contains("startdate") else { return nil }
+  }
+
+  subscript(column: EventColumn) -> Int? { indices[column] }
+
+  /// How many of a row's cells are headings of events, if they name a time and what takes place then.
+  static func score(_ row: [String]) -> Int {
+    let columns = row.count > 1 ? row.compactMap { EventColumn.meanings[key(of: $0)]?.column } : []
+    let hasTime = columns.contains(.startDay) || columns.contains(.startClock)
+    return hasTime && [.title, .home, .opponent, .notes].contains(where: columns.contains) ? columns.count : 0
+  }
+
+  /// Whether no other family would make more of the table, and it is no mere list of dated things.
+  var areSurelyOfEvents: Bool {
+    let isOwnLayout = keys.starts(with: ["title", "startdate", "starttime"])
+    let isForeign =
+      self[.position] != nil || headings.contains { !Self.foreignWords.isDisjoint(with: HeadingWords($0).finerWords) }
+    let hasTitle = self[.title].map { !Self.vagueKeys.contains(keys[$0]) } ?? (self[.home] ?? self[.opponent] != nil)
+    return isOwnLayout || (hasTitle && !isForeign)
+  }
+
+  var usualOrder: DayOrder? { keys.contains("subject") && Self.googleKeys.isSuperset(of: keys) ? .monthFirst : nil }
+
+  var dayColumns: [Int] { indices.filter(\.key.holdsDays).map(\.value).sorted() }
+
+  /// A unit or a format in brackets, as in `Date (DD/MM/YYYY)`, changes nothing of a heading's meaning.
+  private static func key(of heading: String) -> String {
+    let words = HeadingWords(heading)
+    return EventColumn.meanings[words.key] == nil ? words.words.joined() : words.key
+  }
+
+  /// `Start` may be above days or above times of day, and `Day` above the names of weekdays.
+  private static func meaning(of cells: [String], under column: EventColumn) -> EventColumn? {
+    let isOfStart = column == .startDay || column == .startClock
+    guard !cells.isEmpty else { return column }
+    if column == .position { return cells.contains { (try? Coordinate(parsing: $0)) != nil } ? column : nil }
+    guard isOfStart || column == .endDay || column == .endClock else { return column }
+    if cells.contains(where: { $0.ends.contains(where: \.spellsDay) }) { return isOfStart ? .startDay : .endDay }
+    guard cells.contains(where: { TypedClock(cell: $0.ends[0]) != nil }) else { return nil }
+    return isOfStart ? .startClock : .endClock
+  }
+}
+
+extension String {
+  /// The two ends of `19:00-21:00` or `1.5.2024 – 3.5.2024`, or else the text itself.
+  var ends: [String] {
+    let isClockRange = utf8.count { $0 == .hyphen } == 1 && TypedClock(cell: String(prefix { $0 != "-" })) != nil
+    for separator in ["–", " - ", " to ", " bis ", " à ", " au ", " a "] + (isClockRange ? ["-"] : []) {
+      if let (first, last) = parted(at: separator) { return [first.trimmed, last.trimmed] }
+    }
+    return [self]
+  }
+}
+
+extension TypedClock {
+  /// In a column of times, `19.30` is one too.
+  init?(cell: String) {
+    let isDotted = cell.utf8.count { $0 == .period } == 1 && cell.utf8.first?.isASCIIDigit == true
+    guard let clock = TypedClock(cell) ?? (isDotted ? TypedClock(cell.replacing(".", with: ":")) : nil) else {
+      return nil
+    }
+    self = clock
+  }
+}

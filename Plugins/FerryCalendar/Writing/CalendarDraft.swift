@@ -1,0 +1,84 @@
+@_spi(Plugins) import FerryKit
+
+/// What a calendar that is being written will say of itself: its properties and its zones.
+struct CalendarDraft {
+  private static let product: CalendarProperty = CalendarProperty("PRODID", value: "-//Ferry//Ferry//EN")
+  private static let version: CalendarProperty = CalendarProperty("VERSION", value: "2.0")
+
+  private var headers: [(calendar: CalendarComponent, location: Location)] = []
+  private var names: ZoneNames = ZoneNames()
+  /// The years in which events name each zone, by its place among the names.
+  private var years: [ClosedRange<Int>?] = []
+  /// Whether some events are no part of a message that the headers may be of.
+  private var hasForeignEvents: Bool = false
+
+  var hasHeader: Bool { !headers.isEmpty }
+
+  var isCancellation: Bool { headers.count == 1 && headers[0].calendar.isCancellation }
+
+  mutating func add(header: CalendarComponent, at location: Location) { headers.append((header, location)) }
+
+  /// The event as it can stand in this calendar.
+  mutating func adopting(_ given: CalendarEvent, _ context: HandlerContext) -> CalendarEvent {
+    let (event, renamed) = names.adopting(given)
+    for (name, zone) in renamed.sorted(by: { $0.key < $1.key }) {
+      context.note("two calendars mean different zones by '\(name.excerpt)', so one is now '\(zone.name.excerpt)'")
+      if !zone.isKnown || event.components.contains(where: \.isSeries) {
+        context.report(.approximated, .eventZone, "its zone got another name")
+      }
+    }
+    hasForeignEvents = hasForeignEvents || headers.isEmpty
+    for component in event.components { component.forEachProperty { noteZone(of: $0) } }
+    return event
+  }
+
+  /// The calendar without its events.
+  func finished(_ context: HandlerContext) -> CalendarComponent {
+    var properties = sharedProperties(context)
+    if !properties.contains(where: { $0.name == Self.product.name }) { properties.insert(Self.product, at: 0) }
+    if !properties.contains(where: { $0.name == Self.version.name }) { properties.insert(Self.version, at: 0) }
+    return CalendarComponent(CalendarComponent.calendar, properties: properties, components: definitions(context))
+  }
+
+  private mutating func noteZone(of property: CalendarProperty) {
+    guard let name = property.head.zoneName else { return }
+    guard let place = names.place(of: name) ?? names.place(of: names.adopt(EventZone(named: name)).name) else { return }
+    while years.count <= place { years.append(nil) }
+    let digits = property.value.utf8.prefix("2024".count)
+    guard digits.allSatisfy(\.isASCIIDigit) else { return }
+    let year = digits.reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) }
+    years[place] = min(year, years[place]?.lowerBound ?? year)...max(year, years[place]?.upperBound ?? year)
+  }
+
+  /// One calendar's name, default zone or method would say something false of the events of another.
+  private func sharedProperties(_ context: HandlerContext) -> [CalendarProperty] {
+    guard let first = headers.first?.calendar.properties else { return [] }
+    guard headers.count > 1 || hasForeignEvents else { return first }
+    var shared = headers.dropFirst().reduce(Set(first)) { $0.intersection($1.calendar.properties) }
+    if hasForeignEvents { shared = shared.filter(\.isOfFormat) }
+    for (calendar, location) in headers {
+      for property in calendar.properties where !shared.contains(property) && !property.isOfFormat {
+        context.report(.dropped, .calendarDetails, "the calendars differ in \(property.name)", at: location)
+      }
+    }
+    return first.filter(shared.contains)
+  }
+
+  private func definitions(_ context: HandlerContext) -> [CalendarComponent] {
+    // A file that is written whole keeps even the zones that nothing uses.
+    let isWhole = headers.count == 1 && !context.isSplitting && !context.lacksRecords && names.contestedNames.isEmpty
+    var definitions = isWhole ? headers[0].calendar.components : []
+    let defined = Set(definitions.map { $0["TZID"]?.text.trimmed })
+    for (zone, years) in zip(names.zones, years) {
+      guard let years else { continue }
+      if !zone.isKnown { context.note(zone.doubt) }
+      let isAsInFile = zone.definition != nil && !names.contestedNames.contains(zone.name)
+      guard !defined.contains(zone.name.trimmed) else { continue }
+      let made =
+        isAsInFile
+        ? nil : zone.timeZone?.definition(named: zone.name, from: years.lowerBound, through: years.upperBound)
+      if let definition = made ?? zone.definition { definitions.append(definition) }
+    }
+    return definitions
+  }
+}

@@ -1,0 +1,67 @@
+@_spi(Plugins) import FerryKit
+
+/// Spells a calendar as iCalendar.
+struct LineSpelling: CalendarSpelling {
+  private var line: [UInt8] = []
+
+  mutating func append(_ component: CalendarComponent, to bytes: inout [UInt8]) throws {
+    try appendStart(of: component, to: &bytes)
+    bytes += "END:".utf8
+    bytes += component.name.utf8
+    bytes += "\r\n".utf8
+  }
+
+  mutating func write(_ calendar: CalendarComponent, around body: ByteSource, isOnlyOne: Bool, to sink: ByteSink) throws
+  {
+    var bytes: [UInt8] = []
+    try appendStart(of: calendar, to: &bytes)
+    try sink.write(bytes)
+    try body.copy(to: sink)
+    try sink.write("END:\(calendar.name)\r\n")
+  }
+
+  func finish(_ sink: ByteSink) {}
+
+  private mutating func appendStart(of component: CalendarComponent, to bytes: inout [UInt8]) throws {
+    try component.checkName()
+    bytes += "BEGIN:".utf8
+    bytes += component.name.utf8
+    bytes += "\r\n".utf8
+    for property in component.properties {
+      line.removeAll(keepingCapacity: true)
+      try property.checkedSpelling().withUnsafeBufferPointer { line += $0 }
+      line.append(.colon)
+      var value = property.value
+      // A line break in a value would start a property of its own.
+      if value.withUTF8({ $0.firstIndex(ofAny: .lineFeed, .carriageReturn, from: 0) != nil }) {
+        value = value.lines.joined(separator: "\\n")
+      }
+      value.withUTF8 { line += $0 }
+      ContentLine.fold(line, into: &bytes)
+    }
+    for inner in component.components { try append(inner, to: &bytes) }
+  }
+}
+
+extension CalendarComponent {
+  func checkName() throws {
+    guard name.isCalendarName else { throw TransferError(badName: name) }
+  }
+}
+
+extension CalendarProperty {
+  /// What stands before its colon.
+  func checkedSpelling() throws -> [UInt8] {
+    guard let spelling = head.spelling, role != .begin, role != .close else {
+      throw TransferError(badName: parameters.first { !$0.name.isCalendarName }?.name ?? name)
+    }
+    return spelling
+  }
+}
+
+extension TransferError {
+  fileprivate init(badName name: String) {
+    self.init(
+      .malformed, "nothing in a calendar can be called '\(name.excerpt)'", advice: "use ASCII letters, digits and '-'")
+  }
+}
