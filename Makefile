@@ -1,4 +1,5 @@
 .PHONY: run test test-limits test-threads fuzz bench compat golden
+.PHONY: web test-web web-server lint-web
 .PHONY: desktop test-desktop desktop-programs release install dist docs examples interop outside lint layers lint-python format packages
 
 PREFIX ?= /usr/local
@@ -21,6 +22,8 @@ GTK_EXAMPLES = .build/gtk-examples
 EXAMPLE_FLAGS = $(SWIFT_FLAGS) -debug-info-format none
 EXAMPLE = $(EXAMPLE_FLAGS) --scratch-path $(EXAMPLES) --package-path Examples
 DESKTOP = $(GTK_EXAMPLES)/debug
+WEB = .build/web
+WEB_FLAGS ?=
 VENV = .build/venv
 LIBICAL = .build/bench/libical_reads
 # The latest release, beside which the benchmark counts instructions.
@@ -132,6 +135,22 @@ test-desktop: desktop-programs
 desktop-programs: packages
 	@Scripts/install-packages libgtk-4-dev adwaita-icon-theme fonts-dejavu-core
 	swift build $(EXAMPLE_FLAGS) --scratch-path $(GTK_EXAMPLES) --package-path Examples/Desktop
+
+web: web-server
+	$(WEB)/release/ferry-web $(WEB_FLAGS)
+
+test-web: web-server
+	@Scripts/install-packages chromium chromium-driver python3-selenium fonts-dejavu-core
+	/usr/bin/python3 Tests/Web/guards.py $(WEB)/release/ferry-web
+	/usr/bin/python3 Tests/Web/browser.py $(WEB)/release/ferry-web
+
+web-server: packages
+	@Scripts/install-packages libmicrohttpd-dev
+	swift build -c release $(EXAMPLE_FLAGS) --scratch-path $(WEB) --package-path Examples/Web
+
+lint-web:
+	@Scripts/install-packages eslint node-typescript
+	cd Examples/Web && NODE_PATH=/usr/share/nodejs eslint --format unix Sources && tsc
 
 lint:
 	@swift format lint --strict --parallel $$($(FILES) '*.swift')

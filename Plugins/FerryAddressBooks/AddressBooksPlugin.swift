@@ -33,6 +33,7 @@ public struct AddressBooksPlugin: Plugin {
 
   /// Adds the detector, the options, the readers and the writers.
   public func register(in registry: inout Registry) {
+    registry.add(common: .commaSeparatedText, .googleCSV, .outlookCSV)
     // What fits depends on the card, so the writers report it value by value.
     let read = Fidelity(Contact.possibleFacets)
     let written = read.risking(.image, .contactOther, .contactVersion)

@@ -37,6 +37,7 @@ public struct GeoJSONPlugin: Plugin {
 
   /// Adds the detector, the reader and the writer.
   public func register(in registry: inout Registry) {
+    registry.add(common: .geoJSON)
     let ofFeatures = Fidelity(Place.mapFacets + [.geoJSONMembers])
     let whole = Fidelity(Place.mapFacets + [.geoJSONMembers, .gpxMetadata])
     registry.add(Detector([.geoJSON, .geoJSONList], detect: Self.detect))

@@ -1,6 +1,6 @@
 @_exported import FerryPlaces
 
-/// Draws places as an SVG map, with names, a scale bar, and the elevation profile of the lines that have one.
+/// Draws places as an SVG map, with a title, totals, names, a scale bar, and the elevation profile of the lines that have one.
 public struct MapPicturePlugin: Plugin {
   /// `map-picture`.
   public let name: String = "map-picture"
@@ -13,6 +13,7 @@ public struct MapPicturePlugin: Plugin {
 
   /// Adds the writer.
   public func register(in registry: inout Registry) {
+    registry.add(common: .svg)
     let fidelity = Fidelity([]).risking(.name).approximating(
       .coordinate, .gpxPoints, .placeGeometry, .geocacheKind, because: "they were drawn"
     )
@@ -21,11 +22,13 @@ public struct MapPicturePlugin: Plugin {
       .gpxPointSpeeds, .gpxPointDistances, .gpxPointOthers)
     let writer = Writer<Place>(.svg, keeps: fidelity.requiring(.coordinate)) { sink, context in
       var drawing = Drawing()
+      var caption = Caption()
       return RecordSink { place in
+        caption.add(place, from: context.suggestedName)
         for part in place.withChildren { drawing.add(part, from: context.location) }
       } finish: {
         drawing.gather()
-        var picture = Picture(drawing, context)
+        var picture = Picture(drawing, below: caption, context)
         try picture.write(to: sink)
       }
     }

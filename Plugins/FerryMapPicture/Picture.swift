@@ -18,6 +18,10 @@ struct Picture: ~Copyable {
   private static let width: Double = 800
   private static let mapHeights: ClosedRange<Double> = 280...640
   private static let profileHeight: Double = 150
+  /// The caption stands above the map, where y is negative.
+  private static let captionHeight: Double = 62
+  private static let titleSize: Double = 20
+  private static let longestTitle: Int = 60
   private static let margin: Double = 56
   /// A map of one point is this many metres wide.
   private static let leastSpan: Double = 200
@@ -37,6 +41,7 @@ struct Picture: ~Copyable {
   private static let mostLegendEntries: Int = 60
 
   private let drawing: Drawing
+  private let caption: Caption
   private let context: HandlerContext
   private let middle: Point
   /// Pixels for each unit of the drawing.
@@ -44,11 +49,12 @@ struct Picture: ~Copyable {
   private let mapHeight: Double
   private var xml: XMLWriter = XMLWriter(namespace: "http://www.w3.org/2000/svg")
 
-  init(_ drawing: Drawing, _ context: HandlerContext) {
+  init(_ drawing: Drawing, below caption: Caption, _ context: HandlerContext) {
     let points = drawing.dots.map(\.point) + drawing.lines.flatMap { $0.runs.joined() }
     let low = points.reduce(points.first ?? .zero, pointwiseMin)
     let high = points.reduce(points.first ?? .zero, pointwiseMax)
     self.drawing = drawing
+    self.caption = caption
     self.context = context
     middle = (low + high) / 2
     let least = Self.leastSpan / Drawing.metresPerUnit(atY: middle.y)
@@ -72,14 +78,17 @@ struct Picture: ~Copyable {
     let legendTop = mapHeight + (hasProfile ? Self.profileHeight : 0)
     let legendRows = (legend.count + Self.legendColumns - 1) / Self.legendColumns
     let size = Point(Self.width, legendTop + (legend.isEmpty ? 0 : Double(legendRows + 1) * Self.legendRowHeight))
+    let height = (size.y + Self.captionHeight).pixels
     try xml.startDocument(
       root: "svg",
       attributes: [
-        "width": size.x.pixels, "height": size.y.pixels, "viewBox": "0 0 \(size.x.pixels) \(size.y.pixels)",
+        "width": size.x.pixels, "height": height,
+        "viewBox": "0 -\(Self.captionHeight.pixels) \(size.x.pixels) \(height)",
         "font-family": "sans-serif", "font-size": Self.fontSize.pixels, "stroke-linejoin": "round",
         "stroke-linecap": "round",
       ])
     element("rect", ["width": "100%", "height": "100%", "fill": Palette.paper])
+    try drawCaption()
     for line in drawing.lines { draw(line, in: line.colour) }
     for dot in dots { try draw(dot) }
     try drawScaleBar()
@@ -93,6 +102,18 @@ struct Picture: ~Copyable {
   }
 
   private func onPage(_ point: Point) -> Point { (point - middle) * scale + Point(Self.width, mapHeight) / 2 }
+
+  private mutating func drawCaption() throws {
+    let top = -Self.captionHeight
+    element("rect", ["y": top.pixels, "width": "100%", "height": Self.captionHeight.pixels, "fill": "#fff"])
+    let title = caption.title?.onOneLine.nonBlank ?? "Map"
+    xml.start("g")
+    xml.attribute("font-size", Self.titleSize.pixels)
+    xml.attribute("font-weight", "bold")
+    try write(title.cut(to: Self.longestTitle), at: Point(Self.margin / 2, top + 1.4 * Self.titleSize), anchor: "start")
+    xml.end("g")
+    try write(caption.details, at: Point(Self.margin / 2, -Self.fontSize), anchor: "start")
+  }
 
   private mutating func draw(_ line: Drawing.Line, in colour: String) {
     let runs = line.runs.map { $0.map { onPage($0) } }
@@ -125,7 +146,7 @@ struct Picture: ~Copyable {
     var legend: [Text] = []
     let isCrowded = drawing.lines.count > Self.mostLabelledLines
     for label in drawing.labels {
-      let words = label.text.printable.split(whereSeparator: \.isWhitespace).joined(separator: " ")
+      let words = label.text.onOneLine
       var text = Text(
         text: words.cut(to: Self.longestLabel), colour: label.line.map { drawing.lines[$0].colour } ?? Palette.ink)
       let isListed = label.line != nil && legend.count < Self.mostLegendEntries
@@ -270,5 +291,7 @@ extension Double {
 }
 
 extension String {
+  fileprivate var onOneLine: String { printable.split(whereSeparator: \.isWhitespace).joined(separator: " ") }
+
   fileprivate func cut(to length: Int) -> String { count > length ? prefix(length - 1) + "…" : self }
 }

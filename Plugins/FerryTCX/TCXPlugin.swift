@@ -27,6 +27,7 @@ public struct TCXPlugin: Plugin {
 
   /// Adds the detector, the reader and the writer.
   public func register(in registry: inout Registry) {
+    registry.add(common: .tcx)
     let fidelity = Fidelity([
       .name, .summary, .coordinate, .gpxElevation, .gpxTime, .gpxSymbol, .gpxType, .gpxPoints, .placeLaps,
       .placeActivity, .tcxDetails,

@@ -65,12 +65,13 @@ extension CalendarProperty {
     /// Reads what stands before a line's colon, unless that starts with no name.
     convenience init?(reading text: String) {
       let parts = text.split(outsideQuotes: .semicolon)
-      let name = parts[0].trimmed
+      let name = parts[0].isCalendarName ? parts[0] : parts[0].trimmed
       guard name.isCalendarName else { return nil }
       var parameters: [Parameter] = []
       for part in parts.dropFirst() where !part.isEmpty {
         let halves = part.parted(at: "=")
-        let name = (halves?.before ?? part).trimmed
+        let stated = halves?.before ?? part
+        let name = stated.isCalendarName ? stated : stated.trimmed
         if name.isCalendarName, parameters.last?.values.last?.utf8.last != .backslash {
           parameters.append(Parameter(name, halves.map { Self.values(in: $0.after) } ?? []))
         } else if let last = parameters.popLast() {

@@ -6,8 +6,6 @@ struct CalendarLines {
     case property(CalendarProperty)
     /// A line that is none, such as the rest of a text whose fold has lost its blank.
     case stray(String)
-    /// A property that is of no interest in skimming.
-    case passed
   }
 
   private static let headSlots: Int = 256
@@ -28,12 +26,12 @@ struct CalendarLines {
 
   /// The next line that is not blank. With `skims`, only `BEGIN`, `END` and `UID` need be read.
   mutating func next(skims: Bool) throws -> Line? {
+    if skims { try input.skipLines { $0.isASCIILetter && !$0.isOne(of: "BEUbeu") } }
     repeat {
       guard let start = try input.readUnfolded(into: &line) else { return nil }
       number = start
       if line.first?.isASCIILetter != true { trimStart() }
     } while line.isEmpty
-    if skims, !line[0].isOne(of: "BEUbeu") { return .passed }
     guard var property = try line.withUnsafeBufferPointer({ try Self.property(in: $0, at: number, &heads, context) })
     else { return .stray(try line.withUnsafeBufferPointer { try Self.text(of: $0, at: number, context) }) }
     if property.parameters.contains(where: \.isQuotedPrintable) { try decodeQuotedPrintable(in: &property) }

@@ -24,7 +24,6 @@ struct CalendarScanner {
       switch line {
       case .property(let property): try scanner.add(property, at: lines.number, take)
       case .stray(let text): try scanner.addStray(text, at: lines.number)
-      case .passed: break
       }
     }
     try scanner.finish(at: lines.number, take)
@@ -36,7 +35,8 @@ struct CalendarScanner {
   private mutating func add(_ property: CalendarProperty, at line: Int, _ take: (CalendarPart) throws -> Void) throws {
     if let ownProperty = ownProperty.take() { try take(.property(ownProperty)) }
     if property.role == .begin || property.role == .close {
-      let name = property.value.trimmed.asciiUppercased
+      let isEvent = property.value == CalendarComponent.event
+      let name = isEvent ? property.value : property.value.trimmed.asciiUppercased
       return property.role == .begin ? try begin(name, at: line, take) : try end(name, at: line, take)
     }
     guard !open.isEmpty else {

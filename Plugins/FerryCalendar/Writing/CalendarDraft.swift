@@ -9,6 +9,8 @@ struct CalendarDraft {
   private var names: ZoneNames = ZoneNames()
   /// The years in which events name each zone, by its place among the names.
   private var years: [ClosedRange<Int>?] = []
+  /// The zone that was named last, which is mostly named next.
+  private var latest: (name: String, place: Int)?
   /// Whether some events are no part of a message that the headers may be of.
   private var hasForeignEvents: Bool = false
 
@@ -42,7 +44,10 @@ struct CalendarDraft {
 
   private mutating func noteZone(of property: CalendarProperty) {
     guard let name = property.head.zoneName else { return }
-    guard let place = names.place(of: name) ?? names.place(of: names.adopt(EventZone(named: name)).name) else { return }
+    if latest?.name != name {
+      latest = (names.place(of: name) ?? names.place(of: names.adopt(EventZone(named: name)).name)).map { (name, $0) }
+    }
+    guard let place = latest?.place else { return }
     while years.count <= place { years.append(nil) }
     let digits = property.value.utf8.prefix("2024".count)
     guard digits.allSatisfy(\.isASCIIDigit) else { return }

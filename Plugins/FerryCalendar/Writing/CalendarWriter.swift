@@ -3,7 +3,7 @@
 /// How one syntax spells a calendar.
 protocol CalendarSpelling {
   /// Adds a component that stands directly in a calendar.
-  mutating func append(_ component: CalendarComponent, to bytes: inout [UInt8]) throws
+  func append(_ component: CalendarComponent, to bytes: inout [UInt8]) throws
   /// Writes a calendar: its properties and zones, and then the components that were appended.
   mutating func write(_ calendar: CalendarComponent, around body: ByteSource, isOnlyOne: Bool, to sink: ByteSink) throws
   mutating func finish(_ sink: ByteSink) throws

@@ -2,17 +2,14 @@
 
 /// Spells a calendar as iCalendar.
 struct LineSpelling: CalendarSpelling {
-  private var line: [UInt8] = []
-
-  mutating func append(_ component: CalendarComponent, to bytes: inout [UInt8]) throws {
+  func append(_ component: CalendarComponent, to bytes: inout [UInt8]) throws {
     try appendStart(of: component, to: &bytes)
     bytes += "END:".utf8
     bytes += component.name.utf8
     bytes += "\r\n".utf8
   }
 
-  mutating func write(_ calendar: CalendarComponent, around body: ByteSource, isOnlyOne: Bool, to sink: ByteSink) throws
-  {
+  func write(_ calendar: CalendarComponent, around body: ByteSource, isOnlyOne: Bool, to sink: ByteSink) throws {
     var bytes: [UInt8] = []
     try appendStart(of: calendar, to: &bytes)
     try sink.write(bytes)
@@ -22,22 +19,22 @@ struct LineSpelling: CalendarSpelling {
 
   func finish(_ sink: ByteSink) {}
 
-  private mutating func appendStart(of component: CalendarComponent, to bytes: inout [UInt8]) throws {
+  private func appendStart(of component: CalendarComponent, to bytes: inout [UInt8]) throws {
     try component.checkName()
     bytes += "BEGIN:".utf8
     bytes += component.name.utf8
     bytes += "\r\n".utf8
     for property in component.properties {
-      line.removeAll(keepingCapacity: true)
-      try property.checkedSpelling().withUnsafeBufferPointer { line += $0 }
-      line.append(.colon)
+      let start = bytes.count
+      try property.checkedSpelling().withUnsafeBufferPointer { bytes += $0 }
+      bytes.append(.colon)
       var value = property.value
       // A line break in a value would start a property of its own.
       if value.withUTF8({ $0.firstIndex(ofAny: .lineFeed, .carriageReturn, from: 0) != nil }) {
         value = value.lines.joined(separator: "\\n")
       }
-      value.withUTF8 { line += $0 }
-      ContentLine.fold(line, into: &bytes)
+      value.withUTF8 { bytes += $0 }
+      ContentLine.endLine(from: start, in: &bytes)
     }
     for inner in component.components { try append(inner, to: &bytes) }
   }

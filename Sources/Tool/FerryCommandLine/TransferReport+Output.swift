@@ -29,7 +29,9 @@ extension TransferReport {
 
   /// A few lines for a person, with what matters first. They start with a `failure`, or have `ending` after the counts.
   func summary(tool: String, failure: String? = nil, ending: String = "", _ style: ReportStyle) -> String {
-    var lines = style.isVerbose ? losses.flatMap(\.fullLines) : briefLines(isOfPicture: style.isOfPicture)
+    var lines =
+      style.isVerbose
+      ? losses.flatMap(\.fullLines) : briefLines(isOfPicture: style.isOfPicture, whenAbridged: Self.pointerToVerbose)
     if style.isDryRun && isLossless { lines = ["nothing would be lost"] }
     if style.isVerbose { lines += merges.map(\.line) }
     if style.hasEdits, recordsEdited == 0, recordsFiltered == 0, hidden.isEmpty {
@@ -48,37 +50,9 @@ extension TransferReport {
 
   /// A line for each circle that has hidden nothing. Even a quiet run says that, since its output looks safe.
   func warnings(tool: String) -> [String] { hidden.filter { $0.count == 0 }.map { "\(tool): \($0)" } }
-
-  /// Each line with its first example, unless that was just given, and then one for the files' own details.
-  private func briefLines(isOfPicture: Bool) -> [String] {
-    func isUnseen(_ line: ReportLine) -> Bool { isOfPicture && (line.kind == .dropped || line.kind == .approximated) }
-    var shown: Set<Loss.Example> = []
-    var texts = lines.filter { !isUnseen($0) }.map { line in
-      guard let example = line.example, shown.insert(example).inserted,
-        let words = example.words(within: shown.count > 1 ? soleInput : nil)
-      else { return line.text }
-      // An amount is in brackets too.
-      return line.text.hasSuffix(")") ? "\(line.text.dropLast()); \(words))" : "\(line.text) (\(words))"
-    }
-    let details = fileDetails.withoutRepeats
-    if lines.contains(where: isUnseen) {
-      let dropped = (lines.filter { $0.kind == .dropped }.flatMap(\.titles) + details).withoutRepeats
-      texts.append("a picture has no exact values" + (dropped.isEmpty ? "" : ", and no \(Self.listed(dropped))"))
-    } else if !details.isEmpty {
-      texts.append("dropped the file's own details: \(Self.listed(details))")
-    }
-    return texts
-  }
-
-  private static func listed(_ titles: [String]) -> String {
-    titles.count > [String].mostShown ? "\(titles.abridged) \(pointerToVerbose)" : titles.listed
-  }
 }
 
 extension Loss {
-  /// The loss with its first example.
-  var line: String { ("\(self)" + (examples.first.map { " (\($0))" } ?? "")).lines.joined(separator: " ") }
-
   /// The loss with all that is known of it.
   fileprivate var fullLines: [String] {
     let names = fields.isEmpty ? [] : ["fields: " + fields.joined(separator: ", ")]
@@ -89,16 +63,5 @@ extension Loss {
 extension TransferReport.Merge {
   fileprivate var line: String {
     "merged '\(name?.excerpt ?? "")' from " + locations.map(\.description).joined(separator: "; ")
-  }
-}
-
-extension Loss.Example {
-  /// The example without the path of a transfer's only input, which the first has told, unless nothing else is left.
-  fileprivate func words(within input: String?) -> String? {
-    guard let input, let file = location.file, file == input || file.hasPrefix(input + "(") else { return description }
-    var inner = location
-    // A file in nested archives is called as in `export.zip(part.zip)(ride.fit)`.
-    inner.file = file.dropFirst(input.count + 1).dropLast().replacing(")(", with: "/").nonBlank
-    return [inner.description, detail].compactMap(\.nonBlank).joined(separator: ": ").nonBlank
   }
 }

@@ -24,12 +24,14 @@ public struct RecordEdit: Sendable {
 
   /// What users call the edit.
   public let name: String
-  package let help: String
+  /// A line that says what it does.
+  public let help: String
   /// A value that it takes, or `nil` if it takes none.
-  let example: String?
+  public let example: String?
   /// `nil` if it takes a record of any type as what that is.
   let recordType: RecordType?
   private(set) var seesHeaders: Bool = false
+  private(set) var neededFacet: Facet?
   private(set) var joining: Joining?
   /// Set for an edit whose value names fields, which go by the fullest form of each record.
   package internal(set) var keepsNamedFields: Bool?
@@ -105,6 +107,13 @@ public struct RecordEdit: Sendable {
   public var includingHeaders: RecordEdit {
     var copy = self
     copy.seesHeaders = true
+    return copy
+  }
+
+  /// The same edit, which is offered only for records with a facet. It can still be asked for by name.
+  public func offered(for facet: Facet) -> RecordEdit {
+    var copy = self
+    copy.neededFacet = facet
     return copy
   }
 

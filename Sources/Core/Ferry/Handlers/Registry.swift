@@ -15,6 +15,7 @@ public struct Registry {
   var options: [OptionDeclaration] = []
   var edits: [RecordEdit] = []
   private(set) var lenses: [RecordLens] = []
+  private(set) var commonTypes: [ContentType] = []
   private(set) var advice: [ContentType: String] = [:]
 
   /// Adds the readers and writers that a type declares through ``ItemReading`` and ``ItemWriting``.
@@ -38,6 +39,8 @@ public struct Registry {
     types.append(type)
     self.advice[type] = advice
   }
+  /// Says that most people know these types, so that a list of formats shows them first.
+  public mutating func add(common types: ContentType...) { commonTypes += types }
   /// Adds a reader.
   public mutating func add<Record>(_ reader: Reader<Record>) { handlers.append(reader.erased) }
   /// Adds a writer.

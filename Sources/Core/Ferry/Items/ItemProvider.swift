@@ -175,6 +175,15 @@ public struct ItemProvider: Sendable {
     return copy
   }
 
+  /// An item for each of its offers.
+  package var singleOffers: [ItemProvider] {
+    representations.map { representation in
+      var copy = self
+      copy.representations = [representation]
+      return copy
+    }
+  }
+
   /// The same item, planned for as if its values could not be seen.
   var hidingValues: ItemProvider {
     var copy = self

@@ -23,6 +23,9 @@ struct LossShare: Sendable {
     if let longest { amounts.add(longest.unit, count: longest.count) }
   }
 
+  /// How many values that is, as far as is known.
+  var valueCount: Int { max(count, amounts.total) }
+
   mutating func add(_ other: LossShare) {
     count += other.count
     records.add(other.records)

@@ -42,6 +42,7 @@ struct LossSum: Sendable {
   }
 
   var count: Int { whole.count }
+  var valueCount: Int { whole.valueCount }
 
   var loss: Loss {
     let measured = titles[.measurement] ?? []

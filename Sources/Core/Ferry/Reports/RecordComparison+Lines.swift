@@ -12,8 +12,19 @@ extension RecordComparison {
     missing.map(\.headlineOfMissing) + changed.flatMap(\.lines) + added.map { $0.headline("was added") }
   }
 
-  /// The same with the largest first, and one line for what many records share.
-  package var briefLines: [String] {
+  /// The counts, such as "5 the same, 1 changed".
+  public var overview: String {
+    guard !isSame else { return "nothing differs in \(Noun.record.counting(sameCount))" }
+    let unreadCount = missing.count { $0.obstacle != nil }
+    let counts = [
+      (sameCount, "the same"), (changed.count, "changed"), (missing.count - unreadCount, "missing"),
+      (added.count, "added"), (unreadCount, "not compared"),
+    ]
+    return counts.filter { $0.0 > 0 }.map { "\($0.withDigitGroups) \($1)" }.joined(separator: ", ")
+  }
+
+  /// The lines of the description with the largest differences first, and one line for what many records share.
+  public var briefLines: [String] {
     let unread = missing.filter { $0.obstacle != nil }
     return Self.lines(of: missing.filter { $0.obstacle == nil }, "is missing", "are missing")
       + Self.lines(ofUnread: unread) + briefLinesOfChanged + Self.lines(of: added, "was added", "were added")

@@ -39,6 +39,16 @@ extension RecordField {
     /// The values, which are made on each access, or none if the series shows only its digest.
     public var runs: [[Value]] { makeRuns?() ?? [] }
 
+    fileprivate mutating func keepRuns() {
+      let made = Locked<[[Value]]?>(nil)
+      makeRuns = { [makeRuns] in
+        made.withLock { made in
+          made = made ?? makeRuns?()
+          return made ?? []
+        }
+      }
+    }
+
     /// A number that is equal for equal values, within one run of a program.
     public var digest: Int { makeHashes().hashValue }
 
@@ -58,5 +68,14 @@ extension RecordField {
 
     /// Hashes the count.
     public func hash(into hasher: inout Hasher) { hasher.combine(count) }
+  }
+}
+
+extension RecordField {
+  /// The same field, for code that looks at a series' values several times. They are made at most once.
+  package var withRunsAtHand: RecordField {
+    guard case .series(var series) = value, !series.isOpaque else { return self }
+    series.keepRuns()
+    return holding(.series(series))
   }
 }

@@ -19,8 +19,34 @@ extension Resolver {
     return try await transfer.offload { try transfer.deliver(.all) { _ in } }
   }
 
-  /// The report that writing or splitting the items would give.
-  package func rehearse(_ items: [ItemProvider], as type: ContentType, splits: Bool = false, options: TransferOptions)
+  /// The report that writing the items as one output of `type` would give. All the work is done, and nothing is kept.
+  ///
+  /// - Throws: ``TransferError`` as writing would.
+  public func rehearse(_ items: [ItemProvider], as type: ContentType, options: TransferOptions = TransferOptions())
+    async throws -> TransferReport
+  {
+    try await rehearse(items, as: type, splits: false, options: options)
+  }
+
+  /// The types that the plugins say most people know. A list of formats can fold the others away.
+  public var commonTypes: Set<ContentType> { catalog.commonTypes }
+
+  /// For each option's name, what it is for and what it takes.
+  public var optionHelp: [String: String] {
+    Dictionary(catalog.options.map { ($0.name, "\($0.help). It takes \($0.values)") }) { first, _ in first }
+  }
+
+  /// The edits that take records of these types as they are, and whose facet they have.
+  package func edits(suiting types: Set<RecordType>, with facets: Set<Facet>) -> [RecordEdit] {
+    let editable = types.union(catalog.lenses.filter { types.contains($0.outer) }.map(\.inner))
+    return catalog.edits.filter { edit in
+      let hasFacet = edit.neededFacet.map { needed in facets.contains { $0.isWithin(needed) } } ?? true
+      return hasFacet && edit.keepsNamedFields == nil && edit.recordType.map(editable.contains) != false
+    }
+  }
+
+  /// The same as a rehearsal of writing, or of splitting.
+  package func rehearse(_ items: [ItemProvider], as type: ContentType, splits: Bool, options: TransferOptions)
     async throws -> TransferReport
   {
     let transfer = try await TransferOrder(items, to: .bytes(type), splits: splits, using: graphs, options: options)

@@ -1,3 +1,5 @@
+@_spi(Plugins) import FerryBasics
+
 extension ContentType {
   /// Whether the type was made up for an extension or a MIME type that nobody declared.
   public var isDynamic: Bool { key.hasPrefix(Self.dynamicPrefix) }
@@ -50,5 +52,15 @@ extension ContentType {
       }
     }
     return padding && count > 0 ? result + [bits << (outWidth - count)] : result
+  }
+}
+
+extension ContentType {
+  package var isUnknown: Bool { self == .data || (isDynamic && displayName == identifier) }
+
+  /// What to call a file of the type, without any identifier.
+  package var nameForPeople: String {
+    if isUnknown { return "file of an unknown kind" }
+    return displayName != identifier ? displayName : (extensions.first?.asciiUppercased ?? identifier) + " file"
   }
 }

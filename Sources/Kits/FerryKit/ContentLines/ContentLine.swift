@@ -3,7 +3,7 @@
 /// The syntax of `NAME;PARAMETER=a,b:value`, which vCard and iCalendar share.
 @_spi(Plugins) public enum ContentLine {
   /// How many bytes a line has at most before it is folded.
-  public static var width: Int { 75 }
+  @inlinable public static var width: Int { 75 }
 
   /// Where the first colon outside quotes stands. A quote that is never closed is an ordinary character.
   public static func endOfHead(in line: UnsafeBufferPointer<UInt8>) -> Int? {
@@ -33,6 +33,17 @@
       }
     }
     if isQuoted { line.append(.quote) }
+  }
+
+  /// Ends the line that starts at an index, and folds it if it is long.
+  @inlinable public static func endLine(from start: Int, in bytes: inout [UInt8]) {
+    guard bytes.count - start <= width else {
+      let line = Array(bytes[start...])
+      bytes.removeLast(line.count)
+      return fold(line, into: &bytes)
+    }
+    bytes.append(.carriageReturn)
+    bytes.append(.lineFeed)
   }
 
   /// Writes a line, broken at 75 octets, but never inside a character or in its first `headSize` bytes.

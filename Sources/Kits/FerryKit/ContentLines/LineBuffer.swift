@@ -38,6 +38,25 @@
     return number
   }
 
+  /// Passes over content lines, with their folds, for as long as their first bytes pass a test.
+  @inlinable public mutating func skipLines(startingWith isSkipped: (UInt8) -> Bool) throws {
+    var isInLine = false
+    while try has(1), isSkipped(buffer[position]) || (isInLine && buffer[position].isBlank) {
+      isInLine = true
+      try skipPhysicalLine()
+    }
+  }
+
+  @usableFromInline mutating func skipPhysicalLine() throws {
+    while try has(1) {
+      position = buffer.withUnsafeBufferPointer {
+        $0.firstIndex(ofAny: .lineFeed, .carriageReturn, from: position) ?? $0.count
+      }
+      if position < buffer.count { break }
+    }
+    try passLineEnd()
+  }
+
   /// A file whose line ends were converted twice has an empty line before each fold.
   private mutating func isFoldAfterEmptyLine() throws -> Bool {
     _ = try has("\r\n ".utf8.count)
@@ -52,6 +71,10 @@
       guard line.count <= limit else { throw Limit.valueSize.error(at: limit, line: linesRead + 1) }
       if end < buffer.count { break }
     }
+    try passLineEnd()
+  }
+
+  private mutating func passLineEnd() throws {
     linesRead += 1
     guard try has(4) || position < buffer.count else { return }
     var end = position

@@ -96,13 +96,7 @@ extension RecordComparison.Tolerance {
 extension RecordComparison {
   /// The entries, and then their counts.
   fileprivate func text(listsAll: Bool) -> String {
-    guard !isSame else { return "nothing differs in \(Noun.record.counting(sameCount))" }
-    let unreadCount = missing.count { $0.obstacle != nil }
-    let counts = [
-      (sameCount, "the same"), (changed.count, "changed"), (missing.count - unreadCount, "missing"),
-      (added.count, "added"), (unreadCount, "not compared"),
-    ]
-    var sum = counts.filter { $0.0 > 0 }.map { "\($0.withDigitGroups) \($1)" }.joined(separator: ", ")
+    var sum = overview
     let shown = listsAll ? lines : briefLines
     if !listsAll, shown.count < lines.count { sum += " (-v lists them all)" }
     return (shown.map { $0.lines.joined(separator: " ") } + [sum]).joined(separator: "\n")

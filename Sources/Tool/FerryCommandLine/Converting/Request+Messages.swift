@@ -32,7 +32,7 @@ extension Request {
   private func lackOfRoute(from item: ItemProvider) async -> TransferError {
     guard resolver.canWrite(target) else { return session.cannotWrite(target) }
     guard !resolver.readings(of: item).isEmpty else { return session.cannotRead(item) }
-    let kinds = try? await Survey.best(of: item, in: resolver, options: options).kinds.plurals
+    let kinds = try? await resolver.survey([item], options: options).kinds.plurals
     let subject = kinds ?? (item.types.first ?? .data).nameForPeople.withArticle
     var error = TransferError(.noRoute, "cannot write \(subject) as \(target.nameToType)")
     error.advice = suggestion(for: item, unlessFitting: false)
@@ -113,19 +113,11 @@ extension TransferError {
 }
 
 extension ContentType {
-  /// What to call a file of the type, without any identifier.
-  var nameForPeople: String {
-    if isUnknown { return "file of an unknown kind" }
-    return displayName != identifier ? displayName : (extensions.first?.asciiUppercased ?? identifier) + " file"
-  }
-
   /// The name that follows `--to`, in capitals if it is an abbreviation.
   fileprivate var nameToType: String {
     guard let name = names.first else { return nameForPeople.withArticle }
     return name.contains("-") ? name : name.asciiUppercased
   }
-
-  fileprivate var isUnknown: Bool { self == .data || (isDynamic && displayName == identifier) }
 }
 
 extension Census {

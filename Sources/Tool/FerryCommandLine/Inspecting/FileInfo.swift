@@ -32,7 +32,6 @@ struct FileInfo: Encodable, Sendable {
 
   private static let mostTypes: Int = 12
   private static let mostFields: Int = 60
-  private static let metresPerKilometre: Double = 1000
 
   let file: String
   private(set) var type: String = ContentType.data.identifier
@@ -40,7 +39,9 @@ struct FileInfo: Encodable, Sendable {
   private(set) var summary: Summary = Summary()
   private(set) var losses: [Loss] = []
   private(set) var error: String?
-  private var fields: [Survey.Field] = []
+  private var totals: [(label: String, text: String?)] = []
+  /// The name, the count and the title of each field that a test can name.
+  private var fields: [(name: String, count: Int, title: String)] = []
   /// The fields that are named after the file's own paths, which say little to a person.
   private var rest: [Survey.Field] = []
 
@@ -57,7 +58,7 @@ struct FileInfo: Encodable, Sendable {
         summary.contents = "none: it is a picture"
         return
       }
-      take(try await Survey.best(of: item, in: session.resolver, options: options))
+      take(try await session.resolver.survey([item], options: options))
     } catch let error as TransferError {
       self.error = error.namingFlags.description
     }
@@ -73,24 +74,24 @@ struct FileInfo: Encodable, Sendable {
       records[entry.noun.singular, default: 0] += entry.count
     }
     losses = survey.losses
-    fields = survey.fields.filter { !$0.isOfRest }
+    totals = survey.facts
+    let measured = Measures.names.compactMap { name in
+      survey.measures[name].flatMap { $0.count > 0 ? (name, $0.count, Measures.titles[name] ?? name) : nil }
+    }
+    fields = survey.fields.filter { !$0.isOfRest }.map { ($0.name, $0.count, $0.title) } + measured
     rest = survey.fields.filter(\.isOfRest)
-    var contents = survey.kinds.entries.map { $0.noun.counting($0.count) }
-    if survey.contained.total > 0 { contents.append(survey.contained.description) }
-    summary.contents = contents.listed.nonBlank ?? "none"
+    summary.contents = survey.kinds.total > 0 ? survey.description : "none"
     summary.start = survey.times.map { Timestamp.text(of: $0.lowerBound) }
     summary.end = survey.times.map { Timestamp.text(of: $0.upperBound) }
-    // Absurd values may add up to more than a number holds.
-    let measures = survey.measures.filter(\.value.isFinite).mapValues { $0.rounded() }
-    summary.distance = measures["distance"]
-    summary.duration = measures["duration"]
-    summary.climb = measures["climb"]
+    summary.distance = survey.total(of: "distance")
+    summary.duration = survey.total(of: "duration")
+    summary.climb = survey.total(of: "climb")
     summary.failedFixes = survey.failedFixCount > 0 ? survey.failedFixCount : nil
     if !survey.spikes.isEmpty {
       summary.spikes = survey.spikes.count
       summary.detour = survey.spikes.map(\.detour).reduce(0, +).rounded()
     }
-    if let latitudes = survey.latitudes, let longitudes = survey.longitudes {
+    if let (latitudes, longitudes) = survey.bounds {
       summary.bounds = [
         "south": latitudes.lowerBound, "west": longitudes.lowerBound, "north": latitudes.upperBound,
         "east": longitudes.upperBound,
@@ -100,15 +101,13 @@ struct FileInfo: Encodable, Sendable {
     let duplicates = survey.duplicates
     summary.duplicates = duplicates.count
     summary.alike = duplicates.probable.isEmpty ? nil : duplicates.probable
-    summary.fields = Dictionary(uniqueKeysWithValues: survey.fields.map { ($0.name, $0.count) })
+    summary.fields = Dictionary(
+      survey.fields.map { ($0.name, $0.count) } + measured.map { ($0.0, $0.1) }, uniquingKeysWith: +)
   }
 
   private var facts: [(label: String, text: String)] {
-    let all: [(String, String?)] = [
-      ("records", summary.contents), ("types", typesText), ("dates", datesText),
-      ("distance", summary.distance.map(Self.text(ofMetres:))),
-      ("duration", durationText),
-      ("climb", summary.climb.map { "\($0.shortDecimalText) m" }), ("bounds", boundsText),
+    let further: [(label: String, text: String?)] = [
+      ("bounds", boundsText),
       ("besides", besidesText),
       ("note", summary.failedFixes.map { "passed over \(Noun("position").counting($0)) at 0, 0, which means no fix" }),
       ("flaw", spikesText),
@@ -120,6 +119,7 @@ struct FileInfo: Encodable, Sendable {
       if loss.facet == .damage { return ("damage", "\(line); convert it with --salvage") }
       return loss.kind == .repaired ? ("flaw", "\(line); convert does that by itself") : ("note", line)
     }
+    let all = [("records", summary.contents)] + totals + further
     return all.compactMap { label, text in text.map { (label, $0) } } + problems
   }
 
@@ -138,34 +138,10 @@ struct FileInfo: Encodable, Sendable {
     return (shown + rest).joined(separator: "; ") + " (probably the same, but --unique does not merge them)"
   }
 
-  private var typesText: String? {
-    guard let types = summary.types?.sorted(by: { ($1.value, $0.key) < ($0.value, $1.key) }) else { return nil }
-    let shown = types.prefix(Self.mostTypes).map { "\($0.value.withDigitGroups) \($0.key.excerpt)" }
-    return (shown + (types.count > shown.count ? ["others"] : [])).listed
-  }
-
-  private var datesText: String? {
-    guard let start = summary.start, let end = summary.end else { return nil }
-    let days = [start, end].map { String($0.prefix { $0 != "T" }) }
-    guard days[0] == days[1] else { return days.joined(separator: " to ") }
-    let clocks = [start, end].map { String($0.dropFirst(days[0].count + 1).prefix("14:30".count)) }
-    return "\(days[0]), \(clocks.withoutRepeats.joined(separator: " to ")) UTC"
-  }
-
-  private static func text(ofMetres metres: Double) -> String {
-    metres < metresPerKilometre ? "\(metres.shortDecimalText) m" : "\((metres / metresPerKilometre).text(places: 2)) km"
-  }
-
   private var spikesText: String? {
     guard let count = summary.spikes, let detour = summary.detour else { return nil }
     return
-      "\(Noun("spike").counting(count)), a detour of \(Self.text(ofMetres: detour)) that nobody made; --edit despike mends that"
-  }
-
-  private var durationText: String? {
-    guard let seconds = summary.duration.flatMap({ Int(exactly: $0) }), seconds >= 0 else { return nil }
-    let (hours, rest) = seconds.quotientAndRemainder(dividingBy: 3600)
-    return "\(hours):\((rest / 60).zeroPadded(to: 2)):\((rest % 60).zeroPadded(to: 2))"
+      "\(Noun("spike").counting(count)), a detour of \(detour.lengthText) that nobody made; --edit despike mends that"
   }
 
   private var boundsText: String? {
@@ -185,12 +161,5 @@ struct FileInfo: Encodable, Sendable {
       "  fields for --where, besides kind\(hasPositions ? " and near" : ""), and how many records have each:"
     let rest = fields.count > shown.count ? ["    and \(fields.count - shown.count) more, which --json lists"] : []
     return [heading] + rows.alignedLines + rest
-  }
-}
-
-extension Double {
-  fileprivate func text(places: Int) -> String {
-    let scale = (0..<places).reduce(1.0) { scale, _ in scale * 10 }
-    return ((self * scale).rounded() / scale).shortDecimalText
   }
 }

@@ -7,7 +7,8 @@ extension RecordEdit {
 
   /// The edits of places, each of which is a method of ``Place`` too.
   static var ofPlaces: [RecordEdit] {
-    [name, crop, join, days, reverse, despike, .hide, simplify, shift, course, summary]
+    let ofLines = [crop, join, days, reverse, despike, simplify, course, summary].map { $0.offered(for: .gpxPoints) }
+    return ofLines + [.hide.offered(for: .coordinate), shift, name]
   }
 
   private static var name: RecordEdit {

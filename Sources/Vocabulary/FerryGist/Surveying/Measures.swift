@@ -1,10 +1,10 @@
-@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryBasics
 
 /// How far a record's way goes, how long it takes and how much it climbs.
-struct Measures {
+package struct Measures {
   /// What tests and summaries call them.
-  static let names: [String] = ["distance", "duration", "climb"]
-  private static let titles: [String: String] = [
+  package static let names: [String] = ["distance", "duration", "climb"]
+  package static let titles: [String: String] = [
     "distance": "the distance, as in 20km", "duration": "the time without pauses, as in 2h",
     "climb": "the climb, as in 500m",
   ]
@@ -17,7 +17,7 @@ struct Measures {
   private(set) var spikes: [Spikes.Spike] = []
 
   /// Takes what a record says itself or, if it says nothing, works out the way from the positions and times of its line.
-  init(of record: any FacetedRecord, with fields: [RecordField]) {
+  package init(of record: any FacetedRecord, with fields: [RecordField]) {
     var gauge = WayGauge()
     let derived = record.derivedFields
     var lines: [RecordField.Sort: [[RecordField.Value]]] = [:]
@@ -50,7 +50,7 @@ struct Measures {
     values = values.filter(\.value.isFinite)
   }
 
-  var fields: [RecordField] {
+  package var fields: [RecordField] {
     Self.names.compactMap { name in
       values[name].map { RecordField(name, .unknown, .number($0), title: Self.titles[name]) }
     }

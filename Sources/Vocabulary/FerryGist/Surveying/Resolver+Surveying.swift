@@ -1,0 +1,45 @@
+@_spi(Plugins) import FerryBasics
+
+extension Resolver {
+  /// Reads the items whole, and says what is in them. It needs no record type.
+  ///
+  /// Where an item can be read in several ways, the one that finds the most counts.
+  ///
+  /// - Throws: `TransferError` if an item is malformed, or no plugin reads records in it.
+  public func survey(_ items: [ItemProvider], options: TransferOptions = TransferOptions()) async throws -> Survey {
+    var whole = Survey()
+    for item in items { whole.add(try await survey(item, options: options)) }
+    whole.edits = edits(suiting: whole.recordTypes, with: whole.facets)
+    return whole
+  }
+
+  private func survey(_ item: ItemProvider, options: TransferOptions) async throws -> Survey {
+    var surveys: [Survey] = []
+    var firstFailure: TransferError?
+    // Any picture can become a record, and so holds none.
+    for offer in item.singleOffers where offer.types.first?.conforms(to: .image) != true {
+      for reading in readings(of: offer) {
+        let survey = Locked(Survey())
+        do {
+          let report = try await inspect(offer, as: reading, options: options) { record in
+            survey.withLock { $0.add(record) }
+          }
+          survey.withLock { $0.losses = report.losses }
+          surveys.append(survey.withLock(\.self))
+        } catch let error as TransferError {
+          firstFailure = firstFailure ?? error
+        }
+      }
+    }
+    guard let best = surveys.max(by: { $0.richness < $1.richness }) else { throw firstFailure ?? cannotRead(item) }
+    return best
+  }
+
+  private func cannotRead(_ item: ItemProvider) -> TransferError {
+    let type = item.types.first ?? .data
+    let message = "\(item.label ?? "the input") is \(type.nameForPeople.withArticle), in which Ferry finds no records"
+    let names = commonTypes.filter { !$0.conforms(to: .image) }.compactMap(\.preferredExtension).sorted().withoutRepeats
+    return TransferError(
+      .noRoute, message, advice: types.advice[type] ?? names.listed.nonBlank.map { "it reads \($0), among others" })
+  }
+}
