@@ -43,6 +43,25 @@ with zipfile.ZipFile("bomb.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as 
 with zipfile.ZipFile("entries.zip", "w") as archive:
     for number in range(100001):
         archive.writestr(f"{number}.gpx", "")
+with zipfile.ZipFile("cards.zip", "w") as archive:
+    for number in range(100001):
+        archive.writestr(f"{number}.vcf", "BEGIN:VCARD\nFN:A\nEND:VCARD\n")
+def workbook(path, sheet, styles):
+    def relations(*kinds):
+        return "<Relationships>%s</Relationships>" % "".join(f'<Relationship Id="{k}" Type="a/{k}" Target="{k}"/>' for k in kinds)
+    parts = {
+        "[Content_Types].xml": "spreadsheetml.sheet.main", "_rels/.rels": relations("officeDocument"),
+        "_rels/officeDocument.rels": relations("worksheet", "styles"),
+        "officeDocument": '<workbook><sheets><sheet name="A" id="worksheet"/></sheets></workbook>',
+        "worksheet": f"<worksheet><sheetData>{sheet}</sheetData></worksheet>",
+        "styles": f"<styleSheet><cellXfs>{styles}</cellXfs></styleSheet>",
+    }
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+names = "".join(f'<row><c t="str"><v>{a}</v></c><c t="str"><v>{b}</v></c></row>' for a, b in [("Name", "Phone"), ("A", "5550100")])
+workbook("styles.xlsx", names, "".join(f'<xf numFmtId="0" fontId="{n}"/>' for n in range(2000000)))
+workbook("wide.xlsx", '<row><c r="XFD1"><v>1</v></c></row>' + "<row><c><v>1</v></c></row>" * 1000, "")
 open("entry.ldif.gz", "wb").write(gzip.compress(b"dn: cn=A\nobjectclass: person\ncn: A\n" + b"a: b\n" * 3000000))
 feature = b'{"type": "Feature", "geometry": {"type": "Point", "coordinates": [1, 2]}, "properties": {"a": ['
 open("array.geojson.gz", "wb").write(gzip.compress(feature + b"0," * 8000000 + b"0]}}"))
@@ -58,6 +77,10 @@ PYTHON
 refused bomb.gpx.gz unpacked-ratio
 refused bomb.zip unpacked-size
 refused entries.zip archive-entries
+refused cards.zip archive-entries
+refused styles.xlsx record-values
+/usr/bin/time -qf %M -o used "$ferry" convert wide.xlsx -qo narrow.xlsx
+expect "a cell in the last column" "yes" "$([ "$(cat used)" -le 131072 ] && echo yes)"
 refused shared.geocache archive-objects
 refused entry.ldif.gz record-values
 refused row.csv.gz record-values

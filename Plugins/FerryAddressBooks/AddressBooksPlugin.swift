@@ -33,7 +33,8 @@ public struct AddressBooksPlugin: Plugin {
 
   /// Adds the detector, the options, the readers and the writers.
   public func register(in registry: inout Registry) {
-    registry.add(common: .commaSeparatedText, .googleCSV, .outlookCSV)
+    registry.add(common: .googleCSV, for: "importing into Google Contacts")
+    registry.add(common: .outlookCSV, for: "importing into Outlook")
     // What fits depends on the card, so the writers report it value by value.
     let read = Fidelity(Contact.possibleFacets)
     let written = read.risking(.image, .contactOther, .contactVersion)

@@ -30,7 +30,7 @@ public struct CalendarPlugin: Plugin {
 
   /// Adds the detectors, the limits, the edit, and the handlers of ``CalendarEvent``.
   public func register(in registry: inout Registry) {
-    registry.add(common: .iCalendar, .commaSeparatedText)
+    registry.add(common: .iCalendar, for: "any calendar app")
     registry.add(CalendarEvent.self)
     registry.add(unreadable: TypeTree.system.type(extension: "vcs"), advice: Self.adviceOnVCalendar)
     registry.add(Detector([.jCal]) { $0.startsJSONArrays(with: "vcalendar") ? .jCal : nil })

@@ -27,7 +27,7 @@ public struct FITPlugin: Plugin {
 
   /// Adds the detector, the reader and the writer.
   public func register(in registry: inout Registry) {
-    registry.add(common: .fit)
+    registry.add(common: .fit, for: "Garmin and other sports devices")
     let fidelity = Fidelity([
       .name, .summary, .coordinate, .gpxElevation, .gpxTime, .gpxSymbol, .gpxType, .gpxPoints, .placeLaps,
       .placeActivity, .fitMessages,

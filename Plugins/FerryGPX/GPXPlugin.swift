@@ -52,7 +52,7 @@ public struct GPXPlugin: Plugin {
 
   /// Adds the GPX types, their detector and their handlers.
   public func register(in registry: inout Registry) {
-    registry.add(common: .gpx)
+    registry.add(common: .gpx, for: "most GPS devices and map apps")
     registry.add(GPX.Record.self)
     registry.add(Detector.gpx)
     registry.add(FormatOption.validGPX)

@@ -48,7 +48,7 @@ struct Feature {
     guard let parts = geometry.take("coordinates", \.elements), !parts.isEmpty else { return }
     switch type {
     case "Point": add(points: run([.array(parts)]))
-    case "MultiPoint" where hasTimes(forEachOf: parts.count):
+    case "MultiPoint" where hasValues(forEachOf: parts.count):
       isLog = true
       place.shapes.append(.track([run(parts)]))
     case "MultiPoint": add(points: run(parts))
@@ -59,8 +59,13 @@ struct Feature {
     }
   }
 
-  private func hasTimes(forEachOf count: Int) -> Bool {
-    arrays.contains { Points.column(named: $0.key) == "time" && $0.value.elements?.count == count }
+  /// Whether a list has a time or a reading for each of some points, or is as long as they are many.
+  private func hasValues(forEachOf count: Int) -> Bool {
+    let mostByChance = 16
+    return arrays.contains { array in
+      let isOfLogger = Points.column(named: array.key) == "time" || Points.Reading(named: array.key) != nil
+      return array.value.elements?.count == count && (isOfLogger || count > mostByChance)
+    }
   }
 
   private mutating func add(points: Points) {

@@ -37,7 +37,7 @@ public struct GeoJSONPlugin: Plugin {
 
   /// Adds the detector, the reader and the writer.
   public func register(in registry: inout Registry) {
-    registry.add(common: .geoJSON)
+    registry.add(common: .geoJSON, for: "web maps and GIS")
     let ofFeatures = Fidelity(Place.mapFacets + [.geoJSONMembers])
     let whole = Fidelity(Place.mapFacets + [.geoJSONMembers, .gpxMetadata])
     registry.add(Detector([.geoJSON, .geoJSONList], detect: Self.detect))

@@ -37,7 +37,7 @@ public struct KMLPlugin: Plugin {
 
   /// Adds the detectors, readers and writers.
   public func register(in registry: inout Registry) {
-    registry.add(common: .kml)
+    registry.add(common: .kml, for: "Google Earth and Google My Maps")
     let kept = Place.mapFacets + KML.ownFacets + [.gpxMetadata]
     registry.add(Detector([.kml]) { KML.format(of: $0) == nil ? nil : .kml })
     registry.add(Detector([.kmz], detect: KMZ.detect))

@@ -13,7 +13,7 @@ public struct MapPicturePlugin: Plugin {
 
   /// Adds the writer.
   public func register(in registry: inout Registry) {
-    registry.add(common: .svg)
+    registry.add(common: .svg, for: "printing and showing")
     let fidelity = Fidelity([]).risking(.name).approximating(
       .coordinate, .gpxPoints, .placeGeometry, .geocacheKind, because: "they were drawn"
     )

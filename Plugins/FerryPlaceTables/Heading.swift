@@ -112,6 +112,7 @@ struct Heading {
   static func namingAxes(_ texts: [String]) -> [String] {
     func columns(endingIn words: [Substring]) -> [(column: Int, start: String)] {
       texts.enumerated().compactMap { column, text in
+        guard words.contains(where: { text.asciiLowercased.containsBytes(of: String($0)) }) else { return nil }
         let own = HeadingWords(text).finerWords
         guard own.count > 1, let last = own.last, words.contains(last), !text.hasPrefix(propertyMark) else {
           return nil

@@ -9,7 +9,7 @@ struct Journey {
   /// One step in so many may be a receiver's glitch.
   private static let stepsPerGlitch: Int = 10
 
-  private var latest: (position: Coordinate, time: Date)?
+  private var latest: (position: Coordinate, time: Date?)?
   private var stepCount: Int = 0
   private var impossibleCount: Int = 0
 
@@ -17,15 +17,18 @@ struct Journey {
 
   mutating func add(_ position: Coordinate?, at time: Date?) {
     // A receiver without a fix says 0, 0.
-    guard let position, let time, position.latitude != 0 || position.longitude != 0 else { return }
+    guard let position, position.latitude != 0 || position.longitude != 0 else { return }
     defer { latest = (position, time) }
     guard let latest else { return }
-    let seconds = time.timeIntervalSince(latest.time)
-    // Times that are given to the minute may hide that much.
-    let longestTime = seconds + (time.timeIntervalSince1970.remainder(dividingBy: 60) == 0 ? 60 : 1)
-    stepCount += 1
-    if seconds < 0 || position.distance(to: latest.position) > min(longestTime * Self.fastestSpeed, Self.longestStep) {
-      impossibleCount += 1
+    var longestWay = Self.longestStep
+    var runsBackwards = false
+    if let time, let seconds = latest.time.map(time.timeIntervalSince) {
+      // Times that are given to the minute may hide that much.
+      let longestTime = seconds + (time.timeIntervalSince1970.remainder(dividingBy: 60) == 0 ? 60 : 1)
+      longestWay = min(longestTime * Self.fastestSpeed, longestWay)
+      runsBackwards = seconds < 0
     }
+    stepCount += 1
+    if runsBackwards || position.distance(to: latest.position) > longestWay { impossibleCount += 1 }
   }
 }

@@ -26,7 +26,6 @@ public struct PlaceTablesPlugin: Plugin {
 
   /// Adds the detector, the options, the readers and the writers.
   public func register(in registry: inout Registry) {
-    registry.add(common: .commaSeparatedText)
     let fidelity = Fidelity(Place.mapFacets + [.placeTableMargins])
     registry.add(Detector([.placesCSV], detect: Self.detect))
     registry.add(Detector([.placesCSV], detect: Self.detect).asSecondChoice)

@@ -27,7 +27,7 @@ public struct TCXPlugin: Plugin {
 
   /// Adds the detector, the reader and the writer.
   public func register(in registry: inout Registry) {
-    registry.add(common: .tcx)
+    registry.add(common: .tcx, for: "training apps")
     let fidelity = Fidelity([
       .name, .summary, .coordinate, .gpxElevation, .gpxTime, .gpxSymbol, .gpxType, .gpxPoints, .placeLaps,
       .placeActivity, .tcxDetails,

@@ -34,7 +34,7 @@ public struct TextPlugin: Plugin {
 
   /// Adds the text reader, the text form of a gist, and the handlers of URLs.
   public func register(in registry: inout Registry) {
-    registry.add(common: .plainText)
+    registry.add(common: .plainText, for: "reading and pasting")
     registry.add(Self.reader.ofProse)
     registry.add(Converter<Gist, String>.textForm)
     registry.add(Reader<URL>.uriList)

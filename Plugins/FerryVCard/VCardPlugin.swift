@@ -31,7 +31,7 @@ public struct VCardPlugin: Plugin {
 
   /// Adds the vCard types, their detectors and the handlers of ``Contact``.
   public func register(in registry: inout Registry) {
-    registry.add(common: .vCard)
+    registry.add(common: .vCard, for: "phones and address books")
     registry.add(Contact.self)
     registry.add(Detector([.vCard, .vCard21, .vCard3, .vCard4], detect: Self.detect))
     registry.add(Detector([.jCard]) { $0.startsJSONArrays(with: "vcard") ? .jCard : nil })

@@ -20,8 +20,8 @@ extension String {
   var escapingCodes: String {
     // U+FFFE and U+FFFF start with this byte.
     let startOfLastCharacters: UInt8 = 0xEF
-    let isPlain = !containsByte { $0 < .space || $0 == .underscore || $0 == startOfLastCharacters }
-    guard !isPlain else { return self }
+    let hasRareByte = containsByte { ($0 < .space && $0 != .lineFeed && $0 != .tab) || $0 == startOfLastCharacters }
+    guard hasRareByte || containsBytes(of: "_x") else { return self }
     let units = Array(utf16)
     let escaped = units.indices.flatMap { index -> [UInt16] in
       let unit = units[index]

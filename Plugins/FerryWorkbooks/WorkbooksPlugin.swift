@@ -37,7 +37,7 @@ public struct WorkbooksPlugin: Plugin {
 
   /// Adds the detector and the transcoders.
   public func register(in registry: inout Registry) {
-    registry.add(common: .xlsx)
+    registry.add(common: .xlsx, for: "Excel, Numbers and LibreOffice")
     registry.add(Detector([.xlsx, .oldWorkbook, .encryptedDocument], detect: Self.detect))
     registry.add(unreadable: .oldWorkbook, advice: CompoundFile.adviceOnOldWorkbook)
     registry.add(unreadable: .encryptedDocument, advice: CompoundFile.adviceOnEncryption)

@@ -91,6 +91,12 @@ struct CalendarTests: ToolSuite {
     ),
     ("ÉVÉNEMENT;DATE;HEURE\nBal;14 juillet 2025;20h30 - 23h", "Bal | 2025-07-14T20:30:00 | 2025-07-14T23:00:00"),
     ("Evento\tFecha\tHora\tDuración\nClase\t21/4/2025\t9:00\t90", "Clase | 2025-04-21T09:00:00 | 2025-04-21T10:30:00"),
+    ("Date,Time,Event\n13/09/2025,7:00-9:00 PM,Quiz", "Quiz | 2025-09-13T19:00:00 | 2025-09-13T21:00:00"),
+    ("Date,Time,Event\nSat 04/10/2025,11-1pm,Quiz", "Quiz | 2025-10-04T11:00:00 | 2025-10-04T13:00:00"),
+    ("Date,From,To,Event\n13/09/2025,10:00,2:00,Fair", "Fair | 2025-09-13T10:00:00 | 2025-09-13T14:00:00"),
+    ("Datum,Zeit,Termin\n13.9.2025,19-21 Uhr,Chor", "Chor | 2025-09-13T19:00:00 | 2025-09-13T21:00:00"),
+    ("Datum,Termin\n20.-22.03.2026,Fahrt", "Fahrt | 2026-03-20 | 2026-03-23"),
+    ("Date,KO,Home,Away,Phone\n13/09/2025,1500,A,B,5550100", "A – B | 2025-09-13T15:00:00 | 2025-09-13T15:00:00"),
     ("Event,When\nCamp,2025-08-01 to 2025-08-03", "Camp | 2025-08-01 | 2025-08-04"),
     ("Name,Date,Notes\nRent,2025-08-01,by transfer", "Rent | 2025-08-01 | 2025-08-02"),
   ])
@@ -99,6 +105,35 @@ struct CalendarTests: ToolSuite {
     let run = await ferry("convert @list.csv -o @list.ics")
     #expect(run.status == 0, "\(run.error)")
     #expect(try await agenda(in: "list.ics") == [expected])
+  }
+
+  @Test func endsAWeeklyClassOnItsEndDate() async throws {
+    _ = try scratch.write(
+      "Title,Start date,Start time,End date,End time,Repeats\nYoga,15/09/2025,18:00,29/09/2025,19:00,weekly",
+      to: "y.csv")
+    let ends = try await events(in: "y.csv").flatMap { $0.occurrences.prefix(9).map(\.end.description) }
+    #expect(ends == ["2025-09-15T19:00:00", "2025-09-22T19:00:00", "2025-09-29T19:00:00"])
+  }
+
+  @Test func mergesTwoSpellingsOfARuleAndKeepsItsMarks() async throws {
+    let series = "SUMMARY:Sync\nDTSTART:20250106T090000Z\nCLASS:PRIVATE\nRRULE:FREQ=WEEKLY"
+    let calledOff = "UID:a\nRECURRENCE-ID:20250113T090000Z\nDTSTART:20250113T090000Z\nSTATUS:CANCELLED"
+    _ = try scratch.write(
+      calendar("UID:a\n" + series, calledOff, "UID:b\n" + series + ";INTERVAL=1;BYDAY=MO;WKST=SU"), to: "two.ics")
+    let run = await ferry("convert @two.ics --unique --where status!=cancelled --edit keep=start -o @one.ics")
+    #expect(run.error.contains("merged 1 duplicate"))
+    let kept = try lines(of: "one.ics").filter {
+      ["CLASS", "STATUS", "SUMMARY", "RRULE"].contains(where: $0.hasPrefix)
+    }
+    #expect(kept == ["CLASS:PRIVATE", "RRULE:FREQ=WEEKLY", "STATUS:CANCELLED"])
+  }
+
+  @Test func writesAnAgendaWithItsChanges() async throws {
+    #expect(await ferry("convert @work.ics -o @work.txt").status == 0)
+    #expect(try lines(of: "work.txt").contains("Not on: 2025-03-24 09:00"))
+    #expect(
+      try lines(of: "work.txt").contains(
+        "Instead of 2025-03-31 09:00: 2025-04-01 14:00 to 15:00 Europe/Berlin, Standup (moved)"))
   }
 
   @Test func asksWhichOrderDatesHave() async throws {
@@ -275,7 +310,8 @@ struct CalendarTests: ToolSuite {
   }
 
   @Test(arguments: [
-    ("hide=47.5,11.25,500m", ["47.5", "Seeweg"]), ("drop=summary", ["boots"]), ("drop=attendee", ["ann@", "Berg"]),
+    ("hide=47.5,11.25,500m", ["47.5", "Seeweg"]), ("drop=summary", ["boots"]),
+    ("drop=title", ["Retreat", "Standup", "CALNAME"]), ("drop=attendee", ["ann@", "Berg"]),
     ("drop=location", ["Seeweg", "Garden"]),
     ("keep=name", ["boots", "47.5", "example.org", "VALARM", "Garden", "X-WR"]),
   ])

@@ -56,7 +56,7 @@ struct ProofTests: ToolSuite {
     try copy("maps/laps.fit", to: "laps.fit")
     let run = await ferry("convert @laps.fit -o @laps.gpx --verify")
     #expect(
-      run.error.contains("  verified 1 record with 23 values, as Ferry reads the input: it reads those, changed only"))
+      run.error.contains("  verified 1 record with 23 values: Ferry reads the same from the output as"))
     let picture = await ferry("convert @laps.fit -o @laps.svg --verify")
     #expect(picture.status == 2)
     #expect(picture.error.contains("no plugin reads it back"))

@@ -131,6 +131,22 @@ extension TableSpellingTests {
     #expect(try scratch.read("report.json").contains("30002"))
   }
 
+  @Test func farSummitsWithoutTimesAreWaypoints() async throws {
+    let said = try await convert("Peak,Lat,Lon,Time\nWhitney,36.578,-118.292,\nRainier,46.852,-121.760,\n").said
+    #expect(said.contains("2 waypoints"), "\(said)")
+  }
+
+  @Test func theMembersOfAGroupShareOneField() async throws {
+    let members = (1...3).map { "MEMBER:mailto:member\($0)@example.org\r\n" }.joined()
+    _ = try scratch.write(
+      "BEGIN:VCARD\r\nVERSION:4.0\r\nKIND:group\r\nFN:Club\r\n\(members)END:VCARD\r\n", to: "in.vcf")
+    let run = await ferry("convert @in.vcf --to google-csv -o @out.csv --verify")
+    #expect(run.status == 0, "\(run.error)")
+    #expect(try scratch.read("out.csv").contains("member1@example.org ::: mailto:member2"))
+    #expect(await ferry("convert @out.csv --to vcf4 -o @back.vcf").status == 0)
+    #expect(try scratch.read("back.vcf").contains(members))
+  }
+
   @Test func aWorkbookCountsItsRowsThereAndBack() async throws {
     _ = try scratch.write("a,b\n1,2\n\n3,4\n", to: "in.csv")
     for command in ["convert @in.csv -o @out.xlsx", "convert @out.xlsx -o @back.csv"] {

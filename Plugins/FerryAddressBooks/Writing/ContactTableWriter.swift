@@ -21,7 +21,6 @@ final class ContactTableWriter: OriginalWriter {
   private var builder: RowBuilder
   private var columns: [RowBuilder.Cell.Destination: Int] = [:]
   private var ranks: [String: Rank] = [:]
-  private var row: [String] = []
   private var mirror: OwnContactRows?
   private var isEmpty: Bool = true
 
@@ -75,7 +74,8 @@ final class ContactTableWriter: OriginalWriter {
       context.report(.invented, .name, "an empty row would be no contact")
       builder.fill(from: Contact(formattedName: "Unnamed"))
     }
-    row.removeAll(keepingCapacity: true)
+    var row = [String]()
+    row.reserveCapacity(2 * builder.cells.count)
     for cell in builder.cells {
       let column = column(at: cell.destination)
       while row.count <= column { row.append("") }

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryVCard
 
 /// What the groups of a card say of their properties.
 struct PropertyGroups {
@@ -11,7 +12,7 @@ struct PropertyGroups {
 
     mutating func add(_ property: Contact.Property) {
       if property.isAppleRemark { hasRemarks = true } else { size += 1 }
-      if label == nil, property.name.asciiUppercased == "X-ABLABEL" { label = property.text }
+      if label == nil, property.key == "X-ABLABEL" { label = property.text }
     }
   }
 
@@ -66,6 +67,7 @@ extension Contact.Property {
 
   /// A type that is a label of the user's own, or one that a label cannot say together with others.
   var customType: String? {
+    guard !types.allSatisfy(Self.standardTypes.contains) else { return nil }
     let type = self["TYPE"].first { !Self.standardTypes.contains($0.asciiLowercased) }
     return type.map { $0.asciiLowercased.hasPrefix("x-") ? String($0.dropFirst(2)) : $0 }
   }

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryVCard
 
 /// Puts a card's values into the columns of a layout, and reports each one that finds no room.
 struct RowBuilder {
@@ -69,10 +70,12 @@ struct RowBuilder {
     var notes: [String] = []
     var nicknames: [String] = []
     var categories: [String] = []
+    var members: [Contact.Property] = []
     var firstOnes: [(name: String, property: Contact.Property)] = []
     for property in card.properties where !property.isBlank {
-      let name = property.name.asciiUppercased
-      let first = firstOnes.first { $0.name == name }?.property
+      let name = property.key
+      let mayMatter = !firstOnes.isEmpty && Self.firstOnesMatter.contains(name)
+      let first = mayMatter ? firstOnes.first { $0.name == name }?.property : nil
       // A linked photo does not make an embedded one a further one.
       let isLinkedPhoto = name == "PHOTO" && property["ENCODING"].isEmpty
       if first == nil, !isLinkedPhoto, Self.firstOnesMatter.contains(name) { firstOnes.append((name, property)) }
@@ -96,6 +99,7 @@ struct RowBuilder {
         isPlaced = addBlock(.address, [(.street, property.text)], label: type, property)
         if isPlaced { report(.approximated, property, "it will read back as a street") }
       case "X-MS-TEL" where addOutlookPhone(property): continue
+      case "X-ADDRESSBOOKSERVER-MEMBER" where hasSlots(for: .custom): members.append(property)
       case "NOTE": notes.append(property.text)
       case "NICKNAME": nicknames += property.components.joined()
       case "CATEGORIES": categories += property.components.joined()
@@ -111,6 +115,11 @@ struct RowBuilder {
       } else if label != nil || property.hasTellingParameters {
         report(.approximated, property, "a table has no room for its label or its parameters")
       }
+    }
+    // A block for each member would give every row of the table as many.
+    if let first = members.first {
+      _ = addBlock(
+        .custom, [(.value(.custom), members.map(\.escapedValue).joined(separator: " ::: "))], label: first.name, first)
     }
     add(notes: notes)
     add(nicknames, as: .nicknames, .contactNicknames)
@@ -179,7 +188,7 @@ struct RowBuilder {
   }
 
   private mutating func addSingle(_ property: Contact.Property, named name: String) -> Bool {
-    let card = Contact(properties: [property])
+    var card: Contact { Contact(properties: [property]) }
     switch name {
     case "ORG":
       let units = card.organization
@@ -239,7 +248,7 @@ struct RowBuilder {
   private mutating func addLabeled(_ property: Contact.Property, named name: String, groupLabel: String?) -> Bool {
     let customType = property.customType
     var types: [String] = []
-    for type in property["TYPE"].lazy.map(\.asciiLowercased) where !Self.plainTypes.contains(type) {
+    for type in property.types where !Self.plainTypes.contains(type) {
       types.append(type)
     }
     // Labels have the place before the device, as in `work fax`.
@@ -292,7 +301,7 @@ struct RowBuilder {
     let all = shelves[kind.rawValue].slots
     guard let first = all.first else { return false }
     let facet = kind.facet
-    let isPreferred = property["TYPE"].contains { $0.asciiLowercased == "pref" }
+    let isPreferred = property.types.contains("pref")
     var labelText = ""
     var slot = 0
     if first.isNumbered {

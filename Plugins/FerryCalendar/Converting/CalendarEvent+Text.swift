@@ -6,14 +6,17 @@ extension Converter<CalendarEvent, String> {
     let fidelity = Fidelity([
       .name, .summary, .coordinate, .link, .time, .eventZone, .eventLocation, .eventRule, .eventColumns,
     ])
-    return Converter(keeps: fidelity) { event, context in
+    return Converter(keeps: fidelity.approximating(.eventChanges, because: "text has only their times and titles")) {
+      event, context in
       let main = event.main
-      let lines =
-        [event.title, event.timeText(in: context.value(of: .zone))]
-        + main.all(.due).map { "Due: \(event.time(of: $0)?.shownText ?? $0.value)" }
-        + main.all(.rule).map { "Repeats: \($0.value)" }
-        + [event.location, event.coordinate?.description, event.link]
-        + main.all(.column).map { "\($0.heading): \($0.text)" } + [event.notes]
+      var lines: [String?] = [event.title, event.isCancelled ? "Cancelled" : nil]
+      lines.append(event.timeText(in: context.value(of: .zone)))
+      lines += main.all(.due).map { "Due: \(event.time(of: $0)?.shownText ?? $0.value)" }
+      lines += main.all(.rule).map { "Repeats: \($0.value)" }
+      lines += event.linesOfChanges.map(Optional.some)
+      lines += [event.location, event.coordinate?.description, event.link]
+      lines += main.all(.column).map { "\($0.heading): \($0.text)" }
+      lines.append(event.notes)
       let text = lines.compactMap { $0?.trimmed.nonBlank }.joined(separator: "\n")
       if text != text.printable { context.report(.approximated, .summary, "control characters became spaces") }
       return text.printable.nonBlank.map { $0 + "\n" }
@@ -23,6 +26,25 @@ extension Converter<CalendarEvent, String> {
 }
 
 extension CalendarEvent {
+  /// A line for each occurrence that its rule does not tell rightly.
+  fileprivate var linesOfChanges: [String] {
+    let frame = start
+    func shown(_ time: EventTime) -> String {
+      (time.isDay ? time : time.naming(occurrenceLike: frame ?? time)).clockText
+    }
+
+    var lines = exceptions.map { "Not on: \(shown($0))" }
+    lines += main.all(.extraDates).flatMap(periods).map { "Also on: \(shown($0.start))" }
+    for index in versions.current.dropFirst() {
+      var single = CalendarEvent(components: [components[index]])
+      single.zones = zones
+      let original = single.main.first(.replacedStart).flatMap(time).map(shown)
+      let now = [single.timeText(in: nil), single.title].compactMap(\.self).joined(separator: ", ")
+      lines.append(original.map { single.isCancelled ? "Not on: \($0)" : "Instead of \($0): \(now)" } ?? "Also: \(now)")
+    }
+    return lines
+  }
+
   /// `2024-05-01 09:00 to 10:00 Europe/Berlin`, or `2024-05-01 to 2024-05-03` with the last day.
   fileprivate func timeText(in shownZone: TimeZone?) -> String? {
     guard main.has(.start), let first = Occurrence(of: main, in: self) else { return main.first(.start)?.value }

@@ -41,7 +41,8 @@ extension CalendarEvent: FacetedRecord {
   public var formatDetails: [RecordField] {
     guard !isHeader else {
       let scale = main.properties.filter { $0.name == "CALSCALE" && $0.value.asciiUppercased != "GREGORIAN" }
-      return scale.flatMap(Self.fields(ofCalendar:)) + main.components.map(Self.field(ofZone:))
+      return scale.flatMap(Self.fields(ofCalendar:))
+        + main.components.filter { !$0.isMadeByFerry }.map(Self.field(ofZone:))
     }
     let outdated = versions.outdated.flatMap {
       ComponentFields(of: components[$0], in: self, owner: "an older version").all
@@ -78,17 +79,16 @@ extension CalendarEvent: FacetedRecord {
   /// Each calendar stands by itself.
   public var startsDocument: Bool { isHeader }
 
-  /// An address in lower case, and a rule's parts in one order.
+  /// An address or a status in lower case.
   public static func meaning(of field: RecordField) -> String? {
     switch field.name {
     case "attendee", "organizer", "status", "privacy": field.value.text?.asciiLowercased
-    case "rule": field.value.text.flatMap(RecurrenceRule.init)?.comparableText
     default: nil
     }
   }
 
   private static let calendarTopic: RecordField.Topic = .init(
-    "calendar", .calendarDetails, title: "its name and settings", role: .fileDetail)
+    "calendar", .calendarDetails, title: "the calendar's settings", role: .fileDetail)
 
   static func fields(ofCalendar property: CalendarProperty) -> [RecordField] {
     let parameters = property.parameters.map { ("\(property.name).\($0.name)", $0.values.joined(separator: ",")) }

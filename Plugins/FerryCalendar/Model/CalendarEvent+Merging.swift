@@ -4,7 +4,7 @@ extension CalendarEvent: MergeableRecord {
   /// Its id and, since an import may give it another, its title with its time, its rule and its location.
   public var mergeKeys: [String] {
     guard !isHeader else { return [] }
-    let rule = main.all(.rule).map { RecurrenceRule($0.value)?.comparableText ?? $0.value }
+    let rule = main.all(.rule).map { RecurrenceRule($0.value)?.comparableText(from: start) ?? $0.value }
     let place = location?.trimmed.lowercased() ?? ""
     let content = likenesses.map { ([$0, end?.comparableText ?? "", place] + rule).joined(separator: "\n") }
     return (identifier.map { ["id \($0)"] } ?? []) + content

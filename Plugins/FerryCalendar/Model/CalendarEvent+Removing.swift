@@ -3,14 +3,15 @@
 extension CalendarEvent: RedactableRecord, HideableRecord {
   /// Takes out the properties and the parameters of the fields, in all of its components.
   ///
-  /// When it takes place stays unless that is dropped by name, and it cannot be without its start.
+  /// When it takes place, and whether it is private or free time, stay unless they are dropped by name. It cannot be without its start.
   public mutating func removeFields(_ selection: FieldSelection, _ context: HandlerContext) -> Bool {
     if selection.dropsByName, !isHeader, ["start", "time"].contains(where: selection.removesField) { return false }
-    remove { component, fields in
+    remove { [isHeader] component, fields in
       let own = selection.applied(to: fields.all)
       return fields.all.indices.filter { index in
         let field = fields.all[index]
-        if !selection.dropsByName, field.isOfTiming || (field.name == "status" && component.isCancelled) {
+        if isHeader, field.namesInEvents.contains(where: selection.removesField) { return true }
+        if !selection.dropsByName, field.isOfTiming || field.isCaution(in: component) {
           return false
         }
         if field.name == "location.map", own.removesPosition { return true }
@@ -62,6 +63,18 @@ extension CalendarComponent {
 }
 
 extension RecordField {
+  /// Whether an event would seem more public, or to take up more time, without it.
+  fileprivate func isCaution(in component: CalendarComponent) -> Bool {
+    name == "privacy" || name == "TRANSP" || (name == "status" && component.isCancelled)
+  }
+
+  /// What a calendar's own property would be called in an event. Google names a calendar by its owner's address.
+  fileprivate var namesInEvents: [String] {
+    let people = value.text?.containsBytes(of: "@") == true ? ["organizer", "organizers", "attendee", "attendees"] : []
+    if name.hasSuffix("DESC") || name == "DESCRIPTION" { return people + ["summary", "description"] }
+    return people + (name.hasSuffix("NAME") ? ["name", "title"] : [])
+  }
+
   /// Whether an event would take place at other times without it.
   fileprivate var isOfTiming: Bool {
     sort == .time || ["rule", "zone", "EXRULE", "SEQUENCE", "replaces.RANGE"].contains(name)

@@ -18,7 +18,7 @@ struct ComponentFields {
   private static let usualValues: [String: String] = ["TRANSP": "OPAQUE", "PRIORITY": "0"]
   private static let bookkeepingNames: Set<String> = ["CREATED", "LAST-MODIFIED", "SEQUENCE"]
   private static let bookkeeping: RecordField.Topic = .init(
-    "history", .eventOther, title: "ids and times of change", role: .fileDetail)
+    "history", .eventOther, title: "the events' history", role: .fileDetail)
   /// The parameters that a field has taken in, or that only say how a value is spelled.
   private static let spellingParameters: Set<String> = ["TZID", "VALUE"]
   private static let usualValueTypes: Set<String> = ["DATE", "DATE-TIME", "PERIOD", "DURATION", "TEXT", "URI"]
@@ -40,9 +40,10 @@ struct ComponentFields {
     all.reserveCapacity(component.properties.count + 1)
     sources.reserveCapacity(component.properties.count + 1)
     let first = Occurrence(of: component, in: event)
+    var roles: Set<CalendarProperty.Role> = []
     let position = component.coordinate
     for (index, property) in component.properties.enumerated() where !property.value.isEmpty {
-      let isFirst = component.index(of: property.role) == index
+      let isFirst = roles.insert(property.role).inserted
       let name = addValues(of: property, at: .property(index), isFirst: isFirst, first, frame: frame ?? first?.start)
       if property.role == .appleLocation, isFirst, component.first(.position)?.coordinate == nil, let position {
         add("position", .coordinate, position.fieldValue, from: .property(index))
@@ -57,7 +58,7 @@ struct ComponentFields {
     var fields: [RecordField] = []
     component.forEachProperty { property in
       if property.role == .stamp, property.value != CalendarWriter.stamp {
-        fields.add("stamp", .eventOther, text: property.value, title: "times of export")
+        fields.append(RecordField("stamp", about: bookkeeping, .text(property.value)))
       }
       if let name = property.head.zoneName, !property.role.isOfRepetition, property.role != .replacedStart {
         fields.add("zone.name", .eventZone, text: event.zone(named: name).usualName)
@@ -91,9 +92,12 @@ struct ComponentFields {
     case .location where isFirst: return add("location", property.text)
     case .appleLocation: return add("location.map", property.text, title: "places on Apple's map")
     case .link where isFirst: return add("link", property.text.trimmed)
+    // That one occurrence was called off is no status of its series.
+    case .status where owner != nil && first?.component.isCancelled == true:
+      return add("called-off", owner, title: "cancellations")
     case .status: return add("status", property.text.trimmed, title: "statuses")
     case .privacy: return add("privacy", property.text.trimmed, title: "privacy")
-    case .rule: return add("rule", RecurrenceRule(property.value)?.description ?? property.value)
+    case .rule: return add("rule", RecurrenceRule(property.value)?.comparableText(from: first?.start) ?? property.value)
     case .column: return add(property.heading, property.text, title: "'\(property.heading.excerpt)'")
     case .stamp: return nil
     case .identifier:
@@ -157,6 +161,7 @@ struct ComponentFields {
       let title =
         switch parameter.name {
         case _ where isName: "names of \(name)s"
+        case "FMTTYPE" where property.role == .formattedNotes: "formatted descriptions"
         case "PARTSTAT": "answers of \(name)s"
         default: isPerson ? "details of \(name)s" : "\(parameter.name) of \(property.name)"
         }

@@ -26,7 +26,10 @@ struct CalendarLines {
 
   /// The next line that is not blank. With `skims`, only `BEGIN`, `END` and `UID` need be read.
   mutating func next(skims: Bool) throws -> Line? {
-    if skims { try input.skipLines { $0.isASCIILetter && !$0.isOne(of: "BEUbeu") } }
+    if skims {
+      try input.skipLines { $0.isASCIILetter && !$0.isOne(of: "BEUbeu") }
+      number = input.linesRead
+    }
     repeat {
       guard let start = try input.readUnfolded(into: &line) else { return nil }
       number = start

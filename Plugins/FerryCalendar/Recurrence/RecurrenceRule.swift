@@ -99,11 +99,24 @@ public struct RecurrenceRule: Hashable, Sendable, CustomStringConvertible {
     }
   }
 
-  /// Its parts in one order and without those that go without saying, so that equal rules have equal texts.
-  var comparableText: String {
-    let usual =
-      ["INTERVAL=1", "WKST=MO"] + (interval == 1 && lists[.weeks] == nil ? ["WKST=\(firstWeekday.code)"] : [])
-    return description.split(unescaped: .semicolon).filter { !usual.contains($0) }.sorted().joined(separator: ";")
+  /// Its parts in one order, without those that go without saying for a series from `start`. Equal rules have equal texts.
+  func comparableText(from start: EventTime?) -> String {
+    var usual = ["INTERVAL=1", "WKST=MO"]
+    if lists[.weeks] == nil, interval == 1 || days.count <= 1 { usual.append("WKST=\(firstWeekday.code)") }
+    if let day = start?.wallTime.day {
+      let (_, month, dayOfMonth) = day.components
+      let namesOnlyDate = days.isEmpty && Set(lists.keys).isSubset(of: [.months, .daysOfMonth])
+      switch frequency {
+      case .weekly where lists[.daysOfMonth] == nil: usual.append("BYDAY=\(day.weekday.code)")
+      case .monthly where namesOnlyDate: usual.append("BYMONTHDAY=\(dayOfMonth)")
+      case .yearly
+      where namesOnlyDate && lists[.months] == [month] && lists[.daysOfMonth] ?? [dayOfMonth] == [dayOfMonth]:
+        usual += ["BYMONTH=\(month)", "BYMONTHDAY=\(dayOfMonth)"]
+      default: break
+      }
+    }
+    let parts = description.split(unescaped: .semicolon).filter { !usual.contains($0) }.sorted()
+    return (parts.filter { $0.hasPrefix("FREQ") } + parts.filter { !$0.hasPrefix("FREQ") }).joined(separator: ";")
   }
 
   private mutating func take(_ name: String, _ value: String) -> Bool {

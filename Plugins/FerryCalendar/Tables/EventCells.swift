@@ -4,14 +4,21 @@
 struct EventCells {
   private(set) var cells: [EventColumn: String] = [:]
   private let event: CalendarEvent
+  /// The start of the series.
+  private let frame: EventTime?
 
   /// - Parameters:
   ///   - component: The component.
   ///   - event: The event that it is of.
+  ///   - frame: The start of that.
   ///   - zone: The zone that the user wants the times in. A series keeps its own, by whose clocks it repeats.
   ///   - context: Where a repair is reported.
-  init(of component: CalendarComponent, in event: CalendarEvent, shownIn zone: EventZone?, _ context: HandlerContext) {
+  init(
+    of component: CalendarComponent, in event: CalendarEvent, frame: EventTime?, shownIn zone: EventZone?,
+    _ context: HandlerContext
+  ) {
     self.event = event
+    self.frame = frame
     let single = CalendarEvent(components: [component])
     cells[.title] = single.title
     cells[.location] = single.location
@@ -44,7 +51,7 @@ struct EventCells {
     cells[.startClock] = start.isDay ? nil : start.wallTime.shortClockText
     if !component.has(.due) { addEnd(of: first, after: start, shownIn: zone) }
     cells[.rule] = component.all(.rule).map(\.value).joined(separator: "\n")
-    let frame = component.isOverride ? event.start ?? start : first.start
+    let frame = component.isOverride ? frame ?? start : first.start
     for (column, role) in [
       (EventColumn.exceptions, CalendarProperty.Role.exceptions), (.extraDates, .extraDates),
       (.replacedStart, .replacedStart),
@@ -66,6 +73,8 @@ struct EventCells {
     cells[.endDay] = end.wallTime.day.description
     cells[.endClock] = end.wallTime.shortClockText
     cells[.endZone] = end.zoneText == start.zoneText ? nil : end.zoneText
+    // What was called off must not count in a sum of hours.
+    guard !first.component.isCancelled else { return }
     let hours = Double(EventLength(from: first.start, to: first.end).nominalSeconds) / 3600
     cells[.hours] = ((hours * 10_000).rounded() / 10_000).shortDecimalText
   }

@@ -40,7 +40,7 @@ enum EventColumn: CaseIterable {
     case .zone: "Time zone, zone, zeitzone, fuseau horaire, zona horaria"
     case .endZone: "End time zone"
     case .location:
-      "Location, venue, where, place, ground, ort, wo, treffpunkt, spielort, lieu, emplacement, ou, lugar, ubicacion, donde, locatie"
+      "Location, venue, where, place, ground, stadium, stadion, stade, estadio, ort, wo, treffpunkt, spielort, lieu, emplacement, ou, lugar, ubicacion, donde, locatie"
     case .notes:
       """
       Description, notes, note, details, comment, comments, beschreibung, notizen, notiz, bemerkung, bemerkungen, remarques, \
@@ -92,11 +92,13 @@ enum EventColumn: CaseIterable {
 struct EventColumns {
   /// Headings that tables of people or of anything else have as well.
   private static let vagueKeys: Set<String> = ["name", "nom", "nombre", "summary", "activity", "bezeichnung"]
-  /// Headings of which other families make more.
-  private static let foreignWords: Set<Substring> = [
-    "lat", "latitude", "breite", "latitud", "wkt", "phone", "telefon", "telephone", "telefono", "mobile", "email",
-    "mail",
-    "surname", "nachname", "vorname", "birthday", "geburtstag",
+  /// The words in headings of which other families make more.
+  private static let placeWords: Set<Substring> = ["lat", "latitude", "breite", "latitud", "wkt"]
+  private static let personWords: Set<Substring> = ["name", "nom", "nombre", "surname", "nachname", "vorname"]
+  private static let contactWords: Set<Substring> = [
+    "phone", "telefon", "telephone", "telefono", "mobile", "email", "mail", "surname", "nachname", "vorname",
+    "birthday",
+    "geburtstag",
   ]
   /// Google's layout has the month first.
   private static let googleKeys: Set<String> = [
@@ -140,8 +142,11 @@ struct EventColumns {
   /// Whether no other family would make more of the table, and it is no mere list of dated things.
   var areSurelyOfEvents: Bool {
     let isOwnLayout = keys.starts(with: ["title", "startdate", "starttime"])
-    let isForeign =
-      self[.position] != nil || headings.contains { !Self.foreignWords.isDisjoint(with: HeadingWords($0).finerWords) }
+    let words = Set(headings.flatMap { HeadingWords($0).finerWords })
+    // A phone number beside a match is its referee's. Beside a name or a job's title, the row is a person.
+    let namesPeople = self[.title].map { keys[$0] == "title" } == true || !words.isDisjoint(with: Self.personWords)
+    let isOfPeople = namesPeople && !words.isDisjoint(with: Self.contactWords)
+    let isForeign = self[.position] != nil || isOfPeople || !words.isDisjoint(with: Self.placeWords)
     let hasTitle = self[.title].map { !Self.vagueKeys.contains(keys[$0]) } ?? (self[.home] ?? self[.opponent] != nil)
     return isOwnLayout || (hasTitle && !isForeign)
   }
@@ -163,29 +168,21 @@ struct EventColumns {
     if column == .position { return cells.contains { (try? Coordinate(parsing: $0)) != nil } ? column : nil }
     guard isOfStart || column == .endDay || column == .endClock else { return column }
     if cells.contains(where: { $0.ends.contains(where: \.spellsDay) }) { return isOfStart ? .startDay : .endDay }
-    guard cells.contains(where: { TypedClock(cell: $0.ends[0]) != nil }) else { return nil }
+    guard cells.contains(where: { ClockCell.range(in: $0) != nil }) else { return nil }
     return isOfStart ? .startClock : .endClock
   }
 }
 
 extension String {
-  /// The two ends of `19:00-21:00` or `1.5.2024 – 3.5.2024`, or else the text itself.
+  /// The two ends of `19:00-21:00`, `1.5.2024 – 3.5.2024` or `20-22 Sep 2025`, or else the text itself.
   var ends: [String] {
-    let isClockRange = utf8.count { $0 == .hyphen } == 1 && TypedClock(cell: String(prefix { $0 != "-" })) != nil
-    for separator in ["–", " - ", " to ", " bis ", " à ", " au ", " a "] + (isClockRange ? ["-"] : []) {
-      if let (first, last) = parted(at: separator) { return [first.trimmed, last.trimmed] }
+    let hasOneHyphen = utf8.count { $0 == .hyphen } == 1
+    for separator in ["–", " - ", " to ", " bis ", " à ", " au ", " a "] + (hasOneHyphen ? ["-"] : []) {
+      guard case (let first, let last)? = parted(at: separator).map({ ($0.trimmed, $1.trimmed) }) else { continue }
+      let day = first.prefix(while: \.isNumber)
+      let isBareDay = (1...2).contains(day.count) && first.count <= day.count + 1 && last.spellsDay
+      return [isBareDay ? String(day + last.drop(while: \.isNumber)) : first, last]
     }
     return [self]
-  }
-}
-
-extension TypedClock {
-  /// In a column of times, `19.30` is one too.
-  init?(cell: String) {
-    let isDotted = cell.utf8.count { $0 == .period } == 1 && cell.utf8.first?.isASCIIDigit == true
-    guard let clock = TypedClock(cell) ?? (isDotted ? TypedClock(cell.replacing(".", with: ":")) : nil) else {
-      return nil
-    }
-    self = clock
   }
 }

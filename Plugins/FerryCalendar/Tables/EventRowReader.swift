@@ -39,6 +39,8 @@ struct EventRowReader {
 
   let columns: EventColumns
   var spelling: TableSpelling
+  /// What is wrong with the times of the latest row.
+  private(set) var doubts: [String] = []
   private let usualZone: EventZone?
   private var zones: [String: EventZone] = [:]
   private var cells: RowClaims = RowClaims([])
@@ -54,6 +56,7 @@ struct EventRowReader {
   /// What cannot be read as what its heading says stays a text under that.
   mutating func event(of row: [String]) throws(Fault) -> CalendarEvent {
     cells = RowClaims(row)
+    doubts = []
     event = CalendarEvent(components: [])
     let kind = cells.take(columns[.kind]) { text in
       Self.kinds.first { $0.key == text }?.value ?? (text.hasPrefix("V") && text.isCalendarName ? text : nil)
@@ -108,13 +111,19 @@ extension EventRowReader {
     let frame = takeFrame(.zone) ?? usualZone.map { .zoned(.earliest, $0) } ?? .floating(.earliest)
     let endFrame = takeFrame(.endZone) ?? frame
     let isAllDay = takeFlag(.isAllDay) == true
-    let (first, rangeEnd) = try takeTime(.startDay, .startClock)
-    if let due = try takeTime(.due, nil).first { add(.due, at: time(due, like: frame)) }
-    guard let first else {
+    if let due = try takeDays(.due).first { add(.due, at: time(due, like: frame)) }
+    guard case (let first, var last)? = try takeSpan() else {
       guard mayLackStart else { throw Fault(reason: "it has no date") }
       return
     }
-    let last = try takeTime(.endDay, .endClock, on: first).first ?? rangeEnd
+    var rules = takeRules()
+    if let frequency = rules.inWords, let end = last, first.day.distance(to: end.day) >= frequency.fewestDays {
+      // A weekly class that ends in December does not last until then each time.
+      let until = WallTime(end.day.advanced(by: 1), second: -1)
+      let instant = frame.showing(until).date.map(EventTime.utc) ?? .floating(until)
+      rules.texts[0] += ";UNTIL=" + (first.clock == nil || isAllDay ? .day(end.day) : instant).spelling
+      last = end.clock.map(first.at)
+    }
     let start = isAllDay ? .day(first.day) : time(first, like: frame)
     add(.start, at: start)
     let length = takeLength()
@@ -134,8 +143,9 @@ extension EventRowReader {
     } else if let length {
       add(.end, at: start.advanced(bySeconds: length))
     }
-    addRepetition(from: start)
-    addReminder(before: start, like: frame)
+    component.properties += rules.texts.map { CalendarProperty(.rule, value: $0) }
+    addChanges(from: start)
+    addReminder(before: start)
   }
 
   private func end(_ last: TypedTime, like frame: EventTime, after start: EventTime) throws(Fault) -> EventTime {
@@ -148,33 +158,51 @@ extension EventRowReader {
     return EventLength(days: 1).end(from: end)
   }
 
-  /// The time in a column of days and one of clocks, and the end if either has a range.
-  private mutating func takeTime(_ dayColumn: EventColumn, _ clockColumn: EventColumn?, on start: TypedTime? = nil)
-    throws(Fault) -> (first: TypedTime?, last: TypedTime?)
-  {
-    var days: [TypedTime] = []
-    if let text = cells.take(columns[dayColumn])?.trimmed {
-      do {
-        days = [try day(text, in: dayColumn)]
-      } catch {
-        guard text.ends.count > 1 else { throw error }
-        days = [try day(text.ends[0], in: dayColumn)]
-        if let clock = TypedClock(cell: text.ends[1]) {
-          days.append(days[0].at(clock))
-        } else {
-          days.append(try day(text.ends[1], in: dayColumn))
-        }
+  /// The start and the end, from columns of days and of times, any of which may hold a range.
+  private mutating func takeSpan() throws(Fault) -> (first: TypedTime, last: TypedTime?)? {
+    let days = try takeDays(.startDay) + takeDays(.endDay)
+    guard var first = days.first else { return nil }
+    var last = days.count > 1 ? days.last : nil
+    let clocks = takeClocks(.startClock)
+    guard let end = takeClocks(.endClock)?.start ?? clocks?.end else {
+      return (clocks.map { first.at($0.start.clock) } ?? first, last)
+    }
+    var endClock = end.clock
+    if let start = clocks?.start {
+      let isOfOneDay = last?.day ?? first.day == first.day
+      let settled = isOfOneDay ? ClockCell.settled(start: start, end: end) : (start.clock, end.clock)
+      first = first.at(settled.0)
+      endClock = settled.1
+    }
+    last = (last ?? first).at(endClock)
+    return (first, last)
+  }
+
+  /// The day in a cell, or the two of a range. Each may have a time of day.
+  private mutating func takeDays(_ column: EventColumn) throws(Fault) -> [TypedTime] {
+    guard let text = cells.take(columns[column])?.trimmed else { return [] }
+    do {
+      return [try day(text, in: column)]
+    } catch {
+      guard case let ends = text.ends, ends.count > 1, ends[0].spellsDay else { throw error }
+      let first = try day(ends[0], in: column)
+      guard let end = ClockCell(ends[1]) else { return [first, try day(ends[1], in: column)] }
+      guard let start = ends[0].split(separator: " ").last.flatMap({ ClockCell(String($0)) }) else {
+        return [first, first.at(end.clock)]
       }
+      let settled = ClockCell.settled(start: start, end: end)
+      return [first.at(settled.start), first.at(settled.end)]
     }
-    guard let first = days.first ?? start else { return (nil, nil) }
-    // A time such as `TBC` stays a text, beside an event of the whole day.
-    let clocks = cells.take(clockColumn.flatMap { columns[$0] }) { text -> [TypedClock]? in
-      let read = text.trimmed.ends.map(TypedClock.init(cell:))
-      return read.contains(nil) ? TypedClock(cell: text).map { [$0] } : read.compactMap(\.self)
+  }
+
+  /// A time such as `TBC` stays a text.
+  private mutating func takeClocks(_ column: EventColumn) -> (start: ClockCell, end: ClockCell?)? {
+    if let clocks = cells.take(columns[column], ClockCell.range) { return clocks }
+    if let text = cells[columns[column]] {
+      doubts.append(
+        "'\(text.excerpt)' is no time" + (column == .startClock ? ", so the event takes its whole day" : ""))
     }
-    guard let clocks else { return (days.first, days.dropFirst().first) }
-    let last = clocks.count > 1 ? (days.last ?? first).at(clocks[1]) : days.dropFirst().first
-    return (first.at(clocks[0]), last)
+    return nil
   }
 
   private func day(_ text: String, in column: EventColumn?) throws(Fault) -> TypedTime {
@@ -214,16 +242,20 @@ extension EventRowReader {
     return nil
   }
 
-  private mutating func addRepetition(from start: EventTime) {
-    let rules = cells.take(columns[.rule]) { text -> [String]? in
+  /// The rules in a cell, and the frequency if it is only a word for that.
+  private mutating func takeRules() -> (texts: [String], inWords: RecurrenceRule.Frequency?) {
+    let rules = cells.take(columns[.rule]) { text -> ([String], RecurrenceRule.Frequency?)? in
       let word = text.trimmed.lowercased()
       if let frequency = Self.rulesInWords.first(where: { $0.value.contains(word) })?.key {
-        return [RecurrenceRule(frequency).description]
+        return ([RecurrenceRule(frequency).description], frequency)
       }
-      return text.asciiUppercased.containsBytes(of: "FREQ=")
-        ? text.lines.map { String($0.trimmed.trimmingPrefix("RRULE:")) } : nil
+      guard text.asciiUppercased.containsBytes(of: "FREQ=") else { return nil }
+      return (text.lines.map { String($0.trimmed.trimmingPrefix("RRULE:")) }, nil)
     }
-    component.properties += (rules ?? []).map { CalendarProperty(.rule, value: $0) }
+    return rules ?? ([], nil)
+  }
+
+  private mutating func addChanges(from start: EventTime) {
     let lists: [(EventColumn, CalendarProperty.Role)] = [
       (.exceptions, .exceptions), (.extraDates, .extraDates), (.replacedStart, .replacedStart),
     ]
@@ -237,16 +269,16 @@ extension EventRowReader {
     }
   }
 
-  private mutating func addReminder(before start: EventTime, like frame: EventTime) {
+  private mutating func addReminder(before start: EventTime) {
     let minutes = cells.take(columns[.reminder]) { text -> [Int32]? in
       let items = text.split(separator: ";").map { Int32($0.trimmed) }
       return items.contains(nil) ? nil : items.compactMap(\.self)
     }
     component.components += (minutes ?? []).map { .reminder(secondsBefore: Int($0) * 60) }
     // Outlook gives a time even for a reminder that is switched off.
-    guard let isOn = takeFlag(.hasReminder), let alarm = try? takeTime(.reminderDay, .reminderClock).first, isOn else {
-      return
-    }
+    guard let isOn = takeFlag(.hasReminder), let day = try? takeDays(.reminderDay).first else { return }
+    let alarm = takeClocks(.reminderClock).map { day.at($0.start.clock) } ?? day
+    guard isOn else { return }
     component.components.append(
       .reminder(secondsBefore: start.wallTime.secondsSince1970 - alarm.wallTime.secondsSince1970))
   }
@@ -305,4 +337,9 @@ extension TypedTime {
     time.clock = clock
     return time
   }
+}
+
+extension RecurrenceRule.Frequency {
+  /// How many days after one occurrence the next starts at the earliest.
+  fileprivate var fewestDays: Int { [.weekly: 7, .monthly: 28, .yearly: 365][self] ?? 2 }
 }

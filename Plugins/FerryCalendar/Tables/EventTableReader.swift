@@ -41,13 +41,14 @@ enum EventTableReader {
       do {
         event = try reader.event(of: cells)
       } catch {
-        guard !error.isAmbiguity else { throw TransferError(.malformed, error.reason, line: context.location.line) }
+        guard !error.isAmbiguity else { throw TransferError(.invalidOption, error.reason, line: context.location.line) }
         var skipped = CalendarEvent(components: [])
         skipped.title = RowClaims(cells)[columns[.title]]
         context.skip(skipped, because: error.reason)
         continue
       }
       for zone in event.zones.values where !zone.isKnown { context.report(.approximated, .eventZone, zone.doubt) }
+      for doubt in reader.doubts { context.doubting { context.report(.approximated, .time, doubt) } }
       event.row.value = EventRow(table: origin, cells: cells, spelling: table.spelling)
       if !series.holds(event, at: context.location.line) { try emit(event) }
     }

@@ -6,6 +6,8 @@
 final class EventTableWriter {
   private let sink: ByteSink
   private let context: HandlerContext
+  /// What the reader has doubted of the rows that are written as they were.
+  private var heldDoubts: Doubts = Doubts()
   private var own: OwnEventRows?
   private var mirror: (rows: TableMirror, model: EventRow)?
 
@@ -25,6 +27,7 @@ final class EventTableWriter {
       let rows = try mirror?.rows ?? TableMirror(of: row.table.head, context)
       // The latest row knows the most of how the table is spelled.
       mirror = (rows, row)
+      heldDoubts.add(context.takeDoubts())
       return try rows.add(row.cells.map(\.guardedUnlessValue), for: row.cells)
     }
     try ownRows().write(event)
@@ -35,6 +38,7 @@ final class EventTableWriter {
     let own = try OwnEventRows(sink, context)
     self.own = own
     guard let (rows, model) = mirror.take() else { return own }
+    context.report(heldDoubts)
     var reader = EventRowReader(model.table.columns, context)
     reader.spelling = model.spelling
     try rows.replay { cells in try own.write(reader.event(of: cells)) }
@@ -74,9 +78,10 @@ private final class OwnEventRows {
     if current.count > 1, event.identifier == nil {
       event.identifier = "series-\(context.location.record ?? 0)" + CalendarWriter.idSuffix
     }
+    let frame = event.start
     var fitted = CalendarEvent(components: [])
     for index in current {
-      let cells = EventCells(of: event.components[index], in: event, shownIn: zone, context).cells
+      let cells = EventCells(of: event.components[index], in: event, frame: frame, shownIn: zone, context).cells
       let row = Self.written.map { cells[$0] ?? "" }
       guard var read = try? reader.event(of: row) else { continue }
       let further = event.components[index].all(.column)
@@ -99,7 +104,7 @@ private final class OwnEventRows {
     }
 
     for index in row.indices where !row[index].isEmpty {
-      let isValue = [.startDay, .startClock, .endDay, .endClock, .hours].contains(Self.written[index])
+      let isValue = [.startDay, .startClock, .endDay, .endClock, .hours, .due].contains(Self.written[index])
       place(isValue ? row[index] : row[index].guarded, at: table.column(Self.headings[index]))
     }
     var counts: [String: Int] = [:]

@@ -83,7 +83,14 @@ extension TimeZone {
       changes.insert(YearlyChange(at: start(of: max(firstYear - 1, 1)), from: firstOffset, to: firstOffset), at: 0)
     }
     return CalendarComponent(
-      CalendarComponent.zone, properties: [CalendarProperty("TZID", text: name)],
+      CalendarComponent.zone, properties: [CalendarProperty("TZID", text: name), CalendarComponent.markOfFerry],
       components: changes.map { $0.component(goingOnAfter: lastYear) })
   }
+}
+
+extension CalendarComponent {
+  fileprivate static let markOfFerry: CalendarProperty = CalendarProperty("X-FERRY-RULES", value: "IANA")
+
+  /// Whether it is a zone's definition that only says what its name does.
+  var isMadeByFerry: Bool { properties.contains(Self.markOfFerry) }
 }

@@ -118,7 +118,7 @@ private struct GPXPatch {
   private mutating func segments(_ originals: [GPX.Segment], of old: [Points], editedTo new: [Points]) -> [GPX.Segment]
   {
     guard new != old else { return originals }
-    let sources = old.indices.flatMap { run in (0..<old[run].count).lazy.map { (run: run, index: $0) } }
+    let sources: [(run: Int, index: Int)] = old.indices.flatMap { run in (0..<old[run].count).map { (run, $0) } }
     return new.enumerated().map { number, run in
       if run.count == 0, number < originals.count, originals[number].points.isEmpty { return originals[number] }
       guard let origins = run.originalIndices, origins.allSatisfy(sources.indices.contains), let first = origins.first
@@ -187,7 +187,12 @@ extension Described {
   fileprivate mutating func takeTexts(changedFrom old: Self, to new: Self) {
     // A receiver repeats the name as the comment.
     if comment != nil, comment?.trimmed == name?.trimmed, old.name != new.name { comment = new.name }
-    for member in [\Self.name, \.comment, \.description, \.source, \.type] { take(member, from: old, to: new) }
+    // Key paths in a protocol's extension are looked up by name each time.
+    if old.name != new.name { name = new.name }
+    if old.comment != new.comment { comment = new.comment }
+    if old.description != new.description { description = new.description }
+    if old.source != new.source { source = new.source }
+    if old.type != new.type { type = new.type }
     // A place has only the first link.
     if old.links != new.links { links = new.links + links.dropFirst() }
     guard old.extensions != new.extensions else { return }

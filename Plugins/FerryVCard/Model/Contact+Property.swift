@@ -34,7 +34,7 @@ extension Contact {
 
     private(set) var head: Head
     /// The name in upper case.
-    var key: String { head.key }
+    @_spi(Plugins) public var key: String { head.key }
     /// The value with the backslash escapes of vCard 3.0, whatever the card's version.
     var raw: String { didSet { isSpelledAs21 = false } }
     /// Whether ``raw`` is just as a vCard 2.1 file had it. Programs disagree on what its backslashes mean there, so a
@@ -158,7 +158,8 @@ extension Contact.Property {
     set { self["VALUE"] = newValue.map { [$0] } ?? [] }
   }
 
-  var types: [String] { head.types }
+  /// The values of `TYPE`, in lower case.
+  @_spi(Plugins) public var types: [String] { head.types }
   func hasType(_ type: String) -> Bool { types.contains(type) }
 
   mutating func addType(_ type: String) {

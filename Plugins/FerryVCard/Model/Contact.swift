@@ -169,8 +169,8 @@ public struct Contact: Hashable, Sendable, RememberingRecord {
   public var members: [String] {
     get { standard("MEMBER").map(\.text) }
     set {
-      let known = standard("MEMBER")
-      setStandard("MEMBER", newValue.map { uri in known.first { $0.text == uri } ?? Property("MEMBER", text: uri) })
+      let known = Dictionary(standard("MEMBER").map { ($0.text, $0) }) { first, _ in first }
+      setStandard("MEMBER", newValue.map { known[$0] ?? Property("MEMBER", text: $0) })
     }
   }
 

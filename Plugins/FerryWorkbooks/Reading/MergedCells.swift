@@ -46,7 +46,7 @@ struct MergedCells {
     // Searching the bytes is much faster than parsing them, and most sheets have no ranges.
     guard try package.part(path, mentions: Self.listName) else { return [:] }
     var lastRows: [Position: Int] = [:]
-    for range in try package.elements(of: path, root: "worksheet", named: [Self.listName]).flatMap(\.elements) {
+    try package.forEachItem(of: path, root: "worksheet", in: [Self.listName], upTo: .linePoints) { range in
       let corners = range[local: "ref"]?.split(separator: ":").compactMap(Self.position) ?? []
       if corners.count == 2, corners[1].row > corners[0].row { lastRows[corners[0]] = corners[1].row }
     }

@@ -1,5 +1,5 @@
 @_spi(Plugins) import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 import FerryZipKit
 
 /// The zip archive of a workbook, whose parts point to one another by relationships.
@@ -43,7 +43,7 @@ struct OfficePackage {
     var carried: [UInt8] = []
     while let chunk = try source.read() {
       let bytes = carried + chunk
-      if String(decoding: bytes, as: UTF8.self).containsBytes(of: word) { return true }
+      if bytes.hasBytes(of: word) { return true }
       carried = bytes.suffix(word.utf8.count)
     }
     return false
@@ -67,6 +67,27 @@ struct OfficePackage {
       if names.contains(xml.name.local) { found.append(try xml.readElement()) } else { try xml.skipElement() }
     }
     return found
+  }
+
+  /// Calls `body` with each item in some lists of a part, and holds only one at a time.
+  ///
+  /// - Throws: `TransferError` if the lists have more items than `limit` allows.
+  func forEachItem(
+    of path: String, root: String, in lists: Set<String>, upTo limit: Limit, _ body: (Markup.Element) -> Void
+  ) throws {
+    var xml = try reader(of: path, root: root)
+    var count = 0
+    while try xml.nextChild() {
+      guard lists.contains(xml.localName) else {
+        try xml.skipElement()
+        continue
+      }
+      while try xml.nextChild() {
+        count += 1
+        try context.check(count, against: limit)
+        body(try xml.readElement())
+      }
+    }
   }
 
   /// What a part points to. The empty path stands for the whole package.
@@ -105,4 +126,18 @@ extension XMLReader {
 extension Markup.Element {
   /// An attribute's value, in whatever namespace.
   subscript(local name: String) -> String? { attributes.first { $0.name.local == name }?.value }
+}
+
+extension [UInt8] {
+  /// It goes by the word's first capital, which is far rarer in a sheet than any small letter.
+  fileprivate func hasBytes(of word: String) -> Bool {
+    let word = Array(word.utf8)
+    let key = word.firstIndex(where: \.isASCIIUppercase) ?? 0
+    var start = key
+    while start < count, let index = firstIndex(of: word[key], from: start) {
+      if self[(index - key)...].starts(with: word) { return true }
+      start = index + 1
+    }
+    return false
+  }
 }

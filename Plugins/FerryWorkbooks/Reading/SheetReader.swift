@@ -30,6 +30,7 @@ final class SheetReader {
   private var isAfterRows: Bool = false
   /// The number of the latest row, from 1.
   private var row: Int = 0
+  private var latestWidth: Int = 0
   private var hiddenCells: HiddenCells = HiddenCells()
   /// The links that no cell has spelled out so far.
   private var hiddenLinks: [String: String] = [:]
@@ -53,7 +54,7 @@ final class SheetReader {
     mergedCells = MergedCells(in: sheet.path, of: workbook.package)
     xml = try workbook.package.reader(of: sheet.path, root: "worksheet")
     while !isInsideRows, try xml.nextChild() {
-      switch xml.name.local {
+      switch xml.localName {
       case "sheetData": isInsideRows = true
       case "cols": try hiddenCells.readColumns(&xml)
       default: try leaveElement()
@@ -85,7 +86,7 @@ final class SheetReader {
 
   /// Passes over an element that nobody has claimed, and reports it unless it is known to hold nothing of the user's.
   private func leaveElement() throws {
-    let name = xml.name.local
+    let name = xml.localName
     guard !SheetElements.accountedFor.contains(name) else { return try xml.skipElement() }
     let hasAttributes = xml.attributeCount > 0 && !SheetElements.tellingOnlyByText.contains(name)
     let text = try xml.readText(trimmed: true)
@@ -96,7 +97,7 @@ final class SheetReader {
     while isInsideRows, !isAtRow {
       isInsideRows = try xml.nextChild()
       isAfterRows = !isInsideRows
-      isAtRow = isInsideRows && xml.name.local == "row"
+      isAtRow = isInsideRows && xml.localName == "row"
       if isInsideRows, !isAtRow { try leaveElement() }
     }
     return isAtRow
@@ -151,17 +152,19 @@ final class SheetReader {
 
   private func readCells() throws -> [String] {
     var cells: [String] = []
+    cells.reserveCapacity(latestWidth)
+    defer { latestWidth = cells.count }
     var nextColumn = 0
     while try xml.nextChild() {
-      guard xml.name.local == "c" else {
+      guard xml.localName == "c" else {
         try leaveElement()
         continue
       }
       let cell = try readCell(otherwiseAt: nextColumn)
       nextColumn = cell.column + 1
       guard let text = try text(of: cell), !text.isEmpty else { continue }
-      while cells.count <= cell.column { cells.append("") }
-      cells[cell.column] = text
+      while cells.count < cell.column { cells.append("") }
+      if cells.count == cell.column { cells.append(text) } else { cells[cell.column] = text }
     }
     return cells
   }
@@ -169,7 +172,7 @@ final class SheetReader {
   private func readCell(otherwiseAt column: Int) throws -> Cell {
     var cell = Cell(column: column)
     for index in 0..<xml.attributeCount {
-      switch xml.attributeName(at: index).local {
+      switch xml.attributeLocalName(at: index) {
       case "r": cell.column = Grid.column(of: xml.attributeValue(at: index)) ?? column
       case "t": cell.type = xml.attributeValue(at: index)
       case "s": cell.style = Int(xml.attributeValue(at: index)) ?? 0
@@ -181,7 +184,7 @@ final class SheetReader {
       throw TransferError(.malformed, "the sheet has more columns than a workbook can", line: row)
     }
     while try xml.nextChild() {
-      switch xml.name.local {
+      switch xml.localName {
       case "v": cell.value = try xml.readText()
       case "is": cell.value = try xml.readRichText()
       case "f": cell.formula = try xml.readText()

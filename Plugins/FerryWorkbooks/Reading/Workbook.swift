@@ -1,5 +1,5 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 /// What a workbook's sheets share: their list, the formats of their cells, and their texts.
 final class Workbook {
@@ -59,16 +59,17 @@ final class Workbook {
 
   private static func formats(in path: String, of package: OfficePackage) throws -> [NumberFormat] {
     guard package.has(path) else { return [] }
-    let elements = try package.elements(of: path, root: "styleSheet", named: ["numFmts", "cellXfs"])
-      .flatMap(\.elements).flatMap(\.plainAlternative)
     var custom: [String: NumberFormat] = [:]
-    for format in elements where format.name.local == "numFmt" {
-      custom[format[local: "numFmtId"] ?? ""] = NumberFormat(code: format[local: "formatCode"] ?? "")
+    var ids: [String] = []
+    // Excel itself has room for 65,490 styles.
+    try package.forEachItem(of: path, root: "styleSheet", in: ["numFmts", "cellXfs"], upTo: .recordValues) { item in
+      for element in item.plainAlternative {
+        let id = element[local: "numFmtId"] ?? "0"
+        if element.name.local == "numFmt" { custom[id] = NumberFormat(code: element[local: "formatCode"] ?? "") }
+        if element.name.local == "xf" { ids.append(id) }
+      }
     }
-    return elements.filter { $0.name.local == "xf" }.map { style in
-      let id = style[local: "numFmtId"] ?? "0"
-      return custom[id] ?? NumberFormat(builtIn: Int(id) ?? 0)
-    }
+    return ids.map { custom[$0] ?? NumberFormat(builtIn: Int($0) ?? 0) }
   }
 }
 
@@ -85,7 +86,8 @@ extension XMLReader {
   mutating func readRichText() throws -> String {
     var text = ""
     while try nextChild() {
-      switch name.local {
+      switch localName {
+      case "t" where text.isEmpty: text = try readText().unescapingCodes
       case "t": text += try readText().unescapingCodes
       case "r": text += try readRichText()
       default: try skipElement()

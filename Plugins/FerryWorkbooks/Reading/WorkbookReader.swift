@@ -109,7 +109,7 @@ final class WorkbookReader {
         guard !cells.isEmpty else { continue }
         for _ in rowCount + 1..<number { try writer.write([]) }
         width = max(width, cells.count)
-        try writer.write(cells + repeatElement("", count: width - cells.count))
+        try writer.write(cells.count == width ? cells : cells + repeatElement("", count: width - cells.count))
         rowCount = number
       }
       try spend(made.count)

@@ -4,6 +4,8 @@
 struct SheetLayout {
   /// How many rows are looked at.
   static let sampleCount: Int = 1000
+  /// Of a very wide table it is fewer, which have about so many cells.
+  static let mostSampleCells: Int = 250_000
 
   private static let mostTitleRows: Int = 12
   /// In characters.

@@ -1,10 +1,13 @@
 @_spi(Plugins) import FerryKit
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 
 /// Writes a table as a workbook of one sheet, with numbers and dates as such and all else as text.
 struct WorkbookWriter {
   /// Excel shows a whole number with more digits by an exponent, unless it has a format.
   private static let mostPlainDigits: Int = 11
+
+  /// Most cells have it.
+  private static let textStyle: String = String(CellStyle.text.number)
 
   private let layout: SheetLayout
   private let hasDecimalCommas: Bool
@@ -20,7 +23,12 @@ struct WorkbookWriter {
   @Sendable static func write(_ source: ByteSource, _ sink: ByteSink, _ context: HandlerContext) throws {
     var rows = try TableRows(source, context)
     var firstRows: [[String]] = []
-    while firstRows.count < SheetLayout.sampleCount, let row = try rows.next() { firstRows.append(row) }
+    var cellCount = 0
+    while firstRows.count < SheetLayout.sampleCount, cellCount < SheetLayout.mostSampleCells, let row = try rows.next()
+    {
+      firstRows.append(row)
+      cellCount += row.count
+    }
     let hasDecimalCommas = rows.separator == .semicolon
     let layout = SheetLayout(firstRows, hasDecimalCommas: hasDecimalCommas)
 
@@ -30,7 +38,7 @@ struct WorkbookWriter {
       try part.write(WorkbookParts.declaration + xml)
       try part.close()
     }
-    let sheet = try zip.entry(named: WorkbookParts.sheetPath)
+    let sheet = try zip.entry(named: WorkbookParts.sheetPath, isPackedFast: true)
     try sheet.write(WorkbookParts.declaration + #"<worksheet xmlns="\#(WorkbookParts.mainNamespace)">"#)
     try sheet.write(layout.xml + "<sheetData>")
     var writer = WorkbookWriter(layout: layout, hasDecimalCommas: hasDecimalCommas, sheet: sheet, context: context)
@@ -71,7 +79,10 @@ struct WorkbookWriter {
     switch isText ? .text(cell.unguarded) : CellValue(cell, hasDecimalCommas: hasDecimalCommas) {
     case .text(let text):
       append(style: row == layout.headerRow ? .heading : .text)
-      append(#" t="inlineStr"><is><t xml:space="preserve">"#)
+      // Excel takes the blanks off the ends of a text that does not ask for them.
+      let hasBlanks =
+        text.utf8.first?.isBlank == true || text.utf8.last?.isBlank == true || text.containsByte { $0 < .space }
+      append(hasBlanks ? #" t="inlineStr"><is><t xml:space="preserve">"# : #" t="inlineStr"><is><t>"#)
       append(escaping: fitted(text).escapingCodes)
       append("</t></is></c>")
     case .number(let spelling, let decimals):
@@ -97,10 +108,17 @@ struct WorkbookWriter {
   }
 
   private mutating func append(style: CellStyle) {
-    if style == .general { append("\"") } else { append("\" s=\"", String(style.number), "\"") }
+    switch style {
+    case .general: append("\"")
+    case .text: append("\" s=\"", Self.textStyle, "\"")
+    default: append("\" s=\"", String(style.number), "\"")
+    }
   }
 
   private mutating func append(escaping text: String) {
+    guard text.containsByte(where: { $0 == .ampersand || $0 == .lessThan || $0 == .greaterThan }) else {
+      return append("", text)
+    }
     for byte in text.utf8 {
       switch byte {
       case .ampersand: append("&amp;")
@@ -113,7 +131,8 @@ struct WorkbookWriter {
 
   private mutating func append(_ start: StaticString, _ value: String = "", _ end: StaticString = "") {
     start.withUTF8Buffer { xml += $0 }
-    xml += value.utf8
-    end.withUTF8Buffer { xml += $0 }
+    var value = value
+    if !value.isEmpty { value.withUTF8 { xml += $0 } }
+    if end.utf8CodeUnitCount > 0 { end.withUTF8Buffer { xml += $0 } }
   }
 }

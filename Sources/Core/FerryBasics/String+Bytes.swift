@@ -12,7 +12,9 @@ extension String {
 
   /// Whether the text starts with these bytes, where the case of A to Z does not matter.
   @_spi(Plugins) public func startsIgnoringCase(with prefix: String) -> Bool {
-    withBytes(beside: prefix) { $0.starts(with: $1) { $0.asciiLowercased == $1.asciiLowercased } }
+    withBytes(beside: prefix) { text, prefix in
+      text.count >= prefix.count && prefix.indices.allSatisfy { text[$0].asciiLowercased == prefix[$0].asciiLowercased }
+    }
   }
 
   /// What stands before and after the first place where these bytes occur, if they do.
@@ -26,7 +28,12 @@ extension String {
   private func offset(ofBytes part: String) -> Int? {
     withBytes(beside: part) { text, part in
       guard let first = part.first else { return text.indices.first }
-      return text.indices.first { text[$0] == first && text[$0...].starts(with: part) }
+      var start = 0
+      while let index = text.firstIndex(of: first, from: start), index + part.count <= text.count {
+        if part.indices.allSatisfy({ text[index + $0] == part[$0] }) { return index }
+        start = index + 1
+      }
+      return nil
     }
   }
 

@@ -1,6 +1,7 @@
 extension String {
   /// The text without white space at either end.
   public var trimmed: String {
+    if utf8.first?.isVisibleASCII == true, utf8.last?.isVisibleASCII == true { return self }
     guard unicodeScalars.first?.isSpace == true || unicodeScalars.last?.isSpace == true else { return self }
     guard let first = unicodeScalars.firstIndex(where: { !$0.isSpace }),
       let last = unicodeScalars.lastIndex(where: { !$0.isSpace })
@@ -9,7 +10,10 @@ extension String {
   }
 
   /// The text, unless it is empty or only white space.
-  public var nonBlank: String? { unicodeScalars.allSatisfy { $0.isSpace } ? nil : self }
+  public var nonBlank: String? {
+    if utf8.first?.isVisibleASCII == true { return self }
+    return unicodeScalars.allSatisfy { $0.isSpace } ? nil : self
+  }
 
   /// The lines, whatever ends them, with the empty ones.
   @_spi(Plugins) public var lines: [String] {
@@ -67,4 +71,8 @@ extension Unicode.Scalar {
     }
   }
 
+}
+
+extension UInt8 {
+  fileprivate var isVisibleASCII: Bool { self > .space && isASCII }
 }

@@ -33,6 +33,14 @@ extension String {
     }
     return HTMLText.tidy(state.bytes)
   }
+
+  /// The characters that an entity of HTML with this name stands for.
+  var htmlEntity: String.UnicodeScalarView? {
+    // The letters around it keep a blank from being taken for layout.
+    let read = "a&\(self);a".textOfHTML.unicodeScalars.dropFirst().dropLast()
+    // What is not known stays as it is, or is read only in part.
+    return read.isEmpty || read.count > 2 || read.last == ";" ? nil : String.UnicodeScalarView(read)
+  }
 }
 
 private struct HTMLText {

@@ -8,9 +8,10 @@ struct ZipDirectory {
 
   init(_ archive: BinaryReader) { self.archive = archive }
 
-  func entries(atMost limit: Int) throws -> [ZipReader.Entry] {
+  /// With `isSample`, those past the limit are left out. Otherwise they are an error.
+  func entries(atMost limit: Int, isSample: Bool = false) throws -> [ZipReader.Entry] {
     let extent = try extent()
-    guard extent.count <= limit else { throw Limit.archiveEntries.error(at: limit) }
+    guard extent.count <= limit || isSample else { throw Limit.archiveEntries.error(at: limit) }
     // What stands before an archive, such as a program that unpacks it, moves all that its offsets point to.
     var stated = try archive.at(extent.start)
     let isInPlace = try extent.size == 0 || stated.take(.directoryEntry)
@@ -19,6 +20,7 @@ struct ZipDirectory {
     var entries: [ZipReader.Entry] = []
     // The count has only 16 bits, and some programs let it wrap round.
     while entries.count < extent.count || reader.offset < extent.end && reader.isAt(.directoryEntry) {
+      if isSample, entries.count == limit { break }
       guard entries.count < limit else { throw Limit.archiveEntries.error(at: limit) }
       entries.append(try Self.entry(&reader))
       entries[entries.count - 1].offset += shift

@@ -70,7 +70,7 @@ public struct ZipReader {
   public init(_ sample: Detector.Sample) throws {
     context = nil
     archive = Self.reader(of: try sample.contents())
-    entries = try ZipDirectory(archive).entries(atMost: Limit.archiveEntries.defaultValue)
+    entries = try ZipDirectory(archive).entries(atMost: Limit.archiveEntries.defaultValue, isSample: true)
   }
 
   /// The name of the first entry, which an archive shows even when it is cut off, or `nil` if the sample is no archive.

@@ -22,11 +22,14 @@ public final class ZipWriter {
   /// A sink for a new entry. Closing it puts the entry into the archive.
   ///
   /// - Throws: `TransferError` if the archive has an entry of that name.
-  public func entry(named name: String) throws -> ByteSink {
+  public func entry(named name: String) throws -> ByteSink { try entry(named: name, isPackedFast: false) }
+
+  /// The same. Packing fast takes a third of the time, and makes the entry about a fifth larger.
+  @_spi(Plugins) public func entry(named name: String, isPackedFast: Bool) throws -> ByteSink {
     guard checksums[name] == nil, openNames.insert(name).inserted else {
       throw TransferError(.handlerFailed, "the archive already has an entry '\(name.excerpt)'")
     }
-    let deflater = try ZlibStream(inflating: false, .raw)
+    let deflater = try ZlibStream(inflating: false, .raw, isFast: isPackedFast)
     let packed = Spool()
     var size = 0
     var checksum: UInt32 = 0

@@ -11,6 +11,7 @@ final class ZlibStream {
   private static let outputSize: Int = 1 << 16
   /// zlib counts its input in 32 bits.
   private static let largestInput: Int = 1 << 30
+  private static let fastLevel: Int32 = 2
   private static let defaultMemoryLevel: Int32 = 8
 
   private let stream: UnsafeMutablePointer<z_stream> = .allocate(capacity: 1)
@@ -21,7 +22,7 @@ final class ZlibStream {
   /// Whether the end of the compressed data was reached.
   private(set) var isAtEnd: Bool = false
 
-  init(inflating: Bool, _ framing: Framing) throws {
+  init(inflating: Bool, _ framing: Framing, isFast: Bool = false) throws {
     isInflating = inflating
     stream.initialize(to: z_stream())
     let size = Int32(MemoryLayout<z_stream>.size)
@@ -29,7 +30,8 @@ final class ZlibStream {
       inflating
       ? inflateInit2_(stream, framing.rawValue, ZLIB_VERSION, size)
       : deflateInit2_(
-        stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, framing.rawValue, Self.defaultMemoryLevel, Z_DEFAULT_STRATEGY,
+        stream, isFast ? Self.fastLevel : Z_DEFAULT_COMPRESSION, Z_DEFLATED, framing.rawValue, Self.defaultMemoryLevel,
+        Z_DEFAULT_STRATEGY,
         ZLIB_VERSION, size)
     guard status == Z_OK else { throw TransferError(.io, "zlib cannot start (error \(status))") }
   }

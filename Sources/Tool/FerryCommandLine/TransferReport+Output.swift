@@ -41,8 +41,8 @@ extension TransferReport {
     if let verified {
       let counts = "\(Noun.record.counting(verified.records)) with \(Noun("value").counting(verified.values))"
       // Ferry has read both sides, so this says nothing of what its reader would miss.
-      let outcome = isLossless ? "all of those" : "those, changed only as reported,"
-      lines.append("verified \(counts), as Ferry reads the input: it reads \(outcome) back from the output")
+      let exception = isLossless ? "" : ", but for what is said above"
+      lines.append("verified \(counts): Ferry reads the same from the output as from the input\(exception)")
     }
     let head = failure.map { [$0] } ?? hidden.map(\.description) + [overview(isDryRun: style.isDryRun) + ending]
     return "\(tool): " + (head + lines).map { $0.lines.joined(separator: " ") }.joined(separator: "\n  ")

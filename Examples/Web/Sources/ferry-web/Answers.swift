@@ -21,7 +21,8 @@ struct Contents: Encodable {
     let type: String
     let name: String
     let suffix: String?
-    let isCommon: Bool
+    /// What a common format is for.
+    let use: String?
     let isPicture: Bool
   }
 
@@ -43,7 +44,7 @@ struct Contents: Encodable {
   let edits: [[String]]
   let formats: [Format]
 
-  init(_ survey: Survey, types: [ContentType], common: Set<ContentType>) {
+  init(_ survey: Survey, types: [ContentType], common: [ContentType: String]) {
     records = survey.description
     facts = survey.facts.map { [$0.label, $0.text] }
     damage = survey.losses.filter { $0.facet == .damage }.flatMap(\.examples).map(\.description)
@@ -61,7 +62,7 @@ struct Contents: Encodable {
     edits = survey.edits.map { [$0.name, $0.help] + ($0.example.map { [$0] } ?? []) }
     formats = types.map { type in
       Format(
-        type: type.identifier, name: type.displayName, suffix: type.preferredExtension, isCommon: common.contains(type),
+        type: type.identifier, name: type.displayName, suffix: type.preferredExtension, use: common[type],
         isPicture: type.conforms(to: .image))
     }
   }
@@ -69,7 +70,7 @@ struct Contents: Encodable {
   private static func cell(_ fields: [RecordField]) -> String {
     let texts = fields.map { field in
       switch field.value {
-      case .text(let text): text
+      case .text(let text): text.split(separator: ";").joined(separator: ", ")
       case .number(let number): number.formatted(.number.grouping(.never))
       case .time(let date): date.formatted(.iso8601.dateTimeSeparator(.space))
       case .position(let latitude, let longitude): String(format: "%.5f, %.5f", latitude, longitude)

@@ -13,7 +13,7 @@ package struct Catalog: Sendable {
   let envelopes: [ContentType: Envelope]
   let recordTypes: Set<RecordType>
   let limits: [Limit]
-  let commonTypes: Set<ContentType>
+  let commonTypes: [(ContentType, String)]
 
   /// What stands for a plugin's name where the core has added something.
   package var coreName: String { Registry.coreName }
@@ -32,7 +32,7 @@ package struct Catalog: Sendable {
     let entries = declarations.entries
     envelopeTypes = Dictionary(uniqueKeysWithValues: entries.map { ($0.name, $0.registry.envelopes.map(\.type)) })
     recordTypes = Set(entries.flatMap(\.registry.recordTypes))
-    commonTypes = Set(entries.flatMap(\.registry.commonTypes))
+    commonTypes = entries.flatMap(\.registry.commonTypes)
     lenses = entries.flatMap(\.registry.lenses)
     limits = entries.flatMap(\.registry.limits).withoutRepeats.sorted { $0.name < $1.name }
   }

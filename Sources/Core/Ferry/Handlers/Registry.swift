@@ -15,7 +15,7 @@ public struct Registry {
   var options: [OptionDeclaration] = []
   var edits: [RecordEdit] = []
   private(set) var lenses: [RecordLens] = []
-  private(set) var commonTypes: [ContentType] = []
+  private(set) var commonTypes: [(ContentType, String)] = []
   private(set) var advice: [ContentType: String] = [:]
 
   /// Adds the readers and writers that a type declares through ``ItemReading`` and ``ItemWriting``.
@@ -39,8 +39,8 @@ public struct Registry {
     types.append(type)
     self.advice[type] = advice
   }
-  /// Says that most people know these types, so that a list of formats shows them first.
-  public mutating func add(common types: ContentType...) { commonTypes += types }
+  /// Says that many people need a type, so that a list of formats shows it first. `use` completes "for …".
+  public mutating func add(common type: ContentType, for use: String) { commonTypes.append((type, use)) }
   /// Adds a reader.
   public mutating func add<Record>(_ reader: Reader<Record>) { handlers.append(reader.erased) }
   /// Adds a writer.

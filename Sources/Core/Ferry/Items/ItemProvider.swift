@@ -175,6 +175,11 @@ public struct ItemProvider: Sendable {
     return copy
   }
 
+  /// Whether all of it is at hand. A lazy offer may be a stream that comes only once.
+  package var canBeReadAgain: Bool {
+    representations.allSatisfy { if case .ready = $0.content { true } else { false } }
+  }
+
   /// An item for each of its offers.
   package var singleOffers: [ItemProvider] {
     representations.map { representation in

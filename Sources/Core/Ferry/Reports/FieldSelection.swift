@@ -67,7 +67,9 @@ extension RecordField {
   /// is a detail of. The columns of a line are no details of its points.
   package func isCalled(oneOf looseNames: Set<String>) -> Bool {
     let own = name.looseFieldName
-    if looseNames.contains(own) || looseNames.contains(title.looseFieldName) { return true }
+    let plural = title.looseFieldName
+    if looseNames.contains(own) || looseNames.contains(plural) { return true }
+    if plural.hasSuffix("s"), topic == nil, looseNames.contains(String(plural.dropLast())) { return true }
     if let topic, looseNames.contains(topic.name.looseFieldName) { return true }
     let isColumn = value.series?.rows != nil && topic?.role != .content
     return !isColumn && looseNames.contains { own.hasPrefix($0 + ".") }

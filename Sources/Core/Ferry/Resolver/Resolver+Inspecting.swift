@@ -28,8 +28,8 @@ extension Resolver {
     try await rehearse(items, as: type, splits: false, options: options)
   }
 
-  /// The types that the plugins say most people know. A list of formats can fold the others away.
-  public var commonTypes: Set<ContentType> { catalog.commonTypes }
+  /// The types that many people need, each with what it is for. A list of formats can fold the others away.
+  public var commonTypes: [ContentType: String] { Dictionary(catalog.commonTypes) { first, _ in first } }
 
   /// For each option's name, what it is for and what it takes.
   public var optionHelp: [String: String] {

@@ -18,28 +18,62 @@
   /// Parts a heading. One that is as long as a sentence has no words.
   public init(_ heading: String) {
     let text = heading.utf8.count > Self.longestHeading ? "" : heading
-    let start = text.prefix { $0 != "(" && $0 != "[" }
-    let brackets = text[start.endIndex...]
+    let bracket = text.utf8.firstIndex { $0 == UInt8(ascii: "(") || $0 == .leftBracket } ?? text.endIndex
+    let (start, brackets) = (String(text[..<bracket]), String(text[bracket...]))
     words = Self.words(in: start, partingCapitals: false)
-    finerWords = start.dropFirst().contains(where: \.isUppercase) ? Self.words(in: start, partingCapitals: true) : words
+    let mayHaveCapitals = start.utf8.dropFirst().contains { $0.isASCIIUppercase || !$0.isASCII }
+    finerWords = mayHaveCapitals ? Self.words(in: start, partingCapitals: true) : words
     bracketedWords = Self.words(in: brackets, partingCapitals: false)
-    unit = brackets.lowercased().split { "([)]".contains($0) }.first?.trimmed
+    unit = brackets.isEmpty ? nil : brackets.lowercased().split { "([)]".contains($0) }.first?.trimmed
   }
 
   /// All words without anything between them, under which a heading is looked up.
   public var key: String { (words + bracketedWords).joined() }
 
-  private static func words(in text: Substring, partingCapitals: Bool) -> [Substring] {
-    var plain = ""
-    var previous: Character?
-    for character in text {
-      if let previous {
-        let startsWord = partingCapitals && previous.isLowercase && character.isUppercase
-        if startsWord || previous.isNumber != character.isNumber { plain.append(" ") }
+  /// Detection asks this of every cell in a file's first rows, so ASCII goes by its bytes.
+  private static func words(in text: String, partingCapitals: Bool) -> [Substring] {
+    var words: [Substring] = []
+    var word = ""
+    var previous = Sort.mark
+    let isASCII = !text.containsByte { !$0.isASCII }
+    func take(_ sort: Sort, _ plain: String) {
+      let startsWord =
+        (partingCapitals && previous == .small && sort == .capital) || (previous == .digit) != (sort == .digit)
+      if sort == .mark || startsWord, !word.isEmpty {
+        words.append(word[...])
+        word = ""
       }
-      previous = character
-      plain.append(contentsOf: character.lowercased().map(\.withoutAccent))
+      if sort != .mark { word += plain }
+      previous = sort
     }
-    return plain.split { !$0.isLetter && !$0.isNumber }
+
+    if isASCII {
+      for byte in text.utf8 { take(Sort(byte), String(Unicode.Scalar(byte.asciiLowercased))) }
+    } else {
+      for character in text { take(Sort(character), String(character.lowercased().map(\.withoutAccent))) }
+    }
+    take(.mark, "")
+    return words
+  }
+
+  private enum Sort {
+    case capital, small, otherLetter, digit, mark
+
+    init(_ byte: UInt8) {
+      switch byte {
+      case _ where byte.isASCIIDigit: self = .digit
+      case _ where !byte.isASCIILetter: self = .mark
+      default: self = byte.isASCIIUppercase ? .capital : .small
+      }
+    }
+
+    init(_ character: Character) {
+      switch character {
+      case _ where character.isNumber: self = .digit
+      case _ where !character.isLetter: self = .mark
+      case _ where character.isUppercase: self = .capital
+      default: self = character.isLowercase ? .small : .otherLetter
+      }
+    }
   }
 }

@@ -67,7 +67,7 @@ public final class TableWriter {
   public func add(_ cells: [String]) throws {
     line.removeAll(keepingCapacity: true)
     for cell in cells {
-      append(cell)
+      if !cell.isEmpty { append(cell) }
       line.append(Self.cellEnd)
     }
     line.append(Self.rowEnd)
@@ -112,6 +112,10 @@ public final class TableWriter {
   }
 
   private func appendRow(of cells: [Range<Int>], in bytes: [UInt8], order: [Int]) {
+    // Each access to a class's own property is checked.
+    var line: [UInt8] = []
+    swap(&line, &self.line)
+    defer { self.line = line }
     for (offset, column) in order.enumerated() {
       if offset > 0 { line.append(separator) }
       if column < cells.count, !cells[column].isEmpty { line += bytes[cells[column]] }

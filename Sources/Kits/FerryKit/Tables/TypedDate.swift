@@ -10,7 +10,7 @@ public struct TypedDate: Hashable, Sendable {
 
   /// Words that say nothing, as in `1 de mayo` or `the 1st of May`.
   private static let fillers: Set<String> = ["de", "del", "of", "the", "den", "le", "at", "um", "à"]
-  /// How the days of the week start. One before a date says no more than that does.
+  /// How the days of the week start. One before a date may settle its order.
   private static let weekdays: [String] = [
     "mo", "tu", "we", "th", "fr", "sa", "sá", "su", "di", "mi", "do", "so", "lu", "me", "je", "ju", "ve", "vi", "mar",
   ]
@@ -26,7 +26,7 @@ public struct TypedDate: Hashable, Sendable {
   public init?(_ text: String) {
     var words = text.withASCIIDigits.split { !$0.isLetter && !$0.isNumber }.map { $0.lowercased() }
     words.removeAll(where: Self.fillers.contains)
-    if words.count == 4, Self.weekdays.contains(where: words[0].hasPrefix) { words.removeFirst() }
+    let weekday = words.count == 4 && Self.weekdays.contains(where: words[0].hasPrefix) ? words.removeFirst() : nil
     words = words.map(\.withoutOrdinalEnding)
     if words.count == 1, words[0].count == "20240309".count {
       words = [words[0].prefix(4), words[0].dropFirst(4).prefix(2), words[0].suffix(2)].map(String.init)
@@ -47,6 +47,11 @@ public struct TypedDate: Hashable, Sendable {
       possibleOrders = [.dayFirst, .monthFirst]
     }
     possibleOrders = possibleOrders.filter { day(in: $0) != nil }
+    if possibleOrders.count > 1, let weekday, case let fitting = possibleOrders.filter({ falls(on: weekday, in: $0) }),
+      !fitting.isEmpty
+    {
+      possibleOrders = fitting
+    }
     if possibleOrders.isEmpty && day(in: .yearFirst) == nil { return nil }
   }
 
@@ -59,6 +64,17 @@ public struct TypedDate: Hashable, Sendable {
       case .yearFirst: (numbers[0], numbers[1], numbers[2])
       }
     return CalendarDay(year: date.year, month: date.month, day: date.day) == nil ? nil : date
+  }
+
+  /// Only English names count, since the short ones of other languages mean different days.
+  private func falls(on weekday: String, in order: DayOrder) -> Bool {
+    guard let (year, month, day) = day(in: order), year >= 100,
+      let found = CalendarDay(year: year, month: month, day: day)
+    else {
+      return false
+    }
+    let namesFrom1970 = ["thu", "fri", "sat", "sun", "mon", "tue", "wed"]
+    return weekday.hasPrefix(namesFrom1970[(found.daysSince1970 % 7 + 7) % 7])
   }
 
   /// Whether none of its numbers has more than two digits.

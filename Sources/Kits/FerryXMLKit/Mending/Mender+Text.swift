@@ -103,9 +103,9 @@ extension Mender {
     let name = isClosed ? String(decoding: bytes[start + 1..<end], as: UTF8.self) : ""
     if name == "quot" || name == "apos" {
       position = end + 1
-    } else if let entity = htmlEntityLookup(name) {
+    } else if !name.isEmpty, let entity = name.htmlEntity {
       repaired(.xmlText, at: start, "read the HTML entity '&\(name);'")
-      replace(bytes, start..<end + 1, with: "&#\(entity.pointee.value);")
+      replace(bytes, start..<end + 1, with: entity.map { "&#\($0.value);" }.joined())
     } else {
       repaired(.xmlText, at: start, name.isEmpty ? "escaped a bare '&'" : "kept the unknown entity '&\(name);' as text")
       replace(bytes, start..<start + 1, with: "&amp;")

@@ -52,6 +52,8 @@ struct EventLog: ~Copyable {
 
   private let format: XMLFormat
   private let context: HandlerContext
+  /// Whether there is a failure, which is faster to ask.
+  private var hasFailed: Bool = false
   private var depth: Int = 0
   private var textStart: Int = 0
   private var rootNamespace: String = ""
@@ -153,12 +155,13 @@ struct EventLog: ~Copyable {
     guard failure == nil, error.level == XML_ERR_FATAL || isBadName else { return }
     let message = error.message.map { String(cString: $0).trimmed.excerpt } ?? ""
     failure = TransferError(.malformed, "the XML is ill-formed: \(message)", line: Int(error.line))
-    // It would go on after a bad name.
-    parser?.pointee.disableSAX = 1
+    hasFailed = true
   }
 
   @inline(__always)
   private mutating func note(_ kind: ParserEvent.Kind, name: Int, textEnd: Int, firstValue: Int) {
+    // The parser goes on after a bad name.
+    guard !hasFailed else { return }
     entries.append(
       Entry(
         kind: kind, name: name, line: line, textStart: textStart, textCount: textEnd &- textStart,

@@ -138,7 +138,7 @@ struct EventParser: ~Copyable {
     }
     chunk = chunk.dropFirst(Self.pieceSize)
     guard log.pointee.failure == nil else { return true }
-    guard parser?.pointee.wellFormed == 1, parser?.pointee.disableSAX == 0 else {
+    guard parser?.pointee.wellFormed == 1 else {
       throw TransferError(.malformed, "the XML cannot be read (libxml2 error \(status))", line: log.pointee.line)
     }
     guard log.pointee.pendingTextSize <= sizeLimit else {

@@ -35,6 +35,9 @@ public struct XMLReader: ~Copyable {
   /// The name of the latest start tag.
   public var name: Markup.Name { parser.name(tag.name) }
 
+  /// The same without its namespace, which is faster to get.
+  @_spi(Plugins) public var localName: String { tag.name < 0 ? "" : parser.interned(tag.name).name.local }
+
   /// A small number that stands for ``name`` within one document, by which to look up its meaning in an array.
   @_spi(Plugins) public private(set) var nameNumber: Int = 0
 
@@ -52,6 +55,11 @@ public struct XMLReader: ~Copyable {
 
   /// The name of an attribute.
   @_spi(Plugins) public func attributeName(at index: Int) -> Markup.Name { parser.name(attribute(index).name) }
+
+  /// The same without its namespace.
+  @_spi(Plugins) public func attributeLocalName(at index: Int) -> String {
+    parser.interned(attribute(index).name).name.local
+  }
 
   /// A small number that stands for the name of an attribute, and for that of no element.
   @_spi(Plugins) public func attributeNameNumber(at index: Int) -> Int { attribute(index).name }
@@ -103,7 +111,15 @@ public struct XMLReader: ~Copyable {
   /// Reads the element to its end, and gives all the text in it, whatever else it has.
   public mutating func readText(trimmed: Bool = false) throws -> String {
     if let text = try readPlainText(trimmed: trimmed) { return text }
-    let text = try readElement().text
+    forgetStartTag()
+    var text = ""
+    var depth = 1
+    while depth > 0, let event = try parser.nextEvent() {
+      if recorder.depth > 0 { recorder.add(event) }
+      if !event.text.isEmpty { text += event.text.string }
+      if event.kind == .start { depth += 1 }
+      if event.kind == .end { depth -= 1 }
+    }
     return trimmed ? text.trimmed : text
   }
 

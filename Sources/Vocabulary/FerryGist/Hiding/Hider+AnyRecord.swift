@@ -3,7 +3,7 @@ import FerryBasics
 extension RecordEdit {
   /// The edit `hide`, which takes every record and every header without converting it.
   public static var hide: RecordEdit {
-    let help = "Remove every position within a circle, which is a centre and a radius"
+    let help = "Remove every position within a circle. Give a latitude, a longitude, and a radius with its unit"
     @Sendable func circle(_ text: String) -> GeoCircle? { GeoCircle(text).flatMap { $0.radius > 0 ? $0 : nil } }
     return RecordEdit(ofEveryRecord: "hide", help: help, example: "48.17,11.88,500m", parse: circle) {
       record, circle, context in

@@ -27,7 +27,7 @@ package struct Measures {
       guard case .series(let series) = field.value, series.isOrdered else { continue }
       guard field.sort == .position || field.sort == .time, case let runs = series.runs else { continue }
       lines[field.sort] = runs
-      if field.sort == .position || derived.isEmpty {
+      if derived.isEmpty || (field.sort == .position && !derived.contains { $0.name == "distance" }) {
         for run in runs { gauge.add(run) }
       }
     }
@@ -40,7 +40,7 @@ package struct Measures {
       }
       spikes += Spikes(among: fixes).all
     }
-    failedFixCount = gauge.failedFixCount
+    failedFixCount = lines[.position, default: []].joined().count { Coordinate($0)?.isFailedFix == true }
     values["distance"] = gauge.distance
     values["duration"] = gauge.duration
     for field in derived where Self.names.contains(field.name) {

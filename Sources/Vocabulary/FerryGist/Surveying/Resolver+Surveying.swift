@@ -19,13 +19,8 @@ extension Resolver {
     // Any picture can become a record, and so holds none.
     for offer in item.singleOffers where offer.types.first?.conforms(to: .image) != true {
       for reading in readings(of: offer) {
-        let survey = Locked(Survey())
         do {
-          let report = try await inspect(offer, as: reading, options: options) { record in
-            survey.withLock { $0.add(record) }
-          }
-          survey.withLock { $0.losses = report.losses }
-          surveys.append(survey.withLock(\.self))
+          surveys.append(try await survey(offer, as: reading, options: options))
         } catch let error as TransferError {
           firstFailure = firstFailure ?? error
         }
@@ -35,10 +30,24 @@ extension Resolver {
     return best
   }
 
+  private func survey(_ item: ItemProvider, as reading: Reading, options: TransferOptions) async throws -> Survey {
+    // Reading is much slower when it must be ready to salvage, and most files are sound.
+    var strict = options
+    strict.salvages = false
+    if options.salvages, item.canBeReadAgain, let sound = try? await survey(item, as: reading, options: strict) {
+      return sound
+    }
+    let survey = Locked(Survey())
+    let report = try await inspect(item, as: reading, options: options) { record in survey.withLock { $0.add(record) } }
+    survey.withLock { $0.losses = report.losses }
+    return survey.withLock(\.self)
+  }
+
   private func cannotRead(_ item: ItemProvider) -> TransferError {
     let type = item.types.first ?? .data
     let message = "\(item.label ?? "the input") is \(type.nameForPeople.withArticle), in which Ferry finds no records"
-    let names = commonTypes.filter { !$0.conforms(to: .image) }.compactMap(\.preferredExtension).sorted().withoutRepeats
+    let names = commonTypes.keys.filter { !$0.conforms(to: .image) }.compactMap(\.preferredExtension).sorted()
+      .withoutRepeats
     return TransferError(
       .noRoute, message, advice: types.advice[type] ?? names.listed.nonBlank.map { "it reads \($0), among others" })
   }

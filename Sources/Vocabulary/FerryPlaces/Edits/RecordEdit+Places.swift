@@ -85,7 +85,9 @@ extension RecordEdit {
   }
 
   private static var course: RecordEdit {
-    RecordEdit("course", help: "Make routes of tracks, so that FIT and TCX get a course") { (place: Place, context) in
+    RecordEdit(
+      "course", help: "Make a route to follow of each track. A sports device then gets it with its name and waypoints"
+    ) { (place: Place, context) in
       let courses = place.courses
       if courses.isEmpty { context.skip(place, because: "it has no positions to follow") }
       return courses

@@ -16,7 +16,8 @@ export function showContents(contents) {
   fillList(part("damage-lines"), contents.damage);
   const head = make("tr", {}, ...contents.columns.map((name) => make("th", { scope: "col" }, plainName(name))));
   const rows = contents.rows.map((cells) => make("tr", {}, ...cells.map((text) => make("td", { title: text }, text))));
-  part("table").replaceChildren(make("thead", {}, head), make("tbody", {}, ...rows));
+  const caption = make("caption", {}, "The start of your files, before any change");
+  part("table").replaceChildren(caption, make("thead", {}, head), make("tbody", {}, ...rows));
   part("contents").hidden = false;
 }
 

@@ -1,6 +1,6 @@
 // The list of formats, each with what it would lose.
 
-import { fillList, make, part } from "./elements.js";
+import { fillList, make, part, plainName } from "./elements.js";
 import { ask, WorkError } from "./server.js";
 
 /**
@@ -29,6 +29,7 @@ export function listFormats(formats, save) {
     button.addEventListener("click", () => save(format));
     const name = format.name.replace(/^[a-z](?![A-Z])/, (initial) => initial.toUpperCase());
     const title = make("h3", {}, name, make("small", {}, `.${format.suffix}`));
+    if (format.use) title.append(make("span", {}, `for ${format.use}`));
     const parts = [title, make("p", { class: "verdict" }, "Not checked yet"), make("ul", { class: "lines" }), button];
     return { format, element: make("li", { class: "format", "data-type": format.type }, ...parts) };
   });
@@ -43,9 +44,9 @@ export function listFormats(formats, save) {
 export async function checkFormats(order, step) {
   const own = rows;
   const isUnfolded = /** @type {HTMLDetailsElement} */ (part("rare-group")).open;
-  const rare = isUnfolded ? own.filter((row) => !row.format.isCommon) : [];
-  const wanted = [...own.filter((row) => row.format.isCommon), ...rare];
-  const isNew = own.some((row) => row.format.isCommon && !row.outcome && !row.failure);
+  const rare = isUnfolded ? own.filter((row) => !row.format.use) : [];
+  const wanted = [...own.filter((row) => row.format.use), ...rare];
+  const isNew = own.some((row) => row.format.use && !row.outcome && !row.failure);
   const timer = setTimeout(() => own === rows && arrange(), PATIENCE_MS);
   try {
     for (const row of wanted.filter((row) => !row.outcome && !row.failure)) {
@@ -56,7 +57,7 @@ export async function checkFormats(order, step) {
         if (!(error instanceof WorkError)) throw error;
         row.failure = error.message;
       }
-      showVerdict(row);
+      showVerdict(row, order.edits.length > 0);
     }
   } finally {
     clearTimeout(timer);
@@ -66,7 +67,9 @@ export async function checkFormats(order, step) {
   }
   const best = own.find((row) => row.element === part("formats").firstElementChild)?.outcome;
   const isChanged = order.isUnique || order.edits.length > 0;
-  part("trial").textContent = isChanged && best ? `In a trial with your changes, Ferry ${best.overview}.` : "";
+  const dropped = order.edits.filter((edit) => edit.startsWith("drop=")).flatMap((edit) => edit.slice(5).split(","));
+  const without = dropped.length > 0 ? ` Left out of all: ${dropped.map(plainName).join(", ")}.` : "";
+  part("trial").textContent = isChanged && best ? `With your changes, Ferry ${best.overview}.${without}` : "";
   // What stops every format, such as an edit without its value, is said once.
   if (wanted.length > 0 && wanted.every((row) => row.failure)) {
     part("saving").hidden = true;
@@ -74,11 +77,14 @@ export async function checkFormats(order, step) {
   }
 }
 
-/** @param {Row} row */
-function showVerdict({ element, outcome, failure }) {
+/**
+ * @param {Row} row
+ * @param {boolean} isEdited
+ */
+function showVerdict({ element, outcome, failure }, isEdited) {
   const [, verdict, lines, button] = /** @type {HTMLElement[]} */ ([...element.children]);
   if (!outcome) verdict.textContent = "Not possible for these files";
-  else if (outcome.weight === 0) verdict.textContent = "✓ Keeps everything";
+  else if (outcome.weight === 0) verdict.textContent = isEdited ? "✓ Keeps everything else" : "✓ Keeps everything";
   else verdict.textContent = outcome.skips ? "Leaves some things out" : "Loses or changes some details";
   verdict.classList.toggle("whole", outcome?.weight === 0);
   fillList(lines, outcome?.lines ?? [failure ?? ""]);
@@ -89,7 +95,7 @@ function showVerdict({ element, outcome, failure }) {
 function arrange() {
   if (isOrdered) return;
   isOrdered = true;
-  const common = rows.filter((row) => row.format.isCommon && !row.failure);
+  const common = rows.filter((row) => row.format.use && !row.failure);
   const isChecked = common.every((row) => row.outcome);
   // The server's order is by what a format can hold at all, and the outcomes are of these very files.
   if (isChecked) common.sort((one, other) => (one.outcome?.weight ?? 0) - (other.outcome?.weight ?? 0));

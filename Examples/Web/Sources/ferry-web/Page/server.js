@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{fileMegabytes: number, idleMinutes: number, options: Record<string, string>}} About
- * @typedef {{type: string, name: string, suffix: string, isCommon: boolean, isPicture: boolean}} Format
+ * @typedef {{type: string, name: string, suffix: string, use?: string, isPicture: boolean}} Format
  * @typedef {{id: string, name: string}} ResultFile
  * @typedef {{overview: string, lines: string[], weight: number, skips: boolean, file?: ResultFile}} Outcome
  * @typedef {{overview: string, lines: string[]}} Differences

@@ -28,6 +28,7 @@ export async function run(work) {
   }, MOMENT_MS);
   repeatCancelled = () => void run(work);
   part("error").hidden = true;
+  part("drop").after(part("error"));
   document.body.dataset.state = "working";
   show("");
 
@@ -54,7 +55,10 @@ export async function run(work) {
 
 /** @param {string} message */
 function showError(message) {
-  part("error").textContent = message;
+  // The page has a box for an edit's value, where the command line has its name and an equals sign.
+  part("error").textContent = message.replace(/an example is \w+=/, "an example is ");
+  const setting = document.activeElement?.closest(".setting");
+  if (setting) setting.after(part("error"));
   part("error").hidden = false;
   part("error").scrollIntoView({ block: "nearest" });
 }
