@@ -14,7 +14,9 @@ FERRY = .build/release/ferry
 # Linked statically, the tool starts faster and needs no Swift toolchain. It also starts faster if its generic types are
 # made by compiled code, and not from their names, for which the runtime would search all conformances.
 RELEASE_FLAGS = -c release $(SWIFT_FLAGS) --static-swift-stdlib \
-  -Xswiftc -Xfrontend -Xswiftc -disable-concrete-type-metadata-mangled-name-accessors
+  -Xswiftc -Xfrontend -Xswiftc -disable-concrete-type-metadata-mangled-name-accessors $(OWN_LIBRARIES)
+# The tool looks first for the libraries that the tarball brings. The older kind of search path also holds for what those need.
+OWN_LIBRARIES = -Xlinker --disable-new-dtags -Xlinker -rpath -Xlinker '$$ORIGIN/../lib/ferry'
 DIST = ferry-$(shell uname -s | tr A-Z a-z)-$(shell uname -m)
 # The packages that use Ferry share two build folders, so that it is compiled once with GTK and once without.
 EXAMPLES = .build/examples
@@ -51,6 +53,7 @@ fuzz: packages
 
 bench: release $(EARLIER)/$(FERRY) $(VENV) $(LIBICAL)
 	@Scripts/install-packages gpsbabel gdal-bin libebook-contacts1.2-dev gcc python3 valgrind
+	$(VENV)/bin/pip install -q python-calamine==0.12.0 rustpy-xlsxwriter==0.8.0 fit2gpx-lightning==0.1.2
 	mkdir -p .build/bench
 	gcc -O2 Benchmarks/usage.c -o .build/bench/usage
 	gcc -O2 Benchmarks/sax_floor.c $$(pkg-config --cflags --libs libxml-2.0) -o .build/bench/sax_floor
@@ -89,6 +92,7 @@ install: release
 dist:
 	rm -rf .build/$(DIST)
 	$(MAKE) install PREFIX=.build/$(DIST) DESTDIR=
+	Scripts/bundle-libraries .build/$(DIST)
 	tar -C .build -czf .build/$(DIST).tar.gz $(DIST)
 	@echo "The tarball is .build/$(DIST).tar.gz"
 
