@@ -17,9 +17,9 @@ import make_inputs
 import make_shapes
 from counting import instructions
 
-PEERS: Path = Path(__file__).parent
+PEERS: Path = Path(__file__).with_name("peers.py")
 # The Python that has the peers from PyPI.
-PYTHON: Path = PEERS.parent / ".build/venv/bin/python"
+PYTHON: Path = PEERS.parents[1] / ".build/venv/bin/python"
 MARKS: dict[str, bytes] = {"track": b"<trkpt ", "caches": b"<groundspeak:cache ", "contacts": b"BEGIN:VCARD"}
 
 
@@ -163,8 +163,25 @@ class Bench:
             flush=True,
         )
 
-    def calendars(self) -> None:
+    def peer(self, job: str, source: Path) -> list[object]:
+        return [PYTHON, PEERS, job, source, self.output]
+
+    def fastest(self) -> None:
         print("\n| Work | Ferry | Peer | Ratio | Ferry's memory |\n|---|---|---|---|---|")
+        table: Path = self.made(self.input("contacts", 50_000), "csv")
+        book: Path = self.made(table, "xlsx")
+        ride: Path = self.made(self.input("track", 200_000), "fit")
+        for title, source, target, name, job, mark, count in (
+            ("50,000 contacts from `xlsx` to `csv`", book, "csv", "python-calamine", "workbook_to_csv", b"", 0),
+            ("The same from `csv` to `xlsx`", table, "xlsx", "rustpy-xlsxwriter", "csv_to_workbook", b"", 0),
+            ("200,000 points from `fit` to `gpx`", ride, "gpx", "fit2gpx-lightning", "fit_to_gpx", b"<trkpt ", 200_000),
+        ):
+            self.beside(title, self.convert(source, target), name, self.peer(job, source), mark, count)
+        self.calendars()
+        self.run(self.peer("csv_to_workbook", table), b"", 0)
+        print(f"\nFerry's workbook is {book.stat().st_size / self.output.stat().st_size:.2f} times as large.")
+
+    def calendars(self) -> None:
         many, few = self.work / "meetings-50000.ics", self.work / "meetings-5000.ics"
         many.write_bytes(make_shapes.make("meetings", 50_000))
         few.write_bytes(make_shapes.make("meetings", 5_000))
@@ -172,7 +189,7 @@ class Bench:
         libical: list[object] = ["sh", "-c", 'exec "$0" "$1" 0 >"$2"', self.work / "libical_reads", many, self.output]
         self.beside("Rewriting 50,000 events", self.convert(many, "ics"), "libical", libical, mark, 50_000)
         expand: list[object] = [*self.convert(few, "ics"), "--edit", "expand=2015-01-01..2025-12-31"]
-        peer: list[object] = [PYTHON, PEERS / "expand_peer.py", few, 2015, 2025, self.output]
+        peer: list[object] = self.peer("expand", few)
         self.beside("Expanding 5,000 events to 14,500", expand, "recurring-ical-events", peer, mark, 14_500)
 
     def pair(self, title: str, work: list[object], measure: str, *yardstick: list[object]) -> None:
@@ -199,6 +216,7 @@ class Bench:
         ):
             plain: list[object] = self.convert(source, target)
             self.pair(f"{title} to `{target}` with `--verify`", [*plain, "--verify"], "the same without", plain)
+        self.pair("`info` on 200,000 points", [self.ferry, "info", track], "their rewrite", self.convert(track, "gpx"))
         people: Path = self.input("contacts", 100_000)
         for title, workbook, table in (
             ("to", self.convert(people, "xlsx"), self.convert(people, "csv")),
@@ -282,7 +300,7 @@ def main() -> None:
         "start": bench.start,
         "maps": bench.maps,
         "logger": bench.logger,
-        "calendars": bench.calendars,
+        "fastest": bench.fastest,
         "conversions": bench.conversions,
         "features": bench.features,
         "growth": lambda: bench.routes(options.scale),
