@@ -41,6 +41,20 @@ struct StoredSampleTests {
     #expect(rows.last?.first == "'=Mara Lind")
   }
 
+  @Test(arguments: ["events.csv", "events.xlsx", "events.ics"])
+  func opensEvents(in file: String) async throws {
+    let events = try await resolver.loadAll(CalendarEvent.self, from: item(fixture: "stored/calendar-1/\(file)")).value
+    #expect(Set(events.map(\.title)) == ["Retreat", "Standup", "=Call", "Taxes"])
+    let calendar = try await convert(item(fixture: "stored/calendar-1/\(file)"), to: .iCalendar).text
+    for line in [
+      "DTEND;VALUE=DATE:20250504", "GEO:47.5;11.25", "DTSTART:20231130T230000Z", "DUE;VALUE=DATE:20250731",
+      "RRULE:FREQ=WEEKLY;COUNT=5", "EXDATE;TZID=Europe/Berlin:20250324T090000", "TRIGGER:-PT10M",
+      "RECURRENCE-ID;TZID=Europe/Berlin:20250331T090000", "ATTENDEE;CN=\"Berg, Ann\":mailto:ann@example.org",
+    ] {
+      #expect(calendar.contains("\r\n\(line)\r\n"))
+    }
+  }
+
   @Test func opensWhatVersion21HasNoSpellingFor() async throws {
     let card = try await convert(item(fixture: "stored/contact-2.1.vcf"), to: .vCard4).text
     #expect(card.contains("\r\nN:Lind;Mara;;;;Berg;III\r\n"))
