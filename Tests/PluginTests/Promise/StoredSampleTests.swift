@@ -44,7 +44,7 @@ struct StoredSampleTests {
   @Test(arguments: ["events.csv", "events.xlsx", "events.ics"])
   func opensEvents(in file: String) async throws {
     let events = try await resolver.loadAll(CalendarEvent.self, from: item(fixture: "stored/calendar-1/\(file)")).value
-    #expect(Set(events.map(\.title)) == ["Retreat", "Standup", "=Call", "Taxes"])
+    #expect(Set(events.filter { !$0.isHeader }.map(\.title)) == ["Retreat", "Standup", "=Call", "Taxes"])
     let calendar = try await convert(item(fixture: "stored/calendar-1/\(file)"), to: .iCalendar).text
     for line in [
       "DTEND;VALUE=DATE:20250504", "GEO:47.5;11.25", "DTSTART:20231130T230000Z", "DUE;VALUE=DATE:20250731",
