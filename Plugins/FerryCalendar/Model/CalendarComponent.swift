@@ -74,6 +74,15 @@ extension CalendarComponent {
     for inner in components { try inner.forEachProperty(body) }
   }
 
+  /// Visits each value that names a zone, with that name.
+  func forEachZonedValue(_ body: (_ value: String, _ zoneName: String) -> Void) {
+    // This is asked of every event, and an index copies no property.
+    for index in properties.indices {
+      if let name = properties[index].head.zoneName { body(properties[index].value, name) }
+    }
+    for inner in components { inner.forEachZonedValue(body) }
+  }
+
   /// Changes each property, at any depth.
   mutating func changeProperties(_ change: (inout CalendarProperty) -> Void) {
     for index in properties.indices { change(&properties[index]) }

@@ -51,6 +51,7 @@ extension CalendarProperty {
     let parameters: [Parameter]
     /// The value of `TZID`.
     let zoneName: String?
+    let isQuotedPrintable: Bool
     /// How it stands before the colon, unless it has a name that no line can have.
     let spelling: [UInt8]?
 
@@ -59,20 +60,18 @@ extension CalendarProperty {
       self.parameters = parameters
       role = Self.roles[self.name] ?? .other
       zoneName = parameters.first { $0.name == "TZID" }?.values.joined(separator: ",").nonBlank
+      isQuotedPrintable = parameters.contains(where: \.isQuotedPrintable)
       self.spelling = spelling ?? Self.spelling(of: self.name, parameters)
     }
 
     /// Reads what stands before a line's colon, unless that starts with no name.
     convenience init?(reading text: String) {
       let parts = text.split(outsideQuotes: .semicolon)
-      let name = parts[0].isCalendarName ? parts[0] : parts[0].trimmed
-      guard name.isCalendarName else { return nil }
+      guard let name = parts[0].calendarName else { return nil }
       var parameters: [Parameter] = []
       for part in parts.dropFirst() where !part.isEmpty {
         let halves = part.parted(at: "=")
-        let stated = halves?.before ?? part
-        let name = stated.isCalendarName ? stated : stated.trimmed
-        if name.isCalendarName, parameters.last?.values.last?.utf8.last != .backslash {
+        if let name = (halves?.before ?? part).calendarName, parameters.last?.values.last?.utf8.last != .backslash {
           parameters.append(Parameter(name, halves.map { Self.values(in: $0.after) } ?? []))
         } else if let last = parameters.popLast() {
           // Apple escapes a semicolon where it should quote it.
@@ -113,7 +112,14 @@ extension CalendarProperty {
   init(_ role: Role, value: String) { self.init(head: .of(role), value: value) }
 }
 
+extension CalendarProperty.Parameter {
+  var isQuotedPrintable: Bool { name == "ENCODING" && values.first?.asciiUppercased == "QUOTED-PRINTABLE" }
+}
+
 extension String {
   /// Whether a component, a property or a parameter can be called so.
   var isCalendarName: Bool { !isEmpty && !containsByte { !$0.isNameByte && $0 != .period } }
+
+  /// The name that it is, without blanks around it.
+  fileprivate var calendarName: String? { isCalendarName ? self : trimmed.isCalendarName ? trimmed : nil }
 }

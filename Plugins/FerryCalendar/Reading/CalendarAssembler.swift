@@ -116,8 +116,8 @@ struct CalendarAssembler {
     var names: Set<String> = []
     var latest: String?
     for component in components {
-      component.forEachProperty { property in
-        guard let name = property.head.zoneName, name != latest else { return }
+      component.forEachZonedValue { _, name in
+        guard name != latest else { return }
         if let latest { names.insert(latest) }
         latest = name
       }

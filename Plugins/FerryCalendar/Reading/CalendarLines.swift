@@ -37,7 +37,7 @@ struct CalendarLines {
     } while line.isEmpty
     guard var property = try line.withUnsafeBufferPointer({ try Self.property(in: $0, at: number, &heads, context) })
     else { return .stray(try line.withUnsafeBufferPointer { try Self.text(of: $0, at: number, context) }) }
-    if property.parameters.contains(where: \.isQuotedPrintable) { try decodeQuotedPrintable(in: &property) }
+    if property.head.isQuotedPrintable { try decodeQuotedPrintable(in: &property) }
     return .property(property)
   }
 
@@ -83,10 +83,6 @@ struct CalendarLines {
     property.parameters.removeAll { $0.isQuotedPrintable || $0.name == "CHARSET" }
     context.report(.repaired, .calendarStructure, "decoded \(property.name) from quoted-printable", line: number)
   }
-}
-
-extension CalendarProperty.Parameter {
-  fileprivate var isQuotedPrintable: Bool { name == "ENCODING" && values.first?.asciiUppercased == "QUOTED-PRINTABLE" }
 }
 
 extension UnsafeBufferPointer<UInt8> {

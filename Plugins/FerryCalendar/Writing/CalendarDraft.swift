@@ -4,6 +4,7 @@
 struct CalendarDraft {
   private static let product: CalendarProperty = CalendarProperty("PRODID", value: "-//Ferry//Ferry//EN")
   private static let version: CalendarProperty = CalendarProperty("VERSION", value: "2.0")
+  private static let yearDigits: Int = 4
 
   private var headers: [(calendar: CalendarComponent, location: Location)] = []
   private var names: ZoneNames = ZoneNames()
@@ -16,9 +17,13 @@ struct CalendarDraft {
 
   var hasHeader: Bool { !headers.isEmpty }
 
-  var isCancellation: Bool { headers.count == 1 && headers[0].calendar.isCancellation }
+  /// Whether it is one message that calls its events off.
+  private(set) var isCancellation: Bool = false
 
-  mutating func add(header: CalendarComponent, at location: Location) { headers.append((header, location)) }
+  mutating func add(header: CalendarComponent, at location: Location) {
+    isCancellation = headers.isEmpty && header.isCancellation
+    headers.append((header, location))
+  }
 
   /// The event as it can stand in this calendar.
   mutating func adopting(_ given: CalendarEvent, _ context: HandlerContext) -> CalendarEvent {
@@ -30,7 +35,7 @@ struct CalendarDraft {
       }
     }
     hasForeignEvents = hasForeignEvents || headers.isEmpty
-    for component in event.components { component.forEachProperty { noteZone(of: $0) } }
+    for component in event.components { component.forEachZonedValue { note($0, inZone: $1) } }
     return event
   }
 
@@ -42,17 +47,22 @@ struct CalendarDraft {
     return CalendarComponent(CalendarComponent.calendar, properties: properties, components: definitions(context))
   }
 
-  private mutating func noteZone(of property: CalendarProperty) {
-    guard let name = property.head.zoneName else { return }
+  private mutating func note(_ time: String, inZone name: String) {
     if latest?.name != name {
       latest = (names.place(of: name) ?? names.place(of: names.adopt(EventZone(named: name)).name)).map { (name, $0) }
     }
     guard let place = latest?.place else { return }
     while years.count <= place { years.append(nil) }
-    let digits = property.value.utf8.prefix("2024".count)
-    guard digits.allSatisfy(\.isASCIIDigit) else { return }
-    let year = digits.reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) }
+    guard let year = Self.year(of: time) else { return }
     years[place] = min(year, years[place]?.lowerBound ?? year)...max(year, years[place]?.upperBound ?? year)
+  }
+
+  private static func year(of time: String) -> Int? {
+    var time = time
+    return time.withUTF8 { bytes in
+      let digits = bytes.prefix(yearDigits)
+      return digits.allSatisfy(\.isASCIIDigit) ? digits.reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) } : nil
+    }
   }
 
   /// One calendar's name, default zone or method would say something false of the events of another.

@@ -50,16 +50,16 @@ struct CalendarWriter {
     // The times are written as they were, so nothing is in doubt.
     _ = context.takeDoubts()
     let isInOwnCalendar = !context.isMerging && calendar.isCancellation
-    var event = calendar.adopting(isInOwnCalendar ? given : given.withCancellationStated, context)
+    let event = calendar.adopting(isInOwnCalendar ? given : given.withCancellationStated, context)
     let identifier =
       event.components.contains { !$0.has(.identifier) } ? event.identifier ?? identifiers.next(for: event) : nil
-    for index in event.components.indices {
-      if event.components[index].has(.column) { event.components[index].foldColumns(context) }
-      if event.components[index].isEntry {
-        if let identifier { event.components[index][text: .identifier] = identifier }
-        if !event.components[index].has(.stamp) { event.components[index][text: .stamp] = Self.stamp }
+    for var component in event.components {
+      if component.has(.column) { component.foldColumns(context) }
+      if component.isEntry {
+        if let identifier { component[text: .identifier] = identifier }
+        if !component.has(.stamp) { component[text: .stamp] = Self.stamp }
       }
-      try spelling.append(event.components[index], to: &bytes)
+      try spelling.append(component, to: &bytes)
     }
     if bytes.count >= Self.chunkSize { try flush() }
   }

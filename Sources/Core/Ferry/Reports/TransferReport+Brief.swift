@@ -10,12 +10,6 @@ extension TransferReport {
     return (sizes ?? losses.map { ($0.kind, $0.count) }).reduce(0) { $0 + weights[$1.0, default: 1] * $1.1 }
   }
 
-  /// What was hidden, the losses and the notes in a few lines for a person, as the tool prints them. Each thing is said once.
-  public var briefLines: [String] {
-    let isOfPicture = steps.last.flatMap { TypeTree.system.type(identifier: $0.output) }?.conforms(to: .image) == true
-    return hidden.map(\.description) + briefLines(isOfPicture: isOfPicture) + notes
-  }
-
   /// Each line with its first example, unless that was just given, and then one for the files' own details.
   package func briefLines(isOfPicture: Bool, whenAbridged pointer: String? = nil) -> [String] {
     func listed(_ titles: [String]) -> String {

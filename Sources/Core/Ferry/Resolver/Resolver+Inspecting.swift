@@ -80,3 +80,11 @@ extension Resolver {
     return (records.indices.count { !twins.isFirst($0) }, names)
   }
 }
+
+extension TransferReport {
+  /// What was hidden, the losses and the notes in a few lines for a person, as the tool prints them. Each thing is said once.
+  public var briefLines: [String] {
+    let isOfPicture = steps.last.flatMap { TypeTree.system.type(identifier: $0.output) }?.conforms(to: .image) == true
+    return hidden.map(\.description) + briefLines(isOfPicture: isOfPicture) + notes
+  }
+}
