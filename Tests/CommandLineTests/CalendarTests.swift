@@ -136,6 +136,13 @@ struct CalendarTests: ToolSuite {
         "Instead of 2025-03-31 09:00: 2025-04-01 14:00 to 15:00 Europe/Berlin, Standup (moved)"))
   }
 
+  @Test func namesTheCellThatIsNoDate() async throws {
+    _ = try scratch.write("Title,Date,Start\nQuiz,45731,14:00\n", to: "numbers.csv")
+    #expect(await ferry("convert @numbers.csv -o @list.ics").error.contains("'Quiz': '45731' is no date"))
+    _ = try scratch.write("Title,Date\nQuiz,soon\nFair,2025-01-31\n", to: "list.csv")
+    #expect(await ferry("convert @list.csv -o @list.ics").error.contains("read 2 events and wrote 1 event"))
+  }
+
   @Test func asksWhichOrderDatesHave() async throws {
     _ = try scratch.write("Event,Date\nQuiz,03/05/2025\n", to: "list.csv")
     #expect(

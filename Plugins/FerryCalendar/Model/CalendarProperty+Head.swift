@@ -121,5 +121,8 @@ extension String {
   var isCalendarName: Bool { !isEmpty && !containsByte { !$0.isNameByte && $0 != .period } }
 
   /// The name that it is, without blanks around it.
-  fileprivate var calendarName: String? { isCalendarName ? self : trimmed.isCalendarName ? trimmed : nil }
+  fileprivate var calendarName: String? {
+    if isCalendarName { return self }
+    return trimmed.isCalendarName ? trimmed : nil
+  }
 }

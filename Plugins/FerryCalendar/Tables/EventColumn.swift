@@ -106,6 +106,8 @@ struct EventColumns {
   ]
 
   let headings: [String]
+  /// The first column whose heading promises days, and whose first cells are none.
+  private(set) var columnWithoutDays: Int?
   private var indices: [EventColumn: Int] = [:]
   private let keys: [String]
 
@@ -118,7 +120,9 @@ struct EventColumns {
     }
     for (index, meant, _) in candidates.sorted(by: { $0.2 < $1.2 }) {
       let cells = firstRows.compactMap { $0.dropFirst(index).first?.trimmed.nonBlank }
-      guard let column = Self.meaning(of: cells, under: meant), indices[column] == nil else { continue }
+      let column = Self.meaning(of: cells, under: meant)
+      if column == nil, meant == .startDay { columnWithoutDays = columnWithoutDays ?? index }
+      guard let column, indices[column] == nil else { continue }
       indices[column] = index
     }
   }

@@ -113,8 +113,8 @@ extension EventRowReader {
     let isAllDay = takeFlag(.isAllDay) == true
     if let due = try takeDays(.due).first { add(.due, at: time(due, like: frame)) }
     guard case (let first, var last)? = try takeSpan() else {
-      guard mayLackStart else { throw Fault(reason: "it has no date") }
-      return
+      if mayLackStart { return }
+      throw Fault(reason: cells[columns.columnWithoutDays].map { "'\($0.excerpt)' is no date" } ?? "it has no date")
     }
     var rules = takeRules()
     if let frequency = rules.inWords, let end = last, first.day.distance(to: end.day) >= frequency.fewestDays {

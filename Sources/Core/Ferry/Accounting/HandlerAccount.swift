@@ -59,7 +59,7 @@ final class HandlerAccount {
     reportedSkips += 1
     guard facet == .record else { return }
     switch position {
-    case .firstReader: transfer.noteUnreadable()
+    case .firstReader: transfer.noteUnreadable(recordKind ?? .record)
     case .between: break
     case .finalWriter: transfer.noteUnwritten(count: 1, of: recordKind)
     }

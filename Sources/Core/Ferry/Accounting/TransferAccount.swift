@@ -100,10 +100,10 @@ final class TransferAccount {
   func noteRows(_ count: Int) { totals.rowCount += max(0, count) }
 
   /// Counts a record of the input that its reader had to skip.
-  func noteUnreadable() {
+  func noteUnreadable(_ kind: Noun) {
     unreadableCount += 1
     totals.recordsRead += 1
-    totals.kindsRead.add(.record)
+    totals.kindsRead.add(kind)
   }
 
   func noteWritten(_ record: TrackedRecord) {
