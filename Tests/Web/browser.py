@@ -209,7 +209,7 @@ def a_name_full_of_markup(page: Page) -> None:
 
 def long_work(page: Page) -> None:
     page.open()
-    page.find("#picker").send_keys(str(page.write("long.gpx", long_track(200_000))))
+    page.find("#picker").send_keys(str(page.write("long.gpx", long_track(400_000))))
     wait_until(lambda: "Checking" in page.text("#status") and page.find("#saving").is_displayed(), "it shows progress")
     page.show("progress")
     page.press("#cancel", Keys.ENTER)

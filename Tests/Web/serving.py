@@ -54,10 +54,10 @@ def wait_until(condition: Callable[[], object], what: str) -> None:
 
 
 def long_track(count: int) -> bytes:
-    """A ride of about 100 bytes for each point."""
+    """A ride of 100 bytes for each point."""
     points = (
         f'<trkpt lat="{47 + i / 1e6:.6f}" lon="8.500000"><ele>{400 + i % 50}.5</ele>'
-        f"<time>{time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime(1_700_000_000 + i))}</time></trkpt>   \n"
+        f"<time>{time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime(1_700_000_000 + i))}</time></trkpt>    \n"
         for i in range(count)
     )
     start: str = '<gpx version="1.1" creator="test" xmlns="http://www.topografix.com/GPX/1/1"><trk><trkseg>'
