@@ -7,15 +7,18 @@ tar -xzf "$tarball" --strip-components 1
 expect "Swift's libraries" "0" "$(ldd bin/ferry | grep -ciE 'swift|foundation|dispatch' || true)"
 expect "the main job" "2" "$(env -i bin/ferry convert "$root/Samples/caches.geocache" --to vcf -q | grep -c '^FN:')"
 
-# A root with nothing but the tarball, glibc's own libraries and a temporary folder. Without /proc, the loader must be told
-# where the program is.
-mkdir -p bare/tmp
+# A root with nothing but the tarball, glibc's own libraries, a temporary folder and /proc, which Swift's runtime reads.
+mkdir -p bare/tmp bare/proc
 cp -r bin lib "$root/Samples" bare
 for library in $(ldd bin/ferry | grep -oE '/[^ ]*/(ld-linux[^/ ]*|libc|libm)\.so[.0-9]*'); do install -D "$library" "bare$library"; done
-bare() { $([ "$(id -u)" -eq 0 ] || echo unshare --map-root-user) "$(PATH=$PATH:/usr/sbin command -v chroot)" bare /bin/ferry "$@"; }
-expect "XML and zip in a bare root" "PK" "$(LD_ORIGIN_PATH=/bin bare convert Samples/ride.gpx --to kmz -q >ride.kmz; head -c 2 ride.kmz)"
+bare() {
+  local namespaces=(--mount)
+  [ "$(id -u)" -eq 0 ] || namespaces+=(--map-root-user)
+  PATH=$PATH:/usr/sbin unshare "${namespaces[@]}" sh -c 'mount --rbind /proc bare/proc && chroot bare /bin/ferry "$@"' - "$@"
+}
+expect "XML and zip in a bare root" "PK" "$(bare convert Samples/ride.gpx --to kmz -q >ride.kmz; head -c 2 ride.kmz)"
 expect "zones in a bare root" "1" \
-  "$(LD_ORIGIN_PATH=/bin bare convert Samples/work.ics --to txt --option zone=Asia/Tokyo -q | grep -c '2023-12-01 08:00')"
+  "$(bare convert Samples/work.ics --to txt --option zone=Asia/Tokyo -q | grep -c '2023-12-01 08:00')"
 expect "the licences" "yes" "$([ "$(ls share/ferry/licences | grep -cE 'xml2|zlib|icu|lzma|stdc|swift|GPL-3')" -ge 7 ] && echo yes)"
 
 expect "the man page" "1" "$(grep -c '^\.TH FERRY 1' share/man/man1/ferry.1)"
