@@ -70,7 +70,9 @@ struct Contents: Encodable {
   private static func cell(_ fields: [RecordField]) -> String {
     let texts = fields.map { field in
       switch field.value {
-      case .text(let text): text.split(separator: ";").joined(separator: ", ")
+      // An address lists its parts, the empty ones too.
+      case .text(let parts) where field.name == "address": parts.split(separator: ";").joined(separator: ", ")
+      case .text(let text): text
       case .number(let number): number.formatted(.number.grouping(.never))
       case .time(let date): date.formatted(.iso8601.dateTimeSeparator(.space))
       case .position(let latitude, let longitude): String(format: "%.5f, %.5f", latitude, longitude)
