@@ -12,9 +12,7 @@ def workbook_to_csv(source: str, output: str) -> None:
     from python_calamine import CalamineWorkbook
 
     with open(output, "w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(
-            CalamineWorkbook.from_path(source, load_merged_cells=True).get_sheet_by_index(0).iter_rows()
-        )
+        csv.writer(file).writerows(CalamineWorkbook.from_path(source).get_sheet_by_index(0).iter_rows())
 
 
 def csv_to_workbook(source: str, output: str) -> None:
