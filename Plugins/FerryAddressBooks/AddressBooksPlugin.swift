@@ -35,9 +35,9 @@ public struct AddressBooksPlugin: Plugin {
   public func register(in registry: inout Registry) {
     registry.add(common: .googleCSV, for: "importing into Google Contacts")
     registry.add(common: .outlookCSV, for: "importing into Outlook")
-    // What fits depends on the card, so the writers report it value by value.
     let read = Fidelity(Contact.possibleFacets)
-    let written = read.risking(.image, .contactOther, .contactVersion)
+    // What fits depends on the card, so the writers compare each with what they write.
+    let written = Fidelity.everything.risking(.image, .contactOther, .contactVersion)
     let cramped = written.risking(
       .contactNameParts, .contactPhones, .contactEmails, .contactAddresses, .contactLinkDetails, .contactDates,
       .contactGroups, .coordinate)

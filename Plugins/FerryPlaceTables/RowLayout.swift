@@ -31,7 +31,7 @@ final class RowLayout {
     return TableSpelling.Columns(
       angles: angles.compactMap { columns[$0] },
       numbers: Points.Reading.allCases.compactMap { columns[.reading($0)] },
-      dates: [columns[.date], columns[.time]].compactMap(\.self))
+      dates: [columns[.date], columns[.time]].compactMap(\.self), datesMayBeCounters: true)
   }
 
   init(_ texts: [String], spelling: TableSpelling, _ context: HandlerContext) {

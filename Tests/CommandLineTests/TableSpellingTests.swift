@@ -92,6 +92,72 @@ struct TableSpellingTests: ToolSuite {
     #expect(run.status == 0, "\(run.error)")
   }
 
+  @Test(arguments: [
+    ("name,lat,lon\nA,４７．５,－８．２５\n", "gpx", #"lat="47.5" lon="-8.25""#),
+    ("name,lat,lon\nA,(33.9),8.25-\n", "gpx", #"lat="-33.9" lon="-8.25""#),
+    ("name,lat,lon,elevation\nA,1.5,2.5,\"(1,234)\"\n", "gpx", "<ele>-1234</ele>"),
+    ("name,lat,lon,elevation\nA,1.5,2.5,\"−1,234\"\n", "gpx", "<ele>-1234</ele>"),
+    ("name,lat,lon,time\nA,1,2,45376.6041666667\nB,1,2,45377.5\n", "gpx", "<time>2024-03-26T12:00:00Z</time>"),
+    ("Name,Phone,Birthday\nAda,555 0100,30766\nBo,555 0101,1990-11-02\n", "vcf", "BDAY:1984-03-25"),
+    ("Title;Start;Location\nMatch;45741,6041666667;Home\n", "ics", "DTSTART:20250325T143000"),
+    ("Title,Date,Location\n Match ,2025-03-25,Home\n", "ics", "SUMMARY:Match\r\n"),
+  ])
+  func readsWhatACellFormatHasDisguised(_ table: String, format: String, expected: String) async throws {
+    #expect(try await convert(table, to: format).text.contains(expected))
+  }
+
+  @Test(arguments: [
+    ("name,lat,lon,time\nA,1,2,45376.5\n", "gpx", "<time>"),
+    ("Name,Phone,Birthday\nAda,555 0100,30766\nBo,555 0101,250384\n", "vcf", "BDAY:"),
+  ])
+  func takesNoOtherNumberForACountOfDays(_ table: String, format: String, unexpected: String) async throws {
+    #expect(try await !convert(table, to: format).text.contains(unexpected))
+  }
+
+  @Test func saysHowItHasReadADisguisedValue() async throws {
+    #expect(try await convert("name,lat,lon\nA,(33.9),8\n").said.contains("'(33.9)' was read as -33.9"))
+  }
+
+  @Test(arguments: ["```csv\nName,Phone\nAda,555 0100\n```\n", "Name,Phone\n-,-\nAda,555 0100\n"])
+  func makesNoContactOfAFenceOrOfDashes(_ table: String) async throws {
+    #expect(try await convert(table, to: "vcf").text.ranges(of: "BEGIN:VCARD").count == 1)
+  }
+
+  @Test(arguments: ["Gru\u{308}n  kohl", "Grün\u{A0}kohl"])
+  func anEventsIDIsTheSameHoweverItsTitleIsEncoded(_ title: String) async throws {
+    func identifier(of title: String) async throws -> Substring? {
+      let text = try await convert("Title,Date,Location\n\(title),2025-03-25,Hall\n", to: "ics").text
+      return text.split(separator: "\r\n").first { $0.hasPrefix("UID:") }
+    }
+    let expected = try #require(await identifier(of: "Grün kohl"))
+    #expect(try await identifier(of: title) == expected)
+  }
+
+  @Test(arguments: [
+    ("ROLE:Treasurer", "outlook-csv", "Treasurer"), ("X-MS-SPOUSE:Tom", "outlook-csv", "Tom"),
+    ("X-EVOLUTION-ANNIVERSARY:2010-12-06", "outlook-csv", "2010-12-06"), ("BDAY:about 1900", "csv", "about 1900"),
+    ("X-ANDROID-CUSTOM:vnd.android.cursor.item/nickname;Nan;1", "ldif", "mozillaNickname: Nan"),
+    ("CALURI:https://example.org/ann", "csv", "https://example.org/ann"),
+  ])
+  func aValueGoesWhereTheLayoutHasRoom(_ line: String, format: String, expected: String) async throws {
+    _ = try scratch.write("BEGIN:VCARD\nVERSION:3.0\nFN:Ann\n\(line)\nEND:VCARD\n", to: "in.vcf")
+    let run = await ferry("convert @in.vcf --to \(format) -o @out --verify")
+    #expect(!run.error.contains("no room"), "\(run.error)")
+    #expect(try scratch.read("out").contains(expected))
+  }
+
+  @Test(arguments: [
+    ("TEL:555 0100 ::: 555 0101", "csv", "'555 0100 ::: 555 0101' became '555 0100'"),
+    ("a.TEL:555 0100\na.X-ABLabel:Privat", "csv", "'privat' became 'home'"),
+    ("EMAIL;TYPE=WORK:ann@example.org", "outlook-csv", "the layout has no room for its label 'work'"),
+  ])
+  func reportsWhatARowReadsBackAs(_ line: String, format: String, expected: String) async throws {
+    _ = try scratch.write("BEGIN:VCARD\nVERSION:3.0\nFN:Ann\n\(line)\nEND:VCARD\n", to: "in.vcf")
+    let run = await ferry("convert @in.vcf --to \(format) -o @out --verify")
+    #expect(run.status == 0)
+    #expect(run.error.contains(expected), "\(run.error)")
+  }
+
   @Test func aSecondPhotoIsReported() async throws {
     let photos = ["AAEC", "AwQF"].map { "PHOTO;ENCODING=b;TYPE=PNG:\($0)\n" }.joined()
     _ = try scratch.write("BEGIN:VCARD\nVERSION:3.0\nFN:Ann\n\(photos)END:VCARD\n", to: "in.vcf")

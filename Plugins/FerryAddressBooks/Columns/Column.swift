@@ -27,6 +27,9 @@ struct Column: Hashable {
     case property(String)
     /// Anything else, which a card keeps under the heading.
     case unknown
+
+    /// In the order of the components of `ADR`.
+    static let ofAddress: [Part] = [.box, .secondStreet, .street, .city, .region, .postalCode, .country]
   }
 
   var part: Part

@@ -12,6 +12,10 @@ struct Layout: Sendable {
   let audience: Audience
   /// What parts the groups or the nicknames in a cell.
   let listSeparator: String
+  /// The column of each part that is in no block.
+  let singles: [Column.Part: Int]
+  /// The room for the blocks, by the raw values of their kinds.
+  let shelves: [Shelf]
 
   init(for type: ContentType) {
     switch type {
@@ -24,27 +28,36 @@ struct Layout: Sendable {
   /// The layout of a table that someone has made.
   init(own columns: [Column]) {
     // In such a heading, a number sign is only text.
-    self.columns = columns.map {
+    let plain = columns.map {
       Column(part: $0.part, label: $0.label, number: $0.number, heading: $0.heading.replacing("#", with: ""))
     }
-    audience = .spreadsheet
-    listSeparator = "; "
+    self.init(plain, for: .spreadsheet, listSeparator: "; ")
+  }
+
+  private init(_ columns: [Column], for audience: Audience, listSeparator: String) {
+    self.columns = columns
+    self.audience = audience
+    self.listSeparator = listSeparator
+    shelves = Column.Kind.allCases.map { Shelf(of: $0, among: columns) }
+    var singles: [Column.Part: Int] = [:]
+    for (index, column) in columns.enumerated() where column.kind == nil {
+      let isNamed = column.part == .unknown || column.part == .setting
+      singles[isNamed ? .property(KeptColumn.propertyName(for: column.heading)) : column.part] = index
+    }
+    self.singles = singles
   }
 
   private init(_ headings: [String], for audience: Audience, listSeparator: String) {
-    columns = zip(headings, Vocabulary.columns(of: headings.map { $0.replacing("#", with: "1") })).map {
-      heading, column in
-      var column = column
-      column.heading = heading
-      return column
-    }
-    self.audience = audience
-    self.listSeparator = listSeparator
+    var columns = Vocabulary.columns(of: headings.map { $0.replacing("#", with: "1") })
+    for index in columns.indices { columns[index].heading = headings[index] }
+    self.init(columns, for: audience, listSeparator: listSeparator)
   }
 
   private init(_ list: String, for audience: Audience, listSeparator: String) {
     self.init(list.split(separator: ",").map(\.trimmed), for: audience, listSeparator: listSeparator)
   }
+
+  func hasSlots(for kind: Column.Kind) -> Bool { !shelves[kind.rawValue].slots.isEmpty }
 
   /// Thunderbird's attributes, in the order of `Vocabulary.attributes`.
   static let ldif: Layout = Layout(Vocabulary.attributes.map(\.value), for: .directory, listSeparator: ";")

@@ -153,6 +153,14 @@ extension Vocabulary {
     "spouse": "Spouse", "child": "Children", "manager": "Manager's Name", "assistant": "Assistant's Name",
   ]
 
+  /// Outlook's columns for the properties that its own cards and Evolution's have.
+  static let outlookHeadings: [String: String] = [
+    "ROLE": "Profession", "FBURL": "Internet Free Busy", "X-MS-SPOUSE": "Spouse", "X-EVOLUTION-SPOUSE": "Spouse",
+    "X-MS-MANAGER": "Manager's Name", "X-EVOLUTION-MANAGER": "Manager's Name", "X-MANAGER": "Manager's Name",
+    "X-MS-ASSISTANT": "Assistant's Name", "X-EVOLUTION-ASSISTANT": "Assistant's Name", "X-ASSISTANT": "Assistant's Name",
+    "X-MS-CHILD": "Children",
+  ]
+
   /// LDIF's attributes as Thunderbird writes them, each with a heading that means the same. Aliases follow a slash.
   static let attributes: KeyValuePairs<String, String> = [
     "givenName": "First Name", "sn/surname": "Last Name", "cn/commonName": "Name",

@@ -1,11 +1,6 @@
 @_spi(Plugins) import FerryKit
 
 extension CardBuilder {
-  /// In the order of the components of `ADR`.
-  private static let addressParts: [Column.Part] = [
-    .box, .secondStreet, .street, .city, .region, .postalCode, .country,
-  ]
-
   private static let fewestDigitsOfPhone: Int = 6
   /// A slash also follows an area code, which has fewer.
   private static let fewestDigitsBesideSlash: Int = 9
@@ -112,7 +107,7 @@ extension CardBuilder {
   }
 
   private mutating func addCustom(_ text: String, under label: String) {
-    guard case .property(label) = Vocabulary.column(label).part else { return keep(text, under: label) }
+    guard Vocabulary.column(label).part == .property(label.asciiUppercased) else { return keep(text, under: label) }
     var property = prototypes.plain(label)
     property.escapedValue = text
     properties.append(property)
@@ -120,7 +115,7 @@ extension CardBuilder {
 
   /// Each cell of the block may hold several values, of which those at one position belong together.
   private mutating func addAddresses(_ block: Block, label: String?) {
-    let parts = Self.addressParts.map { Self.values(in: cell(block.columns[$0])) }
+    let parts = Column.Part.ofAddress.map { Self.values(in: cell(block.columns[$0])) }
     let thirdLine = cell(block.columns[.thirdStreet])
     let wholes = Self.values(in: cell(block.columns[.value(.address)]))
     for index in 0..<max(parts.map(\.count).max() ?? 0, wholes.count, thirdLine == nil ? 0 : 1) {

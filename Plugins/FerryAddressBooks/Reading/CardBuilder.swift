@@ -177,7 +177,8 @@ struct CardBuilder {
       case .property(let name):
         var property = prototypes.plain(name)
         // A column that is called as a property is holds its value as a card spells that.
-        if columns[index].heading == name { property.escapedValue = text } else { property.text = text }
+        let isSpelledAsInCard = columns[index].heading.asciiUppercased == name
+        if isSpelledAsInCard { property.escapedValue = text } else { property.text = text }
         properties.append(property)
       default: keep(text, under: columns[index].heading)
       }

@@ -3,7 +3,7 @@
 
 /// Puts edits into the rows of someone's own table. It changes only their cells, and adds the columns that they need.
 struct ContactRowPatcher {
-  private typealias Cells = [RowBuilder.Cell.Destination: String]
+  private typealias Cells = [Cell.Destination: String]
 
   /// The table's, and then those that were added.
   private(set) var columns: [Column]
@@ -11,20 +11,22 @@ struct ContactRowPatcher {
   /// An importer would not know an added column.
   private var mayAddColumns: Bool
   private let context: HandlerContext
+  private var plainFitter: RowFitter
 
   init(_ columns: [Column], mayAddColumns: Bool, _ context: HandlerContext) {
     self.columns = columns
     self.mayAddColumns = mayAddColumns
     self.context = context
     own = Layout(own: columns)
+    plainFitter = RowFitter(.plain, context)
   }
 
   /// The row of an edited card, if one can be made that says what Ferry's own layout would.
-  mutating func cells(of row: ContactRow, readAs old: Contact, editedTo edited: Contact) -> [String]? {
+  mutating func cells(of row: ContactRow, readAs old: Contact, editedTo edited: Contact) throws -> [String]? {
     guard edited.version == .vCard3 else { return nil }
     let card = fittingNames(of: edited)
     let inPlace = patching(row.cells, from: old, to: card)
-    if reads(inPlace, under: columns, like: row, as: card) { return accepting(inPlace, of: card) }
+    if reads(inPlace, under: columns, like: row, as: card) { return try accepting(inPlace, of: card) }
     guard mayAddColumns else { return nil }
 
     // What is new goes into further columns, unless the table has one for just that.
@@ -35,7 +37,7 @@ struct ContactRowPatcher {
     if !has(.fullName), news.contains(where: { $0.name == "N" }) { news += kept.properties.filter { $0.name == "FN" } }
     var cells = patching(row.cells, from: old, to: kept)
     var wider = columns
-    for cell in Self.builder(filledFrom: Contact(properties: news), in: .plain, context.muted).cells {
+    for cell in Self.cells(of: Contact(properties: news), in: .plain) {
       let column = column(for: cell.destination)
       let index = wider.firstIndex { $0.holdsTheSame(as: column) } ?? wider.count
       if index == wider.count { wider.append(column) }
@@ -44,7 +46,7 @@ struct ContactRowPatcher {
     }
     guard reads(cells, under: wider, like: row, as: card) else { return nil }
     columns = wider
-    return accepting(cells, of: card)
+    return try accepting(cells, of: card)
   }
 
   /// - Returns: `false` if it is too late for that.
@@ -64,7 +66,8 @@ struct ContactRowPatcher {
   }
 
   private func patching(_ row: [String], from old: Contact, to new: Contact) -> [String] {
-    let (before, after) = (cells(of: old, in: own), cells(of: new, in: own))
+    let before = texts(of: old, in: own)
+    let after = texts(of: new, in: own)
     var cells = row + repeatElement("", count: max(0, own.columns.count - row.count))
     for destination in Set(before.keys).union(after.keys) where before[destination] != after[destination] {
       if case .column(let index, _) = destination { cells[index] = after[destination] ?? "" }
@@ -73,7 +76,7 @@ struct ContactRowPatcher {
   }
 
   /// A column of Ferry's own layout, with a number after those that the table has of its kind.
-  private func column(for destination: RowBuilder.Cell.Destination) -> Column {
+  private func column(for destination: Cell.Destination) -> Column {
     switch destination {
     case .extra(let heading, _):
       return Vocabulary.column(heading)
@@ -87,24 +90,23 @@ struct ContactRowPatcher {
   private func reads(_ cells: [String], under columns: [Column], like row: ContactRow, as card: Contact) -> Bool {
     var reader = CardBuilder(columns, context.muted)
     reader.spelling = row.spelling
-    return self.cells(of: reader.card(of: cells), in: .plain) == self.cells(of: card, in: .plain)
+    return texts(of: reader.card(of: cells), in: .plain) == texts(of: card, in: .plain)
   }
 
   /// Reports what of the edit no table has room for.
-  private func accepting(_ cells: [String], of card: Contact) -> [String] {
-    _ = Self.builder(filledFrom: card, in: .plain, context)
+  private mutating func accepting(_ cells: [String], of card: Contact) throws -> [String] {
+    _ = try plainFitter.cells(of: card)
     return cells
   }
 
-  private func cells(of card: Contact, in layout: Layout) -> Cells {
-    let cells = Self.builder(filledFrom: card, in: layout, context.muted).cells
-    return Dictionary(cells.map { ($0.destination, $0.text) }) { first, _ in first }
+  private func texts(of card: Contact, in layout: Layout) -> Cells {
+    Dictionary(Self.cells(of: card, in: layout).map { ($0.destination, $0.text) }) { first, _ in first }
   }
 
-  private static func builder(filledFrom card: Contact, in layout: Layout, _ context: HandlerContext) -> RowBuilder {
-    var builder = RowBuilder(layout, context)
+  private static func cells(of card: Contact, in layout: Layout) -> [Cell] {
+    var builder = RowBuilder(layout)
     builder.fill(from: card)
-    return builder
+    return builder.cells
   }
 }
 

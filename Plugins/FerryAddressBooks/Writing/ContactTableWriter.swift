@@ -18,8 +18,10 @@ final class ContactTableWriter: OriginalWriter {
   var heldDoubts: Doubts = Doubts()
   private let table: TableWriter
   private let hasFullName: Bool
-  private var builder: RowBuilder
-  private var columns: [RowBuilder.Cell.Destination: Int] = [:]
+  private var fitter: RowFitter
+  /// The table's column for each of the layout's, by the number of its block.
+  private var columns: [[Int?]]
+  private var row: [String] = []
   private var ranks: [String: Rank] = [:]
   private var mirror: OwnContactRows?
   private var isEmpty: Bool = true
@@ -28,7 +30,8 @@ final class ContactTableWriter: OriginalWriter {
     self.layout = layout
     self.context = context
     table = try TableWriter(sink, marksByteOrder: context.type != .googleCSV, context)
-    builder = RowBuilder(layout, context)
+    fitter = RowFitter(layout, context)
+    columns = Array(repeating: [], count: layout.columns.count)
     hasFullName = layout.columns.contains { $0.part == .fullName }
     // An importer wants all its headings. A spreadsheet needs only those by which it reads back as contacts.
     for (index, column) in layout.columns.enumerated() where !column.heading.contains("#") {
@@ -69,22 +72,25 @@ final class ContactTableWriter: OriginalWriter {
   }
 
   private func addRow(of card: Contact) throws {
-    builder.fill(from: card)
-    if builder.cells.isEmpty {
+    var cells = try fitter.cells(of: card)
+    if cells.isEmpty {
       context.report(.invented, .name, "an empty row would be no contact")
-      builder.fill(from: Contact(formattedName: "Unnamed"))
+      cells = try fitter.cells(of: Contact(formattedName: "Unnamed"))
     }
-    var row = [String]()
-    row.reserveCapacity(2 * builder.cells.count)
-    for cell in builder.cells {
+    // Each access to a class's own property is checked.
+    var row: [String] = []
+    swap(&row, &self.row)
+    for cell in cells {
       let column = column(at: cell.destination)
       while row.count <= column { row.append("") }
       row[column] = spelling(of: cell)
     }
     try table.add(row)
+    row.removeAll(keepingCapacity: true)
+    self.row = row
   }
 
-  private func spelling(of cell: RowBuilder.Cell) -> String {
+  private func spelling(of cell: Cell) -> String {
     let text = cell.text
     let isDate = cell.facet == .contactDates && (layout.audience == .importer || !text.hasPrefix("-"))
     if cell.facet != .summary, text.utf8.first?.isBlank == true || text.utf8.last?.isBlank == true {
@@ -100,21 +106,26 @@ final class ContactTableWriter: OriginalWriter {
     return text.guarded
   }
 
-  private func column(at destination: RowBuilder.Cell.Destination) -> Int {
-    if let known = columns[destination] { return known }
+  private func column(at destination: Cell.Destination) -> Int {
     switch destination {
     case .extra(let heading, let occurrence):
-      columns[destination] = table.column(heading, occurrence: occurrence)
+      return table.column(heading, occurrence: occurrence)
     case .column(let index, let number):
-      // An importer wants all the columns of a block.
-      let kind = number > 0 ? layout.columns[index].kind : nil
-      let block = kind == nil ? [index] : layout.columns.indices.filter { layout.columns[$0].kind == kind }
-      for member in layout.audience == .importer ? block : [index] {
-        let heading = layout.columns[member].heading.replacing("#", with: String(number))
-        ranks[heading] = Rank(block: block[0], number: number, column: member)
-        columns[.column(member, number: number)] = table.column(heading)
-      }
+      if number < columns[index].count, let known = columns[index][number] { return known }
+      addColumns(for: index, number: number)
+      return column(at: destination)
     }
-    return columns[destination] ?? 0
+  }
+
+  private func addColumns(for index: Int, number: Int) {
+    let kind = number > 0 ? layout.columns[index].kind : nil
+    let block = kind == nil ? [index] : layout.columns.indices.filter { layout.columns[$0].kind == kind }
+    // An importer wants all the columns of a block.
+    for member in layout.audience == .importer ? block : [index] {
+      let heading = layout.columns[member].heading.replacing("#", with: String(number))
+      ranks[heading] = Rank(block: block[0], number: number, column: member)
+      while columns[member].count <= number { columns[member].append(nil) }
+      columns[member][number] = table.column(heading)
+    }
   }
 }

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryVCard
 
 /// Writes contacts as Thunderbird does. Groups come last, when their members' names are known.
 final class LDIFWriter: OriginalWriter {
@@ -12,7 +13,7 @@ final class LDIFWriter: OriginalWriter {
   private let sink: ByteSink
   let context: HandlerContext
   var heldDoubts: Doubts = Doubts()
-  private var builder: RowBuilder
+  private var fitter: RowFitter
   private var isAtStart: Bool = true
   /// The distinguished name of each person, under the URIs by which a group may know them.
   private var names: [String: String] = [:]
@@ -21,7 +22,12 @@ final class LDIFWriter: OriginalWriter {
   private init(_ sink: ByteSink, _ context: HandlerContext) {
     self.sink = sink
     self.context = context
-    builder = RowBuilder(.ldif, context)
+    fitter = Self.fitter(reportingTo: context)
+  }
+
+  private static func fitter(reportingTo context: HandlerContext) -> RowFitter {
+    var reader = LDIFCardBuilder(context: context.muted)
+    return RowFitter(.ldif, context) { try reader.card(of: LDIFEntry(attributes: $0.map(attribute))) }
   }
 
   @Sendable static func write(_ sink: ByteSink, _ context: HandlerContext) -> RecordSink<Contact> {
@@ -48,12 +54,12 @@ final class LDIFWriter: OriginalWriter {
 
   private func writeEntry(of card: Contact) throws {
     let isGroup = card.kind == .group
-    let attributes = Self.attributes(of: card, using: &builder, context)
+    let attributes = try Self.attributes(of: card, using: &fitter)
     let email = isGroup ? nil : card.emails.first?.value
     let parts = [("cn", card.displayName?.nonBlank), ("mail", email)]
     let name = parts.compactMap { key, value in value.map { "\(key)=\($0.escapedForDirectory)" } }.joined(
       separator: ",")
-    if builder.cells.isEmpty { context.report(.invented, .name, "an entry needs one") }
+    if name.isEmpty { context.report(.invented, .name, "an entry needs one") }
     var entry = Self.line("dn", name.nonBlank ?? "cn=")
     for objectClass in isGroup ? ["top", "groupOfNames"] : Self.personClasses {
       entry += Self.line("objectclass", objectClass)
@@ -92,13 +98,13 @@ final class LDIFWriter: OriginalWriter {
   /// Its name, its classes and what goes on no card stay either way.
   private func patched(_ original: LDIFEntry, of old: Contact, editedTo card: Contact) throws -> LDIFEntry {
     // This reports what of the edit finds no room.
-    let wanted = Self.attributes(of: card, using: &builder, context)
-    var silent = RowBuilder(.ldif, context.muted)
+    let wanted = try Self.attributes(of: card, using: &fitter)
+    var silent = Self.fitter(reportingTo: context.muted)
     var entry = original
-    entry.replace(Self.attributes(of: old, using: &silent, context), with: wanted, namesakes: Self.namesakes)
+    entry.replace(try Self.attributes(of: old, using: &silent), with: wanted, namesakes: Self.namesakes)
     var reader = LDIFCardBuilder(context: context.muted)
     let reread = try reader.card(of: entry)
-    if Set(Self.attributes(of: reread, using: &silent, context)) == Set(wanted) { return entry }
+    if try Set(Self.attributes(of: reread, using: &silent)) == Set(wanted) { return entry }
     context.report(.approximated, .contactOther, "the edited entry's attributes were named and ordered anew")
     entry.attributes = original.attributes.filter(\.goesOnNoCard) + wanted
     return entry
@@ -116,32 +122,34 @@ final class LDIFWriter: OriginalWriter {
     try sink.write((kept + lines.dropFirst(start.count)).joined(separator: "\n") + "\n\n")
   }
 
-  /// What stands for a card's values. The builder reports those that find no room.
-  private static func attributes(of card: Contact, using builder: inout RowBuilder, _ context: HandlerContext)
-    -> [LDIFEntry.Attribute]
-  {
-    let isGroup = card.kind == .group
-    let photo = card.photo.flatMap { $0.starts(with: jpegSignature) ? $0 : nil }
-    var isPhotoPending = photo != nil
-    let revision = card.properties.first { $0.name == "REV" }
-    let seconds = revision.flatMap { Timestamp($0.text) }.flatMap { Int(exactly: $0.date.timeIntervalSince1970) }
-    builder.fill(from: card) { property in
-      if property == revision, seconds ?? 0 > 0 { return true }
-      if isPhotoPending, property.name == "PHOTO", !property["ENCODING"].isEmpty {
-        isPhotoPending = false
-        return true
-      }
-      return isGroup && property.name.asciiUppercased.hasPrefix("X-ADDRESSBOOKSERVER-")
+  /// What stands for a card's values. The fitter reports those that find no room.
+  private static func attributes(of card: Contact, using fitter: inout RowFitter) throws -> [LDIFEntry.Attribute] {
+    let properties = card.properties
+    var own: [LDIFEntry.Attribute] = []
+    var ownIndices: Set<Int> = []
+    if let index = properties.firstIndex(where: { $0.key == "REV" }), let time = Timestamp(properties[index].text),
+      let seconds = Int(exactly: time.date.timeIntervalSince1970), seconds > 0
+    {
+      own.append(LDIFEntry.Attribute(name: "modifytimestamp", value: "\(seconds)"))
+      ownIndices.insert(index)
     }
-    var attributes = builder.cells.map { cell in
-      switch cell.destination {
-      case .column(let index, _): LDIFEntry.Attribute(name: attributeNames[index], value: cell.text)
-      case .extra(let heading, _): LDIFEntry.Attribute(name: heading, value: cell.text)
-      }
+    if let index = properties.firstIndex(where: { $0.key == "PHOTO" && !$0["ENCODING"].isEmpty }),
+      let photo = card.photo, photo.starts(with: jpegSignature)
+    {
+      own.append(LDIFEntry.Attribute(name: "jpegPhoto", value: "", data: photo))
+      ownIndices.insert(index)
     }
-    if let seconds, seconds > 0 { attributes.append(LDIFEntry.Attribute(name: "modifytimestamp", value: "\(seconds)")) }
-    if let photo { attributes.append(LDIFEntry.Attribute(name: "jpegPhoto", value: "", data: photo)) }
-    return attributes
+    if card.kind == .group {
+      ownIndices.formUnion(properties.indices.filter { properties[$0].key.hasPrefix("X-ADDRESSBOOKSERVER-") })
+    }
+    return try fitter.cells(of: card, skipping: ownIndices).map(attribute) + own
+  }
+
+  private static func attribute(for cell: Cell) -> LDIFEntry.Attribute {
+    switch cell.destination {
+    case .column(let index, _): LDIFEntry.Attribute(name: attributeNames[index], value: cell.text)
+    case .extra(let heading, _): LDIFEntry.Attribute(name: heading, value: cell.text)
+    }
   }
 
   /// The names, in lower case, under which a file may have what is written under one.

@@ -33,7 +33,7 @@ final class OwnContactRows {
     if row.cells.count > table.columns.count, row.cells[table.columns.count...].contains(where: { !$0.isEmpty }) {
       guard patcher.forgoAddingColumns() else { return false }
     }
-    guard let cells = asRead.map({ patcher.cells(of: row, readAs: $0, editedTo: card) }) ?? row.cells else {
+    guard let cells = try asRead.map({ try patcher.cells(of: row, readAs: $0, editedTo: card) }) ?? row.cells else {
       mirror.reportMisfit(under: .contactOther)
       return false
     }

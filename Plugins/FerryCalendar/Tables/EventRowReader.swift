@@ -89,7 +89,8 @@ struct EventRowReader {
 
   private mutating func addText(_ role: CalendarProperty.Role, from column: EventColumn) {
     if let text = cells.take(columns[column]) {
-      component.properties.append(CalendarProperty(role, value: text.escaped))
+      // Notes may be laid out with blanks.
+      component.properties.append(CalendarProperty(role, value: (role == .notes ? text : text.trimmed).escaped))
     }
   }
 

@@ -86,7 +86,7 @@ private struct MadeIdentifiers {
 
   mutating func next(for event: CalendarEvent) -> String {
     let parts = [event.title, event.start?.comparableText, event.location, event.title == nil ? event.notes : nil]
-    let hash = parts.map { $0 ?? "" }.joined(separator: "\n").stableHash
+    let hash = parts.map { $0?.asRead ?? "" }.joined(separator: "\n").stableHash
     counts[hash, default: 0] += 1
     let repetition = counts[hash] == 1 ? "" : "-\(counts[hash, default: 0])"
     return String(hash, radix: 16) + repetition + CalendarWriter.idSuffix
@@ -94,6 +94,12 @@ private struct MadeIdentifiers {
 }
 
 extension String {
+  /// The text as people read it, who do not see which blanks it has or how its accents are encoded.
+  fileprivate var asRead: String {
+    let plain = containsByte { !$0.isASCII } ? String(map(\.withoutAccent)) : self
+    return plain.unicodeScalars.split(whereSeparator: \.isSpace).map(String.init).joined(separator: " ")
+  }
+
   /// FNV-1a, which unlike `Hasher` is the same in every run.
   fileprivate var stableHash: UInt64 {
     let (basis, prime): (UInt64, UInt64) = (0xCBF2_9CE4_8422_2325, 0x100_0000_01B3)

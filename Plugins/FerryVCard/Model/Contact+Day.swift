@@ -21,7 +21,8 @@ extension Contact {
       self.day = day
     }
 
-    init?(_ property: Property) {
+    /// The day that a property gives, if it does.
+    @_spi(Plugins) public init?(_ property: Property) {
       guard let moment = Moment(property) else { return nil }
       self = moment.day
     }
@@ -48,14 +49,11 @@ struct Moment {
   init?(_ property: Contact.Property) {
     let whole = property.text.trimmed
     let halves = whole.parted(at: "T")
-    let date = Array((halves?.before ?? whole).utf8)
-    let groups = date.split(separator: .hyphen)
-    let digits = date.filter { $0 != .hyphen }
-    let hasYear = !date.starts(with: [.hyphen, .hyphen])
-    guard property.valueType != "text", digits.allSatisfy(\.isASCIIDigit), digits.count == (hasYear ? 8 : 4),
-      groups.dropFirst().allSatisfy({ $0.count == 2 })
-    else { return nil }
-    let number = digits.reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) }
+    let date = halves?.before ?? whole
+    let hasYear = !date.hasPrefix("--")
+    guard let number = Self.number(in: date, digitCount: hasYear ? 8 : 4), property.valueType != "text" else {
+      return nil
+    }
     let year = number / 10_000
     let isOmitted = !hasYear || year == Self.appleYear || property[Self.omitParameter].contains { Int($0) == year }
     guard let day = Contact.Day(year: isOmitted ? nil : year, month: number / 100 % 100, day: number % 100)
@@ -66,6 +64,19 @@ struct Moment {
     let zone = String(text.dropFirst(clock.count))
     guard [2, 4, 6].contains(clock.count), zone.isEmpty || zone == "Z" || zone.isUTCOffset else { return nil }
     time = (String(clock), zone)
+  }
+
+  /// The digits of a date as one number. Hyphens may stand only before its month and its day.
+  private static func number(in date: String, digitCount: Int) -> Int? {
+    var number = 0
+    var digitsLeft = digitCount
+    for byte in date.utf8 {
+      if byte == .hyphen, digitsLeft == 2 || digitsLeft == 4 { continue }
+      guard byte.isASCIIDigit, digitsLeft > 0 else { return nil }
+      number = number * 10 + Int(byte - UInt8(ascii: "0"))
+      digitsLeft -= 1
+    }
+    return digitsLeft == 0 ? number : nil
   }
 
   func write(to property: inout Contact.Property, _ version: Contact.Version) {

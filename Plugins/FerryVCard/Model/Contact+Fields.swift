@@ -16,6 +16,8 @@ extension Contact {
     "GEO": "further positions", "PRONOUNS": "pronouns",
   ]
 
+  private static let titleOfDetails: String = "further labels and details"
+
   private static let labeledProperties: Set<String> = [
     "URL", "TEL", "EMAIL", "ADR", "X-ABDATE", "X-ABLABEL", "RELATED", "PHOTO", "LOGO",
   ]
@@ -93,7 +95,7 @@ extension Contact {
         details.append(("stray digit", String(property.raw.suffix(1))))
       }
       return details.map { name, text in
-        RecordField("\(property.key).\(name)", .contactOther, .text(text), title: "\(name) of \(property.key)")
+        RecordField("\(property.key).\(name)", .contactOther, .text(text), title: Self.titleOfDetails)
           .belonging(to: property.isBinary ? "" : property.text)
       }
     }
@@ -121,10 +123,10 @@ extension Contact {
     case "URL": addLabeled("link", property.text, details: .contactLinkDetails)
     case "TEL": addLabeled("phone", property.phoneNumber, details: facet)
     case "EMAIL": addLabeled("email", property.text, details: facet)
-    case "LABEL": add("address.text", property.text)
+    case "LABEL": add("address.text", property.text, title: "printed addresses")
     case "ADR":
       addLabeled("address", property.listedText, details: facet)
-      add("address.text", property["LABEL"].joined(separator: ","))
+      add("address.text", property["LABEL"].joined(separator: ","), title: "printed addresses")
     case "N":
       for (name, text) in zip(Self.namePartNames, property.listedComponents) { add(name, text) }
     case "ORG": add("organization", property.listedText, title: "organizations")
@@ -140,15 +142,14 @@ extension Contact {
     }
     guard property.isQualified, facet != .link, Gist.commonFacets.contains(facet) else { return }
     let names = property.parameters.map(\.name).joined(separator: ";")
-    fields.add("\(property.key).parameters", .contactOther, text: names, title: "parameters of \(property.key)")
+    let field = RecordField("\(property.key).parameters", .contactOther, .text(names), title: Self.titleOfDetails)
+    fields.append(field.belonging(to: property.isBinary ? "" : property.text))
   }
 
   private static func field(ofOther property: Property) -> RecordField {
     if property.key == "ANNIVERSARY" {
       return RecordField("anniversary", .contactOther, .text(property.dateText), title: "anniversaries")
     }
-    let isSkype = property.key == "IMPP" && property.raw.startsIgnoringCase(with: "skype:")
-    let title = titles[isSkype ? "X-SKYPE" : property.key] ?? "\(property.key) properties"
     var text = property.nested.first?.displayName ?? property.text
     // jCard has no cards inside values, so there an agent's card is only text.
     if property.key == "AGENT", let name = text.lines.first(where: { $0.startsIgnoringCase(with: "FN:") }) {
@@ -158,7 +159,13 @@ extension Contact {
     if property.key == "TZ", case let offset = text.filter({ $0 != ":" }), offset.isUTCOffset {
       text = String((offset + "00").prefix("+0100".count))
     }
-    return RecordField(property.key, .contactOther, property.data.map { .bytes($0) } ?? .text(text), title: title)
+    let value: RecordField.Value = property.data.map { .bytes($0) } ?? .text(text)
+    return RecordField(property.key, .contactOther, value, title: title(ofOther: property))
+  }
+
+  private static func title(ofOther property: Property) -> String {
+    let isSkype = property.key == "IMPP" && property.raw.startsIgnoringCase(with: "skype:")
+    return titles[isSkype ? "X-SKYPE" : property.key] ?? "\(property.key) properties"
   }
 }
 

@@ -105,7 +105,7 @@ extension Contact {
   }
 
   /// Types that say what a value is for, in the order in which a label lists them.
-  private static let labelTypes: [String] = [
+  fileprivate static let labelTypes: [String] = [
     "home", "work", "other", "main", "iphone", "cell", "fax", "pager", "car", "video", "modem", "isdn",
   ]
   /// Types that are no label.
@@ -119,17 +119,14 @@ extension Contact {
     return words.map { $0 == "mobile" && property.key == "TEL" ? "cell" : $0 }
   }
 
-  /// The text of each group's `X-ABLabel`, without the marks around Apple's own.
+  /// The label of each group.
   var groupLabels: [String: String] {
-    properties.reduce(into: [:]) { labels, property in
-      guard property.key == "X-ABLABEL", let group = property.groupKey, let text = property.text.trimmed.nonBlank else {
-        return
-      }
-      guard labels[group] == nil else { return }
-      let (opening, closing) = ("_$!<".utf8, ">!$_".utf8)
-      let isApples = text.utf8.starts(with: opening) && text.utf8.suffix(closing.count).elementsEqual(closing)
-      labels[group] = isApples ? String(text.utf8.dropFirst(opening.count).dropLast(closing.count)) : text
+    var labels: [String: String] = [:]
+    for property in properties {
+      guard let group = property.groupKey, property.key == "X-ABLABEL", labels[group] == nil else { continue }
+      labels[group] = property.groupLabel
     }
+    return labels
   }
 
   /// Adds a property at the end under a label, as the setters of labeled lists do without looking at all the others.
@@ -147,15 +144,7 @@ extension Contact {
   }
 
   func label(of property: Property, _ groupLabels: [String: String]) -> String? {
-    if let label = property.groupKey.flatMap({ groupLabels[$0] }) { return label }
-    guard !property.types.isEmpty else { return nil }
-    if let custom = property.types.firstIndex(where: { !Self.labelTypes.contains($0) && !Self.plainTypes.contains($0) })
-    {
-      let type = property["TYPE"][custom]
-      return type.startsIgnoringCase(with: "x-") ? String(type.dropFirst(2)) : type
-    }
-    let standard = property.types.filter(Self.labelTypes.contains)
-    return standard.count > 1 ? Self.labelTypes.filter(standard.contains).joined(separator: " ") : standard.first
+    property.groupKey.flatMap { groupLabels[$0] } ?? property.labelOfTypes
   }
 
   private func labeled<Value>(_ key: String, _ read: (Property) -> Value?) -> [Labeled<Value>] {
@@ -212,6 +201,27 @@ extension Contact {
 }
 
 extension Contact.Property {
+  /// What an `X-ABLabel` says, without the marks around Apple's own words.
+  @_spi(Plugins) public var groupLabel: String? {
+    let (opening, closing) = ("_$!<", ">!$_")
+    guard let text = text.trimmed.nonBlank else { return nil }
+    guard text.startsIgnoringCase(with: opening), let (label, rest) = text.parted(at: closing), rest.isEmpty else {
+      return text
+    }
+    return label.parted(at: opening)?.after
+  }
+
+  /// What its types say that it is for: the first that is the user's own, or else the standard ones.
+  @_spi(Plugins) public var labelOfTypes: String? {
+    guard !types.isEmpty else { return nil }
+    if let custom = types.firstIndex(where: { !Contact.labelTypes.contains($0) && !Contact.plainTypes.contains($0) }) {
+      let type = self["TYPE"][custom]
+      return type.startsIgnoringCase(with: "x-") ? String(type.dropFirst(2)) : type
+    }
+    let standard = types.filter(Contact.labelTypes.contains)
+    return standard.count > 1 ? Contact.labelTypes.filter(standard.contains).joined(separator: " ") : standard.first
+  }
+
   /// Whether it has a rank or another parameter that is no part of a label.
   var hasMoreThanLabel: Bool {
     parameters.contains { $0.name != "TYPE" } || types.contains(where: Contact.plainTypes.contains)

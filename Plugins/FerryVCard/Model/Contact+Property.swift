@@ -35,6 +35,8 @@ extension Contact {
     private(set) var head: Head
     /// The name in upper case.
     @_spi(Plugins) public var key: String { head.key }
+    /// Properties with the same one have the same group, name and parameters, for as long as one of them exists.
+    @_spi(Plugins) public var headID: ObjectIdentifier { ObjectIdentifier(head) }
     /// The value with the backslash escapes of vCard 3.0, whatever the card's version.
     var raw: String { didSet { isSpelledAs21 = false } }
     /// Whether ``raw`` is just as a vCard 2.1 file had it. Programs disagree on what its backslashes mean there, so a
@@ -141,16 +143,17 @@ extension Contact.Property {
   var isStandard: Bool { Head.syntaxes[key] != nil || ["VERSION", "BDAY", "GEO", "UID", "REV", "TZ"].contains(key) }
 
   var isBinary: Bool { head.syntax == .binary }
-  var isEmpty: Bool {
+  /// Whether it says nothing.
+  @_spi(Plugins) public var isEmpty: Bool {
     !raw.containsByte { $0 != .semicolon } && nested.isEmpty && (key != "ADR" || self["LABEL"].isEmpty)
   }
-  var groupKey: String? { group?.asciiUppercased }
+  var groupKey: String? { head.groupKey }
   /// Whether it only describes another property of its group.
   var isCompanion: Bool { key == "X-ABLABEL" || key == "X-ABADR" }
   var items: [String] { raw.unescapedItems }
 
   /// The components, each with its items as one text.
-  var joinedComponents: [String] { raw.split(unescaped: .semicolon).map(\.unescaped) }
+  @_spi(Plugins) public var joinedComponents: [String] { raw.split(unescaped: .semicolon).map(\.unescaped) }
 
   /// The `VALUE` parameter in lower case, with vCard 2.1's `URL` as `uri`.
   var valueType: String? {

@@ -26,6 +26,8 @@ extension Contact.Property {
     static let position: Head = Head("GEO", parameters: [], group: nil)
 
     let group: String?
+    /// The group in upper case.
+    let groupKey: String?
     let name: String
     let key: String
     let parameters: [Contact.Parameter]
@@ -43,6 +45,7 @@ extension Contact.Property {
       self.name = key.hasPrefix("X-") ? name : key
       self.parameters = parameters
       self.group = group
+      groupKey = group?.asciiUppercased
       var types: [String] = []
       for parameter in parameters where parameter.name == "TYPE" {
         types += parameter.values.lazy.map(\.asciiLowercased)

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 @_spi(Plugins) import FerryXMLKit
 
 /// What a workbook's sheets share: their list, the formats of their cells, and their texts.

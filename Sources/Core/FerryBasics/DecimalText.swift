@@ -130,8 +130,9 @@ extension String {
       }
       switch scalar {
       case "\u{200E}", "\u{200F}", "\u{61C}": break
-      case "\u{2212}": result += "-"
-      case "\u{66B}": result += "."
+      case "\u{2212}", "－": result += "-"
+      case "\u{66B}", "．": result += "."
+      case "：": result += ":"
       default: result.unicodeScalars.append(scalar)
       }
     }

@@ -46,7 +46,7 @@ extension String {
 }
 
 extension Bytes {
-  func string(in range: Range<Int>) -> String { String(decoding: Bytes(rebasing: self[range]), as: UTF8.self) }
+  @inlinable package func string(in range: Range<Int>) -> String { String(decoding: Bytes(rebasing: self[range]), as: UTF8.self) }
 }
 
 extension UInt8 {

@@ -126,7 +126,7 @@ struct AddressBookTests {
 
   @Test func saysThatATableHasNoGroups() async throws {
     let card = try item("BEGIN:VCARD\nVERSION:3.0\nFN:Mara\nwork.TEL:0555 0101\nEND:VCARD")
-    #expect(try await convert(card, to: .contactsCSV).losses == ["approximated contact.phones 1"])
+    #expect(try await convert(card, to: .contactsCSV).losses == ["approximated vcard.structure 1"])
   }
 
   @Test func keepsFormulasFromRunning() async throws {

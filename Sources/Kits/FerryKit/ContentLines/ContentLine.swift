@@ -87,7 +87,6 @@ extension [UInt8] {
 extension String {
   /// The pieces between the separators that stand outside quotation marks.
   @_spi(Plugins) public func split(outsideQuotes separator: UInt8) -> [String] {
-    guard containsByte(where: { $0 == .quote }) else { return split(atEvery: separator) }
     var isQuoted = false
     var quotesLeft = utf8.count { $0 == .quote }
     let pieces = utf8.split(omittingEmptySubsequences: false) { byte in

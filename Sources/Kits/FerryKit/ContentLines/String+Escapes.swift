@@ -41,53 +41,35 @@ extension String {
   /// The text that a content line's value stands for.
   @_spi(Plugins) public var unescaped: String {
     guard containsByte(where: { $0 == .backslash }) else { return self }
-    var result: [UInt8] = []
-    result.reserveCapacity(utf8.count)
-    var text = self
-    text.withUTF8 { bytes in
-      var start = 0
-      while let backslash = bytes.firstIndex(of: .backslash, from: start), backslash + 1 < bytes.count {
-        let next = bytes[backslash + 1]
-        result += bytes[start..<backslash]
-        if !next.isEscapable { result.append(.backslash) }
-        result.append(next.asciiLowercased == .lineBreakLetter ? .lineFeed : next)
-        start = backslash + 2
+    return String(unsafeUninitializedCapacity: utf8.count) { result in
+      var count = 0
+      forEachUnit { byte, isEscaped in
+        result[count] = isEscaped && byte.asciiLowercased == .lineBreakLetter ? .lineFeed : byte
+        count += 1
       }
-      result += bytes[start...]
+      return count
     }
-    return String(decoding: result, as: UTF8.self)
   }
 
   /// The pieces between the separators that are not escaped. They keep their escapes.
   @_spi(Plugins) public func split(unescaped separator: UInt8) -> [String] {
-    guard containsByte(where: { $0 == separator }) else { return [self] }
-    guard containsByte(where: { $0 == .backslash }) else { return split(atEvery: separator) }
-    var pieces: [String] = []
-    var piece: [UInt8] = []
-    piece.reserveCapacity(utf8.count)
-    forEachUnit { byte, isEscaped in
-      guard byte != separator || isEscaped else {
-        pieces.append(String(decoding: piece, as: UTF8.self))
-        return piece.removeAll(keepingCapacity: true)
-      }
-      if isEscaped || byte == .backslash { piece.append(.backslash) }
-      piece.append(byte)
-    }
-    pieces.append(String(decoding: piece, as: UTF8.self))
-    return pieces
-  }
-
-  func split(atEvery separator: UInt8) -> [String] {
     var text = self
     return text.withUTF8 { bytes in
+      let mostPieces = bytes.count { $0 == separator } + 1
+      guard mostPieces > 1 else { return [self] }
       var pieces: [String] = []
-      pieces.reserveCapacity(bytes.count { $0 == separator } + 1)
+      pieces.reserveCapacity(mostPieces)
       var start = 0
-      while start <= bytes.count {
-        let end = bytes.firstIndex(of: separator, from: start) ?? bytes.count
-        pieces.append(end == start ? "" : String(decoding: bytes[start..<end], as: UTF8.self))
-        start = end + 1
+      var index = 0
+      while index < bytes.count {
+        let isEscape = bytes[index] == .backslash && index + 1 < bytes.count && bytes[index + 1].isEscapable
+        if bytes[index] == separator {
+          pieces.append(index == start ? "" : bytes.string(in: start..<index))
+          start = index + 1
+        }
+        index += isEscape ? 2 : 1
       }
+      pieces.append(bytes.string(in: start..<bytes.count))
       return pieces
     }
   }

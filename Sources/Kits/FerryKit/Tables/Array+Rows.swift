@@ -11,6 +11,9 @@ extension [String] {
 
   var isBlankRow: Bool { allSatisfy { $0.isEmpty || $0.nonBlank == nil } }
 
+  /// Whether it is the line that opens or closes a block of code in Markdown, as around a table that was copied from a chat.
+  var isFence: Bool { first?.utf8.starts(with: "```".utf8) == true && filledCount == 1 }
+
   /// How many cells are not blank.
   var filledCount: Int { count { $0.nonBlank != nil } }
 
@@ -18,6 +21,8 @@ extension [String] {
   var asUnits: [String]? {
     let units = map { $0.filter { !"()[]".contains($0) }.trimmed }
     let filled = units.filter { !$0.isEmpty && $0 != "-" }
+    // A dash stands where a column has no unit, which may be everywhere.
+    if filled.isEmpty, count > 1 { return units }
     let known = filled.filter { Self.unitWords.contains($0.lowercased()[...]) }
     // Single letters may as well be initials, and a further cell may name a unit that is not known here.
     let isTelling = known.contains { $0.utf8.count > 1 } && known.count * 2 > filled.count

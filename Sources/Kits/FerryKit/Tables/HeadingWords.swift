@@ -20,40 +20,64 @@
     let text = heading.utf8.count > Self.longestHeading ? "" : heading
     let bracket = text.utf8.firstIndex { $0 == UInt8(ascii: "(") || $0 == .leftBracket } ?? text.endIndex
     let (start, brackets) = (String(text[..<bracket]), String(text[bracket...]))
-    words = Self.words(in: start, partingCapitals: false)
-    let mayHaveCapitals = start.utf8.dropFirst().contains { $0.isASCIIUppercase || !$0.isASCII }
-    finerWords = mayHaveCapitals ? Self.words(in: start, partingCapitals: true) : words
-    bracketedWords = Self.words(in: brackets, partingCapitals: false)
+    let plain = PlainWords(of: start)
+    words = plain.words(partingCapitals: false)
+    finerWords = plain.hasInnerCapitals ? plain.words(partingCapitals: true) : words
+    bracketedWords = brackets.isEmpty ? [] : PlainWords(of: brackets).words(partingCapitals: false)
     unit = brackets.isEmpty ? nil : brackets.lowercased().split { "([)]".contains($0) }.first?.trimmed
   }
 
   /// All words without anything between them, under which a heading is looked up.
   public var key: String { (words + bracketedWords).joined() }
+}
 
-  /// Detection asks this of every cell in a file's first rows, so ASCII goes by its bytes.
-  private static func words(in text: String, partingCapitals: Bool) -> [Substring] {
-    var words: [Substring] = []
-    var word = ""
-    var previous = Sort.mark
-    let isASCII = !text.containsByte { !$0.isASCII }
-    func take(_ sort: Sort, _ plain: String) {
-      let startsWord =
-        (partingCapitals && previous == .small && sort == .capital) || (previous == .digit) != (sort == .digit)
-      if sort == .mark || startsWord, !word.isEmpty {
-        words.append(word[...])
-        word = ""
+/// A text in lower case and without accents, with a mark wherever a word ends.
+///
+/// Detection asks this of every cell in a file's first rows, so it works on bytes.
+private struct PlainWords {
+  private static let wordEnd: UInt8 = .space
+  /// What stands before a capital that follows a small letter.
+  private static let innerCapital: UInt8 = .underscore
+  private static let combiningAccents: ClosedRange<Unicode.Scalar> = "\u{300}"..."\u{36F}"
+
+  private var bytes: [UInt8] = []
+  private var previous: Sort = .mark
+  private(set) var hasInnerCapitals: Bool = false
+
+  init(of text: String) {
+    bytes.reserveCapacity(text.utf8.count + 8)
+    for scalar in text.unicodeScalars where !Self.combiningAccents.contains(scalar) {
+      if scalar.isASCII, case let byte = UInt8(ascii: scalar) {
+        if takes(Sort(byte)) { bytes.append(byte.asciiLowercased) }
+      } else if case let character = Character(scalar), takes(Sort(character)) {
+        bytes += String(character.lowercased().map(\.withoutAccent)).utf8
       }
-      if sort != .mark { word += plain }
-      previous = sort
     }
+  }
 
-    if isASCII {
-      for byte in text.utf8 { take(Sort(byte), String(Unicode.Scalar(byte.asciiLowercased))) }
-    } else {
-      for character in text { take(Sort(character), String(character.lowercased().map(\.withoutAccent))) }
+  func words(partingCapitals: Bool) -> [Substring] {
+    let own = partingCapitals || !hasInnerCapitals ? bytes : bytes.filter { $0 != Self.innerCapital }
+    return own.withUnsafeBufferPointer { own in
+      var words: [Substring] = []
+      var start = 0
+      for index in 0...own.count where index == own.count || own[index] == Self.wordEnd || own[index] == Self.innerCapital {
+        if index > start { words.append(own.string(in: start..<index)[...]) }
+        start = index + 1
+      }
+      return words
     }
-    take(.mark, "")
-    return words
+  }
+
+  /// Marks any end of a word before the next character, and returns whether that is part of one.
+  private mutating func takes(_ sort: Sort) -> Bool {
+    if sort == .mark || (previous == .digit) != (sort == .digit) {
+      bytes.append(Self.wordEnd)
+    } else if previous == .small, sort == .capital {
+      bytes.append(Self.innerCapital)
+      hasInnerCapitals = true
+    }
+    previous = sort
+    return sort != .mark
   }
 
   private enum Sort {

@@ -69,7 +69,7 @@
       let isSound = wide != nil && !scanned.contains { $0.quoting == .stray }
       let rating = Rating(isSound: isSound, score: score(rows[index]), partsHeader: rows[index].count > 1)
       if let best, !rating.beats(best.rating) { continue }
-      let titles = rows[..<index].filter { !$0.isBlankRow }
+      let titles = rows[..<index].filter { !$0.isBlankRow && !$0.isFence }
       best = (TableHead(separator: separator, titleRows: titles, rows: rows[index...]), rating)
     }
     guard let best else { return nil }

@@ -27,6 +27,7 @@ public struct TableReader {
   private var rows: TableRows
   private var check: RowCheck
   private var sums: ColumnSums = ColumnSums()
+  private var mender: CellMender = CellMender()
   private var awaitsUnits: Bool
 
   /// Reads up to the header.
@@ -68,7 +69,8 @@ public struct TableReader {
   /// A row may have fewer or more cells than the header. The context's location is then at its first line.
   public mutating func nextRow() throws -> [String]? {
     while var row = try rows.nextScanned() {
-      guard !row.cells.isBlankRow, takesEveryRow || row.cells != head.headings else { continue }
+      guard !row.cells.isBlankRow else { continue }
+      guard takesEveryRow || (row.cells != head.headings && !row.cells.isFence) else { continue }
       context.location.line = row.line
       if !takesEveryRow, let kind = kindOfOtherRow(row.cells) {
         let text = row.cells.compactMap(\.trimmed.nonBlank).joined(separator: ", ")
@@ -83,6 +85,7 @@ public struct TableReader {
       for index in row.cells.indices where row.cells[index].mayBeGuarded {
         row.cells[index] = row.cells[index].unguarded
       }
+      mender.mend(&row.cells, context)
       return row.cells
     }
     return nil
@@ -95,7 +98,9 @@ public struct TableReader {
   ///   - usualOrder: The order of dates that the table's layout is known to have.
   @_spi(Plugins) public mutating func settle(_ columns: TableSpelling.Columns, usualOrder: DayOrder? = nil) throws {
     spelling = TableSpelling(of: columns, usualOrder: usualOrder, context)
-    for row in try rows.peek(Self.mostPeekedRows) { spelling.observe(Self.evidence(in: row, context)) }
+    let firstRows = try rows.peek(Self.mostPeekedRows)
+    for row in firstRows { spelling.observe(Self.evidence(in: row, context)) }
+    mender = CellMender(for: columns, firstRows: firstRows)
     openColumns = spelling.openColumns
   }
 

@@ -11,12 +11,15 @@
     let angles: [Int]
     let numbers: [Int]
     let dates: [Int]
+    let datesMayBeCounters: Bool
 
     /// - Parameters:
     ///   - angles: The columns of angles. Those are never in the thousands, so any mark in them is a decimal one.
     ///   - numbers: The columns of other numbers.
     ///   - dates: The columns of dates, which may have a time of day too.
-    public init(angles: [Int] = [], numbers: [Int] = [], dates: [Int] = []) {
+    ///   - datesMayBeCounters: Whether a number among the dates may count seconds, as a logger's does, and not days.
+    public init(angles: [Int] = [], numbers: [Int] = [], dates: [Int] = [], datesMayBeCounters: Bool = false) {
+      self.datesMayBeCounters = datesMayBeCounters
       self.angles = angles
       self.numbers = numbers
       self.dates = dates
@@ -62,12 +65,13 @@
 
   /// The number in a cell, unless it has none, or nothing says whether its comma parts thousands.
   public func number(_ text: String, in column: Int) -> Double? {
-    guard text.utf8.markBeforeThreeDigits != nil else { return text.decimalValue ?? text.mendedDecimal?.decimalValue }
+    if text.utf8.markBeforeThreeDigits == nil, let plain = text.decimalValue { return plain }
     return decimal(text, in: column)?.decimalValue
   }
 
   /// The same number as programs spell it.
-  func decimal(_ text: String, in column: Int?) -> String? {
+  func decimal(_ typed: String, in column: Int?) -> String? {
+    let text = typed.containsByte { !$0.isASCII } ? typed.withASCIIDigits : typed
     guard let mark = text.utf8.markBeforeThreeDigits else { return text.mendedDecimal }
     // Without any evidence, a period is what programs write.
     guard let decimalMark = decimalMark(in: column) ?? (mark == .period ? mark : nil) else { return nil }

@@ -1,14 +1,16 @@
-import FerryKit
+@_spi(Plugins) import FerryBasics
 
-/// A workbook's dates, which are counts of days without a zone.
-enum SerialDate {
-  enum Epoch {
+/// A spreadsheet's dates, which are counts of days without a zone.
+@_spi(Plugins) public enum SerialDate {
+  /// The year from which the days are counted.
+  public enum Epoch: Sendable {
     case of1900, of1904
   }
 
-  static let secondsPerDay: Double = 86_400
+  /// A day of a spreadsheet is always this long.
+  public static let secondsPerDay: Double = 86_400
   /// 1 March 1900. The day before it in a workbook, 29 February, never existed.
-  static let firstSoundDay: Double = 61
+  public static let firstSoundDay: Double = 61
 
   private static let unixEpoch: Double = 25_569
   private static let daysFrom1900To1904: Double = 1462
@@ -16,12 +18,13 @@ enum SerialDate {
   private static let end: Double = 2_958_466
 
   /// The instant that a count stands for, to the millisecond, if it stands for one.
-  static func date(of serial: Double, since epoch: Epoch) -> Date? {
+  public static func date(of serial: Double, since epoch: Epoch) -> Date? {
     var days = epoch == .of1904 ? serial + daysFrom1900To1904 : serial
     guard serial >= 0, days < end, days.rounded(.down) != firstSoundDay - 1 else { return nil }
     if days < firstSoundDay { days += 1 }
     return Date(timeIntervalSince1970: ((days - unixEpoch) * secondsPerDay * 1000).rounded() / 1000)
   }
 
-  static func serial(of date: Date) -> Double { date.timeIntervalSince1970 / secondsPerDay + unixEpoch }
+  /// The count of an instant, since 1900.
+  public static func serial(of date: Date) -> Double { date.timeIntervalSince1970 / secondsPerDay + unixEpoch }
 }

@@ -1,0 +1,37 @@
+@_spi(Plugins) import FerryKit
+
+/// Reads some cells of a row as the reader of their table will.
+final class CellReader {
+  /// A hostile book may have other columns in each row.
+  private static let mostBuilders: Int = 256
+
+  private let layout: Layout
+  private let context: HandlerContext
+  private var builders: [[Cell.Destination]: CardBuilder] = [:]
+
+  init(_ layout: Layout, _ context: HandlerContext) {
+    self.layout = layout
+    self.context = context
+  }
+
+  func card(of cells: [Cell]) -> Contact {
+    let destinations = cells.map(\.destination)
+    var builder = builders.removeValue(forKey: destinations) ?? CardBuilder(destinations.map(column), context)
+    let card = builder.card(of: cells.map(\.text))
+    if builders.count < Self.mostBuilders { builders[destinations] = builder }
+    return card
+  }
+
+  private func column(for destination: Cell.Destination) -> Column {
+    switch destination {
+    case .extra(let heading, _):
+      return Vocabulary.column(heading)
+    case .column(let index, let number):
+      var column = layout.columns[index]
+      if number > 0 { column.number = number }
+      // Beside only one part's column, `Name` would be taken for the other part. The whole table has both.
+      if column.part == .fullName { column.heading = "" }
+      return column
+    }
+  }
+}
