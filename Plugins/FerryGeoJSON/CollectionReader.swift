@@ -81,7 +81,7 @@ enum CollectionReader {
     throws
   {
     for member in members {
-      if member.key == "name", let title = member.value.string?.nonBlank, context.mayArrive(.gpxMetadata) {
+      if member.key == "name", let title = member.value.string?.nonBlank {
         try emit(.header(titled: title, GeoJSON.Piece.member(member)))
         continue
       }

@@ -83,7 +83,9 @@ final class RowLayout {
 
   func takeReading(_ reading: Points.Reading, at column: Int, from row: inout RowClaims) -> Double? {
     row.take(column) { cell in
-      if headings[column].unit == nil, reading != .speed, cell.isDecimal { return spelling.number(cell, in: column) }
+      if headings[column].unit == nil, reading != .speed, let number = spelling.number(cell, in: column) {
+        return number
+      }
       let digits = cell.trimmed.prefix { !$0.isLetter && $0 != "°" }
       let unit = cell.trimmed.dropFirst(digits.count).lowercased().nonBlank ?? headings[column].unit ?? ""
       guard let number = spelling.number(digits.trimmed, in: column) else { return nil }

@@ -17,14 +17,13 @@ extension Gist {
     var gist = Gist(
       name: context.trimming(name, of: .name), summary: context.trimming(summary, of: .summary),
       coordinate: coordinate, link: link)
-    if let name = gist.name, name.printable.lines.first != name {
+    if let name = gist.name, name.hasLineEnds || name.printable != name {
       context.report(.approximated, .name, "line breaks and control characters became spaces")
       gist.name = name.printable.lines.map(\.trimmed).joined(separator: " ").trimmed.nonBlank
     }
-    if let summary = gist.summary, summary.printable != summary {
-      context.report(.approximated, .summary, "control characters became spaces")
-    }
-    gist.summary = gist.summary?.printable.lines.joined(separator: "\n").nonBlank
+    let printable = gist.summary?.printable
+    if printable != gist.summary { context.report(.approximated, .summary, "control characters became spaces") }
+    gist.summary = printable?.withPlainLineEnds.nonBlank
     let position = coordinate.map { exact in
       guard inMinutes else { return exact.description }
       let minutes = exact.degreesAndMinutes
@@ -44,23 +43,34 @@ extension Gist {
   /// Whether no line could be taken for anything but what it is, which spares most gists a trial reading.
   private func isPlain(beside position: String?) -> Bool {
     guard let name, link.map(TypedLine.isMereLink) ?? true else { return false }
-    let notes = summary?.lines ?? []
-    guard TypedLine.isMereWords(name), notes.allSatisfy(TypedLine.isMereWords) else { return false }
-    let lines = [name, position, link?.absoluteString].compactMap(\.self) + notes
-    return !zip(lines, lines.dropFirst()).contains(where: PlaceParser.areHalves)
+    guard TypedLine.isMereWords(name) else { return false }
+    var previous = name
+    func follows(_ line: String) -> Bool {
+      defer { previous = line }
+      return !PlaceParser.areHalves(previous, line)
+    }
+    guard position.map(follows) ?? true, link.map({ follows($0.absoluteString) }) ?? true else { return false }
+    return summary?.lines.allSatisfy { TypedLine.isMereWords($0) && follows($0) } ?? true
   }
 
   private func spelled(_ position: String?, labelling: Bool, quoting: Bool) -> String {
     let isPlainLink = link?.absoluteString.containsBytes(of: "://") == true && !labelling
-    let head = [
-      name.map { labelling ? "Name: \($0)" : $0 }, position,
-      link.map { (isPlainLink ? "" : "Link: ") + $0.absoluteString },
-    ]
-    var body = summary?.lines ?? []
-    if quoting { body = body.map { $0.isEmpty ? ">" : "> \($0)" } }
-    let lines = head.compactMap(\.self) + body
-    return lines.count == 1 ? lines[0] : (lines + [""]).joined(separator: "\n")
+    var lines: [String] = []
+    lines.reserveCapacity(Self.mostBlocks)
+    if let name { lines.append(labelling ? "Name: \(name)" : name) }
+    if let position { lines.append(position) }
+    if let link { lines.append(isPlainLink ? link.absoluteString : "Link: " + link.absoluteString) }
+    if let summary, quoting {
+      lines += summary.lines.map { $0.isEmpty ? ">" : "> \($0)" }
+    } else if let summary {
+      lines.append(summary)
+    }
+    if lines.count > 1 || lines.first?.hasLineEnds == true { lines.append("") }
+    return lines.joined(separator: "\n")
   }
+
+  /// A name, a position, a link, a summary and the end of the last line.
+  private static let mostBlocks: Int = 5
 }
 
 extension Coordinate {

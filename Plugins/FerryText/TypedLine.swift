@@ -4,6 +4,8 @@
 struct TypedLine {
   private static let nameLabels: [String] = ["name:", "title:"]
   private static let linkLabels: [String] = ["link:", "url:"]
+  private static let ownLabels: [String] = nameLabels + linkLabels
+  private static let longestLabel: Int = "title:".count
   private static let positionLabels: Set<String> = [
     "position", "coordinates", "coordinate", "coords", "location", "gps", "geo", "lat/lon", "lat/long",
   ]
@@ -88,8 +90,11 @@ struct TypedLine {
   /// Whether a line has no mark, label, link or position, and so is read as it stands.
   static func isMereWords(_ line: String) -> Bool {
     !line.isEmpty && line.trimmed == line && line.utf8.first != .greaterThan && withoutBullet(line) == nil
-      && !nameLabels.contains(where: line.startsIgnoringCase) && !linkLabels.contains(where: line.startsIgnoringCase)
-      && !line.containsBytes(of: "://") && PositionMention.firstTwo(in: line).isEmpty
+      && !mayHaveLabel(line) && !line.containsBytes(of: "://") && PositionMention.firstTwo(in: line).isEmpty
+  }
+
+  private static func mayHaveLabel(_ line: String) -> Bool {
+    line.withBytes { $0.prefix(longestLabel).contains(.colon) } && ownLabels.contains(where: line.startsIgnoringCase)
   }
 
   /// Whether a link on a line of its own is read as that link, and as no position.

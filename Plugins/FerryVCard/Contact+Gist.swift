@@ -41,7 +41,7 @@ extension Contact {
         context.report(.approximated, .coordinate, "left out '\(surplus.joined(separator: ";").excerpt)'")
       }
     }
-    let link = properties.count { $0.key == "URL" } > 1 ? links.first?.value : first("URL")?.text
+    let link = properties.indices.count { properties[$0].key == "URL" } > 1 ? links.first?.value : first("URL")?.text
     return Gist(name: displayName, summary: note, coordinate: coordinate, link: context.link(from: link))
   }
 }

@@ -10,8 +10,8 @@ enum Grid {
   private static let letterCount: Int = 26
 
   /// The column, from 0, of a reference such as `AB12`.
-  static func column(of reference: String) -> Int? {
-    let number = reference.utf8.prefix(while: \.isASCIILetter).reduce(0) { number, letter in
+  static func column(of reference: some Collection<UInt8>) -> Int? {
+    let number = reference.prefix(while: \.isASCIILetter).reduce(0) { number, letter in
       min(number * letterCount + Int(letter.asciiLowercased - UInt8(ascii: "a")) + 1, mostColumns + 1)
     }
     return number > 0 ? number - 1 : nil

@@ -137,8 +137,8 @@ struct CalendarTests: ToolSuite {
   }
 
   @Test func namesTheCellThatIsNoDate() async throws {
-    _ = try scratch.write("Title,Date,Start\nQuiz,45731,14:00\n", to: "numbers.csv")
-    #expect(await ferry("convert @numbers.csv -o @list.ics").error.contains("'Quiz': '45731' is no date"))
+    _ = try scratch.write("Title,Date,Start\nQuiz,457,14:00\n", to: "numbers.csv")
+    #expect(await ferry("convert @numbers.csv -o @list.ics").error.contains("'Quiz': '457' is no date"))
     _ = try scratch.write("Title,Date\nQuiz,soon\nFair,2025-01-31\n", to: "list.csv")
     #expect(await ferry("convert @list.csv -o @list.ics").error.contains("read 2 events and wrote 1 event"))
   }

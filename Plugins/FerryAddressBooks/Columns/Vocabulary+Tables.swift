@@ -157,7 +157,8 @@ extension Vocabulary {
   static let outlookHeadings: [String: String] = [
     "ROLE": "Profession", "FBURL": "Internet Free Busy", "X-MS-SPOUSE": "Spouse", "X-EVOLUTION-SPOUSE": "Spouse",
     "X-MS-MANAGER": "Manager's Name", "X-EVOLUTION-MANAGER": "Manager's Name", "X-MANAGER": "Manager's Name",
-    "X-MS-ASSISTANT": "Assistant's Name", "X-EVOLUTION-ASSISTANT": "Assistant's Name", "X-ASSISTANT": "Assistant's Name",
+    "X-MS-ASSISTANT": "Assistant's Name", "X-EVOLUTION-ASSISTANT": "Assistant's Name",
+    "X-ASSISTANT": "Assistant's Name",
     "X-MS-CHILD": "Children",
   ]
 

@@ -3,7 +3,10 @@
 /// Says what columns hold, by their headings.
 enum Vocabulary {
   /// The standard properties without a column of their own, whose headings are their names.
-  static let plainProperties: Set<String> = ["ROLE", "TZ", "REV", "IMPP", "SOURCE", "CLASS", "SORT-STRING", "MAILER", "FBURL", "CALURI", "CALADRURI", "SOCIALPROFILE", "PRONOUNS",]
+  static let plainProperties: Set<String> = [
+    "ROLE", "TZ", "REV", "IMPP", "SOURCE", "CLASS", "SORT-STRING", "MAILER", "FBURL", "CALURI", "CALADRURI",
+    "SOCIALPROFILE", "PRONOUNS",
+  ]
 
   private static let wholes: [Substring: Column] = index(wholeHeadings)
   private static let blocks: [Substring: Column] = index(blockHeadings)

@@ -34,7 +34,8 @@ final class PropertyUse {
     "BDAY": (.birthday, .contactDates), "X-ANNIVERSARY": (.anniversary, .contactDates),
     "ANNIVERSARY": (.anniversary, .contactDates), "X-MS-ANNIVERSARY": (.anniversary, .contactDates),
     "X-EVOLUTION-ANNIVERSARY": (.anniversary, .contactDates), "X-ANDROID-CUSTOM": (.androidRow, .contactNicknames),
-    "RELATED": (.block(.relation), .contactOther), "X-ABDATE": (.block(.event), .contactDates), "X-ADDRESSBOOKSERVER-MEMBER": (.member, .contactGroups),
+    "RELATED": (.block(.relation), .contactOther), "X-ABDATE": (.block(.event), .contactDates),
+    "X-ADDRESSBOOKSERVER-MEMBER": (.member, .contactGroups),
     "X-ABRELATEDNAMES": (.block(.relation), .contactOther), "UID": (.single(.identifier), .contactOther),
     "X-ABLABEL": (.label, .contactOther), "PRODID": (.ignored, .contactOther), "X-ABADR": (.homeless, .contactOther),
   ]

@@ -65,7 +65,8 @@ struct RowFitter {
     guard let index = builder.uses.firstIndex(where: { builder.groups[$0]?.isTelling == true }) else { return }
     let property = card.properties[index]
     let field = RecordField("group", .vCardStructure, .text(property.group ?? ""), title: "the grouping of lines")
-    context.report(.approximated, field, "a table has no room for '\(property.group?.excerpt ?? "")' in front of \(property.name)")
+    context.report(
+      .approximated, field, "a table has no room for '\(property.group?.excerpt ?? "")' in front of \(property.name)")
   }
 }
 

@@ -69,6 +69,7 @@ extension CalendarProperty {
       let parts = text.split(outsideQuotes: .semicolon)
       guard let name = parts[0].calendarName else { return nil }
       var parameters: [Parameter] = []
+      parameters.reserveCapacity(parts.count - 1)
       for part in parts.dropFirst() where !part.isEmpty {
         let halves = part.parted(at: "=")
         if let name = (halves?.before ?? part).calendarName, parameters.last?.values.last?.utf8.last != .backslash {

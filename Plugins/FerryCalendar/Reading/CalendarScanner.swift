@@ -32,7 +32,9 @@ struct CalendarScanner {
   /// A zone is read whole in any case.
   private var isSkimming: Bool { skims && !open.isEmpty && open[0].component.name != CalendarComponent.zone }
 
-  private mutating func add(_ property: CalendarProperty, at line: Int, _ take: (CalendarPart) throws -> Void) throws {
+  private mutating func add(_ property: consuming CalendarProperty, at line: Int, _ take: (CalendarPart) throws -> Void)
+    throws
+  {
     if let ownProperty = ownProperty.take() { try take(.property(ownProperty)) }
     if property.role == .begin || property.role == .close {
       let isEvent = property.value == CalendarComponent.event
@@ -45,7 +47,8 @@ struct CalendarScanner {
       return
     }
     try count(at: line)
-    open[open.count - 1].component.properties.append(property.role.isTime ? mended(property, at: line) : property)
+    if property.role.isTime { mendTime(&property.value, at: line) }
+    open[open.count - 1].component.properties.append(property)
   }
 
   private mutating func begin(_ name: String, at line: Int, _ take: (CalendarPart) throws -> Void) throws {
@@ -151,15 +154,11 @@ struct CalendarScanner {
     try context.salvage(TransferError(.malformed, message, advice: "it may be an unfinished download", line: line))
   }
 
-  /// A time in the spelling that other programs take.
-  private func mended(_ property: CalendarProperty, at line: Int) -> CalendarProperty {
-    guard EventTime(standard: property.value, in: nil) == nil, let time = EventTime(property.value, in: nil) else {
-      return property
-    }
-    repaired("respelled the time '\(property.value.excerpt)'", line)
-    var mended = property
-    mended.value = time.spelling
-    return mended
+  /// Gives a time the spelling that other programs take.
+  private func mendTime(_ text: inout String, at line: Int) {
+    guard EventTime(standard: text, in: nil) == nil, let time = EventTime(text, in: nil) else { return }
+    repaired("respelled the time '\(text.excerpt)'", line)
+    text = time.spelling
   }
 
   private mutating func count(at line: Int) throws {

@@ -56,8 +56,7 @@ extension EventTime {
 
   /// Reads a value as RFC 5545 spells it.
   init?(standard text: String, in zone: EventZone?) {
-    var text = text
-    guard let time = text.withUTF8({ Self.time(in: $0, zone) }) else { return nil }
+    guard let time = text.withBytes({ Self.time(in: $0, zone) }) else { return nil }
     self = time
   }
 

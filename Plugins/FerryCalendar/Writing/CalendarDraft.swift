@@ -58,8 +58,7 @@ struct CalendarDraft {
   }
 
   private static func year(of time: String) -> Int? {
-    var time = time
-    return time.withUTF8 { bytes in
+    time.withBytes { bytes in
       let digits = bytes.prefix(yearDigits)
       return digits.allSatisfy(\.isASCIIDigit) ? digits.reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) } : nil
     }

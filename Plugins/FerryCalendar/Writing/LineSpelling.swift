@@ -24,19 +24,23 @@ struct LineSpelling: CalendarSpelling {
     bytes += "BEGIN:".utf8
     bytes += component.name.utf8
     bytes += "\r\n".utf8
-    for property in component.properties {
-      let start = bytes.count
-      try property.checkedSpelling().withUnsafeBufferPointer { bytes += $0 }
-      bytes.append(.colon)
-      var value = property.value
-      // A line break in a value would start a property of its own.
-      if value.withUTF8({ $0.firstIndex(ofAny: .lineFeed, .carriageReturn, from: 0) != nil }) {
-        value = value.lines.joined(separator: "\\n")
-      }
-      value.withUTF8 { bytes += $0 }
-      ContentLine.endLine(from: start, in: &bytes)
-    }
+    // This runs for every line, and an index copies no property.
+    for index in component.properties.indices { try append(component.properties[index], to: &bytes) }
     for inner in component.components { try append(inner, to: &bytes) }
+  }
+
+  private func append(_ property: borrowing CalendarProperty, to bytes: inout [UInt8]) throws {
+    let start = bytes.count
+    try property.checkedSpelling().withUnsafeBufferPointer { bytes += $0 }
+    bytes.append(.colon)
+    let isOneLine = property.value.withBytes { value in
+      guard value.firstIndex(ofAny: .lineFeed, .carriageReturn, from: 0) == nil else { return false }
+      bytes += value
+      return true
+    }
+    // A line break in a value would start a property of its own.
+    if !isOneLine { bytes += property.value.lines.joined(separator: "\\n").utf8 }
+    ContentLine.endLine(from: start, in: &bytes)
   }
 }
 

@@ -14,7 +14,8 @@ struct DeveloperFields {
   private var descriptions: [UInt16: Description] = [:]
 
   init(in messages: [Message]) {
-    for message in messages where message.kind == .fieldDescription {
+    for index in messages.indices where messages[index].kind == .fieldDescription {
+      let message = messages[index]
       guard let developer = message[Field.Description.developer].flatMap(UInt8.init(exactly:)),
         let number = message[Field.Description.number].flatMap(UInt8.init(exactly:))
       else { continue }

@@ -58,7 +58,9 @@ struct Recording {
     }
     timed.sort { $0.start < $1.start }
     let chosen = timed.count > 1 && !isCourse ? timed.map(\.place) : Array(sessions.prefix(1))
-    let hasOwnPower = messages.contains { $0.kind == .record && $0[Field.Record.power] != nil }
+    let hasOwnPower = messages.indices.contains {
+      messages[$0].kind == .record && messages[$0][Field.Record.power] != nil
+    }
     let empty = Leg(
       samples: Samples(developerPower: hasOwnPower ? nil : developerFields), rest: MessageRest(developerFields))
     legs = Array(repeating: empty, count: max(1, chosen.count))

@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// The points that a leg's records come to. What the records of one definition hold is claimed once for all of them.
 struct Samples {
@@ -81,7 +82,7 @@ struct Samples {
     for (reading, field, slot) in layout.readings {
       // A heart rate of 0 only says that there was no strap.
       guard let value = record.value(of: field, in: slot), value != 0 || reading != .heartRate else { continue }
-      if let earlier = run[reading][index], abs(earlier - value) > Self.tolerance {
+      if let earlier = run[reading, at: index], abs(earlier - value) > Self.tolerance {
         rest.add(layout.readings.filter { $0.reading == reading }.prefix(1).map(\.slot), of: [record])
       }
       run[reading][index] = value

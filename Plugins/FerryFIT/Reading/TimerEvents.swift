@@ -13,7 +13,8 @@ struct TimerEvents {
     let first = messages.firstIndex { $0.kind == .record } ?? 0
     let last = messages.lastIndex { $0.kind == .record } ?? 0
     var timed: [(seconds: Double, isStart: Bool)] = []
-    for (place, message) in messages.enumerated() where message.isTimerEvent {
+    for place in messages.indices where messages[place].kind == .event && messages[place].isTimerEvent {
+      let message = messages[place]
       let isStart = message[Field.Event.type] == Profile.TimerEvent.start.rawValue
       if let seconds = message.seconds { timed.append((seconds, isStart)) }
       guard isStart else { continue }

@@ -59,23 +59,27 @@ extension GPX.Record {
     let segmentCount = runs.count { !$0.isEmpty }
     fields.add("position", .coordinate, points.lazy.compactMap(\.coordinate).first?.fieldValue)
     fields.add("segments", .gpxPoints, number: segmentCount > 1 ? Double(segmentCount) : nil, title: "segments")
-    add(.gpxPoints, count: points.count) { $0.coordinate?.fieldValue }
-    add(.gpxPointTimes, count: points.count { $0.time != nil }) { $0.time?.fieldValue }
-    add(.gpxPointElevations, count: points.count { $0.elevation != nil }) { $0.elevation?.value.map { .number($0) } }
-    add(.gpxPointNames, count: points.count { $0.name?.nonBlank != nil }) { $0.name?.nonBlank.map { .text($0) } }
-    var readingCounts: [GPX.Sensor: Int] = [:]
+    var counts = (times: 0, elevations: 0, names: 0)
+    var readingCounts = Array(repeating: 0, count: GPX.Sensor.allCases.count)
     var others: [(row: Int, field: RecordField)] = []
     for (row, point) in points.enumerated() {
+      if point.time != nil { counts.times += 1 }
+      if point.elevation != nil { counts.elevations += 1 }
+      if point.name?.nonBlank != nil { counts.names += 1 }
       var hasOthers = point.hasOtherContent
       point.forEachReading { sensor, text in
-        if sensor.isMeasured(text) { readingCounts[sensor, default: 0] += 1 }
+        if sensor.isMeasured(text) { readingCounts[sensor.rawValue] += 1 }
       } other: { _, _ in
         hasOthers = true
       }
       if hasOthers { others += point.otherFields.map { (row, $0) } }
     }
+    add(.gpxPoints, count: rowCount) { $0.coordinate?.fieldValue }
+    add(.gpxPointTimes, count: counts.times) { $0.time?.fieldValue }
+    add(.gpxPointElevations, count: counts.elevations) { $0.elevation?.value.map { .number($0) } }
+    add(.gpxPointNames, count: counts.names) { $0.name?.nonBlank.map { .text($0) } }
     for sensor in GPX.Sensor.allCases {
-      add(sensor.facet, count: readingCounts[sensor] ?? 0) { $0.reading(of: sensor).map { .number($0) } }
+      add(sensor.facet, count: readingCounts[sensor.rawValue]) { $0.reading(of: sensor).map { .number($0) } }
     }
     return fields + series(of: others, rowCount: rowCount)
   }

@@ -58,10 +58,10 @@ extension GPX {
   /// A stretch of a track without a gap in reception.
   public struct Segment: Hashable, Sendable {
     /// The points in order.
-    public var points: [Point] { didSet { hasPointsAsRead = false } }
+    public var points: [Point] { didSet { hasSoundPoints = false } }
     var content: Content = Content()
-    /// Whether the points are just as a file had them, so that a writer need not look for values that code has made up.
-    var hasPointsAsRead: Bool = false
+    /// Whether the points are just as a file had them, or known to be valid, so that a writer need not look for values that code has made up.
+    var hasSoundPoints: Bool = false
 
     /// Makes a segment.
     public init(points: [Point] = []) { self.points = points }

@@ -3,7 +3,7 @@
 
 extension GPX {
   /// A reading that points have in their extensions, under the names that devices and services customarily use.
-  @_spi(Plugins) public enum Sensor: CaseIterable, Sendable {
+  @_spi(Plugins) public enum Sensor: Int, CaseIterable, Sendable {
     /// Beats per minute.
     case heartRate
     /// Revolutions or strides per minute.
@@ -16,13 +16,17 @@ extension GPX {
     case speed
 
     init?(elementNamed local: String) {
+      // Garmin's names come first, since this is asked for each reading of a track.
       switch local {
-      case "hr", "heartrate", "heart_rate", "HeartRate", "heartRate", "HR", "bpm", "pulse", "heartbeat", "heart-rate":
-        self = .heartRate
-      case "cad", "cadence", "Cadence", "RunCadence", "rpm": self = .cadence
-      case "power", "Power", "PowerInWatts", "watts", "Watts", "pwr": self = .power
-      case "atemp", "temp", "temperature", "Temperature", "airtemp": self = .temperature
+      case "hr": self = .heartRate
+      case "cad": self = .cadence
+      case "atemp": self = .temperature
+      case "power", "PowerInWatts", "Power", "watts", "Watts", "pwr": self = .power
       case "speed", "Speed": self = .speed
+      case "heartrate", "heart_rate", "HeartRate", "heartRate", "HR", "bpm", "pulse", "heartbeat", "heart-rate":
+        self = .heartRate
+      case "cadence", "Cadence", "RunCadence", "rpm": self = .cadence
+      case "temp", "temperature", "Temperature", "airtemp": self = .temperature
       default: return nil
       }
     }
@@ -30,15 +34,7 @@ extension GPX {
     /// A heart rate of 0 only says that there was no strap.
     func isMeasured(_ text: String) -> Bool { self != .heartRate || text.decimalValue != 0 }
 
-    fileprivate var bit: Int {
-      switch self {
-      case .heartRate: 1
-      case .cadence: 2
-      case .power: 4
-      case .temperature: 8
-      case .speed: 16
-      }
-    }
+    fileprivate var bit: Int { 1 << rawValue }
 
     var facet: Facet {
       switch self {

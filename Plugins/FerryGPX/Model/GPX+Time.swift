@@ -43,6 +43,9 @@ extension GPX {
       }
     }
 
+    /// Whether GPX's schema is sure to accept an instant's spelling.
+    static func isValid(_ date: Date) -> Bool { plainSeconds.contains(date.timeIntervalSince1970) }
+
     /// Whether GPX's schema accepts it.
     var isValid: Bool {
       switch storage {

@@ -45,8 +45,7 @@ enum ValueKind {
   private static func isAngle(_ text: String, upTo bound: Int) -> Bool {
     guard text.isDecimal else { return false }
     // The whole degrees settle it for nearly every point, at a fraction of what parsing the number costs.
-    var text = text
-    let degrees = text.withUTF8 { bytes in
+    let degrees = text.withBytes { bytes in
       var degrees = 0
       for byte in bytes {
         guard byte != .period, degrees <= bound else { break }
@@ -60,9 +59,8 @@ enum ValueKind {
   /// XML Schema has no year 0 and no leap second.
   private static func isTime(_ text: String) -> Bool {
     let tensOfSeconds = "2024-03-09T14:05:".utf8.count
-    var text = text
     return Timestamp(text) != nil
-      && text.withUTF8 { $0[tensOfSeconds] != UInt8(ascii: "6") && !$0.starts(with: "0000".utf8) }
+      && text.withBytes { $0[tensOfSeconds] != UInt8(ascii: "6") && !$0.starts(with: "0000".utf8) }
   }
 }
 

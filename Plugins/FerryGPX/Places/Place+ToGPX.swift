@@ -68,7 +68,7 @@ struct RecordMaker {
       }
     }
     guard let lines else { return records }
-    let segments = lines.placed(reportingTo: context).map { GPX.Segment(points: points(of: $0)) }
+    let segments = lines.placed(reportingTo: context).map { segment(of: $0) }
     return records + [.track(described(GPX.Track(segments: segments), by: place))]
   }
 
@@ -107,23 +107,33 @@ struct RecordMaker {
     return point
   }
 
+  private mutating func segment(of run: Points) -> GPX.Segment {
+    var segment = GPX.Segment(points: points(of: run))
+    // A look at the columns is much faster than one at each point's spellings.
+    segment.hasSoundPoints =
+      run.properties.keys.allSatisfy { !Self.elementNames.contains($0.asciiLowercased) }
+      && run[.elevation].present.allSatisfy(\.isFinite) && run.times.present.allSatisfy(GPX.Time.isValid)
+    return segment
+  }
+
   mutating func points(of run: Points) -> [GPX.Point] {
     let hasSensors = run.hasSensors
     let withSpeed = hasSpeeds || !run[.speed].isEmpty
     let columns = run.properties.sorted { $0.key < $1.key }
     let elementColumns = columns.filter { Self.elementNames.contains($0.key.asciiLowercased) }
     let otherColumns = columns.filter { !Self.elementNames.contains($0.key.asciiLowercased) }
+    let elevations = run[.elevation]
     var others: [Place.Property] = []
     return run.coordinates.indices.map { index in
       var point = GPX.Point(
-        run.coordinates[index], name: run.names[index], elevation: run[.elevation][index].map(Self.number),
+        run.coordinates[index], name: run.names[index], elevation: elevations[index].map(Self.number),
         time: run.times[index].map(GPX.Time.init(exactly:)))
       others.removeAll(keepingCapacity: true)
       for (name, column) in otherColumns {
         if let text = column[index], text.nonBlank != nil { others.append(Place.Property(name, text)) }
       }
       if hasSensors || !others.isEmpty {
-        point.extensions = sensors.markup(withSpeed: withSpeed, properties: others) { run[$0][index] }
+        point.extensions = sensors.markup(withSpeed: withSpeed, properties: others) { run[$0, at: index] }
       }
       guard !elementColumns.isEmpty else { return point }
       var details = Place()

@@ -184,7 +184,7 @@ struct RecordReader: ~Copyable {
     }
     finish(&segment.content, &extensions, remarks)
     if !segment.extensions.isEmpty { input.header.saw(.gpx11, matters: true) }
-    segment.hasPointsAsRead = true
+    segment.hasSoundPoints = true
     return segment
   }
 

@@ -152,9 +152,12 @@ struct ElementWriter: ~Copyable {
   }
 
   private mutating func write(_ points: [GPX.Point], as field: Field, into output: Output) throws {
-    for index in points.indices {
-      try write(points[index], as: field)
-      if xml.count > Self.chunkSize { try output(xml.take()) }
+    // An array would hand over a copy of each point.
+    try points.withUnsafeBufferPointer { points in
+      for index in points.indices {
+        try write(points[index], as: field)
+        if xml.count > Self.chunkSize { try output(xml.take()) }
+      }
     }
   }
 

@@ -29,7 +29,7 @@ struct RecordCheck {
       return .route(route)
     case .track(var track):
       check(&track.content)
-      for index in track.segments.indices where isStrict || !track.segments[index].hasPointsAsRead {
+      for index in track.segments.indices where isStrict || !track.segments[index].hasSoundPoints {
         if isStrict { check(&track.segments[index].content) }
         if !track.segments[index].points.allSatisfy(isSound) { check(&track.segments[index].points) }
       }

@@ -70,7 +70,7 @@ struct DocumentReader: ~Copyable {
       let name = element.text.trimmed.withoutTextMark
       folders[folders.count - 1] = name.nonBlank
       try send(.folderName(Markup([.element(element)]), name), emit)
-    case "name" where parent == "Document" && folders.count == 1 && !hasTitle && context.mayArrive(.gpxMetadata):
+    case "name" where parent == "Document" && folders.count == 1 && !hasTitle:
       try readTitle(emit)
     default: try readOther(emit)
     }

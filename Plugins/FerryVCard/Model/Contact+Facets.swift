@@ -53,8 +53,10 @@ extension Contact: FacetedRecord {
   public static func meaning(of field: RecordField) -> String? {
     guard case .text(let text) = field.value else { return nil }
     switch field.name {
-    case "phone": return text.filter { !" -./()".contains($0) }
-    case "phone.label": return text.replacing("mobile", with: "cell").filter { $0 != " " }
+    case "phone": return String(decoding: text.utf8.filter { !$0.isOne(of: " -./()") }, as: UTF8.self)
+    case "phone.label":
+      let label = text.containsBytes(of: "mobile") ? text.replacing("mobile", with: "cell") : text
+      return label.containsBytes(of: " ") ? label.filter { $0 != " " } : label
     case "email": return text.trimmed.asciiLowercased
     case "address":
       return text.split(separator: ";", omittingEmptySubsequences: false).map(\.trimmed).joined(separator: ";")

@@ -45,7 +45,7 @@ extension Contact {
 
   /// The same, which also tells `note` where the fields of each property stand among them.
   func fields(under facets: Set<Facet>, noting note: (_ property: Int, _ fields: Range<Int>) -> Void) -> [RecordField] {
-    let labels = groupLabels
+    var knownLabels: [String: String]?
     var fields: [RecordField] = []
     fields.reserveCapacity(properties.count * 2)
     var seen: [Facet] = []
@@ -56,6 +56,8 @@ extension Contact {
       let isFurther = seen.contains(facet)
       if !isFurther && Gist.commonFacets.contains(facet) { seen.append(facet) }
       guard facets.contains(facet) || isFurther || (property.isQualified && seen.contains(facet)) else { continue }
+      if knownLabels == nil, property.group != nil { knownLabels = groupLabels }
+      let labels = knownLabels ?? [:]
       if facet == .contactOther || (isFurther && facet != .link) {
         let label = property.groupKey.flatMap { labels[$0] }
         let form = property.standardForm(label: label) ?? property
@@ -87,7 +89,8 @@ extension Contact {
       let label = label(of: property, labels)?.asciiLowercased
       if let label, !hasLabelField { details.append(("label", label)) }
       let types = property.types.filter {
-        !Self.usualTypes.contains($0) && label?.containsBytes(of: $0.trimmingPrefix("x-").description) != true
+        $0 != label && !Self.usualTypes.contains($0)
+          && label?.containsBytes(of: $0.trimmingPrefix("x-").description) != true
       }
       details += types.map { ("TYPE", $0) }
       // A lone digit after the last group of four spells no byte.

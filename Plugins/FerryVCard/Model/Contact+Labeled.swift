@@ -62,7 +62,8 @@ extension Contact {
 
     /// The parts on one line.
     public var description: String {
-      components.filter { !$0.isEmpty }.flatMap(\.lines).compactMap(\.trimmed.nonBlank).joined(separator: ", ")
+      let parts = components.filter { !$0.isEmpty }.joined(separator: "\n")
+      return parts.lines.compactMap(\.trimmed.nonBlank).joined(separator: ", ")
     }
 
     var components: [String] { [box, extended, street, locality, region, postalCode, country] }
@@ -105,7 +106,7 @@ extension Contact {
   }
 
   /// Types that say what a value is for, in the order in which a label lists them.
-  fileprivate static let labelTypes: [String] = [
+  private static let labelTypes: [String] = [
     "home", "work", "other", "main", "iphone", "cell", "fax", "pager", "car", "video", "modem", "isdn",
   ]
   /// Types that are no label.
@@ -122,9 +123,9 @@ extension Contact {
   /// The label of each group.
   var groupLabels: [String: String] {
     var labels: [String: String] = [:]
-    for property in properties {
-      guard let group = property.groupKey, property.key == "X-ABLABEL", labels[group] == nil else { continue }
-      labels[group] = property.groupLabel
+    for index in properties.indices where properties[index].key == "X-ABLABEL" {
+      guard let group = properties[index].groupKey, labels[group] == nil else { continue }
+      labels[group] = properties[index].groupLabel
     }
     return labels
   }
@@ -143,18 +144,31 @@ extension Contact {
     properties.append(property)
   }
 
+  /// The first type that is the user's own, or else the standard ones.
+  static func label(ofTypes types: [String], among parameters: [Parameter]) -> String? {
+    guard !types.isEmpty else { return nil }
+    if let custom = types.firstIndex(where: { !labelTypes.contains($0) && !plainTypes.contains($0) }) {
+      let type = parameters.filter { $0.name == "TYPE" }.flatMap(\.values)[custom]
+      return type.startsIgnoringCase(with: "x-") ? String(type.dropFirst(2)) : type
+    }
+    let standard = types.filter(labelTypes.contains)
+    return standard.count > 1 ? labelTypes.filter(standard.contains).joined(separator: " ") : standard.first
+  }
+
   func label(of property: Property, _ groupLabels: [String: String]) -> String? {
     property.groupKey.flatMap { groupLabels[$0] } ?? property.labelOfTypes
   }
 
   private func labeled<Value>(_ key: String, _ read: (Property) -> Value?) -> [Labeled<Value>] {
-    let own = properties.filter { $0.key == key && !$0.isEmpty }
-    let labels = own.contains { $0.group != nil } ? groupLabels : [:]
-    let all: [Labeled<Value>] = own.compactMap { property in
-      guard let value = read(property) else { return nil }
-      var entry = Labeled(value, label: label(of: property, labels), preference: property.preference)
+    var all: [Labeled<Value>] = []
+    var labels: [String: String]?
+    for index in properties.indices where properties[index].key == key {
+      let property = properties[index]
+      guard !property.isEmpty, let value = read(property) else { continue }
+      if labels == nil, property.group != nil { labels = groupLabels }
+      var entry = Labeled(value, label: label(of: property, labels ?? [:]), preference: property.preference)
       entry.origin = property
-      return entry
+      all.append(entry)
     }
     guard all.count > 1 else { return all }
     return all.sorted { $0.preference ?? .max < $1.preference ?? .max }
@@ -203,24 +217,17 @@ extension Contact {
 extension Contact.Property {
   /// What an `X-ABLabel` says, without the marks around Apple's own words.
   @_spi(Plugins) public var groupLabel: String? {
-    let (opening, closing) = ("_$!<", ">!$_")
+    let (opening, closing) = ("_$!<".utf8, ">!$_".utf8)
     guard let text = text.trimmed.nonBlank else { return nil }
-    guard text.startsIgnoringCase(with: opening), let (label, rest) = text.parted(at: closing), rest.isEmpty else {
-      return text
+    return text.withBytes { bytes in
+      let isApples =
+        bytes.starts(with: opening) && bytes.dropFirst(opening.count).suffix(closing.count).elementsEqual(closing)
+      return isApples ? String(decoding: bytes.dropFirst(opening.count).dropLast(closing.count), as: UTF8.self) : text
     }
-    return label.parted(at: opening)?.after
   }
 
-  /// What its types say that it is for: the first that is the user's own, or else the standard ones.
-  @_spi(Plugins) public var labelOfTypes: String? {
-    guard !types.isEmpty else { return nil }
-    if let custom = types.firstIndex(where: { !Contact.labelTypes.contains($0) && !Contact.plainTypes.contains($0) }) {
-      let type = self["TYPE"][custom]
-      return type.startsIgnoringCase(with: "x-") ? String(type.dropFirst(2)) : type
-    }
-    let standard = types.filter(Contact.labelTypes.contains)
-    return standard.count > 1 ? Contact.labelTypes.filter(standard.contains).joined(separator: " ") : standard.first
-  }
+  /// What its types say that it is for.
+  @_spi(Plugins) public var labelOfTypes: String? { head.label }
 
   /// Whether it has a rank or another parameter that is no part of a label.
   var hasMoreThanLabel: Bool {
@@ -228,7 +235,11 @@ extension Contact.Property {
   }
 
   var preference: Int? {
-    (self["PREF"].first ?? self[Conversion.keptRank].first).flatMap { Int($0) } ?? (hasType("pref") ? 1 : nil)
+    var stated: Int?
+    if parameters.indices.contains(where: { parameters[$0].name != "TYPE" }) {
+      stated = (self["PREF"].first ?? self[Conversion.keptRank].first).flatMap { Int($0) }
+    }
+    return stated ?? (hasType("pref") ? 1 : nil)
   }
 
   var phoneNumber: String {

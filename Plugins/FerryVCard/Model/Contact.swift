@@ -217,7 +217,10 @@ public struct Contact: Hashable, Sendable, RememberingRecord {
     properties = [Property(head: .formattedName, raw: raw), Property(head: .nameParts, raw: ";" + raw + ";;;")]
   }
 
-  func first(_ key: String) -> Property? { properties.first { $0.key == key && !$0.isEmpty } }
+  func first(_ key: String) -> Property? {
+    // This is asked several times of every card, and an index copies no property.
+    properties.indices.first { properties[$0].key == key && !properties[$0].isEmpty }.map { properties[$0] }
+  }
 
   private func android(_ row: String) -> [[String]] { properties.compactMap { $0.androidRow(row) } }
 

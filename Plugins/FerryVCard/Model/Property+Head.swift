@@ -36,6 +36,10 @@ extension Contact.Property {
     let syntax: Syntax
     /// The facet of the properties of this name, if they have one of their own.
     let facet: Facet?
+    /// What its types say that it is for.
+    let label: String?
+    /// Whether some version has another property for the same.
+    let hasOtherSpellings: Bool
     /// How many components the value must have, if that is fixed.
     let componentCount: Int
 
@@ -51,7 +55,9 @@ extension Contact.Property {
         types += parameter.values.lazy.map(\.asciiLowercased)
       }
       self.types = types
+      label = Contact.label(ofTypes: types, among: parameters)
       facet = Contact.facetOfProperty[key]
+      hasOtherSpellings = Contact.Property.respelledKeys.contains(key)
       componentCount =
         switch key {
         case "N": 5

@@ -8,7 +8,7 @@ extension Converter<Contact, String> {
       .risking(.contactAddresses).inventing(.name)
     return Converter(keeps: fidelity) { contact, context in
       var gist = contact.gist(context)
-      let lines = TypedContact.lines(of: contact)
+      let lines = contact.detailLines
       gist.summary = (lines + [gist.summary].compactMap(\.self)).joined(separator: "\n").nonBlank
       // Whatever the lines would not bring back is what they have lost.
       let echo = Echo(of: lines)
@@ -39,7 +39,7 @@ private final class Echo {
 
 extension Contact {
   fileprivate func reportDates(missingFrom echo: Echo, _ context: HandlerContext) {
-    let dates = properties.filter { $0.head.facet == .contactDates && !$0.isEmpty }
+    let dates = filledProperties(under: .contactDates)
     // Nearly always there is just a plain birthday.
     if dates.count <= 1, dates.allSatisfy({ $0.key == "BDAY" && Moment($0).map { $0.time == nil } == true }) { return }
     let shown = Set(echo.card.fields.filter { $0.facet == .contactDates })
@@ -51,8 +51,8 @@ extension Contact {
   }
 
   fileprivate func facets(notWholeIn echo: Echo) -> [Facet] {
-    Self.shownKeys.compactMap { facet, keys in
-      let own = properties.filter { keys.contains($0.key) && !$0.isEmpty }
+    Self.shownFacets.compactMap { facet in
+      let own = filledProperties(under: facet == .contactLinkDetails ? .link : facet)
       // A lone link without details is the gist's.
       if facet == .contactLinkDetails && own.count <= 1 { return own.contains(where: \.isQualified) ? facet : nil }
       guard !own.contains(where: \.hasWhatNoLineShows), own.allSatisfy({ $0.isWhole(among: echo.card.properties) })
@@ -64,9 +64,16 @@ extension Contact {
     }
   }
 
-  private static let shownKeys: KeyValuePairs<Facet, [String]> = [
-    .contactPhones: ["TEL"], .contactEmails: ["EMAIL"], .contactOrganization: ["ORG", "TITLE"],
-    .contactLinkDetails: ["URL"], .contactAddresses: ["ADR", "LABEL"],
+  private func filledProperties(under facet: Facet) -> [Property] {
+    var own: [Property] = []
+    for index in properties.indices where properties[index].head.facet == facet && !properties[index].isEmpty {
+      own.append(properties[index])
+    }
+    return own
+  }
+
+  private static let shownFacets: [Facet] = [
+    .contactPhones, .contactEmails, .contactOrganization, .contactLinkDetails, .contactAddresses,
   ]
 }
 

@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryKit
 
-/// Contact details as lines of text, such as `Phone (work): +1 202 555 0100`, in both directions.
+/// Contact details from lines of text, such as `Phone (work): +1 202 555 0100`.
 struct TypedContact {
   private static let phoneWords: [String: String] = [
     "phone": "", "tel": "", "t": "", "telephone": "", "telefon": "", "m": "cell", "mobil": "cell", "handy": "cell",
@@ -19,36 +19,6 @@ struct TypedContact {
   static func hasDetails(_ line: String) -> Bool {
     var typed = TypedContact()
     return typed.take(line)
-  }
-
-  static func lines(of contact: Contact) -> [String] {
-    func line(_ word: String, _ label: String?, _ value: String) -> String {
-      let text = word + (label.map { " (" + $0 + "): " } ?? ": ") + value
-      let lines = text.lines
-      return lines.count == 1 ? text : lines.joined(separator: " ")
-    }
-    func properties(_ key: String) -> [Contact.Property] { contact.properties.filter { $0.key == key && !$0.isEmpty } }
-    var lines = properties("ORG").map {
-      line("Organization", nil, $0.joinedComponents.compactMap(\.nonBlank).joined(separator: ", "))
-    }
-    lines += properties("TITLE").map { line("Job title", nil, $0.text) }
-    lines += contact.phones.map { line("Phone", $0.label, $0.value) }
-    lines += contact.emails.map { line("Email", $0.label, $0.value) }
-    let addresses = contact.addresses.compactMap { entry in
-      entry.value.description.nonBlank.map { line("Address", entry.label, $0) }
-    }
-    lines += addresses
-    if addresses.isEmpty {
-      let labels = contact.properties.filter { $0.key == "LABEL" || $0.key == "ADR" }.flatMap {
-        $0.key == "ADR" ? $0["LABEL"] : [$0.text]
-      }
-      lines += labels.compactMap(\.nonBlank).map { line("Address", nil, $0.lines.joined(separator: ", ")) }
-    }
-    if properties("URL").count > 1 { lines += contact.links.dropFirst().map { line("Web", $0.label, $0.value) } }
-    let anniversary = contact.anniversary
-    if let birthday = contact.birthday { lines.append(line("Birthday", nil, birthday.description)) }
-    if let anniversary { lines.append(line("Anniversary", nil, anniversary.description)) }
-    return lines + contact.dates.filter { $0.value != anniversary }.map { line("Date", $0.label, $0.value.description) }
   }
 
   /// A card for each entry, if the text is a list in which each has a name and details, like a mail's recipients.

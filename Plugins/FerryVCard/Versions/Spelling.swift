@@ -8,8 +8,17 @@ extension Contact.Property {
     "father": "parent", "brother": "sibling", "sister": "sibling", "manager": "co-worker", "assistant": "agent",
   ]
 
+  /// Those that ``standardForm(label:)`` knows, so that the others, which are most of a card, need no look.
+  static let respelledKeys: Set<String> = [
+    "KIND", "MEMBER", "GENDER", "ANNIVERSARY", "RELATED", "X-ADDRESSBOOKSERVER-KIND", "X-ADDRESSBOOKSERVER-MEMBER",
+    "X-ABSHOWAS", "X-ANNIVERSARY", "X-MS-ANNIVERSARY", "X-EVOLUTION-ANNIVERSARY", "X-ABDATE", "X-WAB-GENDER",
+    "X-GENDER",
+    "X-MS-SPOUSE", "AGENT", "X-ABRELATEDNAMES", "X-ANDROID-CUSTOM",
+  ]
+
   /// The vCard 4.0 property that says the same, if this is one of those that the versions name differently.
   func standardForm(label: String?) -> Self? {
+    guard head.hasOtherSpellings else { return nil }
     switch key {
     case "KIND", "MEMBER", "GENDER", "ANNIVERSARY", "RELATED": return self
     case "X-ADDRESSBOOKSERVER-KIND": return renamed("KIND")
@@ -59,11 +68,6 @@ extension Contact.Property {
     }
   }
 
-  /// Of the properties with a facet of their own, which are most of a card, only dates and members have other spellings.
-  fileprivate var mayHaveStandardForm: Bool {
-    head.facet == nil || head.facet == .contactDates || head.facet == .contactGroups
-  }
-
   /// The label by which Apple would show a relation.
   var appleLabel: String? {
     guard key == "X-ABRELATEDNAMES", let type = types.first(where: { $0 != "pref" }) else { return nil }
@@ -98,10 +102,11 @@ extension Contact {
   }
 
   private func standardForms(_ key: String) -> [(index: Int, form: Property)] {
+    guard properties.indices.contains(where: { properties[$0].head.hasOtherSpellings }) else { return [] }
     // Only these two get their meaning from a label.
     let labels = properties.contains { $0.key == "X-ABDATE" || $0.key == "X-ABRELATEDNAMES" } ? groupLabels : [:]
     var forms: [(index: Int, form: Property)] = []
-    for index in properties.indices where properties[index].mayHaveStandardForm {
+    for index in properties.indices where properties[index].head.hasOtherSpellings {
       let label = properties[index].groupKey.flatMap { labels[$0] }
       guard let form = properties[index].standardForm(label: label), form.key == key, !form.isEmpty else { continue }
       forms.append((index, form))

@@ -54,7 +54,7 @@ struct MergedCells {
   }
 
   private static func position(of reference: Substring) -> Position? {
-    guard let column = Grid.column(of: String(reference)), let row = Int(reference.drop(while: \.isLetter)) else {
+    guard let column = Grid.column(of: reference.utf8), let row = Int(reference.drop(while: \.isLetter)) else {
       return nil
     }
     return Position(row: row, column: column)

@@ -24,12 +24,13 @@ final class SheetReader {
   private(set) var filledRowCount: Int = 0
   private let workbook: Workbook
   private let keepsFormulas: Bool
-  private var xml: XMLReader
+  /// It is asked a dozen times for each cell, and never calls back, so its accesses need no check.
+  @exclusivity(unchecked) private var xml: XMLReader
   private var isInsideRows: Bool = false
   /// Whether what follows the rows has yet to be read.
   private var isAfterRows: Bool = false
   /// The number of the latest row, from 1.
-  private var row: Int = 0
+  @exclusivity(unchecked) private var row: Int = 0
   private var latestWidth: Int = 0
   private var hiddenCells: HiddenCells = HiddenCells()
   /// The links that no cell has spelled out so far.
@@ -173,7 +174,7 @@ final class SheetReader {
     var cell = Cell(column: column)
     for index in 0..<xml.attributeCount {
       switch xml.attributeLocalName(at: index) {
-      case "r": cell.column = Grid.column(of: xml.attributeValue(at: index)) ?? column
+      case "r": cell.column = xml.attributeNumber(at: index, readBy: Grid.column) ?? column
       case "t": cell.type = xml.attributeValue(at: index)
       case "s": cell.style = Int(xml.attributeValue(at: index)) ?? 0
       case "vm": findings.add(.pictures, "", row: row)
@@ -195,7 +196,7 @@ final class SheetReader {
   }
 
   private func text(of cell: Cell) throws -> String? {
-    guard let link = cell.formula.flatMap(LinkFormula.init) else { return try savedText(of: cell) }
+    guard cell.hasFormula, let link = cell.formula.flatMap(LinkFormula.init) else { return try savedText(of: cell) }
     // A program that calculates nothing saves a 0, or no result.
     let shown = try link.label?.guarded ?? savedText(of: cell)
     guard let address = link.address else {

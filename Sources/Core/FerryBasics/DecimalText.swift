@@ -63,8 +63,7 @@ extension String {
 
   /// Whether this is a sign, digits and at most one dot: none of the `nan` and hex that `Double` also reads.
   @_spi(Plugins) public var isDecimal: Bool {
-    var text = self
-    return text.withUTF8 { bytes in
+    withBytes { bytes in
       let hasSign = bytes.first == .hyphen || bytes.first == .plus
       var hasDigit = false
       var hasDot = false
@@ -83,8 +82,7 @@ extension String {
 
   /// The number, if this is a finite one in decimal digits.
   public var decimalValue: Double? {
-    var text = self
-    if let exact = text.withUTF8(Self.shortDecimal) { return exact }
+    if let exact = withBytes(Self.shortDecimal) { return exact }
     guard isDecimal, let value = Double(self), value.isFinite else { return nil }
     return value
   }

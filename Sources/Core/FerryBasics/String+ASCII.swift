@@ -16,8 +16,7 @@ extension String {
 
   /// The text with the other case of the 26 letters that start at `first`.
   private func flippingCase(from first: UInt8) -> String {
-    var text = self
-    return text.withUTF8 { bytes in
+    withBytes { bytes in
       guard bytes.contains(where: { $0 &- first < 26 }) else { return self }
       return String(unsafeUninitializedCapacity: bytes.count) { result in
         for index in bytes.indices {

@@ -1,10 +1,20 @@
 // A string's characters are slow to walk, and even its views are. These look at its bytes where they lie.
 extension String {
+  /// Lends `body` the UTF-8. Unlike `withUTF8` it needs no copy of the string, which would count a reference.
+  @inlinable @inline(__always)
+  @_spi(Plugins) public func withBytes<Output>(_ body: (UnsafeBufferPointer<UInt8>) -> Output) -> Output {
+    utf8.withContiguousStorageIfAvailable(body) ?? withCopiedBytes(body)
+  }
+
+  /// Only a string that is bridged from Objective-C has no UTF-8 at hand.
+  @usableFromInline @inline(never) func withCopiedBytes<Output>(_ body: (Bytes) -> Output) -> Output {
+    Array(utf8).withUnsafeBufferPointer(body)
+  }
+
   /// Whether a byte of the UTF-8 meets a condition.
   @inlinable @inline(__always)
   @_spi(Plugins) public func containsByte(where condition: (UInt8) -> Bool) -> Bool {
-    var text = self
-    return text.withUTF8 { $0.contains(where: condition) }
+    withBytes { $0.contains(where: condition) }
   }
 
   /// Whether these very bytes occur. For a short text it is faster than `contains`, which first builds a table.
@@ -39,14 +49,14 @@ extension String {
 
   @inline(__always)
   private func withBytes<Output>(beside other: String, _ body: (Bytes, Bytes) -> Output) -> Output {
-    var text = self
-    var other = other
-    return text.withUTF8 { text in other.withUTF8 { body(text, $0) } }
+    withBytes { text in other.withBytes { body(text, $0) } }
   }
 }
 
 extension Bytes {
-  @inlinable package func string(in range: Range<Int>) -> String { String(decoding: Bytes(rebasing: self[range]), as: UTF8.self) }
+  @inlinable package func string(in range: Range<Int>) -> String {
+    String(decoding: Bytes(rebasing: self[range]), as: UTF8.self)
+  }
 }
 
 extension UInt8 {

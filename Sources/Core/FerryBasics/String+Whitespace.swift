@@ -15,11 +15,27 @@ extension String {
     return unicodeScalars.allSatisfy { $0.isSpace } ? nil : self
   }
 
+  /// Whether it has more than one line.
+  @_spi(Plugins) public var hasLineEnds: Bool { withBytes { $0.lineEnd(from: 0) != nil } }
+
+  /// The text with a line feed for each of its line ends.
+  @_spi(Plugins) public var withPlainLineEnds: String {
+    let isPlain = withBytes { bytes in
+      var start = 0
+      while let end = bytes.lineEnd(from: start) {
+        guard bytes[end.lowerBound] == .lineFeed else { return false }
+        start = end.upperBound
+      }
+      return true
+    }
+    return isPlain ? self : lines.joined(separator: "\n")
+  }
+
   /// The lines, whatever ends them, with the empty ones.
   @_spi(Plugins) public var lines: [String] {
-    var text = self
-    return text.withUTF8 { bytes in
+    withBytes { bytes in
       var lines: [String] = []
+      lines.reserveCapacity(bytes.count { $0 == .lineFeed } + 1)
       var start = 0
       while let end = bytes.lineEnd(from: start) {
         lines.append(bytes.string(in: start..<end.lowerBound))

@@ -44,12 +44,13 @@ extension Markup {
   /// It is much faster to make and to write than markup of a new tree, as for the extensions of each point of a track.
   @_spi(Plugins) public func replacingValues(with texts: [String]) -> Markup {
     guard let shape else { return self }
-    let size = texts.prefix(shape.valueCount).reduce(shape.valueCount) { $0 + $1.utf8.count }
+    let count = min(texts.count, shape.valueCount)
+    let size = (0..<count).reduce(shape.valueCount) { $0 + texts[$1].utf8.count }
     var values = Data(count: size)
     values.withUnsafeMutableBytes { (bytes: UnsafeMutableRawBufferPointer) in
       var offset = 0
-      for var text in texts.prefix(shape.valueCount) {
-        text.withUTF8 { text in
+      for value in 0..<count {
+        texts[value].withBytes { text in
           // NUL ends a value. U+0001 is as impossible in XML, and the writer replaces and reports it.
           for index in text.indices { bytes[offset + index] = max(text[index], 1) }
           offset += text.count + 1

@@ -16,6 +16,8 @@ struct RecordAccount {
     var sources: [String?]?
   }
 
+  private static let usualEntryCount: Int = 8
+
   var location: Location
   var recordName: String?
   /// What the record is or, if it does not say, what it was made of.
@@ -37,14 +39,16 @@ struct RecordAccount {
   }
 
   /// Notes a loss, once for each kind and facet.
-  mutating func note(_ entry: Entry) {
-    guard let index = entries.firstIndex(where: { $0.kind == entry.kind && $0.facet == entry.facet }) else {
-      var entry = entry
-      entry.recordKind = entry.recordKind ?? recordKind ?? .record
-      return entries.append(entry)
+  mutating func note(_ entry: consuming Entry) {
+    // This runs for each loss of each record, and an index copies no entry.
+    for index in entries.indices where entries[index].facet == entry.facet && entries[index].kind == entry.kind {
+      entries[index].detail = entries[index].detail ?? entry.detail
+      entries[index].fields += entry.fields
+      return
     }
-    entries[index].detail = entries[index].detail ?? entry.detail
-    entries[index].fields += entry.fields
+    if entry.recordKind == nil { entry.recordKind = recordKind ?? .record }
+    if entries.isEmpty { entries.reserveCapacity(Self.usualEntryCount) }
+    entries.append(entry)
   }
 
   /// Accounts for a record passing through a step.
@@ -62,6 +66,8 @@ struct RecordAccount {
     let parts = (fields ?? []).map(\.facet).filter { part in
       part.whole.map { fidelity.fate(of: $0) != fidelity.fate(of: part) } ?? false
     }
+    let hasPartsNoted =
+      !parts.isEmpty || entries.contains { $0.facet.whole != nil } || facets.contains { $0.whole != nil }
     for facet in parts.isEmpty ? facets : facets.union(parts) {
       let fate = fidelity.fate(of: facet)
       guard fate.isLoss else { continue }
@@ -69,9 +75,9 @@ struct RecordAccount {
       guard !madeUp.contains(facet), var entry = Self.entry(for: facet, with: fate) else { continue }
       if !fidelity.reasons.isEmpty { entry.detail = fidelity.reasons[facet] ?? entry.detail }
       fields = fields ?? record?.fields(under: facets.filter { fidelity.fate(of: $0).isLoss })
-      entry.fields = (fields ?? []).filter { $0.facet.isWithin(facet) }
+      entry.fields = fields?.filter { $0.facet.isWithin(facet) } ?? []
       // A facet that goes whole is reported once, as itself.
-      if fate == .dropped { entries.removeAll { $0.facet.whole?.isWithin(facet) == true } }
+      if fate == .dropped, hasPartsNoted { entries.removeAll { $0.facet.whole?.isWithin(facet) == true } }
       note(entry)
     }
   }

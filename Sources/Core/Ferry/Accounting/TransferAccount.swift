@@ -129,14 +129,17 @@ final class TransferAccount {
   /// Counts what happened to a record that has come to the end of its way.
   func settle(_ account: RecordAccount) {
     if !account.doubts.isEmpty { account.doubts.report(into: &tally) }
+    guard !account.entries.isEmpty else { return }
+    let header = account.isOfHeader ? Location(file: account.location.file) : nil
+    let ownFile = [account.location.file]
     for entry in account.entries {
-      let header = account.isOfHeader ? Location(file: account.location.file) : nil
+      // A closure would copy the whole account for each entry, and only the first few need an example.
+      let isWanted = tally.wantsExample(of: entry.kind, entry.facet, in: entry.fields)
+      let example = isWanted ? account.example(entry.detail) : .none
       tally.add(
-        entry.kind, entry.facet, in: entry.sources ?? [account.location.file], fields: entry.fields,
-        from: entry.recordKind, headerOf: header, into: entry.carrier.map { ($0, account.recordKind ?? .record) }
-      ) {
-        account.example(entry.detail)
-      }
+        entry.kind, entry.facet, in: entry.sources ?? ownFile, fields: entry.fields, from: entry.recordKind,
+        headerOf: header, into: entry.carrier.map { ($0, account.recordKind ?? .record) }
+      ) { example }
     }
   }
 

@@ -34,7 +34,7 @@ struct Verdict {
   ) {
     let sums = account.tally.sorted
     let ofFields = sums.filter { $0.facet != .unknown && $0.facet != .record }
-    allowances = Self.allowances(for: ofFields, among: comparison.changed.isEmpty ? [] : sources)
+    allowances = Self.allowances(for: ofFields, in: comparison, among: sources)
     fidelities = account.fidelities
     hasUnseenLosses = sums.contains { $0.facet == .unknown }
     droppedTexts = account.tally.evidence?.droppedTexts ?? []
@@ -44,12 +44,22 @@ struct Verdict {
     for entry in comparison.changed { judge(entry) }
   }
 
-  private static func allowances(for sums: [LossSum], among sources: [ComparedRecord]) -> [Allowance] {
+  private static func allowances(for sums: [LossSum], in comparison: RecordComparison, among sources: [ComparedRecord])
+    -> [Allowance]
+  {
     func mayBeExact(_ sum: LossSum) -> Bool { !sum.coversFacet && sum.kind != .invented }
 
-    // What the losses name and no source has had so far. The first few records mostly have it all.
-    var unmetNames = Set(sums.filter(mayBeExact).flatMap(\.fieldNames))
-    var unmetFacets = Set(sums.map(\.facet))
+    var differingFacets: Set<Facet> = []
+    var differingNames: Set<String> = []
+    for difference in comparison.changed.lazy.flatMap(\.differences) {
+      differingFacets.insert(difference.field.facet)
+      differingNames.insert(difference.field.name)
+    }
+    // Only a loss that could account for a difference needs a look at the sources.
+    let needed = sums.filter { differingFacets.contains($0.facet) || !differingNames.isDisjoint(with: $0.fieldNames) }
+    // What those name and no source has had so far. The first few records mostly have it all.
+    var unmetNames = Set(needed.filter(mayBeExact).flatMap(\.fieldNames))
+    var unmetFacets = Set(needed.map(\.facet))
     for source in sources where !unmetNames.isEmpty || !unmetFacets.isEmpty {
       for field in source.fields {
         unmetNames.remove(field.name)

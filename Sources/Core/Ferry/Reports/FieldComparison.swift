@@ -24,7 +24,10 @@ package struct FieldComparison {
   package func differences(from source: [RecordField], to result: [RecordField]) -> [FieldDifference] {
     var before = tolerance.heeded(source)[...]
     var after = tolerance.heeded(result)[...]
-    if !ignoresRepeats { Self.dropEqualEnds(&before, &after) }
+    if !ignoresRepeats {
+      Self.dropEqualEnds(&before, &after)
+      Self.dropEqualPairs(&before, &after)
+    }
     guard !before.isEmpty || !after.isEmpty else { return [] }
 
     let inTables = takeDifferencesInTables(&before, &after)
@@ -74,8 +77,28 @@ package struct FieldComparison {
     after = after.dropFirst(leading).dropLast(trailing)
   }
 
+  /// The few fields of most records are found in another order faster by looking than by hashing.
+  private static func dropEqualPairs(_ before: inout ArraySlice<RecordField>, _ after: inout ArraySlice<RecordField>) {
+    guard !before.isEmpty, !after.isEmpty, before.count <= mostCompared, after.count <= mostCompared else { return }
+    // A bit for each of the result's fields.
+    var paired: UInt64 = 0
+    func bit(of index: Int) -> UInt64 { 1 << (index - after.startIndex) }
+
+    var unpaired: [RecordField] = []
+    for own in before.indices {
+      let twin = after.indices.first { paired & bit(of: $0) == 0 && before[own].isPlainly(after[$0]) }
+      if let twin { paired |= bit(of: twin) } else { unpaired.append(before[own]) }
+    }
+    guard paired != 0 else { return }
+    before = unpaired[...]
+    after = after.indices.filter { paired & bit(of: $0) == 0 }.map { after[$0] }[...]
+  }
+
   private func differences(amongNamesakes before: [RecordField], _ after: [RecordField]) -> [FieldDifference] {
     if before.count == 1, after.count == 1, before[0].isPlainly(after[0]) { return [] }
+    if before.count + after.count == 1, let lone = before.first ?? after.first, !lone.isSeries {
+      return [FieldDifference(kind: after.isEmpty ? .missing : .added, field: lone)]
+    }
     let closeness = Closeness(of: before.first ?? after[0], within: tolerance.distance)
     if before.contains(where: \.isSeries) || after.contains(where: \.isSeries) {
       return SeriesComparison(before, after, ignoresOrder: ignoresRepeats, closeness: closeness).differences
@@ -149,7 +172,7 @@ extension RecordField {
   var isSeries: Bool { if case .series = value { true } else { false } }
 
   fileprivate func isPlainly(_ other: RecordField) -> Bool {
-    !isSeries && name == other.name && value == other.value && anchor == other.anchor
+    name == other.name && !isSeries && value == other.value && anchor == other.anchor
   }
 }
 

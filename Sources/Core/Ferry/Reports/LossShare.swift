@@ -15,10 +15,10 @@ struct LossShare: Sendable {
       count += 1
       if let record { records.add(record) }
     }
-    latestFile = file ?? latestFile
+    if let file { latestFile = file }
     var longest: RecordField.Series?
-    for field in fields {
-      if case .series(let series) = field.value, series.count > longest?.count ?? 0 { longest = series }
+    for index in fields.indices {
+      if case .series(let series) = fields[index].value, series.count > longest?.count ?? 0 { longest = series }
     }
     if let longest { amounts.add(longest.unit, count: longest.count) }
   }

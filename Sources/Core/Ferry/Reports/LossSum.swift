@@ -43,6 +43,7 @@ struct LossSum: Sendable {
 
   var count: Int { whole.count }
   var valueCount: Int { whole.valueCount }
+  var lacksExamples: Bool { examples.count < exampleLimit || content.example == nil }
 
   var loss: Loss {
     let measured = titles[.measurement] ?? []
@@ -82,14 +83,15 @@ struct LossSum: Sendable {
     whole.add(fields, from: record, headerOf: file)
     coversFacet = coversFacet || fields.isEmpty
     var isAllContent = true
-    for field in fields {
-      if fieldNames.insert(field.name).inserted { noteFirst(field) }
-      if field.topic != nil, role(of: field) != .content { isAllContent = false }
+    // This runs for each loss of each record, and an index copies no field.
+    for index in fields.indices {
+      if !fieldNames.contains(fields[index].name) { noteFirst(fields[index]) }
+      if fields[index].topic != nil, role(of: fields[index]) != .content { isAllContent = false }
     }
     let contentFields = isAllContent ? fields : fields.filter { role(of: $0) == .content }
     if isAllContent || !contentFields.isEmpty {
       content.share.add(contentFields, from: record, headerOf: file)
-      content.example = content.example ?? example()
+      if content.example == nil { content.example = example() }
     }
     if !isAllContent { addMeasurements(among: fields, from: record, headerOf: file, example: example) }
     guard examples.count < exampleLimit else { return }
@@ -119,6 +121,7 @@ struct LossSum: Sendable {
   }
 
   private mutating func noteFirst(_ field: RecordField) {
+    fieldNames.insert(field.name)
     if let topic = field.topic { fieldNames.insert(topic.name) }
     hasTopics = hasTopics || field.topic != nil
     if field.facet == facet { note(title: field.title, as: role(of: field)) } else { isOfParts = true }

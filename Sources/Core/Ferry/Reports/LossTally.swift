@@ -29,6 +29,7 @@ struct LossTally: Sendable {
   var keepsLeftovers: Bool = false
   /// The files of which something was dropped or skipped. `nil` stands for any of them.
   private(set) var shortenedFiles: Set<String?> = []
+  private var latestShortened: [String?] = []
   private var sums: [Key: LossSum] = [:]
 
   init(exampleLimit: Int) { self.exampleLimit = exampleLimit }
@@ -45,11 +46,14 @@ struct LossTally: Sendable {
   ///   - carrier: What they were put into, and the kind of the record that has arrived with that.
   ///   - example: Where it happened, which is asked only for the first few.
   mutating func add(
-    _ kind: Loss.Kind, _ facet: Facet, in sources: @autoclosure () -> [String?] = [nil], fields: [RecordField] = [],
+    _ kind: Loss.Kind, _ facet: Facet, in sources: [String?] = [nil], fields: [RecordField] = [],
     from record: Noun? = nil, headerOf file: Location? = nil, into carrier: (facet: Facet, record: Noun)? = nil,
     example: () -> Loss.Example
   ) {
-    if kind == .dropped || kind == .skipped { shortenedFiles.formUnion(sources()) }
+    if kind == .dropped || kind == .skipped, sources != latestShortened {
+      shortenedFiles.formUnion(sources)
+      latestShortened = sources
+    }
     sums[Key(kind: kind, facet: facet), default: LossSum(kind, facet, exampleLimit: exampleLimit)]
       .add(fields, from: record, headerOf: file, into: carrier, example: example)
     guard evidence != nil else { return }
@@ -61,10 +65,18 @@ struct LossTally: Sendable {
     evidence?.droppedTexts.formUnion(fields.flatMap { [$0.name, $0.value.spelling].compactMap(\.self) })
   }
 
+  /// Whether adding such a loss would ask for its example.
+  func wantsExample(of kind: Loss.Kind, _ facet: Facet, in fields: [RecordField]) -> Bool {
+    guard evidence == nil || (kind != .skipped && !keepsLeftovers),
+      let index = sums.index(forKey: Key(kind: kind, facet: facet))
+    else { return true }
+    return sums.values[index].lacksExamples || fields.indices.contains { fields[$0].topic != nil }
+  }
+
   /// Adds many at once, of which only the first few have an example.
   mutating func add(_ kind: Loss.Kind, _ facet: Facet, count: Int, examples: [Loss.Example]) {
     for index in 0..<count {
-      let example = index < examples.count ? examples[index] : Loss.Example(location: Location(), detail: "")
+      let example = index < examples.count ? examples[index] : .none
       add(kind, facet, in: [example.location.file]) { example }
     }
   }
@@ -87,4 +99,9 @@ struct LossTally: Sendable {
   }
 
   var losses: [Loss] { sorted.map(\.loss) }
+}
+
+extension Loss.Example {
+  /// What stands in the place of an example that nobody will see.
+  static var none: Self { Self(location: Location(), detail: "") }
 }

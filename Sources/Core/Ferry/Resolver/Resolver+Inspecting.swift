@@ -72,6 +72,8 @@ extension Resolver {
   /// How many of the records `unique` would merge into others, and the names of those that it would leave apart
   /// although they are probably the same.
   package static func duplicates(among records: [any MergeableRecord]) -> (count: Int, probable: [[String]]) {
+    // A lone track is long to hash.
+    guard records.count > 1 else { return (0, []) }
     let twins = Twins(among: records)
     var alike = twins
     alike.join { record in record.likenesses.map { RecordKey($0, of: String.self) } }

@@ -68,7 +68,7 @@ extension RecordDecoder {
   private func numberText() throws -> String? {
     if case .number(let spelling) = source.content { return spelling }
     guard let typed = cell?.trimmed else { return nil }
-    if typed.utf8.markBeforeThreeDigits == nil { return typed.isJSONNumber ? typed : typed.mendedDecimal }
+    if typed.markBeforeThreeDigits == nil { return typed.isJSONNumber ? typed : typed.mendedDecimal }
     guard let decimal = spelling.decimal(typed, in: source.column) else {
       throw failure(.thousandsOrDecimals, in: typed)
     }

@@ -87,16 +87,23 @@ extension [UInt8] {
 extension String {
   /// The pieces between the separators that stand outside quotation marks.
   @_spi(Plugins) public func split(outsideQuotes separator: UInt8) -> [String] {
-    var isQuoted = false
-    var quotesLeft = utf8.count { $0 == .quote }
-    let pieces = utf8.split(omittingEmptySubsequences: false) { byte in
-      if byte == .quote {
-        isQuoted = !isQuoted && quotesLeft > 1
-        quotesLeft = quotesLeft - 1
+    withBytes { bytes in
+      var pieces: [String] = []
+      pieces.reserveCapacity(bytes.count { $0 == separator } + 1)
+      var start = 0
+      var next = 0
+      while let index = bytes.firstIndex(ofAny: separator, .quote, from: next) {
+        next = index + 1
+        if bytes[index] == separator {
+          pieces.append(bytes.string(in: start..<index))
+          start = next
+        } else if let close = bytes.firstIndex(of: .quote, from: next) {
+          next = close + 1
+        }
       }
-      return byte == separator && !isQuoted
+      pieces.append(bytes.string(in: start..<bytes.count))
+      return pieces
     }
-    return pieces.map { String(Substring($0)) }
   }
 
   /// A parameter's value without the escapes of RFC 6868.

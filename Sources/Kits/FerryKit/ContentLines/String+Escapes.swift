@@ -40,21 +40,28 @@ extension String {
 
   /// The text that a content line's value stands for.
   @_spi(Plugins) public var unescaped: String {
-    guard containsByte(where: { $0 == .backslash }) else { return self }
-    return String(unsafeUninitializedCapacity: utf8.count) { result in
-      var count = 0
-      forEachUnit { byte, isEscaped in
-        result[count] = isEscaped && byte.asciiLowercased == .lineBreakLetter ? .lineFeed : byte
-        count += 1
+    withBytes { bytes in
+      guard var backslash = bytes.firstIndex(of: .backslash, from: 0) else { return self }
+      return String(unsafeUninitializedCapacity: bytes.count) { result in
+        var count = 0
+        var start = 0
+        while backslash + 1 < bytes.count {
+          let next = bytes[backslash + 1]
+          let end = next.isEscapable ? backslash : backslash + 1
+          count = result[count...].initialize(fromContentsOf: Bytes(rebasing: bytes[start..<end]))
+          result[count] = next.asciiLowercased == .lineBreakLetter ? .lineFeed : next
+          count += 1
+          start = backslash + 2
+          backslash = bytes.firstIndex(of: .backslash, from: start) ?? bytes.count
+        }
+        return result[count...].initialize(fromContentsOf: Bytes(rebasing: bytes[start...]))
       }
-      return count
     }
   }
 
   /// The pieces between the separators that are not escaped. They keep their escapes.
   @_spi(Plugins) public func split(unescaped separator: UInt8) -> [String] {
-    var text = self
-    return text.withUTF8 { bytes in
+    withBytes { bytes in
       let mostPieces = bytes.count { $0 == separator } + 1
       guard mostPieces > 1 else { return [self] }
       var pieces: [String] = []
@@ -76,8 +83,7 @@ extension String {
 
   /// Calls `body` with each byte that is not an escape's backslash.
   @_spi(Plugins) @inlinable @inline(__always) public func forEachUnit(_ body: (UInt8, _ isEscaped: Bool) -> Void) {
-    var text = self
-    text.withUTF8 { bytes in
+    withBytes { bytes in
       var index = 0
       while index < bytes.count {
         let isEscaped = bytes[index] == .backslash && index + 1 < bytes.count && bytes[index + 1].isEscapable

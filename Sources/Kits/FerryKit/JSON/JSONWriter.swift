@@ -120,8 +120,7 @@ public struct JSONWriter {
   private mutating func append(_ text: String) {
     bytes.append(.quote)
     defer { bytes.append(.quote) }
-    var text = text
-    text.withUTF8 { text in
+    text.withBytes { text in
       var start = 0
       while start < text.count {
         let end = text.firstIndex(from: start) { $0.below(.space) | $0.equal(.quote) | $0.equal(.backslash) }

@@ -12,7 +12,7 @@ extension [String] {
   var isBlankRow: Bool { allSatisfy { $0.isEmpty || $0.nonBlank == nil } }
 
   /// Whether it is the line that opens or closes a block of code in Markdown, as around a table that was copied from a chat.
-  var isFence: Bool { first?.utf8.starts(with: "```".utf8) == true && filledCount == 1 }
+  var isFence: Bool { first?.utf8.first == UInt8(ascii: "`") && self[0].hasPrefix("```") && filledCount == 1 }
 
   /// How many cells are not blank.
   var filledCount: Int { count { $0.nonBlank != nil } }

@@ -25,7 +25,7 @@ struct CellMender {
   }
 
   func mend(_ row: inout [String], _ context: HandlerContext) {
-    for column in numberColumns where column < row.count {
+    for column in numberColumns where column < row.count && row[column].utf8.last?.isASCIIDigit == false {
       guard let number = Self.negativeNumber(in: row[column]) else { continue }
       context.report(.repaired, .cellFormats, "'\(row[column].excerpt)' was read as \(number.excerpt)")
       row[column] = number
@@ -39,7 +39,7 @@ struct CellMender {
 
   /// The number in `(8.25)` or `8.25-`, as accountants' formats show it.
   private static func negativeNumber(in cell: String) -> String? {
-    guard let last = cell.utf8.last, !last.isASCIIDigit, case let text = cell.trimmed else { return nil }
+    let text = cell.trimmed
     let isInBrackets = text.hasPrefix("(") && text.hasSuffix(")")
     guard isInBrackets || text.hasSuffix("-") else { return nil }
     let digits = text.dropFirst(isInBrackets ? 1 : 0).dropLast().trimmed
@@ -56,6 +56,9 @@ struct CellMender {
     guard serial != serial.rounded() else { return instant.parted(at: "T")?.before }
     return String(instant.dropLast("Z".count))
   }
+
+  /// Whether a cell's digits are a count of days, which no other sort of value in a column of times is.
+  static func spellsCountOfDays(_ cell: String) -> Bool { serialDate(in: cell) != nil }
 
   private static func number(in cell: String) -> String? {
     guard !cell.isEmpty, !cell.containsByte(where: { !$0.isASCIIDigit && !$0.isOne(of: ".,") }) else { return nil }

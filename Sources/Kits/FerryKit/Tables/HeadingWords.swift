@@ -60,7 +60,8 @@ private struct PlainWords {
     return own.withUnsafeBufferPointer { own in
       var words: [Substring] = []
       var start = 0
-      for index in 0...own.count where index == own.count || own[index] == Self.wordEnd || own[index] == Self.innerCapital {
+      for index in 0...own.count
+      where index == own.count || own[index] == Self.wordEnd || own[index] == Self.innerCapital {
         if index > start { words.append(own.string(in: start..<index)[...]) }
         start = index + 1
       }

@@ -35,8 +35,7 @@ struct RowCheck {
 
   /// Whether each further line of a cell has as many cells as a row, parted as no sentence is.
   private func holdsRows(_ cell: String) -> Bool {
-    var text = cell
-    let separatorCount = text.withUTF8 { $0.count { $0 == separator } }
+    let separatorCount = cell.withBytes { $0.count { $0 == separator } }
     guard separatorCount >= width - 1 else { return false }
     let lines = cell.utf8.split(separator: .lineFeed).dropFirst()
     return width > 1 && !lines.isEmpty

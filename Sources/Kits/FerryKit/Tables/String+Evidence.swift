@@ -23,7 +23,16 @@ extension BidirectionalCollection<UInt8> {
 extension String {
   /// Whether it has a decimal mark, or a slash or a hyphen after a day or a month.
   var mayShowSpelling: Bool {
-    containsByte(where: \.isNumberMark) || utf8.drop { !$0.isASCIIDigit }.prefix(3).contains { $0.isOne(of: "/-") }
+    withBytes { bytes in
+      bytes.contains(where: \.isNumberMark)
+        || bytes.drop { !$0.isASCIIDigit }.prefix(3).contains { $0 == .slash || $0 == .hyphen }
+    }
+  }
+
+  /// The mark in a number such as `14,505`, which may part thousands or decimals.
+  var markBeforeThreeDigits: UInt8? {
+    // Nearly every number is settled by one look at where the mark would stand.
+    withBytes { $0.dropLast(3).last?.isNumberMark == true ? $0.markBeforeThreeDigits : nil }
   }
 
   /// The decimal mark that the numbers in this text show, if they do.

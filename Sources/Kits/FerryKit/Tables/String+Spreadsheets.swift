@@ -38,8 +38,7 @@ extension String {
 
   /// Whether it would become a number or a date that is spelled otherwise, as `007`, `3-4` and `1E5` would.
   private var isNumberLike: Bool {
-    var text = self
-    return text.withUTF8 { bytes in
+    withBytes { bytes in
       let bytes = bytes.drop { $0 == .apostrophe }
       guard let first = bytes.first, first.isASCIIDigit || first == .period else { return false }
       if bytes.allSatisfy(\.isASCIIDigit) {

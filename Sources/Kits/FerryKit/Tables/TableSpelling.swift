@@ -65,14 +65,14 @@
 
   /// The number in a cell, unless it has none, or nothing says whether its comma parts thousands.
   public func number(_ text: String, in column: Int) -> Double? {
-    if text.utf8.markBeforeThreeDigits == nil, let plain = text.decimalValue { return plain }
+    if text.markBeforeThreeDigits == nil, let plain = text.decimalValue { return plain }
     return decimal(text, in: column)?.decimalValue
   }
 
   /// The same number as programs spell it.
   func decimal(_ typed: String, in column: Int?) -> String? {
     let text = typed.containsByte { !$0.isASCII } ? typed.withASCIIDigits : typed
-    guard let mark = text.utf8.markBeforeThreeDigits else { return text.mendedDecimal }
+    guard let mark = text.markBeforeThreeDigits else { return text.mendedDecimal }
     // Without any evidence, a period is what programs write.
     guard let decimalMark = decimalMark(in: column) ?? (mark == .period ? mark : nil) else { return nil }
     return mark == decimalMark ? text.mendedDecimal : String(decoding: text.utf8.filter { $0 != mark }, as: UTF8.self)
@@ -145,7 +145,7 @@ extension TableSpelling {
   /// Whether a later row could yet change how one of this row's cells is read.
   func awaitsEvidence(for row: [String]) -> Bool {
     for column in columns.numbers where column < row.count && decimalMarks[column] == nil {
-      guard let mark = row[column].unguarded.trimmed.utf8.markBeforeThreeDigits else { continue }
+      guard let mark = row[column].unguarded.trimmed.markBeforeThreeDigits else { continue }
       // A logger's thousands of `412.345` beside `47.5` are beyond doubt.
       if mark != .period || decimalMark(in: column) != .period { return true }
     }
@@ -163,7 +163,7 @@ extension TableSpelling {
   func markTrueNumbers(in row: inout [String]) {
     for column in columns.numbers where column < row.count {
       // A workbook's texts are guarded, so a bare `1.234` is a true number.
-      if row[column].utf8.markBeforeThreeDigits == .period, hasDecimalCommas(in: column) { row[column] += "0" }
+      if row[column].markBeforeThreeDigits == .period, hasDecimalCommas(in: column) { row[column] += "0" }
     }
   }
 }

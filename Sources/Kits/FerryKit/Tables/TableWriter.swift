@@ -19,7 +19,8 @@ public final class TableWriter {
   private var columns: [String: Int] = [:]
   /// The second and later columns of each heading that has several.
   private var repeatedColumns: [String: [Int]] = [:]
-  private var line: [UInt8] = []
+  /// Checking each access would take longer than adding a cell does. Nothing that changes it calls back.
+  @exclusivity(unchecked) private var line: [UInt8] = []
 
   /// Starts a table. Unless `separator` is given, the option `csv.separator` or else the context's type decides.
   public init(_ sink: ByteSink, separator: UInt8? = nil, marksByteOrder: Bool = true, _ context: HandlerContext) throws
@@ -34,9 +35,9 @@ public final class TableWriter {
   /// Writes a row at once.
   public func write(_ cells: [String]) throws {
     line.removeAll(keepingCapacity: true)
-    for (index, cell) in cells.enumerated() {
+    for index in cells.indices {
       if index > 0 { line.append(separator) }
-      append(cell)
+      append(cells[index])
     }
     line += "\r\n".utf8
     try sink.write(line)
@@ -66,8 +67,8 @@ public final class TableWriter {
   /// Adds a row that waits, with each cell at the number of its ``column(_:)``. It may end before the last.
   public func add(_ cells: [String]) throws {
     line.removeAll(keepingCapacity: true)
-    for cell in cells {
-      if !cell.isEmpty { append(cell) }
+    for index in cells.indices {
+      append(cells[index])
       line.append(Self.cellEnd)
     }
     line.append(Self.rowEnd)
@@ -112,10 +113,6 @@ public final class TableWriter {
   }
 
   private func appendRow(of cells: [Range<Int>], in bytes: [UInt8], order: [Int]) {
-    // Each access to a class's own property is checked.
-    var line: [UInt8] = []
-    swap(&line, &self.line)
-    defer { self.line = line }
     for (offset, column) in order.enumerated() {
       if offset > 0 { line.append(separator) }
       if column < cells.count, !cells[column].isEmpty { line += bytes[cells[column]] }
@@ -126,7 +123,6 @@ public final class TableWriter {
 
   /// NULs would make the table read back as UTF-16.
   private func withoutNULs(_ cell: String) -> String {
-    guard cell.containsByte(where: { $0 == .null }) else { return cell }
     context.report(.approximated, .encoding, "replaced the NUL characters in '\(cell.excerpt)'")
     return String(String.UnicodeScalarView(cell.unicodeScalars.map { $0 == "\0" ? "\u{FFFD}" : $0 }))
   }
@@ -134,13 +130,13 @@ public final class TableWriter {
   private func append(_ cell: String) {
     guard !cell.isEmpty else { return }
     let separator = separator
-    var cell = withoutNULs(cell)
-    cell.withUTF8 { bytes in
+    cell.withBytes { bytes in
       // A spreadsheet in another locale would part an unquoted cell at a semicolon, and run what follows that.
       let firstMark = bytes.firstIndex(from: 0) {
         $0.equal(separator) | $0.equal(.quote) | $0.equal(.semicolon) | $0.equal(.tab) | $0.equal(.lineFeed)
-          | $0.equal(.carriageReturn)
+          | $0.equal(.carriageReturn) | $0.equal(.null)
       }
+      guard bytes.firstIndex(of: .null, from: firstMark) == nil else { return append(withoutNULs(cell)) }
       guard firstMark < bytes.count || bytes.first == .space || bytes.last == .space else {
         line += bytes
         return

@@ -67,7 +67,9 @@
 
 extension String {
   /// Whether this is a day, with or without a time of day, in whichever order its numbers are meant.
-  @_spi(Plugins) public var spellsDay: Bool { TypedDate(TypedTime.parts(of: self).day) != nil }
+  @_spi(Plugins) public var spellsDay: Bool {
+    CellMender.spellsCountOfDays(self) || TypedDate(TypedTime.parts(of: self).day) != nil
+  }
 }
 
 extension Substring {

@@ -198,7 +198,11 @@ struct EventLog: ~Copyable {
     return number
   }
 
-  @inline(__always) private static func slot(of key: NameKey) -> Int { Int(bitPattern: key.local) & (recentCount - 1) }
+  /// An element and an attribute may have one name, as `t` is in a sheet, and must not push each other out.
+  @inline(__always) private static func slot(of key: NameKey) -> Int {
+    let offset = key.role == .element ? 0 : recentCount / 2
+    return (Int(bitPattern: key.local) &+ offset) & (recentCount - 1)
+  }
 
   private func name(for key: NameKey) -> Markup.Name {
     let local = Self.string(key.local) ?? ""

@@ -70,6 +70,11 @@ public struct XMLReader: ~Copyable {
     return (trimmed ? value.trimmed : value).string
   }
 
+  /// The number that `body` reads in the bytes of an attribute's value, which is faster than making a string of them.
+  @_spi(Plugins) public func attributeNumber(at index: Int, readBy body: (UnsafeBufferPointer<UInt8>) -> Int?) -> Int? {
+    body(attribute(index).value)
+  }
+
   /// Moves to the next child of the open element, or at the top to the next document's root.
   ///
   /// - Parameter other: Takes each comment, processing instruction and text that stands before that child, so that the

@@ -12,13 +12,10 @@ struct EscapedText: ~Copyable {
 
   mutating func raw(_ text: [UInt8]) { text.withUnsafeBufferPointer { bytes.append($0) } }
 
-  mutating func raw(string: String) {
-    var string = string
-    string.withUTF8 { bytes.append($0) }
-  }
+  mutating func raw(string: String) { string.withBytes { bytes.append($0) } }
 
-  mutating func escape(_ text: consuming String, inAttribute: Bool) {
-    text.withUTF8 { _ = escape($0, from: 0, inAttribute: inAttribute, endsAtNUL: false) }
+  mutating func escape(_ text: String, inAttribute: Bool) {
+    text.withBytes { _ = escape($0, from: 0, inAttribute: inAttribute, endsAtNUL: false) }
   }
 
   /// Writes `text` from `start` to its end or, if `endsAtNUL`, to the next NUL. Returns where it stopped.

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 // A latitude or a longitude in degrees, perhaps with minutes and seconds.
 extension PositionScanner {
@@ -8,13 +8,33 @@ extension PositionScanner {
   }
 
   struct Angle {
-    /// Degrees, and then perhaps minutes and seconds.
-    var parts: [String] = []
+    /// Where its degrees, and then perhaps its minutes and seconds, stand. Most numbers prove to be no angle, so none is copied.
+    var degrees: Range<Int>?
+    var minutes: Range<Int>?
+    var seconds: Range<Int>?
     var isNegative: Bool = false
     var letter: Unicode.Scalar?
     var hasMark: Bool = false
     /// How many decimals its last part has.
     var decimals: Int = 0
+    private(set) var partCount: Int = 0
+
+    mutating func addPart(at range: Range<Int>) {
+      switch partCount {
+      case 0: degrees = range
+      case 1: minutes = range
+      default: seconds = range
+      }
+      partCount += 1
+    }
+  }
+
+  /// An angle's numbers as programs spell them.
+  func parts(of angle: Angle) -> [String] {
+    [angle.degrees, angle.minutes, angle.seconds].compactMap { range in
+      guard let text = range.map(string) else { return nil }
+      return text.isDecimal ? text : text.filter { $0 != " " }.replacing(",", with: ".")
+    }
   }
 
   private static var degreeMarks: StaticString { "°º˚" }
@@ -46,26 +66,27 @@ extension PositionScanner {
     }
     for marks in Self.marksOfParts {
       var next = index
-      if !angle.parts.isEmpty {
+      if angle.partCount > 0 {
         // A hyphen between parts is no sign, but only where letters give the direction.
         if isOne(of: "-:", next), style == .letterFirst || style == .letterLast { next += 1 } else { skipBlanks(&next) }
         guard angle.decimals == 0, angle.hasMark || style != .signed else { break }
       }
-      guard let number = number(&next), angle.parts.isEmpty || !isOne(of: "°º˚", next) else { break }
-      angle.parts.append(number.text)
-      angle.decimals = number.decimals
+      let start = next
+      guard let decimals = skipNumber(&next), angle.partCount == 0 || !isOne(of: "°º˚", next) else { break }
+      angle.addPart(at: start..<next)
+      angle.decimals = decimals
       index = next
       // After minutes or seconds, a mark with a blank before it may as well open a quotation.
-      let standsAlone = angle.parts.count == 1 || !isAlphanumeric(next + 2) || angle.hasMark
+      let standsAlone = angle.partCount == 1 || !isAlphanumeric(next + 2) || angle.hasMark
       if self[next] == " " && isOne(of: marks, next + 1) && standsAlone { next += 1 }
-      if angle.parts.count == 3, isOne(of: "'′’", next), isOne(of: "'′’", next + 1) {
+      if angle.partCount == 3, isOne(of: "'′’", next), isOne(of: "'′’", next + 1) {
         index = next + 2
       } else if isOne(of: marks, next) {
         index = next + 1
         angle.hasMark = true
       }
     }
-    guard !angle.parts.isEmpty else { return nil }
+    guard angle.partCount > 0 else { return nil }
     if style == .letterLast {
       skipBlanks(&index)
       guard let (letter, end) = letter(at: index), !isLetter(end) else { return nil }
@@ -85,15 +106,13 @@ extension PositionScanner {
     return (letter, skip(["north", "south", "east", "west"], &end) ? end : index + 1)
   }
 
-  private func number(_ index: inout Int) -> (text: String, decimals: Int)? {
-    let whole = index..<index + digitCount(from: index)
-    guard (1...3).contains(whole.count) else { return nil }
-    guard let fraction = fraction(at: whole.upperBound) else {
-      index = whole.upperBound
-      return (string(whole), 0)
-    }
-    index = fraction.upperBound
-    return (string(whole) + "." + string(fraction), fraction.count)
+  /// Moves past a number, and returns how many decimals it has.
+  private func skipNumber(_ index: inout Int) -> Int? {
+    let wholeDigits = digitCount(from: index)
+    guard (1...3).contains(wholeDigits) else { return nil }
+    let fraction = fraction(at: index + wholeDigits)
+    index = fraction?.upperBound ?? index + wholeDigits
+    return fraction?.count ?? 0
   }
 
   /// The decimals that follow a decimal mark at `mark`, if one stands there.
@@ -110,22 +129,23 @@ extension PositionScanner {
     return mark + 1..<end
   }
 
-  static func position(_ latitude: Angle, _ longitude: Angle) -> Result<Coordinate, TransferError> {
+  func position(_ latitude: Angle, _ longitude: Angle) -> Result<Coordinate, TransferError> {
     guard longitude.letter != "O" else {
       return .failure(
         TransferError(.malformed, "'O' is east in German but west in French and Spanish", advice: "write E or W"))
     }
     var values: [Double] = []
     for (angle, bound) in [(latitude, 90.0), (longitude, 180.0)] {
-      let numbers = angle.parts.compactMap(\.decimalValue)
-      if let wrong = zip(angle.parts, numbers).dropFirst().first(where: { $1 >= 60 }) {
+      let parts = parts(of: angle)
+      let numbers = parts.compactMap(\.decimalValue)
+      if let wrong = zip(parts, numbers).dropFirst().first(where: { $1 >= 60 }) {
         return .failure(TransferError(.malformed, "'\(wrong.0)' minutes or seconds are not below 60"))
       }
       let sum = zip(numbers, [1.0, 60, 3600]).reduce(0) { $0 + $1.0 / $1.1 }
       guard sum <= bound else {
         return .failure(
           Coordinate.outOfRange(
-            (angle.isNegative ? "-" : "") + angle.parts.joined(separator: " "), isLatitude: bound == 90))
+            (angle.isNegative ? "-" : "") + parts.joined(separator: " "), isLatitude: bound == 90))
       }
       // Nine decimals are a tenth of a millimetre, and hide the noise of dividing by 60.
       let value = numbers.count == 1 ? sum : (sum * 1e9).rounded() / 1e9
@@ -133,6 +153,6 @@ extension PositionScanner {
       values.append(isSouthOrWest ? -value : value)
     }
     return Coordinate(latitude: values[0], longitude: values[1]).map(Result.success)
-      ?? .failure(Coordinate.outOfRange(latitude.parts[0], isLatitude: true))
+      ?? .failure(Coordinate.outOfRange(parts(of: latitude)[0], isLatitude: true))
   }
 }

@@ -14,10 +14,10 @@ extension PositionScanner {
     let isTabbed = (gap..<index).contains { text[$0] == "\t" }
     guard index > gap || style != .signed,
       let second = angle(&index, style, allowsBlankAfterSign: hasSeparator || isTabbed),
-      first.parts.count == second.parts.count, isComplete(second, before: index)
+      first.partCount == second.partCount, isComplete(second, before: index)
     else { return nil }
     let isMarked = first.hasMark && second.hasMark
-    let isPlain = first.parts.count == 1 && max(first.decimals, second.decimals) == 0
+    let isPlain = first.partCount == 1 && max(first.decimals, second.decimals) == 0
     let isPrice = style == .signed && !isMarked && [first, second].allSatisfy { $0.decimals == 2 && !$0.isNegative }
     if style == .signed {
       guard !startsWithRowNumber(first, second, endingAt: index) else { return nil }
@@ -31,7 +31,7 @@ extension PositionScanner {
         let isPrecise = decimals >= 3
         let isAlone = isFirst && isLast && (hasSeparator || decimals > 0)
         let isSetOff = isListed && (isFirst || isLast || (decimals > 0 && !isPrice))
-        guard first.parts.count == 1, isPrecise || isAlone || isSetOff || isLenient else { return nil }
+        guard first.partCount == 1, isPrecise || isAlone || isSetOff || isLenient else { return nil }
       }
     } else if isPlain && !isMarked && style != .labelled {
       return nil
@@ -42,7 +42,7 @@ extension PositionScanner {
     let isLatitude = [first, second].map { $0.letter.map { $0 == "N" || $0 == "S" } }
     guard style == .signed || isLatitude[0] != isLatitude[1] else { return nil }
     let (latitude, longitude) = isLatitude[0] == false ? (second, first) : (first, second)
-    var found = match(start..<index, Self.position(latitude, longitude))
+    var found = match(start..<index, position(latitude, longitude))
     found.isDoubtful = isPrice
     if style == .signed, hasStrayDirection(around: start..<index) {
       found.position = .failure(
@@ -101,16 +101,18 @@ extension PositionScanner {
   private func isComplete(_ angle: Angle, before index: Int) -> Bool {
     let next = (index + 1..<index + 5).prefix { ("A"..."Z").contains(self[$0]) }
     let hasPlaceholder = self[index] == " " && (1...3).contains(next.count) && !isAlphanumeric(index + 1 + next.count)
-    if angle.decimals == 0 && angle.parts.count == 2 && hasPlaceholder { return false }
+    if angle.decimals == 0 && angle.partCount == 2 && hasPlaceholder { return false }
     if self[index] == " " && isOne(of: "+*", index + 1) && self[index + 2] == " " { return false }
     if self[index] == "…" || (self[index] == "." && self[index + 1] == ".") { return false }
     // `19 045` is more likely 19.045 minutes than 45 seconds.
-    if angle.parts.dropFirst().contains(where: { $0.hasPrefix("0") && $0.utf8.prefix { $0 != .period }.count > 2 }) {
+    if angle.partCount > 1,
+      parts(of: angle).dropFirst().contains(where: { $0.hasPrefix("0") && $0.utf8.prefix { $0 != .period }.count > 2 })
+    {
       return false
     }
     guard isDigit(index - 1) else { return !isAlphanumeric(index) }
     if isAlphanumeric(index) || isOne(of: "?_*#([{+%", index) { return false }
     if self[index] == "." && (isAlphanumeric(index + 1) || isOne(of: "?_*#([{", index + 1)) { return false }
-    return !(angle.decimals == 0 && angle.parts.count > 1 && isOne(of: ".,", index))
+    return !(angle.decimals == 0 && angle.partCount > 1 && isOne(of: ".,", index))
   }
 }

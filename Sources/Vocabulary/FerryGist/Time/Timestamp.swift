@@ -17,8 +17,7 @@ public struct Timestamp: Hashable, Sendable {
 
   /// Reads a timestamp, unless it is spelled in another way or is not in the calendar.
   public init?(_ text: String) {
-    var text = text
-    guard let timestamp = text.withUTF8(Timestamp.init(bytes:)) else { return nil }
+    guard let timestamp = text.withBytes(Timestamp.init(bytes:)) else { return nil }
     self = timestamp
   }
 

@@ -86,6 +86,11 @@ public struct Points: Hashable, Sendable {
     _modify { yield &readings[reading.rawValue] }
   }
 
+  /// One point's reading, without a copy of its column.
+  @_spi(Plugins) public subscript(reading: Reading, at index: Int) -> Double? {
+    readings.withUnsafeBufferPointer { $0[reading.rawValue][index] }
+  }
+
   /// Adds a point, and returns its position in the columns.
   @discardableResult
   @inlinable public mutating func append(_ coordinate: Coordinate?) -> Int {
