@@ -69,7 +69,7 @@ struct Heading {
     let heading = HeadingWords(text)
     var words = heading.finerWords
     var unit = heading.unit
-    if Points.Reading(named: heading.key) == .speed && heading.key.hasSuffix("mps") { unit = "m/s" }
+    if heading.key.hasSuffix("mps"), Points.Reading(named: heading.key) == .speed { unit = "m/s" }
     for size in [2, 1] where words.count > size && words[0] != "distance" {
       guard let bare = Self.bareUnits[words.suffix(size)] else { continue }
       unit = bare

@@ -123,8 +123,10 @@ struct PlaceParser {
   }
 
   private static func mayBeHalf(_ line: String) -> Bool {
-    line.utf8.count < 40 && line.containsByte { $0.isASCIIDigit } && line.containsByte { $0.isOne(of: "NSEWLl") }
-      && line.utf8.count { $0.isASCIILetter } <= "longitude".utf8.count
+    line.withBytes { bytes in
+      bytes.count < 40 && bytes.count(where: \.isASCIILetter) <= "longitude".utf8.count
+        && bytes.contains(where: \.isASCIIDigit) && bytes.contains { $0.isOne(of: "NSEWLl") }
+    }
   }
 
   /// The first line of each place.

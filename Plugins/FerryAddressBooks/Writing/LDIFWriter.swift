@@ -196,22 +196,23 @@ final class LDIFWriter: OriginalWriter {
   /// A value stands in base64 unless it is printable ASCII that could not be taken for anything else.
   private static func line(_ name: String, _ value: String) -> [UInt8] {
     let isSafe =
-      value.utf8.allSatisfy { $0 >= .space && $0 < .delete } && value.utf8.last != .space
+      !value.containsByte { $0 < .space || $0 >= .delete } && value.utf8.last != .space
       && ![.space, .colon, .lessThan].contains(value.utf8.first)
-    return folded(isSafe ? "\(name): \(value)" : "\(name):: \(Data(value.utf8).base64EncodedString())")
+    return folded(isSafe ? name + ": " + value : name + ":: " + value.withBytes { Data($0).base64EncodedString() })
   }
 
   private static func folded(_ line: String) -> [UInt8] {
-    var bytes: [UInt8] = []
-    var length = 0
-    for byte in line.utf8 {
-      if length == lineLength {
+    line.withBytes { line in
+      var bytes: [UInt8] = []
+      bytes.reserveCapacity(line.count * 2)
+      bytes += line.prefix(lineLength)
+      // Each further line starts with a blank.
+      for start in stride(from: lineLength, to: line.count, by: lineLength - 1) {
         bytes += "\n ".utf8
-        length = 1
+        bytes += line[start...].prefix(lineLength - 1)
       }
-      bytes.append(byte)
-      length += 1
+      bytes.append(.lineFeed)
+      return bytes
     }
-    return bytes + [.lineFeed]
   }
 }

@@ -9,9 +9,13 @@ enum FileFrame {
   private static let signature: [UInt8] = Array(".FIT".utf8)
   private static let signatureOffset: Int = 8
 
-  /// CRC-16/ARC, a byte at a time.
-  private static let checksumTable: [UInt16] = (0...255).map { byte in
-    (0..<8).reduce(byte) { sum, _ in sum & 1 == 1 ? sum >> 1 ^ 0xA001 : sum >> 1 }
+  /// How many bytes the checksum takes at a step.
+  private static let sliceSize: Int = 8
+  /// CRC-16/ARC of each byte, and then of each byte with one zero after it, with two, and so on.
+  private static let checksumTables: [UInt16] = (1...sliceSize).flatMap { byteCount in
+    (0...255).map { byte in
+      (0..<byteCount * UInt8.bitWidth).reduce(byte) { sum, _ in sum & 1 == 1 ? sum >> 1 ^ 0xA001 : sum >> 1 }
+    }
   }
 
   static func startsFile(_ bytes: some Collection<UInt8>) -> Bool {
@@ -19,8 +23,26 @@ enum FileFrame {
   }
 
   static func checksum(of bytes: ArraySlice<UInt8>, after earlier: UInt16 = 0) -> UInt16 {
-    let table = checksumTable
-    return bytes.reduce(earlier) { table[Int(UInt8(truncatingIfNeeded: $0) ^ $1)] ^ $0 >> 8 }
+    let tables = checksumTables
+    func checksum(of byte: UInt8, beforeZeros count: Int) -> UInt16 { tables[count << UInt8.bitWidth | Int(byte)] }
+
+    return bytes.withUnsafeBufferPointer { bytes in
+      var sum = earlier
+      let wholeSlices = bytes.count / sliceSize * sliceSize
+      for start in stride(from: 0, to: wholeSlices, by: sliceSize) {
+        // The sum so far changes the slice's first two bytes.
+        var carried = sum
+        sum = 0
+        for offset in 0..<sliceSize {
+          let byte = bytes[start + offset] ^ UInt8(truncatingIfNeeded: carried)
+          sum ^= checksum(of: byte, beforeZeros: sliceSize - 1 - offset)
+          carried >>= UInt8.bitWidth
+        }
+      }
+      return bytes[wholeSlices...].reduce(sum) {
+        checksum(of: UInt8(truncatingIfNeeded: $0) ^ $1, beforeZeros: 0) ^ $0 >> 8
+      }
+    }
   }
 
   /// Writes a whole file of these messages.

@@ -18,6 +18,7 @@ final class Definition {
   static let entrySize: Int = 3
 
   let number: UInt16
+  let kind: MessageNumber?
   let isBigEndian: Bool
   /// Its own fields, and then the developer fields.
   let slots: [Slot]
@@ -34,6 +35,7 @@ final class Definition {
     guard head.count == Self.headSize, head[1] <= 1 else { return nil }
     isBigEndian = head[1] == 1
     number = isBigEndian ? UInt16(head[2]) << 8 | UInt16(head[3]) : UInt16(head[3]) << 8 | UInt16(head[2])
+    kind = MessageNumber(rawValue: number)
     var end = rest.startIndex + Self.headSize
     var offset = 0
     func entries(count: UInt8, ofDevelopers: Bool) -> [Slot]? {
@@ -76,7 +78,7 @@ struct Message {
   /// Its own time, or the one that its first byte gives.
   var seconds: Double?
 
-  var kind: MessageNumber? { MessageNumber(rawValue: definition.number) }
+  var kind: MessageNumber? { definition.kind }
   var time: Date? { seconds.flatMap(Profile.date) }
 
   /// A field's value, unless it is absent.

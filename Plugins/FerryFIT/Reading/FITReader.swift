@@ -25,10 +25,15 @@ final class FITSource: Sendable {
 
 /// Reads a chain of files. Each that has a `file_id` starts a recording, and any other adds to the one before.
 enum FITReader {
+  /// That of a record with little more than a time and a position.
+  private static let usualMessageSize: Int = 16
+
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Place) throws -> Void) throws {
     let all = [UInt8](try source.readAll(context))
     let keepsOriginals = context.mayArrive(.fitMessages)
     var messages: [Message] = []
+    // Room that stays unused costs nothing, and growing would touch twice the memory.
+    messages.reserveCapacity(min(all.count / usualMessageSize, context.value(of: .linePoints)))
     var files: [FITSource.File] = []
     var next: Int? = 0
     while let offset = next {

@@ -58,8 +58,9 @@ struct Recording {
     }
     timed.sort { $0.start < $1.start }
     let chosen = timed.count > 1 && !isCourse ? timed.map(\.place) : Array(sessions.prefix(1))
-    let hasOwnPower = messages.indices.contains {
-      messages[$0].kind == .record && messages[$0][Field.Record.power] != nil
+    let hasOwnPower = messages.indices.contains { index in
+      messages[index].definition.slot(of: Field.Record.power) != nil && messages[index].kind == .record
+        && messages[index][Field.Record.power] != nil
     }
     let empty = Leg(
       samples: Samples(developerPower: hasOwnPower ? nil : developerFields), rest: MessageRest(developerFields))

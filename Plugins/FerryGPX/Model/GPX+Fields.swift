@@ -31,7 +31,7 @@ extension GPX.Record {
     if case .waypoint = self { return [] }
     var gauge = WayGauge()
     for run in points {
-      for point in run {
+      run.lendEach { point in
         if let position = point.coordinate { gauge.add(position: position) }
         if let time = point.time?.date { gauge.add(time: time) }
         if let elevation = point.elevation?.value { gauge.add(elevation: elevation) }
@@ -50,7 +50,7 @@ extension GPX.Record {
     let rowCount = runs.map(\.count).reduce(0, +)
     func add(_ facet: Facet, count: Int, _ value: @escaping @Sendable (GPX.Point) -> RecordField.Value?) {
       guard count > 0 else { return }
-      let series = RecordField.Series(count: count, of: "point", runs: { runs.map { $0.compactMap(value) } })
+      let series = RecordField.Series(count: count, of: "point", runs: { runs.map { values(of: $0, value) } })
         .inRows(rowCount) { runs.joined().enumerated().compactMap { value($1) == nil ? nil : $0 } }
       fields.append(RecordField(ofPoints: facet, .series(series)))
     }
@@ -62,7 +62,9 @@ extension GPX.Record {
     var counts = (times: 0, elevations: 0, names: 0)
     var readingCounts = Array(repeating: 0, count: GPX.Sensor.allCases.count)
     var others: [(row: Int, field: RecordField)] = []
-    for (row, point) in points.enumerated() {
+    var row = 0
+    func count(_ point: borrowing GPX.Point) {
+      defer { row += 1 }
       if point.time != nil { counts.times += 1 }
       if point.elevation != nil { counts.elevations += 1 }
       if point.name?.nonBlank != nil { counts.names += 1 }
@@ -72,8 +74,9 @@ extension GPX.Record {
       } other: { _, _ in
         hasOthers = true
       }
-      if hasOthers { others += point.otherFields.map { (row, $0) } }
+      if hasOthers { others += point.otherFields.map { [row] in (row, $0) } }
     }
+    for run in runs { run.lendEach(count) }
     add(.gpxPoints, count: rowCount) { $0.coordinate?.fieldValue }
     add(.gpxPointTimes, count: counts.times) { $0.time?.fieldValue }
     add(.gpxPointElevations, count: counts.elevations) { $0.elevation?.value.map { .number($0) } }
@@ -82,6 +85,16 @@ extension GPX.Record {
       add(sensor.facet, count: readingCounts[sensor.rawValue]) { $0.reading(of: sensor).map { .number($0) } }
     }
     return fields + series(of: others, rowCount: rowCount)
+  }
+
+  @inline(__always)
+  private static func values(of run: [GPX.Point], _ value: (GPX.Point) -> RecordField.Value?) -> [RecordField.Value] {
+    var values: [RecordField.Value] = []
+    values.reserveCapacity(run.count)
+    run.lendEach { point in
+      if let value = value(point) { values.append(value) }
+    }
+    return values
   }
 
   /// A series for each name among the other details of points.

@@ -45,8 +45,8 @@ struct SensorExtensions {
       set |= 1 << bit
       texts.append(number.shortDecimalText)
     }
-    let template = templates[set] ?? Self.template(for: set)
-    templates[set] = template
+    if templates[set] == nil { templates[set] = Self.template(for: set) }
+    let template = templates[set] ?? Markup()
     guard !properties.isEmpty else { return template.replacingValues(with: texts) }
     for property in properties {
       texts.append(property.name)

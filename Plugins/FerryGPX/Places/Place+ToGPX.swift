@@ -43,6 +43,8 @@ extension Place {
 
 /// Makes GPX records of places.
 struct RecordMaker {
+  private typealias NamedColumns = [(key: String, value: Points.Column<String>)]
+
   /// The properties for which a point has an element.
   private static let elementNames: Set<String> = Set(
     ["description", "symbol", "link", "link_text", "comment", "source", "type", "fix"]
@@ -112,7 +114,9 @@ struct RecordMaker {
     // A look at the columns is much faster than one at each point's spellings.
     segment.hasSoundPoints =
       run.properties.keys.allSatisfy { !Self.elementNames.contains($0.asciiLowercased) }
-      && run[.elevation].present.allSatisfy(\.isFinite) && run.times.present.allSatisfy(GPX.Time.isValid)
+      && run.coordinates.indices.allSatisfy { index in
+        run[.elevation, at: index]?.isFinite != false && run.times[index].map(GPX.Time.isValid) != false
+      }
     return segment
   }
 
@@ -124,26 +128,38 @@ struct RecordMaker {
     let otherColumns = columns.filter { !Self.elementNames.contains($0.key.asciiLowercased) }
     let elevations = run[.elevation]
     var others: [Place.Property] = []
-    return run.coordinates.indices.map { index in
-      var point = GPX.Point(
-        run.coordinates[index], name: run.names[index], elevation: elevations[index].map(Self.number),
-        time: run.times[index].map(GPX.Time.init(exactly:)))
-      others.removeAll(keepingCapacity: true)
-      for (name, column) in otherColumns {
-        if let text = column[index], text.nonBlank != nil { others.append(Place.Property(name, text)) }
-      }
+    var points: [GPX.Point] = []
+    points.reserveCapacity(run.count)
+    for index in run.coordinates.indices {
+      points.append(
+        GPX.Point(
+          run.coordinates[index], name: run.names[index], elevation: elevations[index].map(Self.number),
+          time: run.times[index].map(GPX.Time.init(exactly:))))
+      if !otherColumns.isEmpty { Self.gather(&others, from: otherColumns, at: index) }
       if hasSensors || !others.isEmpty {
-        point.extensions = sensors.markup(withSpeed: withSpeed, properties: others) { run[$0, at: index] }
+        points[index].content.extensions = sensors.markup(withSpeed: withSpeed, properties: others) {
+          run[$0, at: index]
+        }
       }
-      guard !elementColumns.isEmpty else { return point }
-      var details = Place()
-      for (name, column) in elementColumns { details.addProperty(name, column[index]) }
-      details.summary = details.takeProperty("description")
-      details.symbol = details.takeProperty("symbol")
-      details.link = details.takeProperty("link")
-      Self.describe(&point, by: details)
-      return point
+      if !elementColumns.isEmpty { Self.describe(&points[index], by: elementColumns, at: index) }
     }
+    return points
+  }
+
+  private static func gather(_ properties: inout [Place.Property], from columns: NamedColumns, at index: Int) {
+    properties.removeAll(keepingCapacity: true)
+    for (name, column) in columns {
+      if let text = column[index], text.nonBlank != nil { properties.append(Place.Property(name, text)) }
+    }
+  }
+
+  private static func describe(_ point: inout GPX.Point, by columns: NamedColumns, at index: Int) {
+    var details = Place()
+    for (name, column) in columns { details.addProperty(name, column[index]) }
+    details.summary = details.takeProperty("description")
+    details.symbol = details.takeProperty("symbol")
+    details.link = details.takeProperty("link")
+    describe(&point, by: details)
   }
 
   func described<Part>(_ path: GPX.Path<Part>, by place: Place) -> GPX.Path<Part> {

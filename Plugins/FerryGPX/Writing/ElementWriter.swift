@@ -152,12 +152,9 @@ struct ElementWriter: ~Copyable {
   }
 
   private mutating func write(_ points: [GPX.Point], as field: Field, into output: Output) throws {
-    // An array would hand over a copy of each point.
-    try points.withUnsafeBufferPointer { points in
-      for index in points.indices {
-        try write(points[index], as: field)
-        if xml.count > Self.chunkSize { try output(xml.take()) }
-      }
+    try points.lendEach { point in
+      try write(point, as: field)
+      if xml.count > Self.chunkSize { try output(xml.take()) }
     }
   }
 

@@ -36,10 +36,10 @@ extension Contact: FacetedRecord {
   /// The facets that the card's properties fall under.
   public var facets: Set<Facet> {
     var facets = Set<Facet>(minimumCapacity: min(properties.count, Self.possibleFacets.count))
-    for property in properties {
-      guard let facet = facet(of: property) else { continue }
+    for index in properties.indices {
+      guard let facet = facet(of: properties[index]) else { continue }
       let isRepeated = !facets.insert(facet).inserted
-      guard isRepeated || property.isQualified, Gist.commonFacets.contains(facet) else { continue }
+      guard isRepeated || properties[index].isQualified, Gist.commonFacets.contains(facet) else { continue }
       facets.insert(facet == .link ? .contactLinkDetails : .contactOther)
     }
     if facets.contains(.contactNameParts) { facets.insert(.name) }
@@ -106,6 +106,8 @@ extension Contact: VersionedRecord {
 extension Contact.Property {
   /// Whether it has a group, or a parameter that says more than how a picture is encoded.
   var isQualified: Bool {
-    group != nil || parameters.contains { key != "PHOTO" || !["ENCODING", "TYPE", "VALUE"].contains($0.name) }
+    guard group == nil else { return true }
+    guard key == "PHOTO" else { return !parameters.isEmpty }
+    return parameters.contains { !["ENCODING", "TYPE", "VALUE"].contains($0.name) }
   }
 }

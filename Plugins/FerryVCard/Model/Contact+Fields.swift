@@ -49,13 +49,19 @@ extension Contact {
     var fields: [RecordField] = []
     fields.reserveCapacity(properties.count * 2)
     var seen: [Facet] = []
-    for (index, property) in properties.enumerated() {
+    for index in properties.indices {
+      // A further name, note or the like falls under another facet than the first. No other property does.
+      if let own = properties[index].head.facet, !facets.contains(own), !Gist.commonFacets.contains(own) { continue }
+      let property = properties[index]
       guard let facet = facet(of: property) else { continue }
       let start = fields.count
       defer { note(index, start..<fields.count) }
       let isFurther = seen.contains(facet)
       if !isFurther && Gist.commonFacets.contains(facet) { seen.append(facet) }
-      guard facets.contains(facet) || isFurther || (property.isQualified && seen.contains(facet)) else { continue }
+      let hasWantedDetails =
+        property.isQualified && seen.contains(facet)
+        && facets.contains(facet == .link ? .contactLinkDetails : .contactOther)
+      guard facets.contains(facet) || isFurther || hasWantedDetails else { continue }
       if knownLabels == nil, property.group != nil { knownLabels = groupLabels }
       let labels = knownLabels ?? [:]
       if facet == .contactOther || (isFurther && facet != .link) {

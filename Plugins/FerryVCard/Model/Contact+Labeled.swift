@@ -62,9 +62,20 @@ extension Contact {
 
     /// The parts on one line.
     public var description: String {
-      let parts = components.filter { !$0.isEmpty }.joined(separator: "\n")
-      return parts.lines.compactMap(\.trimmed.nonBlank).joined(separator: ", ")
+      var text = ""
+      text.reserveCapacity(Self.usualSize)
+      func add(_ line: String) {
+        guard case let line = line.trimmed, !line.isEmpty else { return }
+        if !text.isEmpty { text += ", " }
+        text += line
+      }
+      for part in components where !part.isEmpty {
+        if part.hasLineEnds { part.lines.forEach(add) } else { add(part) }
+      }
+      return text
     }
+
+    private static let usualSize: Int = 80
 
     var components: [String] { [box, extended, street, locality, region, postalCode, country] }
   }
@@ -231,7 +242,7 @@ extension Contact.Property {
 
   /// Whether it has a rank or another parameter that is no part of a label.
   var hasMoreThanLabel: Bool {
-    parameters.contains { $0.name != "TYPE" } || types.contains(where: Contact.plainTypes.contains)
+    parameters.indices.contains { parameters[$0].name != "TYPE" } || types.contains(where: Contact.plainTypes.contains)
   }
 
   var preference: Int? {

@@ -270,5 +270,7 @@ extension Array {
 }
 
 extension [String] {
-  func padded(to length: Int) -> [String] { self + repeatElement("", count: Swift.max(0, length - count)) }
+  func padded(to length: Int) -> [String] {
+    count < length ? self + repeatElement("", count: length - count) : self
+  }
 }

@@ -9,7 +9,9 @@ extension Converter<Contact, String> {
     return Converter(keeps: fidelity) { contact, context in
       var gist = contact.gist(context)
       let lines = contact.detailLines
-      gist.summary = (lines + [gist.summary].compactMap(\.self)).joined(separator: "\n").nonBlank
+      var summary = lines.joined(separator: "\n")
+      if let notes = gist.summary { summary += lines.isEmpty ? notes : "\n" + notes }
+      gist.summary = summary.nonBlank
       // Whatever the lines would not bring back is what they have lost.
       let echo = Echo(of: lines)
       for facet in contact.facets(notWholeIn: echo) {
@@ -53,6 +55,7 @@ extension Contact {
   fileprivate func facets(notWholeIn echo: Echo) -> [Facet] {
     Self.shownFacets.compactMap { facet in
       let own = filledProperties(under: facet == .contactLinkDetails ? .link : facet)
+      guard !own.isEmpty else { return nil }
       // A lone link without details is the gist's.
       if facet == .contactLinkDetails && own.count <= 1 { return own.contains(where: \.isQualified) ? facet : nil }
       guard !own.contains(where: \.hasWhatNoLineShows), own.allSatisfy({ $0.isWhole(among: echo.card.properties) })

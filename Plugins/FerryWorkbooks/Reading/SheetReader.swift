@@ -34,7 +34,7 @@ final class SheetReader {
   private var latestWidth: Int = 0
   private var hiddenCells: HiddenCells = HiddenCells()
   /// The links that no cell has spelled out so far.
-  private var hiddenLinks: [String: String] = [:]
+  @exclusivity(unchecked) private var hiddenLinks: [String: String] = [:]
   /// The columns under a word for a phone, until one has had a number.
   private var phoneColumns: Set<Int> = []
   private var linkColumns: Set<Int> = []
@@ -176,7 +176,7 @@ final class SheetReader {
       switch xml.attributeLocalName(at: index) {
       case "r": cell.column = xml.attributeNumber(at: index, readBy: Grid.column) ?? column
       case "t": cell.type = xml.attributeValue(at: index)
-      case "s": cell.style = Int(xml.attributeValue(at: index)) ?? 0
+      case "s": cell.style = xml.attributeNumber(at: index, readBy: Self.style) ?? 0
       case "vm": findings.add(.pictures, "", row: row)
       default: break
       }
@@ -193,6 +193,12 @@ final class SheetReader {
       }
     }
     return cell
+  }
+
+  private static func style(_ digits: UnsafeBufferPointer<UInt8>) -> Int? {
+    let mostDigits = 9
+    guard digits.count <= mostDigits, digits.allSatisfy(\.isASCIIDigit) else { return nil }
+    return digits.reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) }
   }
 
   private func text(of cell: Cell) throws -> String? {

@@ -11,7 +11,7 @@ extension Double {
   @_spi(Plugins) public var shortDecimalText: String {
     let largestPlainWhole = 1e15
     guard magnitude < largestPlainWhole, self == rounded() else { return decimalText }
-    return String(Int(self))
+    return Int(self).digits
   }
 
   /// The text of a number with at most seven decimals, as positions and readings are, without a search for its digits.
@@ -49,6 +49,22 @@ extension Double {
 }
 
 extension Int {
+  /// The same as `description`, without its generic detours for the small numbers that readings are.
+  fileprivate var digits: String {
+    guard (0..<1000).contains(self) else { return String(self) }
+    var count = 1
+    if self >= 10 { count += 1 }
+    if self >= 100 { count += 1 }
+    return String(unsafeUninitializedCapacity: count) { text in
+      var rest = self
+      for index in (0..<count).reversed() {
+        text[index] = UInt8(ascii: "0") + UInt8(rest % 10)
+        rest /= 10
+      }
+      return count
+    }
+  }
+
   /// The digits, with zeros before them up to `width`.
   @_spi(Plugins) public func zeroPadded(to width: Int) -> String {
     let digits = String(self)

@@ -13,7 +13,7 @@ final class StepAccount {
   /// The record that the handler is working on.
   private struct RecordInHand {
     let record: TrackedRecord
-    /// What it holds, until inventions have been counted against that.
+    /// What it holds, and what has been made up for it so far.
     var facets: Set<Facet>?
     var outputCount: Int = 0
     var hasMadeContent: Bool = false
@@ -107,11 +107,14 @@ final class StepAccount {
     }
     inHand?.hasMadeContent = true
     if let account = handler.openRecord.take() { output.inherit(account) }
-    if !fidelity.invented.isEmpty, let present = inHand?.facets.take() {
-      noteInventions(beyond: present, in: output.faceted?.facets, on: &output.account)
-    } else {
-      noteInventions(inLate: output)
+    guard !fidelity.invented.isEmpty else { return output }
+    if let present = inHand?.facets {
+      let made = output.faceted?.facets
+      noteInventions(beyond: present, in: made, on: &output.account)
+      // What is made up for several parts of one record counts once.
+      inHand?.facets = present.union(made ?? fidelity.invented)
     }
+    if inHand?.outputCount != 1 { noteInventions(inLate: output) }
     return output
   }
 

@@ -2,7 +2,8 @@ import FerryBasics
 
 /// The books of one transfer, from which its report is made. Every count and every loss ends up here.
 final class TransferAccount {
-  var tally: LossTally
+  /// Each loss of each record changes it, and nothing that changes it calls back, so its accesses need no check.
+  @exclusivity(unchecked) var tally: LossTally
   /// All sums but the tally, which handlers add to in place.
   private var totals: Totals
   /// Each step that was taken, with its place on the route that first took it.
@@ -132,13 +133,14 @@ final class TransferAccount {
     guard !account.entries.isEmpty else { return }
     let header = account.isOfHeader ? Location(file: account.location.file) : nil
     let ownFile = [account.location.file]
+    let kind = account.recordKind ?? .record
     for entry in account.entries {
       // A closure would copy the whole account for each entry, and only the first few need an example.
       let isWanted = tally.wantsExample(of: entry.kind, entry.facet, in: entry.fields)
       let example = isWanted ? account.example(entry.detail) : .none
       tally.add(
         entry.kind, entry.facet, in: entry.sources ?? ownFile, fields: entry.fields, from: entry.recordKind,
-        headerOf: header, into: entry.carrier.map { ($0, account.recordKind ?? .record) }
+        headerOf: header, into: entry.carrier.map { ($0, kind) }
       ) { example }
     }
   }

@@ -60,6 +60,7 @@ struct Pairing {
     pair { $0.mergeKeys }
     if allowsMerges { joinMerged() }
     pairByLandmarks()
+    pairLinesByAnyStart()
     joinParts()
     pairByUniqueValues()
     // Two files of one record each are surely meant to be held against each other.
@@ -196,6 +197,14 @@ struct Pairing {
         sourceKeys: { [sources, sourceMarks] in signs(of: sources[$0], sourceMarks[$0], reaching: true) },
         resultKeys: { [results, resultMarks] in signs(of: results[$0], resultMarks[$0], reaching: false) })
     }
+  }
+
+  /// A place of several shapes may have kept only its line, and so start elsewhere.
+  private mutating func pairLinesByAnyStart() {
+    func starts(_ marks: Landmarks?) -> [Landmarks.Cell] { marks?.isExtended == true ? marks?.cells ?? [] : [] }
+    pair(
+      sourceKeys: { [sourceMarks] in starts(sourceMarks[$0]).flatMap(\.neighbourhood) },
+      resultKeys: { [resultMarks] in starts(resultMarks[$0]) })
   }
 
   /// Lets a record join one that has it as a part, as a course has its turns, or a place its several shapes.

@@ -153,6 +153,8 @@ extension FieldDifference {
     marked.isRestated = others[0].fields.contains { other in
       if case .time = field.value { return other.name != field.name && other.value == field.value }
       guard let text = field.value.text else { return false }
+      // One format has a colour in an extension, and another in a property of its own.
+      if text.isColour, other.name != field.name, other.value.spelling == field.value.spelling { return true }
       guard kind == .added else {
         let mayStandIn = other.facet == field.facet || (other.facet == .name && field.facet == .summary)
         return mayStandIn && other.name != field.name && other.value == field.value

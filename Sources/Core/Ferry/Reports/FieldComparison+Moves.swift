@@ -15,7 +15,10 @@ extension FieldComparison {
   func moves(in groups: [(before: [RecordField], after: [RecordField])], besides found: [FieldDifference])
     -> [FieldDifference]
   {
-    let anchored = groups.filter { $0.before.first?.anchor != nil && $0.after.first?.anchor != nil }
+    let anchored = groups.filter { before, after in
+      guard let own = before.first?.anchor, let other = after.first?.anchor else { return false }
+      return before.count + after.count > 2 || own != other
+    }
     guard !anchored.isEmpty else { return [] }
     let resized = Set(found.filter { $0.kind != .changed }.map(\.field.family))
     let changed = Set(found.map(\.field.name))

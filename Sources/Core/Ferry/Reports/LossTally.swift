@@ -1,10 +1,5 @@
 /// Sums losses by kind and facet, so that a million records make a few lines.
 struct LossTally: Sendable {
-  private struct Key: Hashable {
-    let kind: Loss.Kind
-    let facet: Facet
-  }
-
   /// What a comparison needs to know of the losses beyond their sums.
   struct Evidence {
     /// The values and names that were dropped. A later step may know a value by another name than the input does, and
@@ -30,7 +25,8 @@ struct LossTally: Sendable {
   /// The files of which something was dropped or skipped. `nil` stands for any of them.
   private(set) var shortenedFiles: Set<String?> = []
   private var latestShortened: [String?] = []
-  private var sums: [Key: LossSum] = [:]
+  /// There are few, and each record asks for several, so they are searched and not hashed.
+  private var sums: [LossSum] = []
 
   init(exampleLimit: Int) { self.exampleLimit = exampleLimit }
 
@@ -54,8 +50,7 @@ struct LossTally: Sendable {
       shortenedFiles.formUnion(sources)
       latestShortened = sources
     }
-    sums[Key(kind: kind, facet: facet), default: LossSum(kind, facet, exampleLimit: exampleLimit)]
-      .add(fields, from: record, headerOf: file, into: carrier, example: example)
+    sums[makeIndex(of: kind, facet)].add(fields, from: record, headerOf: file, into: carrier, example: example)
     guard evidence != nil else { return }
     if kind == .skipped && facet == .record { evidence?.skippedLocations.insert(example().location) }
     if keepsLeftovers, kind == .skipped || (kind == .dropped && record == nil) {
@@ -67,10 +62,9 @@ struct LossTally: Sendable {
 
   /// Whether adding such a loss would ask for its example.
   func wantsExample(of kind: Loss.Kind, _ facet: Facet, in fields: [RecordField]) -> Bool {
-    guard evidence == nil || (kind != .skipped && !keepsLeftovers),
-      let index = sums.index(forKey: Key(kind: kind, facet: facet))
-    else { return true }
-    return sums.values[index].lacksExamples || fields.indices.contains { fields[$0].topic != nil }
+    let isEvidence = evidence != nil && (kind == .skipped || keepsLeftovers)
+    guard !isEvidence, let index = index(of: kind, facet) else { return true }
+    return sums[index].lacksExamples || fields.indices.contains { fields[$0].topic != nil }
   }
 
   /// Adds many at once, of which only the first few have an example.
@@ -83,22 +77,30 @@ struct LossTally: Sendable {
 
   /// Adds the losses of another transfer.
   mutating func add(_ other: LossTally) {
-    for (key, sum) in other.sums {
-      sums[key, default: LossSum(key.kind, key.facet, exampleLimit: exampleLimit)].add(sum)
-    }
+    for sum in other.sums { sums[makeIndex(of: sum.kind, sum.facet)].add(sum) }
   }
 
   var isEmpty: Bool { sums.isEmpty }
 
   /// Takes back all that was counted of one kind to one facet.
-  mutating func remove(_ kind: Loss.Kind, _ facet: Facet) { sums[Key(kind: kind, facet: facet)] = nil }
+  mutating func remove(_ kind: Loss.Kind, _ facet: Facet) { sums.removeAll { $0.kind == kind && $0.facet == facet } }
 
   /// The sums, the gravest kinds first.
   var sorted: [LossSum] {
-    Loss.Kind.bySeverity.flatMap { kind in sums.values.filter { $0.kind == kind }.sorted { $0.facet < $1.facet } }
+    Loss.Kind.bySeverity.flatMap { kind in sums.filter { $0.kind == kind }.sorted { $0.facet < $1.facet } }
   }
 
   var losses: [Loss] { sorted.map(\.loss) }
+
+  private func index(of kind: Loss.Kind, _ facet: Facet) -> Int? {
+    sums.indices.first { sums[$0].facet == facet && sums[$0].kind == kind }
+  }
+
+  private mutating func makeIndex(of kind: Loss.Kind, _ facet: Facet) -> Int {
+    if let known = index(of: kind, facet) { return known }
+    sums.append(LossSum(kind, facet, exampleLimit: exampleLimit))
+    return sums.count - 1
+  }
 }
 
 extension Loss.Example {

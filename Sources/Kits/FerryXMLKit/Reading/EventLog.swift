@@ -46,6 +46,8 @@ struct EventLog: ~Copyable {
   private(set) var bytes: PlainArray<UInt8> = PlainArray()
   /// Every name so far, by its number.
   private(set) var names: [InternedName] = []
+  /// The same without their namespaces.
+  private(set) var localNames: [String] = []
   /// The namespace of each root element, by the number of its name.
   private(set) var rootNamespaces: [Int: String] = [:]
   private(set) var failure: TransferError?
@@ -192,6 +194,7 @@ struct EventLog: ~Copyable {
     let number = numbers[key] ?? names.count
     if number == names.count {
       names.append(InternedName(name(for: key)))
+      localNames.append(names[number].name.local)
       numbers[key] = number
     }
     recent[Self.slot(of: key)] = (key, number)

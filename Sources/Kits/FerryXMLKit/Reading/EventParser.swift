@@ -110,6 +110,8 @@ struct EventParser: ~Copyable {
   /// The namespace that a root element really has, or an empty string.
   func namespace(ofRoot event: ParserEvent) -> String { log.pointee.rootNamespaces[event.name] ?? "" }
 
+  func localName(_ number: Int) -> String { number < 0 ? "" : log.pointee.localNames[number] }
+
   func interned(_ number: Int) -> InternedName { log.pointee.names[number] }
 
   @inline(never)

@@ -36,7 +36,7 @@ public struct XMLReader: ~Copyable {
   public var name: Markup.Name { parser.name(tag.name) }
 
   /// The same without its namespace, which is faster to get.
-  @_spi(Plugins) public var localName: String { tag.name < 0 ? "" : parser.interned(tag.name).name.local }
+  @_spi(Plugins) public var localName: String { parser.localName(tag.name) }
 
   /// A small number that stands for ``name`` within one document, by which to look up its meaning in an array.
   @_spi(Plugins) public private(set) var nameNumber: Int = 0
@@ -58,7 +58,7 @@ public struct XMLReader: ~Copyable {
 
   /// The same without its namespace.
   @_spi(Plugins) public func attributeLocalName(at index: Int) -> String {
-    parser.interned(attribute(index).name).name.local
+    parser.localName(attribute(index).name)
   }
 
   /// A small number that stands for the name of an attribute, and for that of no element.

@@ -4,6 +4,7 @@ import FerryBasics
 extension PositionScanner {
   /// A reference in one of the grids, with where it ends.
   func gridReference(at start: Int) -> (Match, Int)? {
+    guard isDigit(start) || self[start + PlusCode.digitsBeforePlus] == "+" else { return nil }
     guard let (position, end) = plusCode(at: start) ?? transverseMercator(at: start), !isAlphanumeric(end) else {
       return nil
     }

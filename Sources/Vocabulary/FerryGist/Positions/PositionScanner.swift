@@ -25,13 +25,14 @@ package struct PositionScanner {
   let isLenient: Bool
 
   package init(_ line: String, isLenient: Bool = false) {
-    var scalars: [Unicode.Scalar] = []
     // A line without a digit has no position, and is left out altogether.
-    if line.containsByte(where: { $0.isASCIIDigit }) {
-      scalars.reserveCapacity(line.utf8.count)
-      for scalar in line.unicodeScalars { scalars.append(scalar) }
-    }
-    text = scalars
+    let size = line.containsByte { $0.isASCIIDigit } ? line.utf8.count : 0
+    text =
+      size == 0
+      ? []
+      : Array(unsafeUninitializedCapacity: size) { scalars, count in
+        count = scalars.initialize(from: line.unicodeScalars).1
+      }
     self.isLenient = isLenient
   }
 
@@ -40,7 +41,7 @@ package struct PositionScanner {
     var matches: [Match] = []
     var index: Int = 0
     while index < text.count, matches.count < 2 {
-      if startsWord(index), let (match, end) = match(at: index) {
+      if startsWord(index), !startsProse(index), let (match, end) = match(at: index) {
         matches.append(match)
         index = end
       } else {
@@ -58,6 +59,13 @@ package struct PositionScanner {
     }
     return geoURI(at: index) ?? wellKnownText(at: index) ?? gridReference(at: index) ?? pair(at: index, .letterFirst)
       ?? pair(at: index, .labelled)
+  }
+
+  /// Whether a word is followed by another of three letters or more, as most are in a sentence. No notation starts so.
+  private func startsProse(_ start: Int) -> Bool {
+    var index = start
+    while byte(at: index).isASCIILetter { index += 1 }
+    return index > start && self[index] == " " && (index + 1...index + 3).allSatisfy { byte(at: $0).isASCIILetter }
   }
 
   subscript(index: Int) -> Unicode.Scalar { index >= 0 && index < text.count ? text[index] : "\n" }
@@ -82,12 +90,16 @@ package struct PositionScanner {
 
   /// Moves past the first of these words that stands at `index`, in any case.
   func skip(_ words: [StaticString], _ index: inout Int) -> Bool {
-    let start = index
-    let found = words.first { word in
-      word.withUTF8Buffer { bytes in bytes.indices.allSatisfy { byte(at: start + $0).asciiLowercased == bytes[$0] } }
+    let first = byte(at: index).asciiLowercased
+    for word in words where word.withUTF8Buffer({ $0.first == first }) {
+      let isThere = word.withUTF8Buffer { [index] bytes in
+        bytes.indices.allSatisfy { byte(at: index + $0).asciiLowercased == bytes[$0] }
+      }
+      guard isThere else { continue }
+      index += word.utf8CodeUnitCount
+      return true
     }
-    index += found?.utf8CodeUnitCount ?? 0
-    return found != nil
+    return false
   }
 
   /// The scalar at an index if it is ASCII, and otherwise NUL.
@@ -137,6 +149,6 @@ package struct PositionScanner {
         return !isAlphanumeric(index + 1) && (max(0, index - 16)..<index).contains { isOne(of: "°º˚", $0) }
       }
     }
-    return text.contains { $0.isOne(of: ".°º˚") } && has("NS") && has("EWO")
+    return text.contains { $0 == "." || $0 == "°" || $0 == "º" || $0 == "˚" } && has("NS") && has("EWO")
   }
 }

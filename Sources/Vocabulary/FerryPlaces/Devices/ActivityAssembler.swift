@@ -190,6 +190,9 @@
     case .added where field.facet == .placeLaps: return "devices need one, so the whole is a lap"
     case .added where field.name == "zone": return "\(name) needs one, so it is UTC"
     case .added: return "\(name) needs that in \(holder)"
+    // No format rounds a position by as much as a metre.
+    case .changed where field.facet == .coordinate && difference.largest?.amount ?? 0 > 1:
+      return "\(holder) stands where its line starts"
     case .changed: return "\(name) cannot hold them exactly"
     default: break
     }
