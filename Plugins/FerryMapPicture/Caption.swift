@@ -20,7 +20,10 @@ struct Caption {
   }
 
   /// The name of its only line, or else that of its only file.
-  var title: String? { (lineNames.count == 1 ? lineNames[0] : nil) ?? (inputs.count == 1 ? inputs[0] : nil) }
+  var title: String? {
+    if lineNames.count == 1, let name = lineNames[0] { return name }
+    return inputs.count == 1 ? inputs[0] : nil
+  }
 
   /// Such as `4 waypoints and 1 track · 12.35 km · 1:20:00 · 250 m of climb`.
   var details: String {

@@ -21,6 +21,8 @@ struct CalendarAssembler {
   private var headers: [CalendarComponent] = []
   /// For each id of each calendar, how many components are still to come.
   private var awaited: [Int: Int] = [:]
+  /// Whether any id has several, without which no component need be looked up.
+  private var hasSharedIDs: Bool = false
   private var waiting: [Int: (components: [CalendarComponent], line: Int)] = [:]
   /// The number of the calendar at hand.
   private var calendar: Int = -1
@@ -53,7 +55,10 @@ struct CalendarAssembler {
     case .component(let zone, _) where zone.name == CalendarComponent.zone:
       headers[headers.count - 1].components.append(zone)
     case .component(let component, _):
-      if let key = Self.key(of: component, in: headers.count - 1) { awaited[key, default: 0] += 1 }
+      guard let key = Self.key(of: component, in: headers.count - 1) else { return }
+      let earlier = awaited.updateValue(1, forKey: key)
+      if let earlier { awaited[key] = earlier + 1 }
+      hasSharedIDs = hasSharedIDs || earlier != nil
     }
   }
 
@@ -63,7 +68,7 @@ struct CalendarAssembler {
       try emitWaiting(emit)
       try startCalendar(at: line, emit)
     case .component(let component, let line) where component.name != CalendarComponent.zone:
-      guard let key = Self.key(of: component, in: calendar), case let count = awaited[key] ?? 1,
+      guard hasSharedIDs, let key = Self.key(of: component, in: calendar), case let count = awaited[key] ?? 1,
         count > 1 || !waiting.isEmpty
       else { return try send([component], at: line, emit) }
       waiting[key, default: ([], line)].components.append(component)

@@ -20,13 +20,13 @@ struct CalendarScanner {
   {
     var scanner = CalendarScanner(context: context, skims: skims, mostValues: context.value(of: .recordValues))
     var lines = try CalendarLines(source, context)
-    while let line = try lines.next(skims: scanner.isSkimming) {
-      switch line {
+    while true {
+      switch try lines.next(skims: scanner.isSkimming) {
       case .property(let property): try scanner.add(property, at: lines.number, take)
       case .stray(let text): try scanner.addStray(text, at: lines.number)
+      case nil: return try scanner.finish(at: lines.number, take)
       }
     }
-    try scanner.finish(at: lines.number, take)
   }
 
   /// A zone is read whole in any case.

@@ -4,9 +4,7 @@
 struct LineSpelling: CalendarSpelling {
   func append(_ component: CalendarComponent, to bytes: inout [UInt8]) throws {
     try appendStart(of: component, to: &bytes)
-    bytes += "END:".utf8
-    bytes += component.name.utf8
-    bytes += "\r\n".utf8
+    appendLine("END:", component.name, to: &bytes)
   }
 
   func write(_ calendar: CalendarComponent, around body: ByteSource, isOnlyOne: Bool, to sink: ByteSink) throws {
@@ -21,12 +19,17 @@ struct LineSpelling: CalendarSpelling {
 
   private func appendStart(of component: CalendarComponent, to bytes: inout [UInt8]) throws {
     try component.checkName()
-    bytes += "BEGIN:".utf8
-    bytes += component.name.utf8
-    bytes += "\r\n".utf8
+    appendLine("BEGIN:", component.name, to: &bytes)
     // This runs for every line, and an index copies no property.
     for index in component.properties.indices { try append(component.properties[index], to: &bytes) }
     for inner in component.components { try append(inner, to: &bytes) }
+  }
+
+  private func appendLine(_ start: StaticString, _ name: String, to bytes: inout [UInt8]) {
+    start.withUTF8Buffer { bytes += $0 }
+    name.withBytes { bytes += $0 }
+    bytes.append(.carriageReturn)
+    bytes.append(.lineFeed)
   }
 
   private func append(_ property: borrowing CalendarProperty, to bytes: inout [UInt8]) throws {

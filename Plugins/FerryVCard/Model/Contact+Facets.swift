@@ -39,7 +39,7 @@ extension Contact: FacetedRecord {
     for index in properties.indices {
       guard let facet = facet(of: properties[index]) else { continue }
       let isRepeated = !facets.insert(facet).inserted
-      guard isRepeated || properties[index].isQualified, Gist.commonFacets.contains(facet) else { continue }
+      guard properties[index].head.hasCommonFacet, isRepeated || properties[index].isQualified else { continue }
       facets.insert(facet == .link ? .contactLinkDetails : .contactOther)
     }
     if facets.contains(.contactNameParts) { facets.insert(.name) }

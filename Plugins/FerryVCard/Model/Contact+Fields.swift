@@ -51,15 +51,18 @@ extension Contact {
     var seen: [Facet] = []
     for index in properties.indices {
       // A further name, note or the like falls under another facet than the first. No other property does.
-      if let own = properties[index].head.facet, !facets.contains(own), !Gist.commonFacets.contains(own) { continue }
+      if !properties[index].head.hasCommonFacet, let own = properties[index].head.facet, !facets.contains(own) {
+        continue
+      }
       let property = properties[index]
       guard let facet = facet(of: property) else { continue }
       let start = fields.count
       defer { note(index, start..<fields.count) }
-      let isFurther = seen.contains(facet)
-      if !isFurther && Gist.commonFacets.contains(facet) { seen.append(facet) }
+      let isCommon = property.head.hasCommonFacet && facet != .contactOther
+      let isFurther = isCommon && seen.contains(facet)
+      if isCommon && !isFurther { seen.append(facet) }
       let hasWantedDetails =
-        property.isQualified && seen.contains(facet)
+        isCommon && property.isQualified
         && facets.contains(facet == .link ? .contactLinkDetails : .contactOther)
       guard facets.contains(facet) || isFurther || hasWantedDetails else { continue }
       if knownLabels == nil, property.group != nil { knownLabels = groupLabels }
@@ -149,7 +152,7 @@ extension Contact {
       addLabeled("date", property.dateText, details: facet)
     default: add("anniversary", property.dateText, title: "anniversaries")
     }
-    guard property.isQualified, facet != .link, Gist.commonFacets.contains(facet) else { return }
+    guard property.head.hasCommonFacet, property.key != "URL", property.isQualified else { return }
     let names = property.parameters.map(\.name).joined(separator: ";")
     let field = RecordField("\(property.key).parameters", .contactOther, .text(names), title: Self.titleOfDetails)
     fields.append(field.belonging(to: property.isBinary ? "" : property.text))

@@ -36,6 +36,8 @@ extension Contact.Property {
     let syntax: Syntax
     /// The facet of the properties of this name, if they have one of their own.
     let facet: Facet?
+    /// Whether that is one of a gist, which has room for one value of it.
+    let hasCommonFacet: Bool
     /// What its types say that it is for.
     let label: String?
     /// Whether some version has another property for the same.
@@ -57,6 +59,7 @@ extension Contact.Property {
       self.types = types
       label = Contact.label(ofTypes: types, among: parameters)
       facet = Contact.facetOfProperty[key]
+      hasCommonFacet = facet.map(Gist.commonFacets.contains) ?? false
       hasOtherSpellings = Contact.Property.respelledKeys.contains(key)
       componentCount =
         switch key {

@@ -50,8 +50,16 @@ private struct DetailLines {
   init() { all.reserveCapacity(Self.usualCount) }
 
   mutating func add(_ word: String, _ value: String, label: String? = nil) {
-    let start = label.map { word + " (" + $0 + "): " } ?? word + ": "
-    let line = start + value
+    let line = label.map { String(joining: word, " (", $0, "): ", value) } ?? String(joining: word, ": ", value)
     all.append(line.hasLineEnds ? line.lines.joined(separator: " ") : line)
+  }
+}
+
+extension String {
+  /// Adding piece by piece would grow the string several times.
+  fileprivate init(joining pieces: String...) {
+    self.init(unsafeUninitializedCapacity: pieces.reduce(0) { $0 + $1.utf8.count }) { bytes in
+      pieces.reduce(0) { count, piece in piece.withBytes { bytes[count...].initialize(fromContentsOf: $0) } }
+    }
   }
 }

@@ -74,7 +74,7 @@ struct RecordAccount {
       if case .folded(let carrier) = fate, !facets.contains(carrier) { carriers.insert(carrier) }
       guard !madeUp.contains(facet), var entry = Self.entry(for: facet, with: fate) else { continue }
       if !fidelity.reasons.isEmpty { entry.detail = fidelity.reasons[facet] ?? entry.detail }
-      fields = fields ?? record?.fields(under: facets.filter { fidelity.fate(of: $0).isLoss })
+      if fields == nil { fields = record?.fields(under: facets.filter { fidelity.fate(of: $0).isLoss }) }
       entry.fields = fields?.filter { $0.facet.isWithin(facet) } ?? []
       // A facet that goes whole is reported once, as itself.
       if fate == .dropped, hasPartsNoted { entries.removeAll { $0.facet.whole?.isWithin(facet) == true } }

@@ -1,4 +1,4 @@
-// The format of the tool's `--report`. Keys that a report of the first release lacks are optional.
+// The format of the tool's `--report`. A saved report keeps opening, so a key that one may lack is optional.
 
 extension TransferReport: Codable {
   private enum CodingKeys: CodingKey {

@@ -12,7 +12,7 @@ extension Mender {
     var index = position
     defer { position = index }
     while true {
-      index = bytes.firstIndex(from: index) { Self.special(in: $0) }
+      index = Self.nextSpecial(in: bytes, from: index)
       guard index &+ 2 < bytes.count, bytes[index] == .lessThan else { return }
       let parent = name(at: open.count &- 1)
       if bytes[index &+ 1] == .slash {
@@ -88,9 +88,8 @@ extension Mender {
     var count = 0
     var damaged: [Range<Int>] = []
     while true {
-      index = bytes.firstIndex(from: index) {
-        $0.equal(.quote) | $0.equal(.apostrophe) | $0.equal(.lessThan) | $0.equal(.greaterThan)
-      }
+      // A name is too short for a search by blocks to pay.
+      while index < bytes.count, !bytes[index].endsAttributeName { index &+= 1 }
       guard index < bytes.count else { return nil }
       let byte = bytes[index]
       if byte == .greaterThan { break }
@@ -234,5 +233,12 @@ extension Mender {
       take(bytes[name..<bytes.nameEnd(from: name)])
       index = end + 1
     }
+  }
+}
+
+extension UInt8 {
+  /// Whether this starts an attribute's value, or ends its tag.
+  @inline(__always) fileprivate var endsAttributeName: Bool {
+    self <= .greaterThan && (self == .quote || self == .apostrophe || self == .lessThan || self == .greaterThan)
   }
 }

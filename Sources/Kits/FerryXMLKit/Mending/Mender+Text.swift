@@ -14,10 +14,16 @@ extension Mender {
       | block.equal(.noncharacterLead)
   }
 
+  /// Where the next special byte stands. In a file without indentation, one tag mostly follows another at once.
+  @inline(__always) static func nextSpecial(in bytes: Bytes, from start: Int) -> Int {
+    if start < bytes.count, bytes[start] == .lessThan { return start }
+    return bytes.firstIndex(from: start) { special(in: $0) }
+  }
+
   mutating func content(_ bytes: Bytes) throws -> Bool {
     while open.count > 0 && !isInCDATA {
       if !isLiteral { skipPlain(bytes) }
-      let index = bytes.firstIndex(from: position) { Self.special(in: $0) }
+      let index = Self.nextSpecial(in: bytes, from: position)
       position = index
       guard index < bytes.count else { break }
       guard try special(bytes) else { return false }

@@ -12,35 +12,14 @@
 /// try xml.flush(to: sink, context)
 /// ```
 public struct XMLWriter: ~Copyable {
-  /// How a shape was written: the bytes between its values, which the next markup of that shape can share.
-  private final class Template {
-    enum Slot { case text, attribute, declaration }
-
-    let shape: Markup.Shape
-    let depth: Int
-    var fixed: [UInt8] = []
-    /// For each value, where the bytes before it end in `fixed`.
-    var slots: [(end: Int, kind: Slot)] = []
-    /// The namespaces that the fixed bytes were made for, each ended by a NUL.
-    var declared: [UInt8] = []
-
-    init(_ shape: Markup.Shape, depth: Int) {
-      self.shape = shape
-      self.depth = depth
-    }
-  }
-
-  /// Past this many templates, the file has no usual shapes that are worth remembering.
-  private static let mostTemplates: Int = 256
-
-  private var output: EscapedText = EscapedText()
+  var output: EscapedText = EscapedText()
   private let documentNamespace: String
-  private var scope: [(prefix: String?, namespace: String)]
+  var scope: [(prefix: String?, namespace: String)]
   private var openElements: [(name: InternedName, mark: Int)] = []
-  private var depth: Int
+  var depth: Int
   private var isTagOpen: Bool = false
-  private var templates: [ObjectIdentifier: Template] = [:]
-  private var latestTemplate: Template?
+  var templates: [ObjectIdentifier: Template] = [:]
+  var latestTemplate: Template?
 
   /// Makes a writer for a document in `namespace`, which may be empty, or for a piece of one that starts at `depth`.
   public init(namespace: String, depth: Int = 0) {
@@ -180,115 +159,13 @@ public struct XMLWriter: ~Copyable {
     latestTemplate = nil
   }
 
-  /// Writes nodes of any namespace.
-  ///
-  /// - Throws: `TransferError` for a name that XML does not allow.
-  public mutating func write(_ nodes: [Markup.Node]) throws {
-    if !nodes.isEmpty { try write(Markup(nodes)) }
-  }
-
-  /// Writes markup as it was read.
-  ///
-  /// - Throws: `TransferError` for a name that XML does not allow.
-  public mutating func write(_ markup: Markup) throws {
-    guard let shape = markup.shape else { return }
-    closeTag()
-    if latestTemplate?.shape !== shape { latestTemplate = templates[ObjectIdentifier(shape)] }
-    try markup.values.withUnsafeBytes { raw in
-      let values = raw.assumingMemoryBound(to: UInt8.self)
-      if let template = latestTemplate, template.depth == depth, fill(template, with: values) { return }
-      try write(shape, values: values)
-    }
-  }
-
   /// Ends the open start tag, for content that is written elsewhere.
   @_spi(Plugins) public mutating func closeTag() {
     if isTagOpen { output.bytes.append(.greaterThan) }
     isTagOpen = false
   }
 
-  /// Returns `false`, having written nothing, if the values declare other namespaces than the template's did.
-  private mutating func fill(_ template: Template, with values: Bytes) -> Bool {
-    let mark = count
-    var copied = 0
-    var offset = 0
-    var declared = 0
-    return template.fixed.withUnsafeBufferPointer { fixed in
-      for (end, kind) in template.slots {
-        output.bytes.append(Bytes(rebasing: fixed[copied..<end]))
-        copied = end
-        guard kind == .declaration else {
-          offset = output.escape(values, from: offset, inAttribute: kind == .attribute, endsAtNUL: true) + 1
-          continue
-        }
-        let value = values[offset...values.firstIndex(from: offset) { $0.equal(0) }]
-        guard template.declared[declared...].starts(with: value) else {
-          output.bytes.removeLast(count - mark)
-          return false
-        }
-        offset = value.endIndex
-        declared = declared + value.count
-      }
-      output.bytes.append(Bytes(rebasing: fixed[copied...]))
-      return true
-    }
-  }
-
-  private mutating func write(_ shape: Markup.Shape, values: Bytes) throws {
-    var open: [(name: InternedName, mark: Int, wasInline: Bool)] = []
-    var template = shape.tokens.count <= Markup.Shape.mostSharedTokens ? Template(shape, depth: depth) : nil
-    var offset = 0
-    var isInline = false
-    var recorded = count
-    for token in shape.tokens {
-      let end = token.hasValue ? values.firstIndex(from: offset) { $0.equal(0) } : offset
-      var slot: Template.Slot?
-      switch token {
-      case .start(let name, let holdsText):
-        if isInline { closeTag() } else { newLine() }
-        open.append((name, scope.count, isInline))
-        try start(name)
-        isInline = isInline || holdsText
-      case .attribute(let name) where name.name.isDeclaration:
-        declare(name.name.local, as: Bytes(rebasing: values[offset..<end]).string, since: open.last?.mark ?? 0)
-        template?.declared += values[offset...end]
-        slot = .declaration
-      case .attribute(let attribute):
-        try name(ofAttribute: attribute)
-        output.raw("=\"")
-        slot = .attribute
-      case .text:
-        closeTag()
-        slot = .text
-      case .comment, .instruction:
-        if isInline { closeTag() } else { newLine() }
-        let isComment = if case .comment = token { true } else { false }
-        output.remark(Bytes(rebasing: values[offset..<end]).string, isComment: isComment)
-        template = nil
-      case .end:
-        guard let element = open.popLast() else { break }
-        self.end(element.name, isInline: isInline)
-        scope.removeLast(scope.count - element.mark)
-        isInline = element.wasInline
-      }
-      if let slot {
-        template?.fixed += output.bytes.view[recorded...]
-        if let template { template.slots.append((template.fixed.count, slot)) }
-        if slot != .declaration {
-          _ = output.escape(values, from: offset, inAttribute: slot == .attribute, endsAtNUL: true)
-        }
-        recorded = count
-        if slot == .attribute { output.bytes.append(.quote) }
-      }
-      if token.hasValue { offset = end + 1 }
-    }
-    template?.fixed += output.bytes.view[recorded...]
-    if templates.count >= Self.mostTemplates { templates = [:] }
-    templates[ObjectIdentifier(shape)] = template
-    latestTemplate = template
-  }
-
-  private mutating func start(_ interned: InternedName) throws {
+  mutating func start(_ interned: InternedName) throws {
     try Self.validate(interned)
     output.bytes.append(.lessThan)
     output.raw(interned.spelling)
@@ -299,7 +176,7 @@ public struct XMLWriter: ~Copyable {
       namespace?.isEmpty == false ? interned.name.prefix : nil, as: namespace ?? documentNamespace, since: scope.count)
   }
 
-  private mutating func end(_ name: InternedName, isInline: Bool) {
+  mutating func end(_ name: InternedName, isInline: Bool) {
     depth -= 1
     guard !isTagOpen else { return closeEmpty() }
     if !isInline { newLine() }
@@ -308,7 +185,7 @@ public struct XMLWriter: ~Copyable {
     output.bytes.append(.greaterThan)
   }
 
-  private mutating func name(ofAttribute interned: InternedName) throws {
+  mutating func name(ofAttribute interned: InternedName) throws {
     try Self.validate(interned)
     let name = interned.name
     guard let namespace = name.namespace, !namespace.isEmpty else {
@@ -322,7 +199,7 @@ public struct XMLWriter: ~Copyable {
   }
 
   /// - Parameter mark: Where the open tag's own declarations start in the scope. It cannot make one twice.
-  private mutating func declare(_ prefix: String?, as namespace: String, since mark: Int) {
+  mutating func declare(_ prefix: String?, as namespace: String, since mark: Int) {
     if let known = scope.lastIndex(where: { $0.prefix == prefix }), known >= mark || scope[known].namespace == namespace
     {
       return
@@ -343,7 +220,7 @@ public struct XMLWriter: ~Copyable {
     isTagOpen = false
   }
 
-  @inline(__always) private mutating func newLine() {
+  @inline(__always) mutating func newLine() {
     // One copy ends any open tag, breaks the line and indents the next.
     let text: StaticString = ">\n                                "
     let start = isTagOpen ? 0 : 1

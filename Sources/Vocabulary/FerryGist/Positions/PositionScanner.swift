@@ -39,9 +39,10 @@ package struct PositionScanner {
   /// The first two positions, which is enough to tell a place from prose about several.
   package func matches() -> [Match] {
     var matches: [Match] = []
+    let reach = Reach(of: self)
     var index: Int = 0
-    while index < text.count, matches.count < 2 {
-      if startsWord(index), !startsProse(index), let (match, end) = match(at: index) {
+    while index <= reach.lastDigit, matches.count < 2 {
+      if startsWord(index), !startsProse(index), let (match, end) = match(at: index, within: reach) {
         matches.append(match)
         index = end
       } else {
@@ -53,9 +54,30 @@ package struct PositionScanner {
     return [Match(position: .failure(error), before: "", after: "")]
   }
 
-  private func match(at index: Int) -> (Match, Int)? {
+  /// How far into a line the signs go that some notations need. Most lines with numbers, such as a phone's, have none.
+  private struct Reach {
+    var lastDigit: Int = -1
+    var lastDirection: Int = -1
+    /// A decimal mark or a mark of degrees, without which two bare numbers are no position.
+    var lastMark: Int = -1
+
+    init(of scanner: PositionScanner) {
+      for (index, scalar) in scanner.text.enumerated() {
+        switch scalar {
+        case "0"..."9": lastDigit = index
+        case "N", "S", "E", "W", "O", "n", "s", "e", "w": lastDirection = index
+        case ".", ",", "°", "º", "˚": lastMark = index
+        default: break
+        }
+      }
+    }
+  }
+
+  private func match(at index: Int, within reach: Reach) -> (Match, Int)? {
     guard isLetter(index) else {
-      return gridReference(at: index) ?? pair(at: index, .letterLast) ?? pair(at: index, .signed)
+      if let found = gridReference(at: index) { return found }
+      if index < reach.lastDirection, let found = pair(at: index, .letterLast) { return found }
+      return isLenient || index < reach.lastMark ? pair(at: index, .signed) : nil
     }
     return geoURI(at: index) ?? wellKnownText(at: index) ?? gridReference(at: index) ?? pair(at: index, .letterFirst)
       ?? pair(at: index, .labelled)
