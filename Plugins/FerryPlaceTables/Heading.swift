@@ -29,7 +29,7 @@ struct Heading {
       .longitude,
       "lon lng long longitude x longitud lange laenge langengrad laengengrad longitudeew longitudee7 geolon xcoord pointx"
     ),
-    (.position, "position coordinates coordinate coords location gps latlon latlng latlong"),
+    (.position, "position coordinates coordinate coords location gps latlon latlng latlong lonlat lnglat longlat"),
     (.position, "koordinaten standort coordonnees coordenadas posicion ubicacion"),
     (.wellKnownText, "wkt geometry geom thegeom"), (.northSouth, "ns"), (.eastWest, "ew"),
     (.name, "name title titel bezeichnung nom titre nombre titulo waypointname cachename"),
@@ -57,7 +57,18 @@ struct Heading {
     ["m"]: "m", ["ft"]: "ft", ["kmh"]: "kmh", ["km", "h"]: "km/h", ["mph"]: "mph", ["mps"]: "mps", ["m", "s"]: "m/s",
   ]
 
+  /// The words by which a heading says that its angles are all on one side, with that side's letter.
+  private static let sides: [Substring: String] = [
+    "n": "N", "north": "N", "nord": "N", "norte": "N", "s": "S", "south": "S", "sud": "S", "sur": "S",
+    "e": "E", "east": "E", "ost": "E", "est": "E", "este": "E", "w": "W", "west": "W", "ouest": "W", "oeste": "W",
+    "o": "O",
+  ]
+
   let meaning: Meaning
+  /// The letter of the side that all its angles are on, as in `Longitude (°W)`, unless that is the usual north or east.
+  let side: String?
+  /// Whether it says that its positions have the longitude first, as `Coordinates (lon/lat)` does.
+  let hasLongitudeFirst: Bool
   /// The unit in brackets, or after the last underscore or blank, in lower case.
   let unit: String?
   /// What an angle's cells are multiplied by.
@@ -78,12 +89,40 @@ struct Heading {
     }
     if words.count == 1 { words = Self.partingAxis(from: words[0]) }
     if words.count > 1 { words.removeAll(where: Self.qualifiers.contains) }
+    var sideWords = heading.bracketedWords.filter { !Self.qualifiers.contains($0) }
+    if words.count == 2, Self.sides[words[1]] != nil, [.latitude, .longitude].contains(Self.meanings[words[0]]) {
+      sideWords = [words.removeLast()]
+    }
+    let letter = sideWords.count == 1 ? Self.sides[sideWords[0]] : nil
+    side = letter == "N" || letter == "E" ? nil : letter
     let key = words.joined()
     self.unit = unit
     let whole = Self.meanings[key[...]] ?? Points.Reading(named: key).map(Meaning.reading)
     meaning = Self.partOfAngle(words, unit: unit) ?? whole ?? .other
+    hasLongitudeFirst =
+      meaning == .position && (words + heading.bracketedWords).compactMap(Self.firstAxis).first == .longitude
     divisor = key.hasSuffix("e7") ? 1e7 : 1
     isCartesian = ["x", "y", "xcoord", "ycoord", "pointx", "pointy"].contains(key)
+  }
+
+  /// The zone of a heading such as `Time (UTC+2)`.
+  var zone: TimeZone? {
+    guard let unit, unit.hasPrefix("utc") || unit.hasPrefix("gmt") else { return nil }
+    let offset = unit.dropFirst("utc".count).filter { $0 != " " }
+    guard let sign = offset.first else { return .gmt }
+    let parts = offset.dropFirst().split(separator: ":").map { UInt8($0).map(Int.init) }
+    guard sign == "+" || sign == "-", (1...2).contains(parts.count), let hours = parts[0],
+      let minutes = parts.count == 2 ? parts[1] : 0, minutes < 60
+    else { return nil }
+    let seconds = (hours * 60 + minutes) * 60
+    return TimeZone(secondsFromGMT: sign == "-" ? -seconds : seconds)
+  }
+
+  /// The axis that a word names, or the first of the two in `lonlat`.
+  private static func firstAxis(in word: Substring) -> Meaning? {
+    guard let meaning = meanings[word] else { return nil }
+    if meaning == .position, word.hasSuffix("lat") { return .longitude }
+    return meaning == .latitude || meaning == .longitude ? meaning : nil
   }
 
   /// The two words of a heading such as `latdeg` or `LongMinutes`.

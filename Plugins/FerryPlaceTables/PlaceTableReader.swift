@@ -155,9 +155,7 @@ struct PlaceTableReader {
     let shapes =
       position.map { [Place.Shape.point($0, elevation: elevation)] }
       ?? cells.take(layout.column(of: .wellKnownText), WellKnownText.shapes)
-    if shapes == nil, let text = layout.positionText(in: cells) {
-      note(.approximated, .coordinate, "'\(text.excerpt)' is no position, and was kept as text")
-    }
+    if shapes == nil, let fault = layout.faultOfPosition(in: cells) { note(.approximated, .coordinate, fault) }
     for (facet, detail) in layout.ruinedCells(in: cells) { note(.approximated, facet, detail) }
     _ = cells.take(layout.column(of: .rowType)) { ["w", "waypoint"].contains($0.trimmed.asciiLowercased) ? $0 : nil }
     var place = details(takenFrom: &cells, ofLine: false)
@@ -193,9 +191,7 @@ struct PlaceTableReader {
     let run = line.runs.count - 1
     let position = try layout.takePosition(from: &cells) { kind, detail in note(kind, .gpxPoints, detail) }
     let index = line.runs[run].append(position)
-    if position == nil, let text = layout.positionText(in: cells) {
-      note(.approximated, .gpxPoints, "'\(text.excerpt)' is no position, and was kept as text")
-    }
+    if position == nil, let fault = layout.faultOfPosition(in: cells) { note(.approximated, .gpxPoints, fault) }
     let time = layout.takeTime(from: &cells) { kind, detail in
       if index == 0 { note(kind, .gpxPointTimes, detail) }
     }

@@ -44,7 +44,8 @@ final class RowLayout {
     // Loggers, which have letters for the hemispheres, put the year first.
     let isLogger = columns[.northSouth] != nil || texts.contains { $0.asciiUppercased.hasSuffix("N/S") }
     self.spelling = spelling
-    times = TimeColumns(date: columns[.date], time: columns[.time], isOfLogger: isLogger, context)
+    let zone = [columns[.time], columns[.date]].compactMap { $0.flatMap { headings[$0].zone } }.first
+    times = TimeColumns(date: columns[.date], time: columns[.time], in: zone, isOfLogger: isLogger, context)
     partColumns = [.latitudeMinutes, .latitudeSeconds, .longitudeMinutes, .longitudeSeconds].compactMap { columns[$0] }
     readings = Points.Reading.allCases.compactMap { reading in columns[.reading(reading)].map { (reading, $0) } }
     propertyNames = zip(1..., texts).map { number, text in
@@ -64,7 +65,8 @@ final class RowLayout {
       guard columns[.position] != nil || columns[.wellKnownText] != nil else {
         return position(ofLinkIn: row, note: note)
       }
-      return row.take(columns[.position]) { try? Coordinate(parsing: $0) }
+      let isExchanged = columns[.position].map { headings[$0].hasLongitudeFirst } ?? false
+      return row.take(columns[.position]) { try? Coordinate(parsing: isExchanged ? $0.withAnglesExchanged : $0) }
     }
     guard let position = try position(in: row, north, east, note: note) else { return nil }
     _ = row.take(north)
@@ -75,10 +77,13 @@ final class RowLayout {
     return position
   }
 
-  /// What stands in the columns of the position, where ``takePosition(from:)`` has found none.
-  func positionText(in row: RowClaims) -> String? {
+  /// What is wrong with the columns of the position, where ``takePosition(from:note:)`` has left something in them.
+  func faultOfPosition(in row: RowClaims) -> String? {
     let own = columns[.latitude] == nil ? [columns[.position]] : [columns[.latitude], columns[.longitude]]
-    return own.compactMap { row[$0] }.joined(separator: ", ").nonBlank
+    guard let text = own.compactMap({ row[$0] }).joined(separator: ", ").nonBlank else { return nil }
+    let isInDoubt = text.trimmed.hasSuffix("O") || columns[.longitude].flatMap { headings[$0].side } == "O"
+    let cause = isInDoubt ? " ('O' is east in German but west in French and Spanish, so write E or W)" : ""
+    return "'\(text.excerpt)' is no position\(cause), and was kept as text"
   }
 
   func takeReading(_ reading: Points.Reading, at column: Int, from row: inout RowClaims) -> Double? {
@@ -119,7 +124,10 @@ final class RowLayout {
     func number(_ text: String, in column: Int) -> Double? {
       (text.decimalValue ?? text.mendedDecimal?.decimalValue).map { $0 / headings[column].divisor }
     }
-    let letters = (north: row[columns[.northSouth]]?.trimmed ?? "", east: row[columns[.eastWest]]?.trimmed ?? "")
+    let letters = (
+      north: row[columns[.northSouth]]?.trimmed ?? side(of: northText, in: north),
+      east: row[columns[.eastWest]]?.trimmed ?? side(of: eastText, in: east)
+    )
     if partColumns.contains(where: { row[$0] != nil }) { return position(ofPartsIn: row, letters: letters) }
     guard
       let latitude = number(northText, in: north).flatMap({ Self.signed($0, by: letters.north, of: ("north", "south")) }
@@ -137,6 +145,12 @@ final class RowLayout {
     throw TransferError(
       .malformed, "X '\(eastText.excerpt)' and Y '\(northText.excerpt)' are not degrees",
       advice: "they may be metres in a projection, so reproject the table to WGS 84 first")
+  }
+
+  /// The letter that a heading gives an angle which has none of its own.
+  private func side(of angle: String, in column: Int) -> String {
+    guard let side = headings[column].side, !angle.containsByte(where: \.isASCIILetter) else { return "" }
+    return side
   }
 
   /// The position whose degrees, minutes and seconds have columns of their own.
@@ -198,6 +212,15 @@ final class RowLayout {
 }
 
 extension String {
+  /// Two bare numbers the other way round. Letters say for themselves which is which.
+  fileprivate var withAnglesExchanged: String {
+    guard !containsByte(where: \.isASCIILetter) else { return self }
+    let hasDecimalCommas = utf8.count { $0 == .comma } > 1
+    let angles = split { " ;/()[]".contains($0) || ($0 == "," && !hasDecimalCommas) }
+    let bare = angles.map { $0.hasSuffix(",") ? $0.dropLast() : $0 }
+    return bare.count == 2 ? "\(bare[1]); \(bare[0])" : ""
+  }
+
   /// Whether this only says that there is no value.
   fileprivate var isPlaceholder: Bool { ["-", "na", "n/a", "nan", "null", "none"].contains(trimmed.asciiLowercased) }
 }

@@ -14,10 +14,10 @@ final class TimeColumns {
   /// The latest day that had to be worked out, with its start in ISO 8601. A logger repeats it in thousands of rows.
   private var latestDay: (spelling: String, prefix: String)?
 
-  init(date: Int?, time: Int?, isOfLogger: Bool, _ context: HandlerContext) {
+  init(date: Int?, time: Int?, in stated: TimeZone?, isOfLogger: Bool, _ context: HandlerContext) {
     dateColumn = date
     timeColumn = time
-    zone = context.value(of: .zone)
+    zone = stated ?? context.value(of: .zone)
     loggersSpelling = isOfLogger ? TableSpelling(usualOrder: .yearFirst, context) : nil
   }
 

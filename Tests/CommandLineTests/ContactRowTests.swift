@@ -36,6 +36,13 @@ struct ContactRowTests: ToolSuite {
   @Test(arguments: [
     ("TEL:555 0100 ::: 555 0101", "csv", "'555 0100 ::: 555 0101' became '555 0100'"),
     ("a.TEL:555 0100\na.X-ABLabel:Privat", "csv", "'privat' became 'home'"),
+    (
+      "EMAIL:a@example.org\nEMAIL:b@example.org\nEMAIL:c@example.org\nEMAIL:d@example.org", "ldif",
+      "'c@example.org' and 1 more"
+    ),
+    ("ROLE:Treasurer", "outlook-csv", "'Treasurer' now stands under 'Profession'"),
+    ("TEL;TYPE=X-Boat:555 0100", "csv", "its own type 'Boat' becomes a label"),
+    ("N:Lind;Ann;;;;More", "csv", "its FURTHER PARTS 'More'"),
     ("EMAIL;TYPE=WORK:ann@example.org", "outlook-csv", "the layout has no room for its label 'work'"),
   ])
   func reportsWhatARowReadsBackAs(_ line: String, format: String, expected: String) async throws {

@@ -79,7 +79,7 @@ struct TableTests: ToolSuite {
   func aHeadingIsNoWordOfLDIF(_ heading: String) async throws {
     let run = try await convert("Name,E-mail,\"\(heading)\"\nAl,a@example.org,zzz\n", to: "ldif")
     #expect(run.text.contains("\nx-\(heading): zzz\n"))
-    #expect(run.error.contains("it became X-X-"))
+    #expect(run.error.contains("'zzz' now stands under 'x-\(heading)'"))
   }
 
   @Test(arguments: [

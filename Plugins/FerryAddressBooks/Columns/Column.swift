@@ -8,7 +8,7 @@ struct Column: Hashable {
   }
 
   enum Part: Hashable {
-    case fullName, prefix, given, middle, family, suffix, nicknames
+    case fullName, prefix, given, middle, family, secondFamily, suffix, nicknames
     case company, department, jobTitle, note, categories, identifier, photo
     case birthday, birthYear, birthMonth, dayOfBirth, anniversary
     case position, latitude, longitude
@@ -16,7 +16,7 @@ struct Column: Hashable {
     case label(Kind)
     /// A messenger's service, or what Outlook shows for an e-mail address.
     case detail(Kind)
-    case street, secondStreet, thirdStreet, box, city, region, postalCode, country
+    case street, houseNumber, secondStreet, thirdStreet, box, city, region, postalCode, country
     /// A column such as `Home` or `Emergency phone`, which holds a phone number if it looks like one.
     case possiblePhone
     /// A column such as `Parent's e-mail`, which holds an address if it looks like one.
@@ -43,7 +43,7 @@ struct Column: Hashable {
   var kind: Kind? {
     switch part {
     case .value(let kind), .label(let kind), .detail(let kind): kind
-    case .street, .secondStreet, .thirdStreet, .box, .city, .region, .postalCode, .country: .address
+    case .street, .houseNumber, .secondStreet, .thirdStreet, .box, .city, .region, .postalCode, .country: .address
     default: nil
     }
   }

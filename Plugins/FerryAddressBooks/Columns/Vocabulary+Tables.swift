@@ -12,6 +12,8 @@ extension Vocabulary {
 
   static let numberWords: Set<Substring> = ["number", "no", "nr", "nummer", "numero", "num"]
 
+  static let houseNumberWords: Set<Substring> = ["hausnummer", "hausnr", "housenumber", "houseno", "streetnumber"]
+
   /// Whole headings, with what they hold and the label that they imply.
   static let wholeHeadings: [(words: String, part: Column.Part, label: String?)] = [
     (
@@ -22,6 +24,8 @@ extension Vocabulary {
     ("firstname first givenname forename vorname prenom nombre", .given, nil),
     ("middlename middle additionalname weiterevornamen 2vorname deuxiemeprenom segundonombre", .middle, nil),
     ("lastname last familyname surname nachname familienname nomdefamille apellidos apellido", .family, nil),
+    ("apellido1 primerapellido apellidopaterno", .family, nil),
+    ("apellido2 segundoapellido apellidomaterno", .secondFamily, nil),
     ("suffix namesuffix suffixe sufijo", .suffix, nil),
     ("nickname nicknames spitzname surnom apodo sobrenombre", .nicknames, nil),
     (
@@ -100,7 +104,7 @@ extension Vocabulary {
     ("pobox addresspobox postfach bp boitepostale", .box, nil),
     ("city town addresscity ort stadt wohnort ville ciudad", .city, nil),
     ("state region province county addressregion bundesland bundeslandkanton depregion provincia", .region, nil),
-    ("postalcode postcode zip zipcode addresspostalcode postleitzahl plz codepostal codigopostal", .postalCode, nil),
+    ("postalcode postcode zip zipcode addresspostalcode postleitzahl plz codepostal codigopostal cp", .postalCode, nil),
     ("country countryregion addresscountry land landregion pays paysregion pais paisoregion", .country, nil),
     ("relation relationvalue", .value(.relation), nil), ("relationlabel relationtype", .label(.relation), nil),
     ("eventvalue", .value(.event), nil), ("eventlabel eventtype", .label(.event), nil),

@@ -27,12 +27,38 @@ enum Vocabulary {
       columns[first].label = "work"
       columns[second].label = "home"
     }
+    findHouseNumbers(among: &columns, keys: keys)
+    if let start = startOfSecondList(in: headings) {
+      for index in start..<columns.count { columns[index] = Column(part: .unknown, heading: headings[index]) }
+    }
     var seen: Set<Column> = []
     for index in columns.indices {
       if keys[index].isEmpty { columns[index].heading = headings[index].nonBlank ?? "Column \(index + 1)" }
       columns[index].takeFreePlace(among: &seen)
     }
     return columns
+  }
+
+  /// A number's column beside a street's is that of the house. One before the street may count the rows, unless it says so.
+  private static func findHouseNumbers(among columns: inout [Column], keys: [String]) {
+    for index in columns.indices where columns[index].part == .unknown {
+      let saysSo = houseNumberWords.contains(keys[index][...])
+      guard saysSo || numberWords.contains(keys[index][...]) else { continue }
+      let neighbours = (saysSo ? [index - 1, index + 1] : [index - 1]).filter(columns.indices.contains)
+      guard let street = neighbours.map({ columns[$0] }).first(where: { $0.part == .street }) else { continue }
+      columns[index] = Column(
+        part: .houseNumber, label: street.label, number: street.number, heading: columns[index].heading)
+    }
+  }
+
+  /// Where the headings start again from the first, as those of two lists side by side do. Its values are other people's.
+  static func startOfSecondList(in headings: [String]) -> Int? {
+    let filled = headings.indices.filter { headings[$0].nonBlank != nil }
+    guard filled.count > 3, [.fullName, .given, .family].contains(column(headings[filled[0]]).part) else { return nil }
+    let repeated = (2..<filled.count - 1).first { position in
+      (0..<2).allSatisfy { headings[filled[position + $0]] == headings[filled[$0]] }
+    }
+    return repeated.map { filled[$0] }
   }
 
   static func hasMonthFirst(_ headings: [String]) -> Bool {

@@ -24,7 +24,11 @@ extension CardBuilder {
       case .email where Vocabulary.placeholders.contains(value.asciiLowercased),
         .link where Vocabulary.placeholders.contains(value.asciiLowercased):
         keep(value, under: block.heading + " (text)")
-      case .email: addEmails(value, label: label, shownAs: details.first)
+      case .email:
+        // A numbered column is a program's, and holds the address as its card had it.
+        let isTyped = !block.heading.containsByte { $0.isASCIIDigit || $0 == UInt8(ascii: "#") }
+        let mailbox = isTyped ? value.asMailbox : nil
+        addEmails(mailbox?.address ?? value, label: label, shownAs: details.first ?? mailbox?.name)
       case .link, .relation: addLabeled(block.kind, value, label: label)
       case .event: addEvent(value, label: label)
       case .messenger: keep(value, under: details.dropFirst(index).first?.nonBlank ?? "IM")
@@ -117,10 +121,16 @@ extension CardBuilder {
   private mutating func addAddresses(_ block: Block, label: String?) {
     let parts = Column.Part.ofAddress.map { Self.values(in: cell(block.columns[$0])) }
     let thirdLine = cell(block.columns[.thirdStreet])
+    let houseNumber = cell(block.columns[.houseNumber])
     let wholes = Self.values(in: cell(block.columns[.value(.address)]))
-    for index in 0..<max(parts.map(\.count).max() ?? 0, wholes.count, thirdLine == nil ? 0 : 1) {
+    for index in 0..<max(parts.map(\.count).max() ?? 0, wholes.count, thirdLine ?? houseNumber == nil ? 0 : 1) {
       var components = parts.map { $0.dropFirst(index).first ?? "" }
       components[1] = [components[1].nonBlank, thirdLine].compactMap(\.self).joined(separator: "\n")
+      if index == 0, let houseNumber {
+        // The table has them in the order of its country.
+        let comesFirst = block.columns[.houseNumber] ?? 0 < block.columns[.street] ?? 0
+        components[2] = (comesFirst ? houseNumber + " " + components[2] : components[2] + " " + houseNumber).trimmed
+      }
       // Beside a column for the street, that for the address mostly says all the others again.
       let isRestated = block.columns[.street] != nil && components.contains { !$0.isEmpty }
       let whole = wholes.dropFirst(index).first ?? ""
@@ -133,6 +143,13 @@ extension CardBuilder {
 }
 
 extension String {
+  /// The two parts of `Bob Ray <bob@example.org>`, as it is copied from a mail.
+  fileprivate var asMailbox: (name: String, address: String)? {
+    guard hasSuffix(">"), let (name, rest) = parted(at: "<"), !name.containsBytes(of: "@") else { return nil }
+    let address = String(rest.dropLast())
+    return address.isEmailLike ? (name.trimmed, address) : nil
+  }
+
   /// Whether each of its words stands in one of some texts.
   fileprivate func onlyRestates(_ texts: [String]) -> Bool {
     func words(of text: String) -> [Substring.UTF8View] {

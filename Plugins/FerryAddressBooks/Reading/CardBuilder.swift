@@ -93,9 +93,7 @@ struct CardBuilder {
       return day
     }
     do {
-      // A spreadsheet may have added a time.
-      let (year, month, day) = try spelling.time(text, in: column).day.components
-      return Contact.Day(year: year, month: month, day: day)
+      return try typedDay(in: text, at: column)
     } catch {
       let field = RecordField("date", .contactDates, .text(text))
       context.report(.approximated, field, "'\(text.excerpt)' \(error), so it stays text")
@@ -104,13 +102,27 @@ struct CardBuilder {
     return nil
   }
 
+  private func typedDay(in text: String, at column: Int?) throws(TableSpelling.Doubt) -> Contact.Day? {
+    do {
+      // A spreadsheet may have added a time.
+      let (year, month, day) = try spelling.time(text, in: column).day.components
+      return Contact.Day(year: year, month: month, day: day)
+    } catch {
+      guard error == .noYear else { throw error }
+      let (month, day) = try spelling.dayWithoutYear(text, in: column)
+      return Contact.Day(month: month, day: day)
+    }
+  }
+
   private mutating func addNames() {
     var parts = [.family, .given, .middle, .prefix, .suffix].map { cell(singles[$0]) ?? "" }
+    if let second = cell(singles[.secondFamily]) { parts[0] = (parts[0] + " " + second).trimmed }
     completeName(&parts)
     let composed = [parts[3], parts[1], parts[2], parts[0], parts[4]].filter { !$0.isEmpty }.joined(separator: " ")
     let shown = cell(singles[.fullName]) ?? composed.nonBlank
     // Phones look for the name in N, so one that is not in parts stands there undivided.
-    if composed.isEmpty { parts[1] = shown ?? "" }
+    let isUndivided = singles[.given] == nil && singles[.family] == nil && singles[.fullName] != nil
+    if composed.isEmpty || (isUndivided && shown != composed) { parts[1] = shown ?? "" }
     add("N", components: parts)
     add("FN", shown ?? cells[singles[.company]]?.trimmed)
   }

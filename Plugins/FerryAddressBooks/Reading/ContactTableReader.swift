@@ -35,6 +35,10 @@ enum ContactTableReader {
       context.report(
         .dropped, RecordField("title", .contactOther, .text(text), title: "rows above the header"), text.excerpt)
     }
+    if let start = Vocabulary.startOfSecondList(in: table.headings) {
+      let detail = "a second list starts in column \(start + 1), and was kept as text; put it below the first"
+      context.report(.approximated, RecordField("list", .contactOther, .text(""), title: "a second list"), detail)
+    }
     while let cells = try table.nextRow() {
       builder.spelling = table.spelling
       var card = builder.card(of: cells)

@@ -16,10 +16,19 @@ final class CellReader {
 
   func card(of cells: [Cell]) -> Contact {
     let destinations = cells.map(\.destination)
-    var builder = builders.removeValue(forKey: destinations) ?? CardBuilder(destinations.map(column), context)
+    var builder = builders.removeValue(forKey: destinations) ?? CardBuilder(columns(for: destinations), context)
     let card = builder.card(of: cells.map(\.text))
     if builders.count < Self.mostBuilders { builders[destinations] = builder }
     return card
+  }
+
+  private func columns(for destinations: [Cell.Destination]) -> [Column] {
+    var columns = destinations.map(column)
+    // How a name is read depends on which of its columns the table has, and the whole table has these.
+    for part in [Column.Part.given, .family] where !columns.contains(where: { $0.part == part }) {
+      columns.append(Column(part: part))
+    }
+    return columns
   }
 
   private func column(for destination: Cell.Destination) -> Column {
@@ -29,8 +38,6 @@ final class CellReader {
     case .column(let index, let number):
       var column = layout.columns[index]
       if number > 0 { column.number = number }
-      // Beside only one part's column, `Name` would be taken for the other part. The whole table has both.
-      if column.part == .fullName { column.heading = "" }
       return column
     }
   }

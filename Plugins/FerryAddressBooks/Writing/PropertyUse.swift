@@ -61,6 +61,8 @@ final class PropertyUse {
   let isRemark: Bool
   /// Whether a parameter says more than its cells can.
   let hasDetails: Bool
+  /// Whether its label is a type of the user's own, which a reader gives back as Apple's `X-ABLabel`.
+  let hasOwnType: Bool
   /// Keeps the property's `headID` from being given to another.
   private let sample: Contact.Property
 
@@ -70,6 +72,7 @@ final class PropertyUse {
     label = property.labelOfTypes
     isPreferred = property.types.contains("pref")
     isRemark = role == .label || role == .homeless
+    hasOwnType = label?.split(separator: " ").allSatisfy { Self.plainTypes.contains(String($0)) } == false
     sample = property
     let details = property.parameters.filter { !Self.spellingParameters.contains($0.name) }
     if case .block = role {

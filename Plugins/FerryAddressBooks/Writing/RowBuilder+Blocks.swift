@@ -21,7 +21,7 @@ extension RowBuilder {
       guard kind == .relation, let heading = Vocabulary.relationHeadings[label?.asciiLowercased ?? ""] else {
         return false
       }
-      doubt()
+      checkLater()
       return add(text, as: .property(KeptColumn.propertyName(for: heading)))
     }
   }
@@ -29,7 +29,7 @@ extension RowBuilder {
   /// An address that is only a text stands in the place of the street, unless the card has one in parts.
   mutating func addAddressText(_ property: Contact.Property, in card: Contact) -> Bool {
     guard !card.properties.contains(where: { $0.key == "ADR" && !$0.isEmpty }) else { return false }
-    doubt()
+    checkLater()
     return addAddress(["", "", property.text], label: property.types.first { $0 == "home" || $0 == "work" })
   }
 
@@ -38,13 +38,13 @@ extension RowBuilder {
     guard let slot = shelf.slots.firstIndex(where: { $0.label == label }), !shelf.taken.contains(slot) else {
       return false
     }
-    doubt()
+    checkLater()
     return addValue(property.text, of: .phone, label: label)
   }
 
   mutating func addCustom(_ text: String, under heading: String) -> Bool {
     guard let block = takeBlock(.custom, label: heading, isPreferred: false) else { return false }
-    if text.containsBytes(of: ":::") { doubt() }
+    if text.containsBytes(of: ":::") { checkLater() }
     add(text, as: .value(.custom), to: block)
     add(heading, as: .label(.custom), to: block)
     return true
@@ -53,7 +53,7 @@ extension RowBuilder {
   mutating func addValue(_ text: String, of kind: Column.Kind, label: String?, isPreferred: Bool = false) -> Bool {
     guard let block = takeBlock(kind, label: label, isPreferred: isPreferred) else { return false }
     let isPlain = text.isPlainValue(of: kind)
-    if !isPlain { doubt() }
+    if !isPlain { checkLater() }
     add(text, as: .value(kind), to: block)
     // Beside a column for its label, a phone's cell is never taken for a list of numbers.
     addLabel(label, isPreferred: isPreferred, to: block, evenIfEmpty: kind == .phone && !isPlain)
@@ -62,9 +62,9 @@ extension RowBuilder {
 
   private mutating func addAddress(_ components: [String], label: String?, isPreferred: Bool = false) -> Bool {
     guard let block = takeBlock(.address, label: label, isPreferred: isPreferred) else { return false }
-    if components.count > Column.Part.ofAddress.count { doubt() }
+    if components.count > Column.Part.ofAddress.count { checkLater() }
     for (part, text) in zip(Column.Part.ofAddress, components) where !text.isEmpty {
-      if text.containsBytes(of: ":::") { doubt() }
+      if text.containsBytes(of: ":::") { checkLater() }
       add(text, as: part, to: block)
     }
     addLabel(label, isPreferred: isPreferred, to: block)
@@ -76,21 +76,23 @@ extension RowBuilder {
     guard let slot = isNumbered ? 0 : shelves[kind.rawValue].bestFreeSlot(for: label) else { return nil }
     shelves[kind.rawValue].taken.append(slot)
     guard !isNumbered else { return Block(kind: kind, slot: slot, number: shelves[kind.rawValue].taken.count) }
-    if isPreferred || shelves[kind.rawValue].slots[slot].label?.asciiLowercased != label?.asciiLowercased { doubt() }
+    if isPreferred || shelves[kind.rawValue].slots[slot].label?.asciiLowercased != label?.asciiLowercased {
+      checkLater()
+    }
     return Block(kind: kind, slot: slot, number: 0)
   }
 
   /// Only a numbered block has a column for its label. Any other has that in its headings.
   private mutating func addLabel(_ label: String?, isPreferred: Bool, to block: Block, evenIfEmpty: Bool = false) {
     guard block.number > 0 else { return }
-    if let label, !label.isPlainLabel { doubt() }
+    if let label, !label.isPlainLabel { checkLater() }
     var text = label?.asLabel ?? ""
     if isPreferred { text = text.isEmpty ? "*" : "* " + text }
     if !text.isEmpty || evenIfEmpty { add(text, as: .label(block.kind), to: block) }
   }
 
   private mutating func add(_ text: String, as part: Column.Part, to block: Block) {
-    guard let column = shelves[block.kind.rawValue].slots[block.slot].column(for: part) else { return doubt() }
+    guard let column = shelves[block.kind.rawValue].slots[block.slot].column(for: part) else { return checkLater() }
     append(text, to: .column(column, number: block.number))
   }
 }
@@ -122,7 +124,7 @@ extension String {
   fileprivate func isPlainValue(of kind: Column.Kind) -> Bool {
     switch kind {
     case .phone: !containsByte { !$0.isASCIIDigit && !$0.isOne(of: " +-().") }
-    case .email: utf8.count(where: { $0 == UInt8(ascii: "@") }) == 1 && !containsBytes(of: ":::")
+    case .email: utf8.count(where: { $0 == UInt8(ascii: "@") }) == 1 && !containsBytes(of: ":::") && !hasSuffix(">")
     case .link: containsBytes(of: "://") && !containsBytes(of: ":::")
     default: !containsBytes(of: ":::")
     }

@@ -6,7 +6,7 @@ extension RowBuilder {
   mutating func addBirthday(_ property: Contact.Property) -> Bool {
     guard let day = day(of: property) else {
       // An importer would make nothing of `about 1900`, but people do.
-      doubt()
+      checkLater()
       return layout.audience == .spreadsheet && add(property.text, as: .birthday)
     }
     guard layout.singles[.birthMonth] != nil else { return add(day, as: .birthday) }
@@ -33,7 +33,7 @@ extension RowBuilder {
 
   /// A row has no room for the time of a day.
   private mutating func day(of property: Contact.Property) -> Contact.Day? {
-    if property.escapedValue.utf8.contains(UInt8(ascii: "T")) { doubt() }
+    if property.escapedValue.utf8.contains(UInt8(ascii: "T")) { checkLater() }
     return Contact.Day(property)
   }
 

@@ -6,7 +6,7 @@ extension RowBuilder {
 
   /// Places the first whole name and the first name in parts.
   mutating func addNames(of card: Contact) {
-    doubtFurtherNames(in: card)
+    checkFurtherNames(in: card)
     var shown = card.formattedName
     var name = card.name ?? Contact.Name()
     // A directory knows an entry by its whole name.
@@ -20,11 +20,11 @@ extension RowBuilder {
   }
 
   private mutating func addPart(_ text: String, as part: Column.Part) {
-    if !text.isEmpty, !add(text, as: part) { doubt() }
+    if !text.isEmpty, !add(text, as: part) { checkLater() }
   }
 
   /// A row has one name, and one cell for each of its parts.
-  private mutating func doubtFurtherNames(in card: Contact) {
+  private mutating func checkFurtherNames(in card: Contact) {
     var wholeCount = 0
     var partedCount = 0
     for index in uses.indices {
@@ -32,9 +32,9 @@ extension RowBuilder {
       guard uses[index].role == .nameParts else { continue }
       partedCount += 1
       let value = card.properties[index].escapedValue.utf8
-      if value.contains(.comma) || value.count(where: { $0 == .semicolon }) >= Self.namePartCount { doubt() }
+      if value.contains(.comma) || value.count(where: { $0 == .semicolon }) >= Self.namePartCount { checkLater() }
     }
-    if wholeCount > 1 || partedCount > 1 { doubt() }
+    if wholeCount > 1 || partedCount > 1 { checkLater() }
   }
 
   /// Makes the parts say as much of the whole name as they can, for a layout that has no column for that.
@@ -47,7 +47,7 @@ extension RowBuilder {
     }
     let parts = [name.prefix, name.given, name.middle, name.family, name.suffix]
     guard shown != parts.filter({ !$0.isEmpty }).joined(separator: " ") else { return }
-    doubt()
+    checkLater()
     // A directory may have the given name only in the whole one.
     let hasOnlyFamily = name.given.isEmpty && name.prefix.isEmpty && name.middle.isEmpty && !name.family.isEmpty
     if hasOnlyFamily, shown.hasSuffix(" " + name.family) { name.given = String(shown.dropLast(name.family.count + 1)) }

@@ -8,7 +8,7 @@ struct RowBuilder {
   let layout: Layout
   private(set) var cells: [Cell] = []
   /// The facets in which the row may differ from the card.
-  private(set) var doubtedFacets: [Facet] = []
+  private(set) var facetsToCheck: [Facet] = []
   /// The use of each of the card's properties.
   private(set) var uses: [PropertyUse] = []
   private(set) var groups: PropertyGroups = PropertyGroups()
@@ -44,15 +44,15 @@ struct RowBuilder {
       let use = uses[index]
       if use.role == .label || use.role == .ignored || writtenElsewhere.contains(index) { continue }
       facet = use.facet
-      if use.hasDetails { doubt() }
-      if !add(property, usedAs: use, in: card, &lists) { doubt() }
+      if use.hasDetails { checkLater() }
+      if !add(property, usedAs: use, in: card, &lists) { checkLater() }
     }
     add(lists)
   }
 
   /// Notes that the facet at hand may not read back as it was.
-  mutating func doubt() {
-    if !doubtedFacets.contains(facet) { doubtedFacets.append(facet) }
+  mutating func checkLater() {
+    if !facetsToCheck.contains(facet) { facetsToCheck.append(facet) }
   }
 
   mutating func append(_ text: String, to destination: Cell.Destination) {
@@ -69,7 +69,7 @@ struct RowBuilder {
 
   private mutating func start(_ card: Contact) {
     cells.removeAll(keepingCapacity: true)
-    doubtedFacets.removeAll(keepingCapacity: true)
+    facetsToCheck.removeAll(keepingCapacity: true)
     takenSingles.removeAll(keepingCapacity: true)
     if !extraCounts.isEmpty { extraCounts = [:] }
     for index in shelves.indices where !shelves[index].taken.isEmpty {
@@ -87,10 +87,10 @@ struct RowBuilder {
   ) -> Bool {
     let groupLabel = groups[use]?.label
     if case .block(let kind) = use.role {
-      if groupLabel != nil, use.label != nil { doubt() }
+      if groupLabel != nil, use.label != nil { checkLater() }
       return addBlock(kind, of: property, label: groupLabel ?? use.label, isPreferred: use.isPreferred)
     }
-    if groupLabel != nil { doubt() }
+    if groupLabel != nil { checkLater() }
     switch use.role {
     case .fullName, .nameParts, .label, .ignored, .block: break
     case .note: lists.notes.append(property.text)
@@ -119,7 +119,7 @@ struct RowBuilder {
     let units = property.joinedComponents
     let columns = [layout.singles[.company], layout.singles[.department]]
     guard !takenSingles.contains(where: columns.contains) else { return false }
-    if units.count > 2 { doubt() }
+    if units.count > 2 { checkLater() }
     let department = units.count == 2 ? units[1] : units.dropFirst().filter { !$0.isEmpty }.joined(separator: ", ")
     let hasCompany = units.first?.nonBlank.map { add($0, as: .company) } ?? true
     return hasCompany && department.nonBlank.map { add($0, as: .department) } ?? true
@@ -136,7 +136,7 @@ struct RowBuilder {
     guard name.hasPrefix("X-") || Vocabulary.plainProperties.contains(name), property["ENCODING"].isEmpty else {
       return false
     }
-    if property.escapedValue.containsByte(where: { $0 == .backslash }) { doubt() }
+    if property.escapedValue.containsByte(where: { $0 == .backslash }) { checkLater() }
     if add(property.text, as: .property(name)) { return true }
     let stated = property[KeptColumn.parameter].first
     let heading = stated ?? property.name
@@ -147,10 +147,10 @@ struct RowBuilder {
     var free = heading
     // A heading that Ferry knows would read back as something else.
     if stated != nil, layout.audience == .spreadsheet, case let part = Vocabulary.column(heading).part {
-      if part == .setting || part == .property(name) { doubt() } else if part != .unknown { free += " (text)" }
+      if part == .setting || part == .property(name) { checkLater() } else if part != .unknown { free += " (text)" }
     }
     if layout.audience == .directory, LDIFWords.isTaken(heading) { free = LDIFWords.markOfOwn + heading }
-    if free != heading { doubt() }
+    if free != heading { checkLater() }
     let occurrence = extraCounts[free] ?? 0
     extraCounts[free] = occurrence + 1
     append(text, to: .extra(free, occurrence: occurrence))
@@ -159,7 +159,7 @@ struct RowBuilder {
 
   private mutating func addUnderOutlookHeading(_ property: Contact.Property) -> Bool {
     guard let heading = Vocabulary.outlookHeadings[property.key] else { return false }
-    doubt()
+    checkLater()
     return add(property.text, as: .property(KeptColumn.propertyName(for: heading)))
   }
 
@@ -175,13 +175,13 @@ struct RowBuilder {
     facet = .summary
     guard !lists.notes.isEmpty else { return }
     let notes = lists.notes.count == 1 ? lists.notes[0] : lists.notes.joined(separator: "\n")
-    if !add(notes, as: .note) || lists.notes.count > 1 { doubt() }
+    if !add(notes, as: .note) || lists.notes.count > 1 { checkLater() }
   }
 
   private mutating func add(_ items: [String], as part: Column.Part) {
     guard !items.isEmpty, case let items = items.filter({ !$0.isEmpty }), !items.isEmpty else { return }
     let hasMarks = items.contains { item in item.containsByte { $0.isOne(of: ",;:*") } }
-    if !add(items.joined(separator: layout.listSeparator), as: part) || hasMarks { doubt() }
+    if !add(items.joined(separator: layout.listSeparator), as: part) || hasMarks { checkLater() }
   }
 }
 

@@ -8,7 +8,7 @@ struct ClockCell {
   private let text: String
   private(set) var clock: TypedClock
   /// Whether it says `AM` or `PM`.
-  private let namesHalf: Bool
+  let namesHalf: Bool
 
   init?(_ cell: String) {
     var text = Self.words[cell.trimmed.asciiLowercased] ?? cell.trimmed
@@ -35,11 +35,16 @@ struct ClockCell {
   /// The two times of one day. People name the half of the day only once, or not at all.
   static func settled(start: ClockCell, end: ClockCell) -> (start: TypedClock, end: TypedClock) {
     if end.namesHalf, let later = start.inAfternoon, later.seconds <= end.clock.seconds { return (later, end.clock) }
-    if end.clock.seconds < start.clock.seconds, let later = end.inAfternoon, later.seconds > start.clock.seconds {
-      return (start.clock, later)
-    }
-    return (start.clock, end.clock)
+    return (start.clock, end.ending(after: start.clock))
   }
+
+  /// The time as an end, which is in the afternoon if only that lets it follow its start.
+  func ending(after start: TypedClock) -> TypedClock {
+    guard clock.seconds < start.seconds, let later = inAfternoon, later.seconds > start.seconds else { return clock }
+    return later
+  }
+
+  var mayBeInAfternoon: Bool { inAfternoon != nil }
 
   /// The same time after noon, unless it says which half it is in. A leading zero says that too.
   private var inAfternoon: TypedClock? {

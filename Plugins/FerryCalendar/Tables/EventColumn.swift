@@ -105,7 +105,20 @@ struct EventColumns {
     "subject", "startdate", "starttime", "enddate", "endtime", "alldayevent", "description", "location", "private",
   ]
 
+  /// What the bare numbers in a column of durations count.
+  enum DurationUnit {
+    case minutes, hours
+    /// The heading does not say, and the numbers are too small for minutes.
+    case probablyHours
+  }
+
+  /// Few events take more hours than this, or fewer minutes.
+  private static let mostUsualHours: Double = 12
+
   let headings: [String]
+  private(set) var durationUnit: DurationUnit = .minutes
+  /// Whether some of the first times of day say `am` or `pm`, so that one without is in doubt.
+  private(set) var startsNameHalves: Bool = false
   /// The first column whose heading promises days, and whose first cells are none.
   private(set) var columnWithoutDays: Int?
   private var indices: [EventColumn: Int] = [:]
@@ -124,7 +137,17 @@ struct EventColumns {
       if column == nil, meant == .startDay { columnWithoutDays = columnWithoutDays ?? index }
       guard let column, indices[column] == nil else { continue }
       indices[column] = index
+      if column == .duration { durationUnit = Self.unit(of: cells, under: headings[index]) }
+      if column == .startClock { startsNameHalves = cells.contains { ClockCell($0)?.namesHalf == true } }
     }
+  }
+
+  private static func unit(of cells: [String], under heading: String) -> DurationUnit {
+    let words = HeadingWords(heading)
+    if words.unit?.first.map("hs".contains) == true { return .hours }
+    if (words.words + words.bracketedWords).contains(where: { $0.hasPrefix("min") || $0 == "m" }) { return .minutes }
+    let numbers = cells.compactMap { $0.mendedDecimal?.decimalValue }
+    return !numbers.isEmpty && numbers.allSatisfy { $0 <= mostUsualHours } ? .probablyHours : .minutes
   }
 
   /// The columns of a table that has dates below a heading for them, and something to call its events.

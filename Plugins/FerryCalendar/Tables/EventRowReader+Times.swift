@@ -3,6 +3,7 @@
 extension EventRowReader {
   /// The year from which on a year of two digits is counted.
   private static let earliestYear: Int = 1970
+  private static let secondsPerDay: Int = 86_400
   private static let rulesInWords: [RecurrenceRule.Frequency: [String]] = [
     .daily: ["daily", "every day", "täglich", "quotidien", "tous les jours", "diario", "cada día"],
     .weekly: ["weekly", "every week", "wöchentlich", "hebdomadaire", "chaque semaine", "semanal", "cada semana"],
@@ -17,7 +18,9 @@ extension EventRowReader {
     if let due = try takeDays(.due).first { add(.due, at: time(due, like: frame)) }
     guard case (let first, var last)? = try takeSpan() else {
       if mayLackStart { return }
-      throw Fault(reason: cells[columns.columnWithoutDays].map { "'\($0.excerpt)' is no date" } ?? "it has no date")
+      // The cell's own fault says more.
+      if let text = cells[columns.columnWithoutDays] { _ = try day(text, in: nil) }
+      throw Fault(reason: "it has no date")
     }
     var rules = takeRules()
     if let frequency = rules.inWords, let end = last, first.day.distance(to: end.day) >= frequency.fewestDays {
@@ -29,21 +32,24 @@ extension EventRowReader {
     }
     let start = isAllDay ? .day(first.day) : time(first, like: frame)
     add(.start, at: start)
-    let length = takeLength()
     if start.isDay {
       // Outlook ends a whole day at the midnight after it. People name the last day.
       let isExclusive = last.map { $0.clock?.seconds == 0 && $0.day > first.day } ?? false
       let lastDay = last?.day ?? first.day
       guard lastDay >= first.day else { throw Fault(reason: "it ends before it starts") }
-      if component.name != CalendarComponent.toDo { add(.end, at: .day(lastDay.advanced(by: isExclusive ? 0 : 1))) }
+      let end = lastDay.advanced(by: isExclusive ? 0 : 1)
+      if component.name != CalendarComponent.toDo { add(.end, at: .day(end)) }
+      // Any other length stays a text, since nothing says when it starts.
+      _ = takeLength { $0 == first.day.distance(to: end) * Self.secondsPerDay }
     } else if let last {
+      let length = takeLength()
       let end = try end(last, like: endFrame, after: start)
       // Only its length shows that it ends in the second pass of an hour that comes twice.
       let exact = length.map(start.advanced(bySeconds:)).flatMap {
         $0.shown(in: end.zone).wallTime == end.wallTime ? $0 : nil
       }
       if end != start { add(.end, at: exact?.date == end.date ? end : exact ?? end) }
-    } else if let length {
+    } else if let length = takeLength() {
       add(.end, at: start.advanced(bySeconds: length))
     }
     component.properties += rules.texts.map { CalendarProperty(.rule, value: $0) }
@@ -76,6 +82,8 @@ extension EventRowReader {
       let settled = isOfOneDay ? ClockCell.settled(start: start, end: end) : (start.clock, end.clock)
       first = first.at(settled.0)
       endClock = settled.1
+    } else if let start = first.clock, last?.day ?? first.day == first.day {
+      endClock = end.ending(after: start)
     }
     last = (last ?? first).at(endClock)
     return (first, last)
@@ -100,7 +108,14 @@ extension EventRowReader {
 
   /// A time such as `TBC` stays a text.
   private mutating func takeClocks(_ column: EventColumn) -> (start: ClockCell, end: ClockCell?)? {
-    if let clocks = cells.take(columns[column], ClockCell.range) { return clocks }
+    let given = cells[columns[column]] ?? ""
+    if let clocks = cells.take(columns[column], ClockCell.range) {
+      let isInDoubt = column == .startClock && clocks.end == nil && clocks.start.mayBeInAfternoon
+      if isInDoubt, columns.startsNameHalves, columns[.endClock] == nil {
+        doubts.append("'\(given.excerpt)' has no am or pm as others have, and was taken as in the morning")
+      }
+      return clocks
+    }
     if let text = cells[columns[column]] {
       doubts.append(
         "'\(text.excerpt)' is no time" + (column == .startClock ? ", so the event takes its whole day" : ""))
@@ -130,17 +145,24 @@ extension EventRowReader {
     return zone.timeZone == .gmt ? .utc(.distantPast) : .zoned(.earliest, zone)
   }
 
-  /// In seconds. A bare number is one of minutes, unless its heading says hours.
-  private mutating func takeLength() -> Int? {
+  /// Takes a length in seconds, if it meets a condition.
+  private mutating func takeLength(if isWanted: (Int) -> Bool = { _ in true }) -> Int? {
     for column in [EventColumn.hours, .duration] {
       guard let index = columns[column] else { continue }
-      let isInHours = column == .hours || HeadingWords(columns.headings[index]).unit?.first.map("hs".contains) == true
-      let seconds = cells.take(index) { [spelling] text -> Double? in
-        let number = spelling.number(text.trimmed, in: index).map { $0 * (isInHours ? 3600 : 60) }
-        let length = number ?? TypedClock(text)?.seconds ?? text.durationInSeconds
-        return length.flatMap { (0..<Double(Int32.max)).contains($0) ? $0 : nil }
+      let unit = column == .hours ? .hours : columns.durationUnit
+      var bareNumber: String?
+      let seconds = cells.take(index) { [spelling] text -> Int? in
+        let number = spelling.number(text.trimmed, in: index).map { $0 * (unit == .minutes ? 60 : 3600) }
+        guard let length = number ?? TypedClock(text)?.seconds ?? text.durationInSeconds,
+          (0..<Double(Int32.max)).contains(length), isWanted(Int(length.rounded()))
+        else { return nil }
+        if number != nil { bareNumber = text.trimmed }
+        return Int(length.rounded())
       }
-      if let seconds { return Int(seconds.rounded()) }
+      if let bareNumber, unit == .probablyHours {
+        doubts.append("'\(bareNumber.excerpt)' was taken as hours; for minutes, call its column 'Minutes'")
+      }
+      if let seconds { return seconds }
     }
     return nil
   }

@@ -47,8 +47,8 @@ struct CalendarWriter {
   }
 
   private mutating func add(_ given: CalendarEvent) throws {
-    // The times are written as they were, so nothing is in doubt.
-    _ = context.takeDoubts()
+    // Times in an unknown zone are written as they were. What is in doubt about a table's cell stays so.
+    if given.row.value == nil, given.zones.values.contains(where: { !$0.isKnown }) { _ = context.takeDoubts() }
     let isInOwnCalendar = !context.isMerging && calendar.isCancellation
     let event = calendar.adopting(isInOwnCalendar ? given : given.withCancellationStated, context)
     let identifier =

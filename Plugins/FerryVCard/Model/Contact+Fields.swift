@@ -13,7 +13,10 @@ extension Contact {
     "REV": "times of the last change", "ROLE": "roles", "TZ": "time zones", "GENDER": "genders",
     "RELATED": "related people", "LOGO": "logos", "KEY": "keys", "SOUND": "sounds", "LANG": "languages",
     "KIND": "kinds of card", "PHOTO": "further or linked photos", "NOTE": "further notes", "FN": "further names",
-    "GEO": "further positions", "PRONOUNS": "pronouns",
+    "GEO": "further positions", "PRONOUNS": "pronouns", "X-MS-SPOUSE": "spouses",
+    "X-EVOLUTION-SPOUSE": "spouses", "X-MS-MANAGER": "managers", "X-EVOLUTION-MANAGER": "managers",
+    "X-MS-ASSISTANT": "assistants", "X-EVOLUTION-ASSISTANT": "assistants", "X-MS-TEL": "Outlook's own phone numbers",
+    "X-MAIDENNAME": "maiden names", "X-ABADR": "Apple's remarks on how to print an address",
   ]
 
   private static let titleOfDetails: String = "further labels and details"
@@ -90,7 +93,9 @@ extension Contact {
   public var formatDetails: [RecordField] {
     let labels = groupLabels
     return properties.flatMap { property -> [RecordField] in
-      guard property.group != nil || !property.parameters.isEmpty, !property.isEmpty else { return [] }
+      guard property.group != nil || !property.parameters.isEmpty || property.key == "N", !property.isEmpty else {
+        return []
+      }
       var details = property.parameters.filter { !Self.parametersOfNoDetail.contains($0.name) }.map { parameter in
         (name: parameter.name, text: parameter.values.joined(separator: ","))
       }
@@ -102,6 +107,11 @@ extension Contact {
           && label?.containsBytes(of: $0.trimmingPrefix("x-").description) != true
       }
       details += types.map { ("TYPE", $0) }
+      if property.key == "N", case let further = property.listedComponents.dropFirst(Self.namePartNames.count),
+        !further.isEmpty
+      {
+        details.append(("FURTHER PARTS", further.joined(separator: ";")))
+      }
       // A lone digit after the last group of four spells no byte.
       if property.isBinary, property.raw.utf8.count % 4 == 1 {
         details.append(("stray digit", String(property.raw.suffix(1))))
@@ -176,6 +186,8 @@ extension Contact {
   }
 
   private static func title(ofOther property: Property) -> String {
+    // What came from a table's column is known by that heading.
+    if let heading = property["X-COLUMN"].first { return "'\(heading.excerpt)'" }
     let isSkype = property.key == "IMPP" && property.raw.startsIgnoringCase(with: "skype:")
     return titles[isSkype ? "X-SKYPE" : property.key] ?? "\(property.key) properties"
   }

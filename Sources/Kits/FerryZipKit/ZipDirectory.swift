@@ -106,6 +106,7 @@ struct ZipDirectory {
       var reader = try archive.at(offset)
       if try reader.take(.end) { return offset }
     }
+    guard archive.count > 0 else { throw TransferError(.malformed, "the file is empty") }
     let place = (try? firstName()).map { " after '\($0.excerpt)'" } ?? ""
     throw TransferError(.malformed, "the archive has no directory\(place)", advice: "it may be an unfinished download")
   }

@@ -11,6 +11,7 @@ struct FittingLosses {
   private var moves: [Int: Int] = [:]
   /// The texts that are gone altogether.
   private var lostTexts: Set<String> = []
+  private var lostCounts: [Facet: Int] = [:]
 
   init(_ differences: [FieldDifference], leaving fitted: [RecordField]) {
     self.differences = differences
@@ -23,7 +24,9 @@ struct FittingLosses {
     for (index, difference) in differences.enumerated() where difference.isOfOwnValue(.missing) {
       let field = difference.field
       moves[index] = arrivals[field.value] ?? searched.firstIndex { $0.hasTakenIn(field) }
-      if moves[index] == nil, let text = field.value.text { lostTexts.insert(text) }
+      guard moves[index] == nil else { continue }
+      lostCounts[field.facet, default: 0] += 1
+      if let text = field.value.text { lostTexts.insert(text) }
     }
   }
 
@@ -36,16 +39,34 @@ struct FittingLosses {
       let field = difference.harmedField
       var entry = RecordAccount.Entry(kind: .approximated, facet: field.facet, fields: [field])
       if let home = moves[index].map({ differences[$0].field }) {
-        entry.detail = home.facet == field.facet ? "it became \(home.title)" : "put into the \(home.title)"
+        entry.detail = Self.words(for: field, movedTo: home)
       } else if difference.isOfOwnValue(.missing), fitted.prefix(Self.mostSearched).contains(field) {
         entry.detail = "\(field.value.quoted(in: field.facet.unit)) stood twice, and now stands once"
       } else {
         if !isDetailOfKeptValue(field) { entry.kind = difference.lossKind }
         let measure = difference.kind == .changed ? difference.detail : nil
         entry.detail = [reason(difference), measure].compactMap(\.self).joined(separator: ": ")
+        if difference.isOfOwnValue(.missing), let others = othersLost(besides: field, quotedIn: entry.detail) {
+          entry.detail? += " and \(others) more"
+        }
       }
       return entry
     }
+  }
+
+  private static func words(for field: RecordField, movedTo home: RecordField) -> String {
+    let value = field.value.quoted(in: field.facet.unit)
+    guard home.facet != field.facet else { return "\(value) now stands under \(home.title)" }
+    // An example starts with its record's name anyway.
+    return field.facet == .name ? "put into the \(home.title)" : "\(value) was put into the \(home.title)"
+  }
+
+  /// How many further values of its facet are gone, if an example quotes this one and so would seem to be all.
+  private func othersLost(besides field: RecordField, quotedIn detail: String?) -> Int? {
+    guard let count = lostCounts[field.facet], count > 1, detail?.hasSuffix(field.value.quoted(in: nil)) == true else {
+      return nil
+    }
+    return count - 1
   }
 
   /// A phone number that has lost its label, or got one, is still there.

@@ -25,9 +25,10 @@ extension TransferError {
       case 1: "the only record could not be \(verb)"
       case let count: "none of the \(count) records could be \(verb)"
       }
-    self.init(.noRecords, message, advice: report[.skipped, .record]?.examples.first?.description)
+    let example = report[.skipped, .record]?.examples.first?.description
+    self.init(.noRecords, message, advice: example ?? (report.recordsRead == 0 ? report.notes.first : nil))
     // An example names its own file.
-    location.file = advice == nil ? file : nil
+    location.file = example == nil ? file : nil
     self.report = report
   }
 

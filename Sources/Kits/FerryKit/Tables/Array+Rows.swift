@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 // What a row's cells show of its kind.
 extension [String] {
@@ -19,7 +19,7 @@ extension [String] {
 
   /// The cells without brackets, if this is a row of units and so has no value.
   var asUnits: [String]? {
-    let units = map { $0.filter { !"()[]".contains($0) }.trimmed }
+    let units = map { $0.unguarded.filter { !"()[]".contains($0) }.trimmed }
     let filled = units.filter { !$0.isEmpty && $0 != "-" }
     // A dash stands where a column has no unit, which may be everywhere.
     if filled.isEmpty, count > 1 { return units }

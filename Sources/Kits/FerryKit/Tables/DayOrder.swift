@@ -14,3 +14,20 @@ extension FormatOption<DayOrder?> {
     "csv.dates", default: nil, help: "The order of day, month and year in a table's dates", taking: "dmy, mdy or ymd"
   ) { DayOrder(rawValue: $0.asciiLowercased).map(Optional.some) }
 }
+
+extension DayOrder {
+  /// The order that a heading such as `Date (DD/MM/YYYY)` gives, in any of the four languages.
+  init?(inHeading heading: String) {
+    let words = HeadingWords(heading).bracketedWords
+    guard words.count >= 3 else { return nil }
+    let days: [Substring] = ["d", "dd", "t", "tt", "j", "jj"]
+    let months: [Substring] = ["m", "mm"]
+    if days.contains(words[0]), months.contains(words[1]) {
+      self = .dayFirst
+    } else if months.contains(words[0]), days.contains(words[1]) {
+      self = .monthFirst
+    } else {
+      return nil
+    }
+  }
+}

@@ -29,6 +29,7 @@ public struct TableReader {
   private var sums: ColumnSums = ColumnSums()
   private var mender: CellMender = CellMender()
   private var awaitsUnits: Bool
+  private var hasRows: Bool = false
 
   /// Reads up to the header.
   ///
@@ -86,8 +87,10 @@ public struct TableReader {
         row.cells[index] = row.cells[index].unguarded
       }
       mender.mend(&row.cells, context)
+      hasRows = true
       return row.cells
     }
+    if !hasRows { context.note("a table has a header, and no rows below it") }
     return nil
   }
 
@@ -97,7 +100,10 @@ public struct TableReader {
   ///   - columns: The columns of numbers and of dates.
   ///   - usualOrder: The order of dates that the table's layout is known to have.
   @_spi(Plugins) public mutating func settle(_ columns: TableSpelling.Columns, usualOrder: DayOrder? = nil) throws {
-    spelling = TableSpelling(of: columns, usualOrder: usualOrder, context)
+    let stated = columns.dates.lazy.filter(headings.indices.contains).compactMap { [headings] in
+      DayOrder(inHeading: headings[$0])
+    }
+    spelling = TableSpelling(of: columns, usualOrder: stated.first ?? usualOrder, context)
     let firstRows = try rows.peek(Self.mostPeekedRows)
     for row in firstRows { spelling.observe(Self.evidence(in: row, context)) }
     mender = CellMender(for: columns, firstRows: firstRows)

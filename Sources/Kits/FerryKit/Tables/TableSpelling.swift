@@ -35,6 +35,11 @@
     public static let noDate: Doubt = Doubt(description: "is no date")
     /// The clock has no such time.
     public static let noTime: Doubt = Doubt(description: "is no time")
+    /// It has only a day and a month.
+    public static let noYear: Doubt = Doubt(description: "has no year")
+    /// It ends as `6pm EST` does. People say such a name all the year round, whatever the clocks show.
+    static let namedZone: Doubt = Doubt(
+      description: "has a zone by its abbreviation, which may mean several (take that out, and use the option zone)")
     /// Its year has two digits.
     public static let noCentury: Doubt = Doubt(description: "has no century")
     /// It is like `03/05/2024`.
@@ -90,9 +95,9 @@
   public func time(_ text: String, in column: Int?, notBefore earliestYear: Int? = nil) throws(Doubt) -> TypedTime {
     if let day = CalendarDay(text) { return TypedTime(day: day) }
     let parts = TypedTime.parts(of: text.trimmed)
-    guard let date = TypedDate(parts.day) else { throw .noDate }
+    guard let date = TypedDate(parts.day) else { throw Self.doubt(about: text, else: .noDate) }
     let clock = parts.clock.flatMap(TypedClock.init)
-    guard (clock == nil) == (parts.clock == nil) else { throw .noTime }
+    guard (clock == nil) == (parts.clock == nil) else { throw Self.doubt(about: text, else: .noTime) }
     guard let (typedYear, month, day) = date.day(in: try order(of: date, in: column)) else { throw .noDate }
     var year = typedYear
     let century = 100
@@ -102,6 +107,25 @@
     }
     guard let found = CalendarDay(year: year, month: month, day: day) else { throw .noDate }
     return TypedTime(day: found, clock: clock)
+  }
+
+  /// The month and the day in a cell that has no year, such as `25 December`.
+  public func dayWithoutYear(_ text: String, in column: Int?) throws(Doubt) -> (month: Int, day: Int) {
+    let found = try time(text + Self.leapYear, in: column).day.components
+    return (found.month, found.day)
+  }
+
+  /// What completes any day and month to a date.
+  private static let leapYear: String = " 2000"
+
+  /// Why a text is no time, where more can be said than `usual` does.
+  private static func doubt(about text: String, else usual: Doubt) -> Doubt {
+    if TypedDate(text + leapYear) != nil { return .noYear }
+    var words = text.split(separator: " ")
+    guard let last = words.popLast(), (3...5).contains(last.count), last.utf8.allSatisfy({ $0.isASCIIUppercase })
+    else { return usual }
+    let parts = TypedTime.parts(of: words.joined(separator: " "))
+    return TypedDate(parts.day) != nil && parts.clock.flatMap(TypedClock.init) != nil ? .namedZone : usual
   }
 
   private func order(of date: TypedDate, in column: Int?) throws(Doubt) -> DayOrder {
