@@ -16,6 +16,7 @@ final class CollectionWriter: OriginalWriter {
   private var memberValues: [String: JSONValue] = [:]
   /// A feature or a geometry that was a whole file, and will be again if nothing else comes.
   private var lone: JSONValue?
+  private var latestBase: FeaturePatch.Base?
 
   private init(_ sink: ByteSink, _ context: HandlerContext) {
     json = JSONWriter(sink)
@@ -67,9 +68,11 @@ final class CollectionWriter: OriginalWriter {
   private func patched(_ piece: GeoJSON.Piece, of old: Place, editedTo place: Place) throws -> GeoJSON.Piece {
     var own = place
     own.children = []
+    let base = latestBase.flatMap { $0.place == old ? $0 : nil } ?? FeaturePatch.Base(old, context)
+    latestBase = base
     switch piece {
-    case .root(let value): return .root(try FeaturePatch.feature(value, of: old, editedTo: own, context))
-    case .feature(let value): return .feature(try FeaturePatch.feature(value, of: old, editedTo: own, context))
+    case .root(let value): return .root(try FeaturePatch.feature(value, of: base, editedTo: own, context))
+    case .feature(let value): return .feature(try FeaturePatch.feature(value, of: base, editedTo: own, context))
     case .member: return piece
     }
   }

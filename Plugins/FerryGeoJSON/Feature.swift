@@ -154,14 +154,14 @@ struct Feature {
   private mutating func fillVertices(from array: JSONValue.Member) -> Bool {
     guard var values = array.value.elements?[...] else { return false }
     if values.first?.elements != nil {
-      let lines = zip(place.shapes.flatMap(\.runs), values)
+      let lines = zip(place.runs, values)
       guard lines.allSatisfy({ $1.elements?.count ?? 0 <= $0.count }) else { return false }
       values =
         lines.flatMap { run, line in
           (line.elements ?? []) + repeatElement(.null, count: run.count - (line.elements?.count ?? 0))
         }[...]
     }
-    guard !values.isEmpty, values.count <= place.shapes.flatMap(\.runs).map(\.count).reduce(0, +) else { return false }
+    guard !values.isEmpty, values.count <= place.runs.map(\.count).reduce(0, +) else { return false }
     func filled(_ run: Points) -> Points {
       var run = run
       run.fill(array.key) { [values] index in

@@ -3,17 +3,30 @@
 
 /// A feature as its file had it, in which an edit of its place replaces only what has changed.
 struct FeaturePatch {
+  /// A place as it was read, with what is worked out from all its points. The parts of a line that was cut share one.
+  final class Base {
+    let place: Place
+    /// What fitting does to both the old and the new place is no edit.
+    fileprivate let fitted: Place
+    fileprivate var featureOfShapes: JSONValue?
+
+    init(_ place: Place, _ context: HandlerContext) {
+      self.place = place
+      fitted = place.fittedToGeoJSON(context.muted)
+    }
+  }
+
   private var members: [JSONValue.Member]
   private var properties: [JSONValue.Member]
   private let context: HandlerContext
 
   /// The feature with the edit. This reports whatever of the place, or of the feature's rest, will not read back.
-  static func feature(_ original: JSONValue, of old: Place, editedTo place: Place, _ context: HandlerContext) throws
+  static func feature(_ original: JSONValue, of base: Base, editedTo place: Place, _ context: HandlerContext) throws
     -> JSONValue
   {
     var patch = FeaturePatch(original.asFeature, context)
-    // What fitting does to both is no edit. What it costs the edit shows when the feature is read back.
-    var old = old.fittedToGeoJSON(context.muted)
+    var old = base.fitted
+    // What fitting costs the edit shows when the feature is read back.
     var new = place.fittedToGeoJSON(context.muted)
     for edit in new.valueEdits(since: old) {
       guard edit.isMember, edit.name == "elevation" else {
@@ -25,7 +38,11 @@ struct FeaturePatch {
       patch.apply(edit)
       (old, new) = (old.withoutPointElevation, new.withoutPointElevation)
     }
-    if new.shapes != old.shapes { try patch.replaceShapes(of: old, with: new) }
+    if new.shapes != old.shapes {
+      let before = try base.featureOfShapes ?? patch.featureOfShapes(of: old)
+      base.featureOfShapes = before
+      try patch.replaceShapes(before, with: new)
+    }
     let feature = patch.feature
     context.reportChanges(from: place, to: try Place(feature: feature)) { _ in
       "the edited feature has no room for that"
@@ -76,8 +93,7 @@ struct FeaturePatch {
     return edit.new?.jsonValue(context)
   }
 
-  private mutating func replaceShapes(of old: Place, with new: Place) throws {
-    let before = try featureOfShapes(of: old)
+  private mutating func replaceShapes(_ before: JSONValue, with new: Place) throws {
     let after = try featureOfShapes(of: new)
     var geometry = members[key: "geometry"]?.members ?? []
     for key in ["type", "coordinates", "geometries", "bbox"] { geometry[key: key] = after["geometry"]?[key] }

@@ -39,7 +39,7 @@ public struct KMLPlugin: Plugin {
   public func register(in registry: inout Registry) {
     registry.add(common: .kml, for: "Google Earth and Google My Maps")
     let kept = Place.mapFacets + KML.ownFacets + [.gpxMetadata]
-    registry.add(Detector([.kml]) { KML.format(of: $0) == nil ? nil : .kml })
+    registry.add(Detector([.kml], detect: KML.detect))
     registry.add(Detector([.kmz], detect: KMZ.detect))
     registry.add(Reader(.kml, keeps: Fidelity(kept)) { try DocumentReader.read($0, $1, emit: $2) })
     registry.add(Reader(.kmz, keeps: Fidelity(kept + [.kmzFiles]), stream: KMZ.read))
@@ -86,16 +86,21 @@ enum KML {
 
   static let format: XMLFormat = format(root: "kml")
 
-  /// The format for the root that a file has. Some programs leave out the `kml` around what they write.
-  static func format(of sample: Detector.Sample) -> XMLFormat? {
-    if format.rootAttributes(in: sample) != nil { return format }
-    guard sample.text.first(where: { !$0.isBlank }) == .lessThan else { return nil }
-    let text = String(decoding: sample.text, as: UTF8.self)
-    // Other formats have a Document too.
-    guard text.containsBytes(of: "<Placemark") || text.containsBytes(of: "/kml/2.") else { return nil }
-    let root = text.split(separator: "<").first { $0.first?.isLetter == true }?.prefix(while: \.isLetter) ?? ""
-    return ["Document", "Folder", "Placemark"].contains(root) ? format(root: String(root)) : nil
+  /// The format for a file's root. Some programs leave out the `kml` around what they write.
+  static func format(of sample: Detector.Sample) -> XMLFormat {
+    guard let root = sample.firstElementName, bareRoots.contains(root) else { return format }
+    return format(root: root)
   }
+
+  @Sendable static func detect(_ sample: Detector.Sample) -> ContentType? {
+    if format.rootAttributes(in: sample) != nil { return .kml }
+    guard sample.firstElementName.map(bareRoots.contains) == true else { return nil }
+    // Other formats have a Document too.
+    let text = String(decoding: sample.text, as: UTF8.self)
+    return text.containsBytes(of: "<Placemark") || text.containsBytes(of: "/kml/2.") ? .kml : nil
+  }
+
+  private static let bareRoots: Set<String> = ["Document", "Folder", "Placemark"]
 
   private static func format(root: String) -> XMLFormat {
     XMLFormat(

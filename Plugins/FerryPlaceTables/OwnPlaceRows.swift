@@ -11,6 +11,8 @@ final class OwnPlaceRows {
   private let understood: [String]
   /// The same, with those that edits have added.
   private var headings: [String]
+  /// The latest row, if it ends a line.
+  private var endOfLine: [String]?
 
   init(_ head: TableHead, readAs understood: [String], _ context: HandlerContext) throws {
     self.head = head
@@ -28,7 +30,9 @@ final class OwnPlaceRows {
     guard case .rows(let originals, under: understood, let spelling) = piece else { return false }
     var rows = originals
     if let asRead {
-      guard let patch = try RowPatch(rows, under: headings, spelling, of: asRead, editedTo: place, context) else {
+      guard let patch = try RowPatch(rows, under: headings, spelling, of: asRead, editedTo: place, context),
+        try place.runs.isEmpty || !continuesLine(patch, spelling)
+      else {
         mirror.reportMisfit(under: .placeTableMargins)
         return false
       }
@@ -39,7 +43,15 @@ final class OwnPlaceRows {
       let cells = row.enumerated().map { $0 == nameColumn ? $1.guarded : $1.guardedUnlessValue }
       try mirror.add(cells, for: index < originals.count ? originals[index] : [])
     }
+    endOfLine = place.runs.isEmpty ? nil : rows.last
     return true
+  }
+
+  /// Whether the rows would be read as more of the line before them, as the parts of one that was cut would.
+  private func continuesLine(_ patch: RowPatch, _ spelling: TableSpelling) throws -> Bool {
+    guard let endOfLine else { return false }
+    let seam = [endOfLine] + patch.rows.prefix(1)
+    return try PlaceTableReader.places(in: seam, under: patch.headings, spelling, ofLine: true, context.muted).count < 2
   }
 
   func write(to output: ByteSink) throws {

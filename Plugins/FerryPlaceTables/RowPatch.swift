@@ -27,7 +27,7 @@ struct RowPatch {
     self.context = context
     layout = RowLayout(headings, spelling: spelling, context)
     hasDecimalCommas = layout.column(of: .latitude).map(spelling.hasDecimalCommas) ?? false
-    let isLine = !old.shapes.flatMap(\.runs).isEmpty
+    let isLine = !old.runs.isEmpty
     if isLine, new.shapes != old.shapes { replacePoints(of: old, with: new) }
     guard !self.rows.isEmpty else { return nil }
     if !isLine, new.coordinate != old.coordinate { set(new.coordinate, in: 0) }
@@ -71,13 +71,13 @@ struct RowPatch {
 
   /// Gives each point the row that it came from, with the cells that have changed.
   private mutating func replacePoints(of old: Place, with new: Place) {
-    let before = old.shapes.flatMap(\.runs).flatMap { run in (0..<run.count).map { (run, $0) } }
+    let before = old.runs
     let originals = rows
     rows = []
-    for run in new.shapes.flatMap(\.runs) {
+    for run in new.runs {
       for (index, origin) in (run.originalIndices ?? []).enumerated() {
-        guard origin < min(before.count, originals.count) else { continue }
-        let (was, oldIndex) = before[origin]
+        guard origin < originals.count, let source = before.position(ofOriginal: origin) else { continue }
+        let (was, oldIndex) = (before[source.run], source.index)
         let row = rows.count
         rows.append(originals[origin])
         if run.coordinates[index] != was.coordinates[oldIndex] { set(run.coordinates[index], in: row) }

@@ -104,7 +104,7 @@ struct LegPatch {
   }
 
   private func follow(cut lap: inout Markup.Element, isFirst: Bool, isLast: Bool) {
-    let positions = new.shapes.flatMap(\.runs).lazy.flatMap(\.coordinates).compactMap(\.self)
+    let positions = new.runs.lazy.flatMap(\.coordinates).compactMap(\.self)
     if isFirst, lap.hasChild("BeginPosition") { lap.set(positions.first, at: "BeginPosition") }
     if isLast, lap.hasChild("EndPosition") { lap.set(positions.last, at: "EndPosition") }
     let whole = lap

@@ -35,6 +35,26 @@ struct CalendarTests: ToolSuite {
     try scratch.read(file).replacing("\r\n ", with: "").split(whereSeparator: \.isNewline).map(String.init)
   }
 
+  @Test func aTaskMayStartAfterItWasDue() async throws {
+    let task = calendar("UID:1\nSUMMARY:Taxes\nDTSTART:20250220T090000Z\nDUE:20240220T090000Z")
+    try scratch.write(task.replacing("VEVENT", with: "VTODO"), to: "task.ics")
+    #expect(await ferry("convert @task.ics --strict --verify -o @task.csv").status == 0)
+    #expect(try lines(of: "task.csv")[1] == "Taxes,2025-02-20,09:00,,,UTC,to-do,2024-02-20 09:00,1")
+  }
+
+  @Test func anExchangedStartAndEndAreADifference() async throws {
+    try scratch.write(calendar("UID:1\nDTSTART:20250220T090000Z\nDTEND:20250220T100000Z"), to: "a.ics")
+    try scratch.write(calendar("UID:1\nDTSTART:20250220T100000Z\nDTEND:20250220T090000Z"), to: "b.ics")
+    #expect(await ferry("diff @a.ics @b.ics").output.contains("the order of start and end"))
+  }
+
+  @Test(arguments: ["", "\nSTATUS:CONFIRMED"]) func aCancellationIsTheStatusOfItsEvents(_ status: String) async throws {
+    let event = "UID:1\nSUMMARY:Quiz\nDTSTART:20250220T090000Z" + status
+    try scratch.write(calendar(event, head: "METHOD:CANCEL\n"), to: "off.ics")
+    #expect(await ferry("convert @off.ics --where status=cancelled --verify -o @off.csv").status == 0)
+    #expect(try await events(in: "off.csv").map(\.isCancelled) == [true])
+  }
+
   @Test(arguments: ["ics", "jcal"]) func rewritesEveryLine(by format: String) async throws {
     #expect(await ferry("convert @work.ics --strict --verify -o @there.\(format)").status == 0)
     #expect(await ferry("convert @there.\(format) --strict -o @back.ics").status == 0)

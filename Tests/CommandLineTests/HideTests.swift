@@ -27,6 +27,21 @@ struct HideTests: ToolSuite {
     return try scratch.read("out.gpx").contains("<desc>")
   }
 
+  @Test(arguments: ["gpx", "kml", "geojson", "csv"]) func eachPartOfALineKeepsItsOwnPoints(in format: String)
+    async throws
+  {
+    let latitudes = ["48.3", "48.31", "48.1712", "48.32", "48.33", "48.1712", "48.34", "48.35"]
+    let points = latitudes.map { #"<trkpt lat="\#($0)" lon="11.8834"/>"# }
+    let segments = [points[..<4], points[4...]].map { "<trkseg>\($0.joined())</trkseg>" }
+    try scratch.write("<gpx version='1.1'><trk><name>Ride</name>\(segments.joined())</trk></gpx>", to: "ride.gpx")
+    #expect(await ferry("convert @ride.gpx -o @in.\(format)").status == 0)
+    #expect(await ferry("convert @in.\(format) \(Self.hide) -o @out.\(format)").status == 0)
+    let resolver = Resolver.standard
+    let parts = try await resolver.loadAll(Place.self, from: resolver.item(contentsOf: scratch["out.\(format)"])).value
+    let kept = parts.filter { $0.name == "Ride" }.map { $0.lines.flatMap(\.coordinates).compactMap { $0?.latitude } }
+    #expect(kept.map(Set.init) == [[48.3, 48.31], [48.32], [48.33], [48.34, 48.35]])
+  }
+
   @Test(arguments: [
     "48.1712, 11.8834", "11,8834 / 48,1712", "48.17 11.88", "48. 1712 and 11. 8834", "4.81712e1 1.18834E+1",
     "N 48° 10.272\nE 011° 53.004", "N 48&deg; 10.272 E 011&#176; 53.004", "N48 10 272 E011 53 004",

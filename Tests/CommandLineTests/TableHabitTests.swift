@@ -36,6 +36,7 @@ struct TableHabitTests: ToolSuite {
     ("Date,Time,Event,Duration\n2027-03-14,20:00,Film,1.5\n", "DTEND:20270314T213000"),
     ("Date,Time,Event,Duration\n2027-03-14,20:00,Talk,10\n2027-03-14,21:00,Film,90\n", "DTEND:20270314T201000"),
     ("Date,Time,Event,Duration (min)\n2027-03-14,20:00,Talk,5\n", "DTEND:20270314T200500"),
+    ("Title,Date,Start,End,Venue,12345,a,b,c,d,e,f\nQuiz,2027-03-14,20:00,21:00,Pub,x\n", "DTSTART:20270314T200000"),
     ("Event,Start,End\nChoir,3/15/2027 7:00 PM,9:00\n", "DTEND:20270315T210000"),
     ("Event,Date (DD/MM/YYYY),Venue\nQuiz,03/05/2027,Pub\n", "DTSTART;VALUE=DATE:20270503"),
   ])

@@ -21,6 +21,7 @@ extension CalendarEvent: FacetedRecord {
   /// A time is the same whatever its zone. A property that has no typed member is a field under its own name.
   public var fields: [RecordField] {
     guard !isHeader else { return main.properties.filter { !$0.isOfFormat }.flatMap(Self.fields(ofCalendar:)) }
+    guard !isInCancellation else { return withCancellationStated.fields }
     guard components.count > 1 else { return ComponentFields(of: main, in: self).all }
     let versions = versions
     let frame = start
@@ -37,7 +38,8 @@ extension CalendarEvent: FacetedRecord {
     return fields
   }
 
-  /// The zones that times are spelled in, the definitions of zones, the times of export, and all of older versions.
+  /// The zones that times are spelled in, the definitions of zones, the times of export, all of older versions, and a
+  /// status that a cancellation overrules.
   public var formatDetails: [RecordField] {
     guard !isHeader else {
       let scale = main.properties.filter { $0.name == "CALSCALE" && $0.value.asciiUppercased != "GREGORIAN" }
@@ -47,7 +49,9 @@ extension CalendarEvent: FacetedRecord {
     let outdated = versions.outdated.flatMap {
       ComponentFields(of: components[$0], in: self, owner: "an older version").all
     }
-    return outdated + components.flatMap { ComponentFields.formatDetails(of: $0, in: self) }
+    let overruled = isInCancellation ? components.compactMap { $0[text: .status] } : []
+    return outdated + overruled.map { RecordField("status.overruled", .eventOther, .text($0), title: "statuses") }
+      + components.flatMap { ComponentFields.formatDetails(of: $0, in: self) }
   }
 
   /// How long it lasts, if it has a time of day.

@@ -67,6 +67,9 @@ struct ComponentFields {
         fields.add("\(property.name).VALUE", .eventOther, text: type, title: "types of \(property.name)")
       }
     }
+    if Occurrence(of: component, in: event)?.wasReversed == true {
+      fields.add("start.order", .time, text: "after the end", title: "the order of start and end")
+    }
     return fields.withoutRepeats
   }
 

@@ -34,6 +34,11 @@ public struct Occurrence: Sendable {
       length = component.first(.duration).flatMap { EventLength($0.value) } ?? length
     }
     guard length.nominalSeconds < 0 else { return }
+    // People do start a task after it was due.
+    guard !component.has(.due) || component.isSeries else {
+      setEnd(self.start)
+      return
+    }
     self.start = length.end(from: self.start)
     length = EventLength(days: -length.days, seconds: -length.seconds)
     wasReversed = true

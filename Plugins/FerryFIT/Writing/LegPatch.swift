@@ -45,7 +45,7 @@ struct LegPatch {
     let hasFollowed = new.laps != old.laps || new.laps.isEmpty
     cuts = (hasFollowed && period.start != before.start, hasFollowed && period.end != before.end)
     lastOrigin = new.shapes.last?.runs.last?.originalIndices?.last
-    track = new.shapes.flatMap(\.runs).flatMap { run in
+    track = new.runs.flatMap { run in
       (0..<run.count).compactMap { index in
         guard let time = run.times[index], let position = run.coordinates[index] else { return nil }
         return (time, position)
@@ -195,7 +195,7 @@ struct LegPatch {
   }
 
   private static func period(of place: Place) -> (start: Date?, end: Date?) {
-    let runs = place.shapes.flatMap(\.runs)
+    let runs = place.runs
     return (runs.compactMap(\.firstTime).first, runs.compactMap(\.lastTime).last)
   }
 }

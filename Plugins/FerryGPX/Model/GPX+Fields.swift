@@ -60,7 +60,7 @@ extension GPX.Record {
     fields.add("position", .coordinate, points.lazy.compactMap(\.coordinate).first?.fieldValue)
     fields.add("segments", .gpxPoints, number: segmentCount > 1 ? Double(segmentCount) : nil, title: "segments")
     var counts = (times: 0, elevations: 0, names: 0)
-    var readingCounts = Array(repeating: 0, count: GPX.Sensor.allCases.count)
+    var readings = ReadingCounter()
     var others: [(row: Int, field: RecordField)] = []
     var row = 0
     func count(_ point: borrowing GPX.Point) {
@@ -68,13 +68,8 @@ extension GPX.Record {
       if point.time != nil { counts.times += 1 }
       if point.elevation != nil { counts.elevations += 1 }
       if point.name?.nonBlank != nil { counts.names += 1 }
-      var hasOthers = point.hasOtherContent
-      point.forEachReading { sensor, text in
-        if sensor.isMeasured(text) { readingCounts[sensor.rawValue] += 1 }
-      } other: { _, _ in
-        hasOthers = true
-      }
-      if hasOthers { others += point.otherFields.map { [row] in (row, $0) } }
+      let hasOtherValues = readings.add(point)
+      if hasOtherValues || point.hasOtherContent { others += point.otherFields.map { [row] in (row, $0) } }
     }
     for run in runs { run.lendEach(count) }
     add(.gpxPoints, count: rowCount) { $0.coordinate?.fieldValue }
@@ -82,7 +77,7 @@ extension GPX.Record {
     add(.gpxPointElevations, count: counts.elevations) { $0.elevation?.value.map { .number($0) } }
     add(.gpxPointNames, count: counts.names) { $0.name?.nonBlank.map { .text($0) } }
     for sensor in GPX.Sensor.allCases {
-      add(sensor.facet, count: readingCounts[sensor.rawValue]) { $0.reading(of: sensor).map { .number($0) } }
+      add(sensor.facet, count: readings[sensor]) { $0.reading(of: sensor).map { .number($0) } }
     }
     return fields + series(of: others, rowCount: rowCount)
   }

@@ -118,14 +118,12 @@ private struct GPXPatch {
   private mutating func segments(_ originals: [GPX.Segment], of old: [Points], editedTo new: [Points]) -> [GPX.Segment]
   {
     guard new != old else { return originals }
-    let sources: [(run: Int, index: Int)] = old.indices.flatMap { run in (0..<old[run].count).map { (run, $0) } }
     return new.enumerated().map { number, run in
       if run.count == 0, number < originals.count, originals[number].points.isEmpty { return originals[number] }
-      guard let origins = run.originalIndices, origins.allSatisfy(sources.indices.contains), let first = origins.first
-      else { return segment(anew: run, besides: originals) }
-      var segment = originals[sources[first].run]
-      segment.points = origins.enumerated().map { index, origin in
-        let source = sources[origin]
+      let sources = run.originalIndices?.compactMap(old.position(ofOriginal:)) ?? []
+      guard let first = sources.first, sources.count == run.count else { return segment(anew: run, besides: originals) }
+      var segment = originals[first.run]
+      segment.points = sources.enumerated().map { index, source in
         var point = originals[source.run].points[source.index]
         take(changesFrom: (old[source.run], source.index), to: (run, index), into: &point)
         return point

@@ -4,7 +4,7 @@ import FerryKit
 
 /// Goes through a file's documents and folders. Each placemark becomes a place, and all else a header.
 struct DocumentReader: ~Copyable {
-  private static let sampleSize: Int = 4096
+  private static let sampleSize: Int = 1 << 14
 
   private var xml: XMLClaims
   private let rest: RecordRest
@@ -25,7 +25,7 @@ struct DocumentReader: ~Copyable {
     emit: (Place) throws -> Void
   ) throws {
     let rest = RecordRest(glossary: KML.topic)
-    let format = KML.format(of: Detector.Sample(Data(try source.peek(sampleSize)))) ?? KML.format
+    let format = KML.format(of: Detector.Sample(Data(try source.peek(sampleSize))))
     var reader = DocumentReader(
       xml: try XMLClaims(source, as: format, rest: rest, context), rest: rest, context: context,
       keepsOriginals: context.mayArrive(.kmlOther))

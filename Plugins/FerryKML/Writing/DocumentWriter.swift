@@ -155,6 +155,8 @@ final class DocumentWriter: OriginalWriter {
       }
       return try start(namespace: namespace.contains("/kml/") ? namespace : KML.namespace, attributes: tag.attributes)
     }
+    // An archive's other files come before the root of its document.
+    if case .file = piece { return }
     try startOwnDocument()
     if case .placemark(let markup, let folder, let uses) = piece {
       try write(uses)

@@ -13,6 +13,11 @@ package enum GreatCircle {
   /// The mean radius in metres.
   private static let earthRadius: Double = 6_371_008.8
 
+  /// No less than ``metres(from:to:)``, and much quicker to work out.
+  package static func mostMetres(from start: Degrees, to end: Degrees) -> Double {
+    (abs(end.latitude - start.latitude) + abs(end.longitude - start.longitude)) * (earthRadius * .pi / 180)
+  }
+
   package static func metres(from start: Degrees, to end: Degrees) -> Double {
     let radians = Double.pi / 180
     let north = sin((end.latitude - start.latitude) * radians / 2)

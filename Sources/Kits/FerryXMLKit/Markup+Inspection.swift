@@ -39,6 +39,27 @@ extension Markup {
     }
   }
 
+  /// How many texts, attributes and comments it has.
+  @_spi(Plugins) public var valueCount: Int { shape?.valueCount ?? 0 }
+
+  /// Whether it is known to differ from other markup only in its values.
+  @_spi(Plugins) public func sharesStructure(with other: borrowing Markup) -> Bool { shape === other.shape }
+
+  /// Whether each value is a decimal of at least 1, without a sign or a blank.
+  @_spi(Plugins) public var hasOnlyPlainAmounts: Bool {
+    values.withUnsafeBytes { (bytes: UnsafeRawBufferPointer) in
+      var startsValue = true
+      var hasDot = false
+      for byte in bytes {
+        let fits = byte.isASCIIDigit || byte == .null || (byte == .period && !hasDot)
+        guard fits, !startsValue || byte > UInt8(ascii: "0") else { return false }
+        startsValue = byte == .null
+        hasDot = !startsValue && (hasDot || byte == .period)
+      }
+      return true
+    }
+  }
+
   /// Markup of the same structure with other texts, attribute values and comments, in order. Missing ones are empty.
   ///
   /// It is much faster to make and to write than markup of a new tree, as for the extensions of each point of a track.

@@ -7,6 +7,20 @@ extension Detector {
   }
 }
 
+extension Detector.Sample {
+  /// The name of the element that the text starts with, after any declaration and comments.
+  @_spi(Plugins) public var firstElementName: String? {
+    var rest = text.drop(while: \.isBlank)
+    while rest.first == .lessThan {
+      let name = rest.dropFirst().prefix(while: \.continuesName)
+      guard name.isEmpty else { return String(decoding: name, as: UTF8.self) }
+      guard let end = XMLFormat.endOfRemark(in: rest) else { return nil }
+      rest = rest[end...].drop(while: \.isBlank)
+    }
+    return nil
+  }
+}
+
 extension XMLFormat {
   /// The attributes of the root element as they are spelled, such as `version` and `xmlns`, or `nil` if the sample is
   /// no document of this format. Junk before the root, such as a server's warning, is passed over.
@@ -50,7 +64,7 @@ extension XMLFormat {
   }
 
   /// The index after the comment, the declaration or the DOCTYPE with which `text` starts.
-  private static func endOfRemark(in text: ArraySlice<UInt8>) -> Int? {
+  fileprivate static func endOfRemark(in text: ArraySlice<UInt8>) -> Int? {
     let isComment = text.starts(with: "<!--".utf8)
     var end = text.startIndex
     while let bracket = text.firstIndex(of: .greaterThan, from: end) {

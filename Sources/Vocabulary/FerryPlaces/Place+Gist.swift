@@ -49,7 +49,7 @@ extension Place {
     }
     // What is worked out must not be reported as lost where it cannot go.
     guard context.mayArrive(.time) else { return time.map { .instant($0) } }
-    let recorded = shapes.flatMap(\.runs).flatMap { run in run.coordinates.indices.compactMap { run.times[$0] } }
+    let recorded = runs.flatMap { run in run.coordinates.indices.compactMap { run.times[$0] } }
     let end = self[property: Self.endProperty].flatMap(Timestamp.init)?.date ?? recorded.max()
     return (time ?? recorded.min()).map { .instant($0, until: end) }
   }
@@ -70,7 +70,6 @@ extension Place {
       gists.append(whole)
       gists[gists.count - 1].coordinate = position
     }
-    let runs = shapes.flatMap(\.runs)
     guard !runs.isEmpty else { return gists.isEmpty ? [whole] : gists }
     let kind = shapes.count == 1 ? recordKind?.singular : nil
     let positions = runs.flatMap(\.coordinates)

@@ -1,3 +1,5 @@
+@_spi(Plugins) import FerryBasics
+
 /// What a running handler knows of its transfer, and where it reports what only it can see.
 public final class HandlerContext {
   /// The type of the bytes that are read, which may be a subtype of the reader's, or else of those that are written.
@@ -66,7 +68,7 @@ public final class HandlerContext {
   var laterFidelities: [Fidelity] = []
   /// Whether what the handler makes ends up in one file, record after record.
   var feedsOneFile: Bool = false
-  private var textsLookedAt: Int = 0
+  private var linesPassedForProse: Int = 0
   private let environment: HandlerEnvironment
 
   init(_ environment: HandlerEnvironment, reportingTo account: TransferAccount, type: ContentType = .item) {
@@ -197,14 +199,13 @@ public final class HandlerContext {
   ///
   /// Only the start of a file decides its type, so the texts that come long after that are not looked at.
   @_spi(Plugins) public func passesForProse(_ text: String) -> Bool {
-    let mostDecidingTexts = 100
-    textsLookedAt += 1
-    if feedsOneFile {
-      if textsLookedAt > mostDecidingTexts { return true }
-      // The texts that follow in the file are not known yet, and might pass for the rows under a header.
-      if TableSniffer.hasPossibleHeader(in: Array(text.utf8)) { return false }
-    }
-    return types.isProse(types.type(of: Data(text.utf8)))
+    let mostDecidingLines = 64
+    guard linesPassedForProse < mostDecidingLines else { return true }
+    // The texts that follow in the file are not known yet, and might pass for the rows under a header.
+    if feedsOneFile, TableSniffer.hasPossibleHeader(in: Array(text.utf8)) { return false }
+    guard types.isProse(types.type(of: Data(text.utf8))) else { return false }
+    if feedsOneFile { linesPassedForProse += text.utf8.split(whereSeparator: \.isLineEnd).count }
+    return true
   }
 
   /// The value of a limit in this transfer.

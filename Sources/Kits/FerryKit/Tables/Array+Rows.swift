@@ -33,10 +33,14 @@ extension [String] {
   /// Whether a row in which `known` cells could be headings is a record, whose labels only happen to be such words.
   func looksLikeData(knowing known: Int, below earlier: ArraySlice<[String]>) -> Bool {
     let fewestDigits = 5
-    let hasNumber = contains { cell in
-      cell.utf8.count(where: \.isASCIIDigit) >= fewestDigits && !cell.contains(where: \.isLetter)
-        && TypedDate(cell) == nil
-    }
+    // No record has so many such labels, but a header may have a number among its further headings.
+    let mostLabels = 4
+    let hasNumber =
+      known <= mostLabels
+      && contains { cell in
+        cell.utf8.count(where: \.isASCIIDigit) >= fewestDigits && !cell.contains(where: \.isLetter)
+          && TypedDate(cell) == nil
+      }
     // A title is narrower than its table.
     let followsHeader = filledCount > 1 && earlier.contains { $0.filledCount >= filledCount }
     let isMostlyUnknown = known * 2 < filledCount

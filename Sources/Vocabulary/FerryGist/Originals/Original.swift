@@ -7,6 +7,8 @@ public struct Original<Record: Sendable>: Hashable, Sendable, NoValueOfItsOwn {
     let asRead: Record?
     let isOfHeader: Bool
     let revision: Revision
+    /// What screening has left of it. All the parts into which hiding cuts a line share one original, which is screened once.
+    let screened: Locked<Original?>?
 
     init(piece: (any Sendable)?, rest: [RecordField], asRead: Record?, isOfHeader: Bool, revision: Revision) {
       self.piece = piece
@@ -14,6 +16,7 @@ public struct Original<Record: Sendable>: Hashable, Sendable, NoValueOfItsOwn {
       self.asRead = asRead
       self.isOfHeader = isOfHeader
       self.revision = revision
+      screened = revision.hiddenAreas.isEmpty ? nil : Locked(nil)
     }
   }
 

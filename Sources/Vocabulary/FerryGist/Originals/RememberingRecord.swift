@@ -77,7 +77,8 @@ extension RememberingRecord {
     asRead.original = original
     asRead.original.revision = Original.Revision()
     var record = self
-    record.original = try screen(piece, asRead)?.original ?? Original()
+    record.original = try storage.screened?.withLock { $0 } ?? screen(piece, asRead)?.original ?? Original()
+    storage.screened?.withLock { $0 = record.original }
     record.original.revision.timeShift = storage.revision.timeShift
     let staying = Set(record.original.rest)
     for field in storage.rest where !staying.contains(field) { context.report(.dropped, field, Hider.reason) }

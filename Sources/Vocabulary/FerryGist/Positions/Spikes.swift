@@ -1,3 +1,5 @@
+import FerryBasics
+
 /// The points that a line reaches and leaves at a speed which is impossible beside its others.
 @_spi(Plugins) public struct Spikes: Sendable {
   /// A few points in a row that are all astray.
@@ -33,7 +35,7 @@
   /// Finds the spikes among the fixes of one segment.
   public init(among fixes: [Fix]) {
     self.fixes = fixes
-    guard fixes.count > 2 else { return }
+    guard fixes.count > 2, fixes.indices.dropLast().contains(where: mayJump) else { return }
     let speeds = fixes.indices.dropLast().map { speed(from: $0, to: $0 + 1) }
     guard speeds.contains(where: { $0 > Self.slowestJump }) else { return }
     usualSpeed = speeds.sorted()[(speeds.count - 1) / 2]
@@ -76,6 +78,12 @@
     let least = seconds(from: index, to: index + 1) > Self.longPause ? Self.airlinerSpeed : Self.slowestJump
     return metres(from: index, to: index + 1) >= Self.shortestJump
       && speed(from: index, to: index + 1) > max(least, Self.speedFactor * reference)
+  }
+
+  private func mayJump(from index: Int) -> Bool {
+    let (start, end) = (fixes[index].position, fixes[index + 1].position)
+    let metres = GreatCircle.mostMetres(from: (start.latitude, start.longitude), to: (end.latitude, end.longitude))
+    return metres >= Self.shortestJump
   }
 
   private func isJumpAtEnd(from index: Int) -> Bool {

@@ -151,7 +151,7 @@
 
   private func report(_ source: Located, as activity: DeviceActivity) {
     let holder = activity.isActivity ? "an activity" : "a course"
-    let runs = source.place.shapes.flatMap(\.runs).filter { $0.count > 0 }
+    let runs = source.place.runs.filter { $0.count > 0 }
     guard runs.count > activity.segments.count, source.place.shapes.count == 1 else {
       return report(source, as: activity.place, in: holder)
     }
@@ -216,7 +216,7 @@ extension Place {
   }
 
   fileprivate var sampleTimes: some Sequence<Date> {
-    shapes.flatMap(\.runs).lazy.flatMap(\.times.values).compactMap(\.self)
+    runs.lazy.flatMap(\.times.values).compactMap(\.self)
   }
 
   fileprivate var withOneRun: Place {
@@ -232,7 +232,7 @@ extension Place {
   /// Whether it will be an activity in a format that has these times.
   fileprivate func isRecording(within times: ClosedRange<Date>) -> Bool {
     let isTrack = shapes.contains { if case .track = $0 { true } else { false } } || !hasPoints
-    let hasTime = shapes.flatMap(\.runs).contains { $0.times.values.contains { $0.map(times.contains) == true } }
+    let hasTime = runs.contains { $0.times.values.contains { $0.map(times.contains) == true } }
     return isTrack && (hasTime || recordedStart.map(times.contains) == true)
   }
 }

@@ -97,7 +97,7 @@ extension Place {
   var namedPoints: [(index: Int, place: Place)] {
     var found: [(index: Int, place: Place)] = []
     var offset = 0
-    for run in shapes.flatMap(\.runs) {
+    for run in runs {
       for case (let index, let name?) in run.names.values.enumerated() {
         guard let position = run.coordinates[index] else { continue }
         var point = Place(name: name, shapes: [.point(position)])

@@ -11,7 +11,7 @@ import FerryBasics
   ///   - format: What to fit it to.
   ///   - nextStart: When the leg after it starts.
   init(_ place: Place, fittedTo format: DeviceFormat, nextStart: Date? = nil) {
-    var runs = place.shapes.flatMap(\.runs).filter { $0.count > 0 }
+    var runs = place.runs.filter { $0.count > 0 }
     for run in runs.indices { runs[run].fit(to: format) }
     let statedStart = place.recordedStart.flatMap(format.fit)
     let isTrack = place.shapes.contains { if case .track = $0 { true } else { false } } || runs.isEmpty

@@ -19,7 +19,10 @@ extension Place {
   public var derivedFields: [RecordField] { measures?.derivedFields ?? [] }
 
   /// The runs of its routes and tracks.
-  public var lines: [Points] { shapes.filter(\.isLine).flatMap(\.runs) }
+  public var lines: [Points] { shapes.allSatisfy(\.isLine) ? runs : shapes.filter(\.isLine).flatMap(\.runs) }
+
+  /// The runs of all its shapes. Those of a single shape are not copied.
+  @_spi(Plugins) public var runs: [Points] { shapes.count == 1 ? shapes[0].runs : shapes.flatMap(\.runs) }
 }
 
 extension Place.Shape {

@@ -136,7 +136,7 @@ extension Place: MergeableRecord {
   }
 
   private var pointFields: [RecordField] {
-    let runs = shapes.flatMap(\.runs).filter { $0.count > 0 }
+    let runs = runs.filter { $0.count > 0 }
     guard !runs.isEmpty else { return [] }
     var fields: [RecordField] = []
     // Formats close an area's rings, and turn them their own way.

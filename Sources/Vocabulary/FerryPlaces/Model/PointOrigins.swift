@@ -35,7 +35,7 @@
       !origins.contains(nil) && zip(origins, origins.dropFirst()).allSatisfy { $0 ?? 0 < $1 ?? 0 }
     }
     func kinds(of place: Place) -> [Bool] { place.shapes.map { if case .track = $0 { true } else { false } } }
-    let (before, after) = (old.shapes.flatMap(\.runs), new.shapes.flatMap(\.runs))
+    let (before, after) = (old.runs, new.runs)
     let origins = after.flatMap { $0.originalIndices ?? [] }
     keptCount = origins.count
     oldRuns = before

@@ -151,6 +151,19 @@ public struct Points: Hashable, Sendable {
 }
 
 extension [Points] {
+  /// Where the point with an original index stands among the runs of a place as it was read.
+  @_spi(Plugins) public func position(ofOriginal origin: Int) -> (run: Int, index: Int)? {
+    // A line that is cut into many parts is searched for each of them.
+    var undecided = indices
+    while !undecided.isEmpty {
+      let run = undecided.lowerBound + undecided.count / 2
+      guard case .consecutive(let range) = self[run].origins.value else { return nil }
+      if range.contains(origin) { return (run, origin - range.lowerBound) }
+      undecided = origin < range.lowerBound ? undecided.lowerBound..<run : (run + 1)..<undecided.upperBound
+    }
+    return nil
+  }
+
   /// The runs without the samples that have no position, which are reported, for a format that needs one.
   @_spi(Plugins) public func placed(reportingTo context: HandlerContext) -> [Points] {
     let missing = map { $0.coordinates.count { $0 == nil } }.reduce(0, +)
