@@ -33,8 +33,10 @@ struct RowPatch {
     if !isLine, new.coordinate != old.coordinate { set(new.coordinate, in: 0) }
     for edit in new.valueEdits(since: old) { apply(edit, to: new, isLine: isLine) }
 
+    // Only their times tell a logger's rows from a list of places.
+    let isLog = new.runs.contains { !$0.times.isEmpty }
     let reread = try PlaceTableReader.places(
-      in: self.rows, under: self.headings, spelling, ofLine: isLine, context.muted)
+      in: self.rows, under: self.headings, spelling, ofLine: isLog, context.muted)
     guard RecordComparison([new], with: reread).isSame else { return nil }
   }
 

@@ -109,4 +109,11 @@ struct DropAndKeepTests: ToolSuite {
     let error = await #expect(throws: TransferError.self) { try await resolver.load(Member.self, from: impossible[0]) }
     #expect(error?.message == "a member cannot be without 'age'")
   }
+
+  @Test func aLogWithoutItsTimesStaysATrack() async throws {
+    let rows = (0..<3).map { "2024-05-01T06:00:0\($0)Z,47.000\($0),8.5\n" }
+    try scratch.write("time,lat,lon\n" + rows.joined(), to: "log.csv")
+    #expect(await ferry("convert @log.csv --edit drop=points.time --verify -o @shared.csv").status == 0)
+    #expect(await ferry("info @shared.csv").output.contains("1 track"))
+  }
 }

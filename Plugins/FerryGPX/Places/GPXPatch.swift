@@ -77,7 +77,9 @@ private struct GPXPatch {
       return .waypoint(point)
     case (.route(let route), let shape?):
       // The points of its roads stay where they are, unless the line has changed.
-      return path(GPX.Track(new.shapes == old.shapes ? route : route.followingRoads), of: old, editedTo: new, shape)
+      let hasRoads = old.runs.first?.count != route.points.count
+      let followed = hasRoads && new.shapes != old.shapes ? route.followingRoads : route
+      return path(GPX.Track(followed), of: old, editedTo: new, shape)
     case (.track(let track), let shape?): return path(track, of: old, editedTo: new, shape)
     default: return nil
     }

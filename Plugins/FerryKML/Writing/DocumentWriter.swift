@@ -30,6 +30,8 @@ final class DocumentWriter: OriginalWriter {
   private var ids: Set<String> = [XMLWriter.schemaID]
   /// The placemarks that an edit has moved, which wait for their new folders.
   private var moved: [(placemark: Markup, folder: [String])] = []
+  /// The parts of a line that was cut share one placemark, whose tree is built once for all of them.
+  private var latestPatched: (markup: Markup, elements: [Markup.Element])?
 
   init(_ sink: ByteSink, _ context: HandlerContext) {
     self.sink = sink
@@ -54,7 +56,9 @@ final class DocumentWriter: OriginalWriter {
       var own = place
       own.children = []
       try write(uses)
-      for element in markup.elements.prefix(1) {
+      let isLatest = latestPatched.map { $0.markup.sharesStructure(with: markup) && $0.markup == markup } ?? false
+      if !isLatest { latestPatched = (markup, markup.elements) }
+      for element in latestPatched?.elements.prefix(1) ?? [] {
         let patched = try PlacemarkPatch.placemark(element, styled: uses.style, of: asRead, editedTo: own, context)
         try write(Markup([.element(patched)]), in: place.folder == asRead.folder ? folder : place.folder)
       }

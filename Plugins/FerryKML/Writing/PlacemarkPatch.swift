@@ -131,9 +131,9 @@ struct PlacemarkPatch {
   /// The new geometry, with all that an old one of its kind says about how it is shown.
   private static func graft(_ new: Markup.Element, onto old: Markup.Element) -> Markup.Element {
     func isOfShape(_ node: Markup.Node) -> Bool { node.element.map { shapeParts.contains($0.name.local) } ?? false }
-    let oldParts = old.children.filter(isOfShape).compactMap(\.element)
     let newParts = new.children.filter(isOfShape).compactMap(\.element)
     guard new.name.local == old.name.local, !newParts.isEmpty else { return new }
+    let oldParts = old.children.filter(isOfShape).compactMap(\.element)
     let parts = oldParts.count == newParts.count ? zip(newParts, oldParts).map(graft) : newParts
     var grafted = old
     let place = old.children.firstIndex(where: isOfShape) ?? old.children.count

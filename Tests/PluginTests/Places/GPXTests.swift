@@ -166,6 +166,17 @@ struct GPXTests {
       loaded.value.name == "Oak" && loaded.report.recordsRead == 1 && loaded.report.brief == ["dropped gpx.metadata 1"])
   }
 
+  @Test func countsOnlyTheHeartRatesThatWereMeasured() async throws {
+    let points = ["120", "121", "0", "", "122", "0.0", "123"].map { rate in
+      "<trkpt lat='1' lon='2'><extensions><x:hr>\(rate)</x:hr></extensions></trkpt>"
+    }
+    let source = try item(gpx("<trk><trkseg>\(points.joined())</trkseg></trk>", root: " xmlns:x='urn:x'"))
+    let track = try await document(source).value.tracks[0]
+    let rates = try #require(GPX.Record.track(track).fields.first { $0.name == "points.heart-rate" })
+    let count: Int? = if case .series(let series) = rates.value { series.count } else { nil }
+    #expect(count == 4)
+  }
+
   @Test func goesStraightFromReaderToWriter() {
     let route = resolver.routes(from: .gpx10, to: .gpx).first
     #expect(route?.description == "dev.ferry.gpx-1.0 -> GPX.Record -> com.topografix.gpx" && route?.mayLose == [])
