@@ -81,4 +81,15 @@ struct TableHabitTests: ToolSuite {
     let result = try await convert(table, to: format)
     #expect(result.said.contains(words), "\(result.said)")
   }
+
+  /// Some databases export a line break in a cell as a vertical tab, which vCard and iCalendar forbid.
+  @Test(arguments: [
+    ("Name,Email,Notes\nAnn Li,ann@example.org,Bring\u{B}cake\n", "vcf", "NOTE:Bring cake"),
+    ("Name,Email\nAnn\u{1B}Li,ann@example.org\n", "vcf", "FN:Ann Li"),
+    ("Subject,Start Date,Description\nFair,2025-03-25,Bring\u{B}cake\n", "ics", "DESCRIPTION:Bring cake"),
+  ])
+  func aControlCharacterBecomesASpace(_ table: String, format: String, line: String) async throws {
+    let result = try await convert(table, to: format)
+    #expect(result.text.contains(line) && result.said.contains("became spaces"), "\(result.said)")
+  }
 }

@@ -50,7 +50,9 @@ struct CalendarWriter {
     // Times in an unknown zone are written as they were. What is in doubt about a table's cell stays so.
     if given.row.value == nil, given.zones.values.contains(where: { !$0.isKnown }) { _ = context.takeDoubts() }
     let isInOwnCalendar = !context.isMerging && calendar.isCancellation
-    let event = calendar.adopting(isInOwnCalendar ? given : given.withCancellationStated, context)
+    var event = calendar.adopting(isInOwnCalendar ? given : given.withCancellationStated, context)
+    // What has no time of export is new to a calendar, and may come from cells that hold any character.
+    if !event.main.has(.stamp) { event.replaceControls(context) }
     let identifier =
       event.components.contains { !$0.has(.identifier) } ? event.identifier ?? identifiers.next(for: event) : nil
     for var component in event.components {
@@ -104,6 +106,22 @@ extension String {
   fileprivate var stableHash: UInt64 {
     let (basis, prime): (UInt64, UInt64) = (0xCBF2_9CE4_8422_2325, 0x100_0000_01B3)
     return utf8.reduce(basis) { ($0 ^ UInt64($1)) &* prime }
+  }
+}
+
+extension CalendarEvent {
+  /// iCalendar has no spelling for control characters.
+  fileprivate mutating func replaceControls(_ context: HandlerContext) {
+    guard components.contains(where: { $0.properties.contains { $0.value.printable != $0.value } }) else { return }
+    for field in fields {
+      guard case .text(let text) = field.value, text.printable != text else { continue }
+      context.report(.approximated, field, "control characters became spaces")
+    }
+    for index in components.indices {
+      components[index].properties = components[index].properties.map {
+        CalendarProperty(head: $0.head, value: $0.value.printable)
+      }
+    }
   }
 }
 

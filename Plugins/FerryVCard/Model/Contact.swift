@@ -69,6 +69,8 @@ public struct Contact: Hashable, Sendable, RememberingRecord {
   public internal(set) var version: Version
   /// Which of its two names have been changed since it was made.
   private var renaming: Uncompared<(ofWhole: Bool, ofParts: Bool)> = Uncompared((false, false))
+  /// Whether it was read from a vCard, whose rewrite keeps even what the standard forbids.
+  var isFromVCard: Uncompared<Bool> = Uncompared(false)
   /// What it was in a table or a directory.
   public var original: Original<Contact> = Original()
   /// Every line of the card but `BEGIN`, `VERSION` and `END`.

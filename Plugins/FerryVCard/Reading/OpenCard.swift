@@ -101,7 +101,9 @@ struct OpenCard {
         }
       }
     }
-    return Contact(version: taken, properties: properties)
+    var card = Contact(version: taken, properties: properties)
+    card.isFromVCard.value = true
+    return card
   }
 
   /// A value that declares no charset and is not UTF-8 has the one that the user gives, or that of the card's other values.

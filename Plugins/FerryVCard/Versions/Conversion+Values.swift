@@ -23,12 +23,16 @@ extension Conversion {
     card.properties += missing.withoutRepeats.map { Contact.Property("NICKNAME", text: $0) }
   }
 
+  /// Only vCard 2.1 has a spelling for control characters.
+  func replaceControls(in property: inout Contact.Property) {
+    guard target != .vCard21, property.raw.printable != property.raw else { return }
+    lose(.approximated, property, "control characters in \(property.name) became spaces")
+    property.raw = property.raw.printable
+  }
+
   func convertValue(_ property: inout Contact.Property) {
     if let change = property.convertMedia(to: target) { lose(.approximated, property, change) }
-    if target != .vCard21, property.raw.printable != property.raw {
-      lose(.approximated, property, "control characters in \(property.name) became spaces")
-      property.raw = property.raw.printable
-    }
+    replaceControls(in: &property)
     switch property.key {
     case "BDAY", "DEATHDATE", "REV": convertDate(&property)
     case "ANNIVERSARY" where Moment(property) == nil: convertDate(&property)

@@ -7,13 +7,24 @@ extension Contact {
   /// `Facet.contactVersion`, and so is a name that had to be made up.
   public func converted(to target: Version, _ context: HandlerContext) throws -> [Contact] {
     // Only jCard and vCard 2.1 have cards directly inside cards.
-    guard version != target || (target != .vCard21 && hasSubcards) else { return [completed(context)] }
+    guard version != target || (target != .vCard21 && hasSubcards) else {
+      return [(isFromVCard.value ? self : withoutControls(context)).completed(context)]
+    }
     var conversion = Conversion(card: self, target: target, context: context)
     try version == target ? conversion.convertNestedCards(depth: 0) : conversion.run(depth: 0)
     return ([conversion.card] + conversion.freed).map { $0.completed(context) }
   }
 
   private var hasSubcards: Bool { properties.contains { !$0.nested.isEmpty } }
+
+  /// A table's cells and LDIF may hold any character.
+  private func withoutControls(_ context: HandlerContext) -> Contact {
+    guard properties.contains(where: { $0.raw.printable != $0.raw }) else { return self }
+    let conversion = Conversion(card: self, target: version, context: context)
+    var card = self
+    for index in properties.indices { conversion.replaceControls(in: &card.properties[index]) }
+    return card
+  }
 
   /// The card with the properties that its version requires.
   func completed(_ context: HandlerContext) -> Contact {
