@@ -124,8 +124,8 @@ struct PlaceParser {
 
   private static func mayBeHalf(_ line: String) -> Bool {
     line.withBytes { bytes in
-      bytes.count < 40 && bytes.count(where: \.isASCIILetter) <= "longitude".utf8.count
-        && bytes.contains(where: \.isASCIIDigit) && bytes.contains { $0.isOne(of: "NSEWLl") }
+      bytes.count < 40 && bytes.lazy.filter { $0.isASCIILetter }.dropFirst("longitude".utf8.count).isEmpty
+        && bytes.contains { $0.isASCIIDigit } && bytes.contains { $0.isOne(of: "NSEWLl") }
     }
   }
 

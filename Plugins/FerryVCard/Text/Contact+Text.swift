@@ -54,6 +54,8 @@ extension Contact {
 
   fileprivate func facets(notWholeIn echo: Echo) -> [Facet] {
     Self.shownFacets.compactMap { facet in
+      // Most cards are settled here, without a copy of their properties.
+      if facet != .contactLinkDetails, hasWhatNoLineShows(under: facet) { return facet }
       let own = filledProperties(under: facet == .contactLinkDetails ? .link : facet)
       guard !own.isEmpty else { return nil }
       // A lone link without details is the gist's.
@@ -64,6 +66,12 @@ extension Contact {
       guard !groups.isEmpty else { return nil }
       let companions = properties.filter { $0.groupKey.map(groups.contains) == true && !$0.isEmpty }
       return companions.allSatisfy { $0.isWhole(among: echo.card.properties) } ? nil : facet
+    }
+  }
+
+  private func hasWhatNoLineShows(under facet: Facet) -> Bool {
+    properties.indices.contains {
+      properties[$0].head.facet == facet && !properties[$0].isEmpty && properties[$0].hasWhatNoLineShows
     }
   }
 

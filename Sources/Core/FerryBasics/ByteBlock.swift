@@ -52,6 +52,12 @@ extension Bytes {
     return Swift.min(count, index &+ offset)
   }
 
+  /// Whether `test` marks any byte.
+  @inlinable @inline(__always)
+  package func contains(marked test: (ByteBlock) -> ByteBlock.Marks) -> Bool {
+    firstIndex(from: 0, marked: test) < count
+  }
+
   @inlinable @inline(__always) package func load<Value: BitwiseCopyable>(at index: Int) -> Value {
     UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: index, as: Value.self)
   }

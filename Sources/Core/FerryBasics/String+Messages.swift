@@ -19,9 +19,13 @@ extension String {
     func isHarmful(_ scalar: Unicode.Scalar) -> Bool {
       scalar.isControl && scalar != "\t" && scalar != "\n" && scalar != "\r"
     }
-    guard containsByte(where: { $0.mayStartControl && !$0.isBlank }),
-      unicodeScalars.contains(where: isHarmful)
-    else { return self }
+    func mayBeHarmful(_ block: ByteBlock) -> ByteBlock.Marks {
+      let plain = !block.below(.space) | block.equal(.tab) | block.equal(.lineFeed) | block.equal(.carriageReturn)
+      return !plain | block.equal(.delete) | block.equal(.startOfControls)
+    }
+    guard withBytes({ $0.contains(marked: mayBeHarmful) }), unicodeScalars.contains(where: isHarmful) else {
+      return self
+    }
     return String(UnicodeScalarView(unicodeScalars.map { isHarmful($0) ? " " : $0 }))
   }
 }
@@ -74,7 +78,7 @@ extension Unicode.Scalar {
 
 extension UInt8 {
   /// The control characters past ASCII all start with this byte.
-  private static var startOfControls: UInt8 { 0xC2 }
+  fileprivate static var startOfControls: UInt8 { 0xC2 }
 
   fileprivate var mayStartControl: Bool { self < .space || self == .delete || self == .startOfControls }
 }

@@ -5,7 +5,9 @@ struct LossSum: Sendable {
   /// The harm to the fields that share a line.
   private struct Part {
     var share: LossShare = LossShare()
-    var example: Loss.Example?
+    var example: Loss.Example? { didSet { hasExample = example != nil } }
+    /// This is asked for each loss of each record, and comparing the example with `nil` would copy it.
+    private(set) var hasExample: Bool = false
 
     mutating func add(_ other: Part) {
       share.add(other.share)
@@ -43,7 +45,7 @@ struct LossSum: Sendable {
 
   var count: Int { whole.count }
   var valueCount: Int { whole.valueCount }
-  var lacksExamples: Bool { examples.count < exampleLimit || content.example == nil }
+  @inline(__always) var lacksExamples: Bool { examples.count < exampleLimit || !content.hasExample }
 
   var loss: Loss {
     let measured = titles[.measurement] ?? []
@@ -91,7 +93,7 @@ struct LossSum: Sendable {
     let contentFields = isAllContent ? fields : fields.filter { role(of: $0) == .content }
     if isAllContent || !contentFields.isEmpty {
       content.share.add(contentFields, from: record, headerOf: file)
-      if content.example == nil { content.example = example() }
+      if !content.hasExample { content.example = example() }
     }
     if !isAllContent { addMeasurements(among: fields, from: record, headerOf: file, example: example) }
     guard examples.count < exampleLimit else { return }

@@ -13,7 +13,7 @@ extension PositionScanner {
     if uri.position == nil, let coded = uri.label.flatMap({ PlusCode.position(of: $0.replacing(" ", with: "+")) }) {
       return (match(start..<end, .success(coded)), end)
     }
-    var found = match(start..<end, position(of: uri, spelled: string(start..<end)))
+    let found = match(start..<end, position(of: uri, spelled: string(start..<end)))
     found.label = uri.label
     if case .success = found.position {
       found.surplus = uri.details.map { $0.isDecimal ? "altitude \($0)" : $0 }.joined(separator: ", ").nonBlank

@@ -4,11 +4,11 @@ import FerryBasics
 extension PositionScanner {
   /// A reference in one of the grids, with where it ends.
   func gridReference(at start: Int) -> (Match, Int)? {
-    guard isDigit(start) || self[start + PlusCode.digitsBeforePlus] == "+" else { return nil }
+    guard startsZone(start) || self[start + PlusCode.digitsBeforePlus] == "+" else { return nil }
     guard let (position, end) = plusCode(at: start) ?? transverseMercator(at: start), !isAlphanumeric(end) else {
       return nil
     }
-    var found = match(start..<end, position)
+    let found = match(start..<end, position)
     let marks = string(start..<end).drop(while: \.isNumber).filter { $0 != " " }.prefix(while: \.isLetter)
     if marks == "S" || marks == "SE" {
       found.doubt = "S was taken as the band north of the equator; for the southern hemisphere, give its band instead"
@@ -16,8 +16,15 @@ extension PositionScanner {
     return (found, end)
   }
 
+  /// Whether one or two digits and a capital stand here, as a zone and its band do.
+  private func startsZone(_ start: Int) -> Bool {
+    let end = start + digitCount(from: start)
+    return (1...2).contains(end - start) && ("A"..."Z").contains(self[end] == " " ? self[end + 1] : self[end])
+  }
+
   private func plusCode(at start: Int) -> (Result<Coordinate, TransferError>, end: Int)? {
-    guard self[start + PlusCode.digitsBeforePlus] == "+" else { return nil }
+    let plus = start + PlusCode.digitsBeforePlus
+    guard self[plus] == "+", isAlphanumeric(plus - 1) else { return nil }
     let end = (start..<text.count).first { !isAlphanumeric($0) && text[$0] != "+" } ?? text.count
     return PlusCode.position(of: string(start..<end)).map { (.success($0), end) }
   }
@@ -43,13 +50,7 @@ extension PositionScanner {
       return string(index - count..<index)
     }
 
-    let zoneEnd = start + digitCount(from: start)
-    let band = self[zoneEnd] == " " ? self[zoneEnd + 1] : self[zoneEnd]
-    guard (1...2).contains(zoneEnd - start), ("A"..."Z").contains(band), let zone = Int(digits()),
-      (1...60).contains(zone)
-    else {
-      return nil
-    }
+    guard startsZone(start), let zone = Int(digits()), (1...60).contains(zone) else { return nil }
     var marks = letters()
     if marks.count == 1 { marks += letters() }
     guard let band = marks.first, let grid = UTMZone(zone, band: band) else { return nil }

@@ -42,7 +42,7 @@ extension PositionScanner {
     let isLatitude = [first, second].map { $0.letter.map { $0 == "N" || $0 == "S" } }
     guard style == .signed || isLatitude[0] != isLatitude[1] else { return nil }
     let (latitude, longitude) = isLatitude[0] == false ? (second, first) : (first, second)
-    var found = match(start..<index, position(latitude, longitude))
+    let found = match(start..<index, position(latitude, longitude))
     found.isDoubtful = isPrice
     if style == .signed, hasStrayDirection(around: start..<index) {
       found.position = .failure(

@@ -25,7 +25,7 @@ extension PositionScanner {
     let numbers = string(index + 1..<end).split(whereSeparator: \.isWhitespace).map(String.init)
     // In `Lands End Point (47.6, -122.3)` the word is a name's.
     guard !isPoint || ((2...4).contains(numbers.count) && numbers.allSatisfy(\.isDecimal)) else { return nil }
-    var found = match(start..<end + 1, Self.position(isPoint ? numbers : [], in: system))
+    let found = match(start..<end + 1, Self.position(isPoint ? numbers : [], in: system))
     if isPoint, numbers.count > 2 { found.surplus = "altitude " + numbers.dropFirst(2).joined(separator: " ") }
     return (found, end + 1)
   }

@@ -2,11 +2,12 @@
 
 /// Finds positions in a line of typed text. What only looks like one is found too, with the reason against it.
 package struct PositionScanner {
-  package struct Match {
+  /// It is a class because nearly every attempt finds none, and a large value costs a copy even when it is `nil`.
+  package final class Match {
     package var position: Result<Coordinate, TransferError>
     /// The text on either side.
-    package var before: String
-    package var after: String
+    package let before: String
+    package let after: String
     /// Whether the numbers could as well be prices or times of day, as in `9.30, 14.30`.
     package var isDoubtful: Bool = false
     /// The label of an Android `geo:` URI.
@@ -15,6 +16,12 @@ package struct PositionScanner {
     package var surplus: String?
     /// What else it could mean, if it has two meanings.
     package var doubt: String?
+
+    init(position: Result<Coordinate, TransferError>, before: String, after: String) {
+      self.position = position
+      self.before = before
+      self.after = after
+    }
   }
 
   /// A plus, and what keyboards, word processors and web pages put for a minus sign.
@@ -26,18 +33,23 @@ package struct PositionScanner {
 
   package init(_ line: String, isLenient: Bool = false) {
     // A line without a digit has no position, and is left out altogether.
-    let size = line.containsByte { $0.isASCIIDigit } ? line.utf8.count : 0
-    text =
-      size == 0
-      ? []
-      : Array(unsafeUninitializedCapacity: size) { scalars, count in
-        count = scalars.initialize(from: line.unicodeScalars).1
-      }
+    let hasDigit = line.withBytes { $0.contains(marked: { $0.within("0", through: "9") }) }
+    text = hasDigit ? Self.scalars(of: line) : []
     self.isLenient = isLenient
+  }
+
+  private static func scalars(of line: String) -> [Unicode.Scalar] {
+    guard line.withBytes({ $0.contains(marked: { $0.isBeyondASCII }) }) else {
+      return line.withBytes { $0.map { Unicode.Scalar($0) } }
+    }
+    return Array(unsafeUninitializedCapacity: line.utf8.count) { scalars, count in
+      count = scalars.initialize(from: line.unicodeScalars).1
+    }
   }
 
   /// The first two positions, which is enough to tell a place from prose about several.
   package func matches() -> [Match] {
+    guard !text.isEmpty else { return [] }
     var matches: [Match] = []
     let reach = Reach(of: self)
     var index: Int = 0
@@ -46,10 +58,10 @@ package struct PositionScanner {
         matches.append(match)
         index = end
       } else {
-        index += 1
+        index = max(index + 1, endOfWord(at: index))
       }
     }
-    guard matches.isEmpty, looksUnsolved else { return matches }
+    guard matches.isEmpty, reach.lastMark >= 0, looksUnsolved else { return matches }
     let error = TransferError(.malformed, "'\(string(text.indices).excerpt)' is not a complete position")
     return [Match(position: .failure(error), before: "", after: "")]
   }
@@ -81,6 +93,13 @@ package struct PositionScanner {
     }
     return geoURI(at: index) ?? wellKnownText(at: index) ?? gridReference(at: index) ?? pair(at: index, .letterFirst)
       ?? pair(at: index, .labelled)
+  }
+
+  /// Where the ASCII letters and digits end that stand in a row from `start`.
+  @inline(__always) private func endOfWord(at start: Int) -> Int {
+    var index = start
+    while byte(at: index).isASCIILetter || isDigit(index) { index += 1 }
+    return index
   }
 
   /// Whether a word is followed by another of three letters or more, as most are in a sentence. No notation starts so.
@@ -136,11 +155,15 @@ package struct PositionScanner {
   }
 
   /// How many digits stand in a row from `start`.
-  func digitCount(from start: Int) -> Int { (start..<max(start, text.count)).prefix(while: isDigit).count }
+  func digitCount(from start: Int) -> Int {
+    var end = start
+    while isDigit(end) { end += 1 }
+    return end - start
+  }
 
   private func startsWord(_ index: Int) -> Bool {
     let before = byte(at: index - 1)
-    guard !before.isASCIILetter, !before.isASCIIDigit,
+    guard self[index] != " ", !before.isASCIILetter, !before.isASCIIDigit,
       isDigit(index) || isOne(of: "NSEWOLGPMCnsewlgpm", index) || isOne(of: Self.signs, index)
     else { return false }
     return !isAlphanumeric(index - 1) && !isOne(of: "$€£?_", index - 1) && !isOne(of: Self.signs, index - 1)
