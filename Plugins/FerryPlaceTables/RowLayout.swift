@@ -3,7 +3,10 @@
 
 /// Which column of a table holds what, and how its cells are read.
 final class RowLayout {
-  private static let lengthUnits: [String: Double] = ["": 1, "m": 1, "ft": 0.3048, "feet": 0.3048, "km": 1000]
+  private static let foot: Double = 0.3048
+  private static let lengthUnits: [String: Double] = [
+    "": 1, "m": 1, "metres": 1, "meters": 1, "meter": 1, "ft": foot, "feet": foot, "'": foot, "′": foot, "km": 1000,
+  ]
   private static let speedUnits: [String: Double] = [
     "m/s": 1, "mps": 1, "km/h": 1 / 3.6, "kmh": 1 / 3.6, "kph": 1 / 3.6, "mph": 0.44704, "kn": 1852.0 / 3600,
   ]
@@ -91,7 +94,9 @@ final class RowLayout {
       if headings[column].unit == nil, reading != .speed, let number = spelling.number(cell, in: column) {
         return number
       }
-      let digits = cell.trimmed.prefix { !$0.isLetter && $0 != "°" }
+      // An apostrophe at the end means feet. Elsewhere it parts thousands.
+      let hasFootMark = cell.trimmed.last == "'" || cell.trimmed.last == "′"
+      let digits = hasFootMark ? cell.trimmed.dropLast() : cell.trimmed.prefix { !$0.isLetter && $0 != "°" }
       let unit = cell.trimmed.dropFirst(digits.count).lowercased().nonBlank ?? headings[column].unit ?? ""
       guard let number = spelling.number(digits.trimmed, in: column) else { return nil }
       return Self.factor(of: unit, for: reading).map { $0 == 1 ? number : (number * $0 * 1e6).rounded() / 1e6 }

@@ -6,6 +6,12 @@ extension TableHead {
   private static let eastWest: Set<String> = ["e", "w", "east", "west"]
   private static let typeHeadings: Set<String> = ["type", "point type", "point_type", "pointtype", "kind", "typ"]
   private static let otherRowTypes: Set<String> = ["w", "c", "v", "p", "waypoint", "wpt", "poi"]
+  /// What a heading ends in if its column may name the places, as `Summit` and `stop_name` do.
+  private static let namingWords: Set<Substring> = [
+    "name", "place", "site", "station", "waypoint", "poi", "summit", "peak", "mountain", "hill", "hut", "gipfel",
+    "berg",
+    "hutte", "sommet", "lieu", "cima", "pico", "lugar",
+  ]
 
   /// What a logger calls a row of its track, in lower case.
   static let trackRowTypes: Set<String> = ["t", "trackpoint", "track point", "trkpt", "track"]
@@ -21,7 +27,7 @@ extension TableHead {
   /// Headings with one that Ferry knows in the place of each whose meaning only the cells show.
   func clarifying(_ headings: [String]) -> [String] {
     var clear = withoutOtherTimes(withUnits(Heading.namingAxes(headings)))
-    clear = withoutLoneParts(clear)
+    clear = withOwnUnits(withName(withoutLoneParts(clear)))
     let meanings = clear.map { Heading($0).meaning }
     let unknown = meanings.indices.filter { meanings[$0] == .other }
     let norths = unknown.filter { hasOnly(Self.northSouth, in: $0) }
@@ -42,6 +48,36 @@ extension TableHead {
     }
     if let typeColumn, meanings.contains(.time), !meanings.contains(.shape) { clear[typeColumn] = "row_type" }
     return clear
+  }
+
+  /// Where no column is called the name, one such as `Summit` is that.
+  private func withName(_ headings: [String]) -> [String] {
+    let meanings = headings.map { Heading($0).meaning }
+    guard !meanings.contains(.name), !meanings.contains(.shapeID) else { return headings }
+    let candidates = headings.indices.filter { column in
+      guard meanings[column] == .other, !headings[column].hasPrefix(Heading.propertyMark),
+        HeadingWords(headings[column]).finerWords.last.map(Self.namingWords.contains) == true
+      else { return false }
+      let names = cells(in: column)
+      // A logger repeats its own name in each row of its track.
+      let mayBeOfLogger = meanings.contains(.time) && names.count < firstRows.count
+      return !mayBeOfLogger && names.contains { $0.contains(where: \.isLetter) }
+    }
+    guard candidates.count == 1 else { return headings }
+    var clear = headings
+    clear[candidates[0]] = "name"
+    return clear
+  }
+
+  /// A heading that the option `csv.columns` has replaced still gives its unit, as `Feet` does.
+  private func withOwnUnits(_ given: [String]) -> [String] {
+    zip(given, headings + given.dropFirst(headings.count)).map { text, own in
+      guard text != own, case let heading = Heading(text), case .reading(let reading) = heading.meaning,
+        heading.unit == nil, let unit = Heading(own).unit ?? HeadingWords(own).finerWords.last.map(String.init),
+        RowLayout.factor(of: unit, for: reading) != nil
+      else { return text }
+      return "\(text) (\(unit))"
+    }
   }
 
   /// Of several columns of times, the first that shows a time of day is the time. A counter before it is a property.

@@ -16,6 +16,7 @@ extension String {
   ]
   private static let birthdayWords: Set<Substring> = [
     "birthday", "birth", "birthdate", "dob", "geburtstag", "geburtsdatum", "anniversaire", "naissance", "cumpleaños",
+    "born", "bday", "geb", "geboren", "nacimiento",
   ]
 
   /// Whether this heads a column of web addresses.

@@ -23,6 +23,11 @@ struct TableHabitTests: ToolSuite {
     ("Name,Coordinates (lon/lat)\nParis,\"2.35, 48.85\"\n", #"lat="48.85" lon="2.35""#),
     ("Name,LngLat\nSeattle,\"[-122.3,47.6]\"\n", #"lat="47.6" lon="-122.3""#),
     ("Name,Coordinates (lat/lon)\nParis,\"48.85, 2.35\"\n", #"lat="48.85" lon="2.35""#),
+    ("Summit,Lat,Lon\nBen Nevis,56.8,-5\nSnowdon,53,-4\n", "<name>Ben Nevis</name>"),
+    ("Site,Lat,Lon\nFord,56.8,-5\nFord,53,-4\n", "<name>Ford</name>"),
+    ("stop_id,stop_name,stop_lat,stop_lon\n1,Market,1.5,2.5\n2,Quay,1.6,2.5\n", "<name>Market</name>"),
+    ("Device name,Time,Lat,Lon\nA,2024-05-01T06:00:00Z,1,2\nA,2024-05-01T06:00:09Z,1,2.0001\n", "<trkpt "),
+    ("Name,Lat,Lon,Height\nSnowdon,53,-4,3560'\n", "<ele>1085.088</ele>"),
     ("Name,Lat,Lon,Time (UTC+2)\nA,1,2,2024-05-01 12:00\n", "<time>2024-05-01T10:00:00Z</time>"),
     ("Name,Lat,Lon,Time (MM/DD/YYYY)\nA,1,2,03/05/2024 12:00\n", "<time>2024-03-05T12:00:00Z</time>"),
   ])
@@ -91,5 +96,25 @@ struct TableHabitTests: ToolSuite {
   func aControlCharacterBecomesASpace(_ table: String, format: String, line: String) async throws {
     let result = try await convert(table, to: format)
     #expect(result.text.contains(line) && result.said.contains("became spaces"), "\(result.said)")
+  }
+
+  @Test(arguments: ["Geb.-Datum", "Geb.", "Born", "Fecha nacimiento"])
+  func aBirthdayArrives(under heading: String) async throws {
+    let result = try await convert("Name;Email;\(heading)\nAnn Li;ann@example.org;25.03.1980\n", to: "vcf")
+    #expect(result.text.contains("BDAY:1980-03-25"), "\(result.text)")
+  }
+
+  @Test(arguments: ["Feet", "Top(ft)", "top_ft"])
+  func aReplacedHeadingKeepsItsUnit(_ heading: String) async throws {
+    try scratch.write("Name,Lat,Lon,\(heading)\nSnowdon,53,-4,3560\n", to: "in.csv")
+    #expect(await ferry("convert @in.csv --option csv.columns=\(heading):elevation -o @out.gpx").status == 0)
+    #expect(try scratch.read("out.gpx").contains("<ele>1085.088</ele>"))
+  }
+
+  @Test(arguments: ["-;25.03.1980", "ann@example.org;3.4.75"])
+  func aCellThatWasKeptAsTextLeavesItsTableInShape(_ cells: String) async throws {
+    try scratch.write("Name;Handy;E-Mail;Geburtstag\nAnn Li;0151 55522;\(cells)\n", to: "in.csv")
+    #expect(await ferry("convert @in.csv --edit keep=name,phone -o @out.csv").status == 0)
+    #expect(try scratch.read("out.csv").hasSuffix("Name;Handy\r\nAnn Li;0151 55522\r\n"))
   }
 }

@@ -41,6 +41,7 @@ extension Vocabulary {
       "birthday birthdate dateofbirth dob geburtstag geburtsdatum anniversaire datedenaissance cumpleanos fechadenacimiento",
       .birthday, nil
     ),
+    ("born bday geb gebdatum gebdat geboren geborenam naissance nacimiento fechanacimiento", .birthday, nil),
     ("birthyear geburtsjahr anneedenaissance", .birthYear, nil),
     ("birthmonth geburtsmonat moisdenaissance", .birthMonth, nil),
     ("jourdenaissance", .dayOfBirth, nil),

@@ -2,6 +2,9 @@
 
 /// Says what columns hold, by their headings.
 enum Vocabulary {
+  /// What follows a known heading in the name of a cell that was kept as text, such as `n/a` under `E-mail`.
+  static let markOfText: String = " (text)"
+
   /// The standard properties without a column of their own, whose headings are their names.
   static let plainProperties: Set<String> = [
     "ROLE", "TZ", "REV", "IMPP", "SOURCE", "CLASS", "SORT-STRING", "MAILER", "FBURL", "CALURI", "CALADRURI",

@@ -23,7 +23,7 @@ extension CardBuilder {
       case .email where stated == "EX" && !value.contains("@"): addExchangeAddress(value, shownAs: details.first)
       case .email where Vocabulary.placeholders.contains(value.asciiLowercased),
         .link where Vocabulary.placeholders.contains(value.asciiLowercased):
-        keep(value, under: block.heading + " (text)")
+        keep(value, under: block.heading + Vocabulary.markOfText)
       case .email:
         // A numbered column is a program's, and holds the address as its card had it.
         let isTyped = !block.heading.containsByte { $0.isASCIIDigit || $0 == UInt8(ascii: "#") }
@@ -63,7 +63,7 @@ extension CardBuilder {
       let field = RecordField(
         "phone", .contactPhones, .text(text), title: "phone numbers that a spreadsheet has ruined")
       context.report(.dropped, field, "'\(text.excerpt)' has lost its last digits")
-      return keep(text, under: heading + " (text)")
+      return keep(text, under: heading + Vocabulary.markOfText)
     }
     var parts: [Substring] = []
     if maySplit, text.utf8.contains(where: { $0 == .semicolon || $0 == .lineFeed }) {

@@ -98,7 +98,7 @@ struct CardBuilder {
       let field = RecordField("date", .contactDates, .text(text))
       context.report(.approximated, field, "'\(text.excerpt)' \(error), so it stays text")
     }
-    keep(text, under: heading + " (text)")
+    keep(text, under: heading + Vocabulary.markOfText)
     return nil
   }
 
@@ -174,7 +174,7 @@ struct CardBuilder {
     card.coordinate = try? Coordinate(parsing: text)
     if card.coordinate == nil {
       context.report(.approximated, .coordinate, "'\(text.excerpt)' is no position, so it stays text")
-      keep(text, under: "Coordinates (text)")
+      keep(text, under: "Coordinates" + Vocabulary.markOfText)
     }
     properties += card.properties
   }

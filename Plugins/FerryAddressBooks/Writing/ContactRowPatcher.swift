@@ -70,9 +70,21 @@ struct ContactRowPatcher {
     let after = texts(of: new, in: own)
     var cells = row + repeatElement("", count: max(0, own.columns.count - row.count))
     for destination in Set(before.keys).union(after.keys) where before[destination] != after[destination] {
-      if case .column(let index, _) = destination { cells[index] = after[destination] ?? "" }
+      guard let index = index(of: destination) else { continue }
+      // A value may take the place of a text in the same cell.
+      if after[destination] != nil || cells[index] == row.dropFirst(index).first {
+        cells[index] = after[destination] ?? ""
+      }
     }
     return cells
+  }
+
+  /// The table's own column for a value, or for a cell that was kept as text.
+  private func index(of destination: Cell.Destination) -> Int? {
+    switch destination {
+    case .column(let index, _): index
+    case .extra(let heading, _): own.columns.firstIndex { heading.hasPrefix($0.heading + Vocabulary.markOfText) }
+    }
   }
 
   /// A column of Ferry's own layout, with a number after those that the table has of its kind.

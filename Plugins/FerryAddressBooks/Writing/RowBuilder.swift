@@ -147,7 +147,11 @@ struct RowBuilder {
     var free = heading
     // A heading that Ferry knows would read back as something else.
     if stated != nil, layout.audience == .spreadsheet, case let part = Vocabulary.column(heading).part {
-      if part == .setting || part == .property(name) { checkLater() } else if part != .unknown { free += " (text)" }
+      if part == .setting || part == .property(name) {
+        checkLater()
+      } else if part != .unknown {
+        free += Vocabulary.markOfText
+      }
     }
     if layout.audience == .directory, LDIFWords.isTaken(heading) { free = LDIFWords.markOfOwn + heading }
     if free != heading { checkLater() }

@@ -113,6 +113,7 @@ struct TextDecoder {
     if end == input.count { return input }
     var output: [UInt8] = Array(input[..<end])
     var faults: [Int] = []
+    var hasPairs = false
     while end < input.count {
       guard isLast || input.count - end >= Self.surrogatePairSize else {
         carried = Array(input[end...])
@@ -120,12 +121,14 @@ struct TextDecoder {
       }
       let paired = Self.surrogatePair(input[end...].prefix(Self.surrogatePairSize))
       faults.append(output.count)
+      hasPairs = hasPairs || paired != nil
       output += String(paired ?? Charset.windows1252Scalar(input[end])).utf8
       let start = end + (paired == nil ? 1 : Self.surrogatePairSize)
       end = input.validUTF8Length(from: start)
       output += input[start..<end]
     }
-    report(faults, in: output, "bytes that are not UTF-8 were read as Windows-1252, or joined into one character")
+    let reading = hasPairs ? "Java's spelling of an emoji or the like, or else as Windows-1252" : "Windows-1252"
+    report(faults, in: output, "bytes that are not UTF-8 were read as \(reading)")
     return output
   }
 

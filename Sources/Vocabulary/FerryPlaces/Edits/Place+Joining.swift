@@ -69,7 +69,8 @@ extension Place {
     (own.shapes, own.laps, own.children) = ([], [], [])
     let kept = Set(own.fields)
     for field in words.fields where !kept.contains(field) {
-      context.report(.dropped, field, "the joined line has that of its first part")
+      let theirs = if case .text(let text) = field.value { ", and not '\(text.excerpt)'" } else { "" }
+      context.report(.dropped, field, "the joined line has that of its first part" + theirs)
     }
   }
 
