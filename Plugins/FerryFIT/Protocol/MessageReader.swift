@@ -47,11 +47,11 @@ struct MessageReader {
     while offset < end {
       guard offset < all.count else { return try stop(at: "the file ends too soon") }
       let first = all[offset]
-      let rest = all[(offset + 1)..<min(end, all.count)]
+      let rest = (offset + 1)..<min(end, all.count)
       let isCompressed = first & MessageHeader.isCompressed != 0
       let local = Int(isCompressed ? (first & ~MessageHeader.isCompressed) >> 5 : first & MessageHeader.localType)
       if !isCompressed && first & MessageHeader.isDefinition != 0 {
-        guard let definition = Definition(rest, hasDeveloperFields: first & MessageHeader.hasDeveloperFields != 0)
+        guard let definition = Definition(all[rest], hasDeveloperFields: first & MessageHeader.hasDeveloperFields != 0)
         else {
           return try stop(at: "a definition is cut off or garbled")
         }
@@ -61,13 +61,13 @@ struct MessageReader {
       }
       guard let definition = definitions[local] else { return try stop(at: "a message has no definition") }
       guard definition.size <= rest.count else { return try stop(at: "the file ends inside a message") }
-      var message = Message(definition: definition, bytes: rest.prefix(definition.size))
+      var message = Message(definition: definition, bytes: all[rest.prefix(definition.size)])
       message.seconds = message[.timestamp]
       if message.seconds == nil && isCompressed {
         message.seconds = Double(lastSeconds + (Int(first) - lastSeconds) & Int(MessageHeader.timeBits))
       }
       lastSeconds = message.seconds.flatMap { UInt32(exactly: $0) }.map(Int.init) ?? lastSeconds
-      offset = message.bytes.endIndex
+      offset = rest.lowerBound + definition.size
       return message
     }
     return nil

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// What a header or a place was in its file.
 enum FITPiece: Sendable {
@@ -29,7 +29,7 @@ enum FITReader {
   private static let usualMessageSize: Int = 16
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Place) throws -> Void) throws {
-    let all = [UInt8](try source.readAll(context))
+    let all = try source.readAllBytes(context)
     let keepsOriginals = context.mayArrive(.fitMessages)
     var messages: [Message] = []
     // Room that stays unused costs nothing, and growing would touch twice the memory.

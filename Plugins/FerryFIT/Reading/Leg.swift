@@ -26,7 +26,7 @@ struct Leg {
     var segments = samples.segments
     beats.fill(&segments)
     if let first = segments.first { place.shapes = [isCourse ? .route(first) : .track(segments)] }
-    let firstTime = segments.lazy.compactMap { $0.times.present.first }.first
+    let firstTime = segments.lazy.compactMap(\.firstTime).first
     let lastTime = segments.reversed().lazy.compactMap { $0.times[$0.count - 1] }.first
 
     if let session { readSession(session, endingAt: nextStart ?? lastTime, timer) }

@@ -90,6 +90,10 @@ struct Recording {
         }
         if !laterStarts.isEmpty, let time = message.time { leg = self.leg(at: time) }
         legs[leg].add(message, isAfterPause: isRestarted && !isCourse)
+        // Columns that grow touch twice the memory. Without other ends, a segment runs to the next start.
+        if legs[leg].samples.isAtFirstPointOfRun, laterStarts.isEmpty, gatheredStarts.isEmpty {
+          legs[leg].samples.reserveCapacity((inlineStarts.first ?? messages.count) - place)
+        }
         if !roles.isEmpty { note(.sample(legs[leg].samples.count - 1), of: leg, at: place) }
       case .lap:
         // A lap may start a moment before its session.

@@ -59,6 +59,11 @@ struct Samples {
   init(developerPower: DeveloperFields?) { self.developerPower = developerPower }
 
   /// Makes the next record start a segment.
+  var isAtFirstPointOfRun: Bool { run.count == 1 }
+
+  /// Makes room for so many points in the segment at hand.
+  mutating func reserveCapacity(_ count: Int) { run.reserveCapacity(count) }
+
   mutating func pause() {
     if run.count > 0 { segments.append(run) }
     run = Points()

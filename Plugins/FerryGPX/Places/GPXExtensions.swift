@@ -45,8 +45,7 @@ struct SensorExtensions {
       set |= 1 << bit
       texts.append(number.shortDecimalText)
     }
-    if templates[set] == nil { templates[set] = Self.template(for: set) }
-    let template = templates[set] ?? Markup()
+    let template = templates[set] ?? addTemplate(for: set)
     guard !properties.isEmpty else { return template.replacingValues(with: texts) }
     for property in properties {
       texts.append(property.name)
@@ -56,6 +55,12 @@ struct SensorExtensions {
     let wider = Markup(template.nodes + properties.map { _ in OwnExtension.node(of: Place.Property("name", "text")) })
     widerTemplates[set][properties.count] = wider
     return wider.replacingValues(with: texts)
+  }
+
+  private mutating func addTemplate(for set: Int) -> Markup {
+    let template = Self.template(for: set)
+    templates[set] = template
+    return template
   }
 
   private static func template(for set: Int) -> Markup {

@@ -126,19 +126,21 @@ struct RecordMaker {
     let columns = run.properties.sorted { $0.key < $1.key }
     let elementColumns = columns.filter { Self.elementNames.contains($0.key.asciiLowercased) }
     let otherColumns = columns.filter { !Self.elementNames.contains($0.key.asciiLowercased) }
-    let elevations = run[.elevation]
+    // Taking a column from the run inside the loop would copy the run for each point.
+    let (coordinates, names, times, elevations) = (run.coordinates, run.names, run.times, run[.elevation])
+    let readings = Points.Reading.allCases.map { run[$0] }
     var others: [Place.Property] = []
-    var points: [GPX.Point] = []
-    points.reserveCapacity(run.count)
-    for index in run.coordinates.indices {
-      points.append(
-        GPX.Point(
-          run.coordinates[index], name: run.names[index], elevation: elevations[index].map(Self.number),
-          time: run.times[index].map(GPX.Time.init(exactly:))))
+    // A point is filled where it stands, since moving one counts all of its references.
+    var points = coordinates.indices.map { _ in GPX.Point(blank: ()) }
+    for index in points.indices {
+      points[index].coordinate = coordinates[index]
+      points[index].elevation = elevations[index].map(Self.number)
+      points[index].time = times[index].map(GPX.Time.init(exactly:))
+      if let name = names[index] { points[index].name = name }
       if !otherColumns.isEmpty { Self.gather(&others, from: otherColumns, at: index) }
       if hasSensors || !others.isEmpty {
-        points[index].content.extensions = sensors.markup(withSpeed: withSpeed, properties: others) {
-          run[$0, at: index]
+        points[index].content.extensions = sensors.markup(withSpeed: withSpeed, properties: others) { reading in
+          readings.withUnsafeBufferPointer { $0[reading.rawValue][index] }
         }
       }
       if !elementColumns.isEmpty { Self.describe(&points[index], by: elementColumns, at: index) }

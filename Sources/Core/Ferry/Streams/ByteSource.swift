@@ -33,6 +33,22 @@ public final class ByteSource {
 
   /// All that is left, unless that is more than `limit` bytes.
   func readAll(limit: Int) throws -> Data {
+    let (chunks, size) = try readChunks(limit: limit)
+    var data = Data(capacity: size)
+    for chunk in chunks { data.append(contentsOf: chunk) }
+    return data
+  }
+
+  /// The same as ``readAll(_:)``, for a parser that needs an array.
+  @_spi(Plugins) public func readAllBytes(_ context: HandlerContext) throws -> [UInt8] {
+    let (chunks, size) = try readChunks(limit: context.value(of: .bufferSize))
+    var bytes: [UInt8] = []
+    bytes.reserveCapacity(size)
+    for chunk in chunks { bytes += chunk }
+    return bytes
+  }
+
+  private func readChunks(limit: Int) throws -> (chunks: [[UInt8]], size: Int) {
     var chunks: [[UInt8]] = []
     var size = 0
     while let chunk = try read() {
@@ -40,9 +56,7 @@ public final class ByteSource {
       guard size <= limit else { throw Limit.bufferSize.error(at: limit) }
       chunks.append(chunk)
     }
-    var data = Data(capacity: size)
-    for chunk in chunks { data.append(contentsOf: chunk) }
-    return data
+    return (chunks, size)
   }
 
   /// Writes all that is left to `sink`.

@@ -36,7 +36,9 @@ public struct XMLReader: ~Copyable {
   public var name: Markup.Name { parser.name(tag.name) }
 
   /// The same without its namespace, which is faster to get.
-  @_spi(Plugins) public var localName: String { parser.localName(tag.name) }
+  ///
+  /// This and ``attributeLocalName(at:)`` change nothing. They mutate so that a caller lends the reader, and does not copy it.
+  @_spi(Plugins) public var localName: String { mutating get { parser.localName(tag.name) } }
 
   /// A small number that stands for ``name`` within one document, by which to look up its meaning in an array.
   @_spi(Plugins) public private(set) var nameNumber: Int = 0
@@ -57,7 +59,7 @@ public struct XMLReader: ~Copyable {
   @_spi(Plugins) public func attributeName(at index: Int) -> Markup.Name { parser.name(attribute(index).name) }
 
   /// The same without its namespace.
-  @_spi(Plugins) public func attributeLocalName(at index: Int) -> String {
+  @_spi(Plugins) public mutating func attributeLocalName(at index: Int) -> String {
     parser.localName(attribute(index).name)
   }
 
@@ -71,7 +73,9 @@ public struct XMLReader: ~Copyable {
   }
 
   /// The number that `body` reads in the bytes of an attribute's value, which is faster than making a string of them.
-  @_spi(Plugins) public func attributeNumber(at index: Int, readBy body: (UnsafeBufferPointer<UInt8>) -> Int?) -> Int? {
+  @_spi(Plugins) public mutating func attributeNumber(at index: Int, readBy body: (UnsafeBufferPointer<UInt8>) -> Int?)
+    -> Int?
+  {
     body(attribute(index).value)
   }
 

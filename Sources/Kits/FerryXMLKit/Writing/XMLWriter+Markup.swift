@@ -8,11 +8,12 @@ extension XMLWriter {
 
     let shape: Markup.Shape
     let depth: Int
-    var fixed: [UInt8] = []
+    // These are read for each point of a track, and nothing calls back while they change.
+    @exclusivity(unchecked) var fixed: [UInt8] = []
     /// For each value, where the bytes before it end in `fixed`.
-    var slots: [(end: Int, kind: Slot)] = []
+    @exclusivity(unchecked) var slots: [(end: Int, kind: Slot)] = []
     /// The namespaces that the fixed bytes were made for, each ended by a NUL.
-    var declared: [UInt8] = []
+    @exclusivity(unchecked) var declared: [UInt8] = []
 
     init(_ shape: Markup.Shape, depth: Int) {
       self.shape = shape
