@@ -75,7 +75,7 @@ private struct Redaction {
     if !names.isEmpty { (header.extras, header.metadata.extras) = (Extras(), Extras()) }
   }
 
-  func apply(to content: inout Content) { apply(to: &content, isGoing: names.contains) }
+  func apply(to content: inout Content) { apply(to: &content, isGoing: names.contains, isOfReading: isOfGoingReading) }
 
   func apply(to points: inout [GPX.Point]) {
     // GPX has no point without a position.
@@ -87,28 +87,38 @@ private struct Redaction {
     guard !details.isEmpty else { return }
     var verdicts: [String: Bool] = [:]
     func isGoing(_ name: String) -> Bool {
+      if let known = verdicts[name] { return known }
       let reading = GPX.Sensor(elementNamed: name).map(Points.Reading.init)
       let verdict =
-        verdicts[name] ?? reading.map(readings.contains)
+        reading.map(readings.contains)
         ?? (details.contains(GPX.Record.fieldName(ofPointDetail: name))
           || (name == "name" && details.contains("points.name")))
       verdicts[name] = verdict
       return verdict
     }
+    // A track has the same few names at each point.
+    var mentions: [String: Bool] = [:]
+    func isOfReading(_ name: String) -> Bool {
+      let verdict = mentions[name] ?? isOfGoingReading(name)
+      mentions[name] = verdict
+      return verdict
+    }
     for index in points.indices {
       if details.contains("points.time") { points[index].time = nil }
       if readings.contains(.elevation) { points[index].elevation = nil }
-      apply(to: &points[index].content, isGoing: isGoing)
+      apply(to: &points[index].content, isGoing: isGoing, isOfReading: isOfReading)
     }
   }
 
-  private func apply(to content: inout Content, isGoing: (String) -> Bool) {
+  private func isOfGoingReading(_ name: String) -> Bool {
+    selection.dropsByName && readings.contains { $0.isMentioned(in: name) }
+  }
+
+  private func apply(to content: inout Content, isGoing: (String) -> Bool, isOfReading: (String) -> Bool) {
     // A receiver repeats the name as the comment.
     if isGoing("name"), content[.cmt]?.trimmed == content[.name]?.trimmed { content[.cmt] = nil }
     for entry in content.entries where isGoing(entry.field.publicName) { content[entry.field] = nil }
-    func isValueGoing(_ name: Markup.Name, _ text: String) -> Bool {
-      isGoing(name.local) || (selection.dropsByName && readings.contains { $0.isMentioned(in: name.local) })
-    }
+    func isValueGoing(_ name: Markup.Name, _ text: String) -> Bool { isGoing(name.local) || isOfReading(name.local) }
     content.extensions = content.extensions.removingValues(where: isValueGoing)
     guard !content.isOrdinary else { return }
     if isGoing("link") { content.links = [] }

@@ -10,6 +10,10 @@
 
   /// Reads a time of day, unless the clock has none such.
   public init?(_ text: String) {
+    if let plain = text.withBytes(Self.plainSeconds) {
+      (seconds, zoneOffset) = (Double(plain), nil)
+      return
+    }
     var rest = text.withASCIIDigits.asciiLowercased.filter { !$0.isWhitespace }[...]
     let digits = rest.prefix { $0.isASCII && ($0.isNumber || ":.,h".contains($0)) }
     rest = rest.dropFirst(digits.count)
@@ -29,6 +33,23 @@
     guard let stamp = Timestamp(Timestamp.mending(spelling) ?? spelling) else { return nil }
     seconds = stamp.date.timeIntervalSince1970 + Double(stamp.zoneOffset)
     zoneOffset = stamp.hasZone ? stamp.zoneOffset : nil
+  }
+
+  /// Reads `14:30` and `14:30:05`, which is how nearly all cells spell a time.
+  private static func plainSeconds(in bytes: UnsafeBufferPointer<UInt8>) -> Int? {
+    func number(at index: Int, below bound: Int) -> Int? {
+      guard bytes[index].isASCIIDigit, bytes[index + 1].isASCIIDigit, index == 0 || bytes[index - 1] == .colon else {
+        return nil
+      }
+      let number = Int(bytes[index] - UInt8(ascii: "0")) * 10 + Int(bytes[index + 1] - UInt8(ascii: "0"))
+      return number < bound ? number : nil
+    }
+
+    let hasSeconds = bytes.count == "14:30:05".utf8.count
+    guard hasSeconds || bytes.count == "14:30".utf8.count, let hour = number(at: 0, below: 24),
+      let minute = number(at: 3, below: 60), let second = hasSeconds ? number(at: 6, below: 60) : 0
+    else { return nil }
+    return (hour * 60 + minute) * 60 + second
   }
 }
 
