@@ -8,6 +8,11 @@ extension ByteSource {
     try readAll(limit: context.value(of: .bufferSize))
   }
 
+  /// The same as ``readAll(_:)``, for a parser that needs an array.
+  @_spi(Plugins) public func readAllBytes(_ context: HandlerContext) throws -> [UInt8] {
+    try readAllBytes(limit: context.value(of: .bufferSize))
+  }
+
   /// All that is left, of any size, for a format that must be read out of order.
   ///
   /// Much data is mapped from a temporary file, and so takes up memory only where it is looked at.

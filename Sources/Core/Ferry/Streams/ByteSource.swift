@@ -39,9 +39,9 @@ public final class ByteSource {
     return data
   }
 
-  /// The same as ``readAll(_:)``, for a parser that needs an array.
-  @_spi(Plugins) public func readAllBytes(_ context: HandlerContext) throws -> [UInt8] {
-    let (chunks, size) = try readChunks(limit: context.value(of: .bufferSize))
+  /// The same as `readAll(limit:)`, as an array.
+  func readAllBytes(limit: Int) throws -> [UInt8] {
+    let (chunks, size) = try readChunks(limit: limit)
     var bytes: [UInt8] = []
     bytes.reserveCapacity(size)
     for chunk in chunks { bytes += chunk }
