@@ -24,7 +24,7 @@ GTK_EXAMPLES = .build/gtk-examples
 EXAMPLE_FLAGS = $(SWIFT_FLAGS) -debug-info-format none
 EXAMPLE = $(EXAMPLE_FLAGS) --scratch-path $(EXAMPLES) --package-path Examples
 DESKTOP = $(GTK_EXAMPLES)/debug
-WEB = .build/web
+WEB_SERVER = .build/release/ferry-web
 WEB_FLAGS ?=
 VENV = .build/venv
 LIBICAL = .build/bench/libical_reads
@@ -141,16 +141,17 @@ desktop-programs: packages
 	swift build $(EXAMPLE_FLAGS) --scratch-path $(GTK_EXAMPLES) --package-path Examples/Desktop
 
 web: web-server
-	$(WEB)/release/ferry-web $(WEB_FLAGS)
+	$(WEB_SERVER) $(WEB_FLAGS)
 
 test-web: web-server
 	@Scripts/install-packages chromium chromium-driver python3-selenium fonts-dejavu-core
-	/usr/bin/python3 Tests/Web/guards.py $(WEB)/release/ferry-web
-	/usr/bin/python3 Tests/Web/browser.py $(WEB)/release/ferry-web
+	/usr/bin/python3 Tests/Web/guards.py $(WEB_SERVER)
+	/usr/bin/python3 Tests/Web/browser.py $(WEB_SERVER)
 
+# With the tool's flags and build folder, Ferry is optimized once for both.
 web-server: packages
 	@Scripts/install-packages libmicrohttpd-dev
-	swift build -c release $(EXAMPLE_FLAGS) --scratch-path $(WEB) --package-path Examples/Web
+	swift build $(RELEASE_FLAGS) --scratch-path .build --package-path Examples/Web
 
 lint-web:
 	@Scripts/install-packages eslint node-typescript
