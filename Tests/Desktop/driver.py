@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -91,8 +92,8 @@ def screenshot(name: str) -> None:
         subprocess.run(["import", "-window", "root", f"{sys.argv[2]}/{name}.png"], check=True)
 
 
-def run_checks(name: str, size: str, *checks: Callable[[Path], None]) -> None:
-    """Run each check with an empty folder, on a new display of this size."""
+def run_check(name: str, size: str, check: Callable[[Path], None]) -> None:
+    """Run a check with an empty folder, on a new display of this size."""
     reader, writer = os.pipe()
     options: list[str] = ["-displayfd", str(writer), "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
     server = subprocess.Popen(["Xvfb", *options], pass_fds=[writer], stderr=subprocess.DEVNULL)
@@ -102,9 +103,16 @@ def run_checks(name: str, size: str, *checks: Callable[[Path], None]) -> None:
     os.environ.update(GDK_BACKEND=name, GSK_RENDERER="cairo", GTK_A11Y="none", NO_AT_BRIDGE="1", LC_ALL="C.UTF-8")
     os.environ.update(GSETTINGS_BACKEND="memory", DBUS_SESSION_BUS_ADDRESS="disabled:")
     try:
-        for check in checks:
-            with tempfile.TemporaryDirectory() as scratch:
-                check(Path(scratch))
+        with tempfile.TemporaryDirectory() as scratch:
+            check(Path(scratch))
     finally:
         server.terminate()
+        server.wait()
+
+
+def run_checks(name: str, size: str, *checks: Callable[[Path], None], at_once: int = 1) -> None:
+    """Run the checks. They mostly wait for the mouse, so several can run at once."""
+    with ProcessPoolExecutor(at_once) as pool:
+        for run in [pool.submit(run_check, name, size, check) for check in checks]:
+            run.result()
     print(f"{name}: {len(checks)} passed, 0 failed")

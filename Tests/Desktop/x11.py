@@ -154,5 +154,5 @@ def check_clipboard(_scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    checks = (check_clipboard, check_place_lists, check_address_book, check_board_and_editor, check_files_and_faults)
-    run_checks("x11", "1160x380", *checks, check_other_files)
+    checks = (check_files_and_faults, check_board_and_editor, check_address_book, check_place_lists, check_other_files)
+    run_checks("x11", "1160x380", *checks, check_clipboard, at_once=2)
