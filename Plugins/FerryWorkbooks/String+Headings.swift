@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 // Digits under some headings are no numbers: their zeros and signs matter, and nobody adds them up.
 extension String {
@@ -33,6 +33,6 @@ extension String {
 
   private var words: [Substring] {
     let longestHeading = 40
-    return utf8.count > longestHeading ? [] : lowercased().split { !$0.isLetter }
+    return isLonger(than: longestHeading) ? [] : lowercased().split { !$0.isLetter }
   }
 }

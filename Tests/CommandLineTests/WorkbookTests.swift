@@ -47,6 +47,15 @@ struct WorkbookTests: ToolSuite {
     #expect(try scratch.read("out.csv").utf8.count <= text.utf8.count + "\u{FEFF}\r\n".utf8.count)
   }
 
+  @Test(arguments: ["Code", "Внутренний номер участника (code)"])
+  func digitsUnderAHeadingOfTextStayText(_ heading: String) async throws {
+    try Data("Item,\(heading)\nOar,1234\n".utf8).write(to: scratch["in.csv"])
+    try #require(await ferry("convert @in.csv -o @book.xlsx").status == 0)
+    let zip = try ZipReader(Detector.Sample(Data(contentsOf: scratch["book.xlsx"])))
+    let sheet = try #require(zip.entries.first { $0.name.hasPrefix("xl/worksheets/") })
+    #expect(try Data(zip.source(of: sheet).peek(.max)).text.contains("<t>1234</t>"))
+  }
+
   @Test(arguments: ["vcf", "csv"]) func hiddenRowsAndColumnsAreNamed(_ format: String) async throws {
     func row(_ attributes: String, _ cells: String...) -> String {
       "<row \(attributes)>\(cells.map { #"<c t="inlineStr"><is><t>\#($0)</t></is></c>"# }.joined())</row>"

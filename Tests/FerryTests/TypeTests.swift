@@ -62,6 +62,7 @@ struct TypeTests {
       ("a,b", "a.csv", "public.comma-separated-values-text"), ("hello", "a.png", "public.utf8-plain-text"),
       ("\0\u{1}\u{2}x", "a.txt", "public.data"), ("\0\u{1}\u{2}x", "a.mp3", "public.mp3"),
       ("<!DOCTYPE html><p>", "a.xml", "public.html"),
+      ("name,Количество участников летнего похода\nAnn,1\nBo,2\n", nil, "public.comma-separated-values-text"),
     ] as [(String, String?, String)])
   func letsANameOnlyNarrowTheContent(content: String, name: String?, identifier: String) {
     #expect(tree.type(of: Data(content.utf8), fileName: name).identifier == identifier)

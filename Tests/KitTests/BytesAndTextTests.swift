@@ -11,6 +11,12 @@ struct BytesAndTextTests {
     #expect(reader.remainingCount == 0)
   }
 
+  @Test(arguments: ["a", "ж", "住"])
+  func aHeadingMayBeAsLongInEveryScript(letter: String) {
+    #expect(HeadingWords(String(repeating: letter, count: 58) + " phone").words.last == "phone")
+    #expect(HeadingWords(String(repeating: letter, count: 59) + " phone").words.isEmpty)
+  }
+
   @Test(arguments: [-1, 3, Int.max, Int.min])
   func neverReadsOutsideTheData(count: Int) {
     var reader = BinaryReader(Data([1, 2]), byteOrder: .bigEndian)

@@ -15,6 +15,11 @@ extension String {
     return unicodeScalars.allSatisfy { $0.isSpace } ? nil : self
   }
 
+  /// Whether it has more Unicode scalars than this. A count of bytes would allow fewer letters in most scripts.
+  @_spi(Plugins) public func isLonger(than most: Int) -> Bool {
+    utf8.count > most && !unicodeScalars.dropFirst(most).isEmpty
+  }
+
   /// Whether it has more than one line.
   @_spi(Plugins) public var hasLineEnds: Bool { withBytes { $0.lineEnd(from: 0) != nil } }
 

@@ -93,7 +93,7 @@ struct TableSniffer {
 
   /// A heading is a few words, perhaps with a small number, and no address, position or phone number.
   private static func isHeading(_ cell: String) -> Bool {
-    cell.utf8.count <= longestHeading && cell.contains(where: \.isLetter) && cell.count(where: \.isNumber) < 3
+    !cell.isLonger(than: longestHeading) && cell.contains(where: \.isLetter) && cell.count(where: \.isNumber) < 3
       && !cell.utf8.contains { $0 == UInt8(ascii: "@") || $0 == .colon }
   }
 

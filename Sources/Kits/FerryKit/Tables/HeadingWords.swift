@@ -17,7 +17,7 @@
 
   /// Parts a heading. One that is as long as a sentence has no words.
   public init(_ heading: String) {
-    let text = heading.utf8.count > Self.longestHeading ? "" : heading
+    let text = heading.isLonger(than: Self.longestHeading) ? "" : heading
     let bracket = text.utf8.firstIndex { $0 == UInt8(ascii: "(") || $0 == .leftBracket } ?? text.endIndex
     let (start, brackets) = (String(text[..<bracket]), String(text[bracket...]))
     let plain = PlainWords(of: start)
