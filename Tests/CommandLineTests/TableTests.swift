@@ -38,6 +38,7 @@ struct TableTests: ToolSuite {
     ("lat,lon,date,time\n1,2,2024/05/01,06:00:00\n1,2,2024/05/01,6:00:01 PM\n", "2024-05-01T18:00:01Z"),
     ("lat,lon,time\n1,2,31.05.2024 23:59:59\n1,2,01.06.2024 00:00:01\n1,2,01.06.2024 00:00:02\n", "06-01T00:00:02Z"),
     ("lat,lon,time,No\n1,2,2024-05-01T10:00:00Z,7\n1,2,2024-05-01T10:00:01Z,8\n", #"key="No">8<"#),
+    ("\"Trees, 2024\";\"Town\"\nCoordinates\n48.1 11.5\n", #"lat="48.1" lon="11.5""#),
     ("First name,Last name,Phone,lat,lon\nAnn,Abbot,1234567,1.5,2.5\n", "1234567"),
   ])
   func aPlaceIsReadBesideItsNeighbours(table: String, mark: String) async throws {
@@ -54,6 +55,7 @@ struct TableTests: ToolSuite {
     (",Phone\n,555 0100\n", "TEL:555 0100\r"),
     ("Name;\nAbbot, Ann;\n", "FN:Abbot\\, Ann\r"),
     ("Phone\t\n555 0100\tevenings\n", "TEL:555 0100\r"),
+    ("\"Club, 2024\";\"Town\"\nEmail\nann@example.org\n", ":ann@example.org\r"),
   ])
   func aContactIsReadBesideItsNeighbours(table: String, mark: String) async throws {
     let text = try await convert(table, to: "vcf").text

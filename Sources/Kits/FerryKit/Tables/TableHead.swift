@@ -20,16 +20,19 @@
 
   /// How well a separator fits a table.
   private struct Rating {
-    /// Whether it makes several headings, and leaves no quotation mark astray.
-    let isSound: Bool
+    let hasSeveralHeadings: Bool
+    let hasStrayQuote: Bool
     let score: Int
     /// Whether the header has the separator in it, as `Phone;` has. Under any other, that would be a part of each value.
     let partsHeader: Bool
 
+    private var isSound: Bool { hasSeveralHeadings && !hasStrayQuote }
+
     func beats(_ other: Rating) -> Bool {
       if isSound != other.isSound { return isSound }
       if score != other.score { return score > other.score }
-      return partsHeader && !other.partsHeader
+      if partsHeader != other.partsHeader { return partsHeader }
+      return !hasStrayQuote && other.hasStrayQuote
     }
   }
 
@@ -66,8 +69,9 @@
       guard let index = wide ?? textRows.indices.first(where: { rows[$0].filledCount == 1 && isHeader($0) }) else {
         continue
       }
-      let isSound = wide != nil && !scanned.contains { $0.quoting == .stray }
-      let rating = Rating(isSound: isSound, score: score(rows[index]), partsHeader: rows[index].count > 1)
+      let rating = Rating(
+        hasSeveralHeadings: wide != nil, hasStrayQuote: scanned.contains { $0.quoting == .stray },
+        score: score(rows[index]), partsHeader: rows[index].count > 1)
       if let best, !rating.beats(best.rating) { continue }
       let titles = rows[..<index].filter { !$0.isBlankRow && !$0.isFence }
       best = (TableHead(separator: separator, titleRows: titles, rows: rows[index...]), rating)
