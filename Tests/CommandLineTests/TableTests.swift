@@ -62,6 +62,15 @@ struct TableTests: ToolSuite {
     #expect(text.lowercased().utf8.contains(mark.lowercased().utf8), "\(text)")
   }
 
+  @Test(arguments: ["info @in.csv", "info @in.xlsx", "diff @in.csv @in.xlsx"])
+  func aTableOfUnknownThingsIsTakenForNoFamily(_ command: String) async throws {
+    try scratch.write("Item,Amount\nOar,1\nBoat,2\n", to: "in.csv")
+    try #require(await ferry("convert @in.csv -o @in.xlsx").status == 0)
+    let run = await ferry(command)
+    #expect(run.status != 0)
+    #expect(run.error.contains("in which Ferry finds no records; add a header"), "\(run.error)")
+  }
+
   @Test func aMergedTableKeepsItsHeadings() async throws {
     let table =
       "Vorname;Nachname;E-Mail;Handy;Boot\nAnn;Abbot;a@example.org;0171 111111;7\nAnn;Abbot;a@example.org;0171 222222;\n"

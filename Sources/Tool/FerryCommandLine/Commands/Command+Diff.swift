@@ -67,12 +67,24 @@ extension Session {
     }
     guard !sources.isEmpty else { throw TransferError(.noRecords, "found no source that holds records") }
     let result = try readable(item(at: resultPath, options: options))
-    var comparison = try await resolver.compare(sources, with: result, allowing: tolerance, options: options)
+    var comparison: RecordComparison
+    do {
+      comparison = try await resolver.compare(sources, with: result, allowing: tolerance, options: options)
+    } catch let error as TransferError {
+      try await requireRecords(in: sources + [result], options)
+      throw error
+    }
     if files.count == 1, FileManager.default.contentsEqual(atPath: files[0].path, andPath: resultPath) {
       comparison.passOverUnread()
     }
     for (path, obstacle) in unread { comparison.addUnread(at: Location(file: path), because: obstacle) }
     return comparison
+  }
+
+  /// Where no format says what the items hold, one that has no records is refused as that, and not for a guessed family.
+  private func requireRecords(in items: [ItemProvider], _ options: TransferOptions) async throws {
+    guard !items.flatMap(resolver.readings).contains(where: \.isCertain) else { return }
+    _ = try await resolver.survey(items.filter(\.canBeReadAgain), options: options)
   }
 
   private func readable(_ item: ItemProvider) throws -> ItemProvider {

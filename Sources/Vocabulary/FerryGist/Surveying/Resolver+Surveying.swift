@@ -15,18 +15,18 @@ extension Resolver {
 
   private func survey(_ item: ItemProvider, options: TransferOptions) async throws -> Survey {
     var surveys: [Survey] = []
-    var firstFailure: TransferError?
+    var failures: [TransferError] = []
     // Any picture can become a record, and so holds none.
     for offer in item.singleOffers where offer.types.first?.conforms(to: .image) != true {
       for reading in readings(of: offer) {
         do {
           surveys.append(try await survey(offer, as: reading, options: options))
         } catch let error as TransferError {
-          firstFailure = firstFailure ?? error
+          failures.append(error)
         }
       }
     }
-    guard let best = surveys.max(by: { $0.richness < $1.richness }) else { throw firstFailure ?? cannotRead(item) }
+    guard let best = surveys.max(by: { $0.richness < $1.richness }) else { throw failure(of: item, among: failures) }
     return best
   }
 
@@ -41,6 +41,14 @@ extension Resolver {
     let report = try await inspect(item, as: reading, options: options) { record in survey.withLock { $0.add(record) } }
     survey.withLock { $0.losses = report.losses }
     return survey.withLock(\.self)
+  }
+
+  /// Where each family misses something else, as in a table with unknown headings, no one of them speaks for all.
+  private func failure(of item: ItemProvider, among failures: [TransferError]) -> TransferError {
+    guard let first = failures.first else { return cannotRead(item) }
+    let sharesAdvice = first.advice != nil && failures.allSatisfy { $0.advice == first.advice }
+    guard sharesAdvice, failures.contains(where: { $0.message != first.message }) else { return first }
+    return TransferError(first.code, cannotRead(item).message, advice: first.advice)
   }
 
   private func cannotRead(_ item: ItemProvider) -> TransferError {
