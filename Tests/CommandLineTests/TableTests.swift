@@ -79,6 +79,25 @@ struct TableTests: ToolSuite {
     #expect(lines.last == "Ann;Abbot;a@example.org;0171 111111;7;0171 222222;Mobile")
   }
 
+  @Test(arguments: [("mail", "@example.org"), ("mobile", " 555 0100"), ("telephoneNumber", " 555 0100")])
+  func whatAMergedEntryKeepsIsNotCalledLost(attribute: String, ending: String) async throws {
+    let entry = "dn: cn=Ann\nobjectclass: person\ncn: Ann\n"
+    let repeats = ["1", "2", "3"].map { "\(attribute): \($0)\(ending)\n" }
+    try scratch.write(entry + repeats.joined(), to: "a.ldif")
+    try scratch.write(entry + repeats[0] + "title: Cox\n", to: "b.ldif")
+    let run = await ferry("convert @a.ldif @b.ldif --unique --strict -o @out.ldif")
+    #expect(run.status == 0, "\(run.error)")
+    #expect(try scratch.read("out.ldif") == entry + repeats.joined() + "title: Cox\n\n")
+  }
+
+  @Test func whatAMergedEntryHasNoRoomForIsNamed() async throws {
+    let entry = "dn: cn=Ann\nobjectclass: person\ncn: Ann\nmail: a@example.org\n"
+    try scratch.write(entry + "mail: b@example.org\nmail: c@example.org\n", to: "a.ldif")
+    try scratch.write(entry + "mail: d@example.org\n", to: "b.ldif")
+    let said = await ferry("convert @a.ldif @b.ldif --unique -o @out.ldif").error
+    #expect(said.contains("has no room for 'd@example.org')"), "\(said)")
+  }
+
   @Test(arguments: ["directory", "ldapsearch", "old-names", "postal-address"])
   func ldifIsRewrittenAsItWas(_ name: String) async throws {
     try copy("cases/tables/\(name).ldif", to: "in.ldif")

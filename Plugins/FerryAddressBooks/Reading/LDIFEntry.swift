@@ -66,20 +66,22 @@ struct LDIFEntry: Sendable {
 
   /// Replaces the attributes that stand for some values with others. The rest stay where and as they are.
   mutating func replace(_ old: [Attribute], with new: [Attribute], namesakes: (String) -> [String]) {
-    var added = new.filter { !old.contains($0) }
-    for gone in old where !new.contains(gone) {
-      let names = namesakes(gone.name)
-      let own = attributes.indices.filter { names.contains(attributes[$0].name.asciiLowercased) }
+    let (wasThere, isWanted) = (Set(old), Set(new))
+    var added = new.filter { !wasThere.contains($0) }
+    let positions = Dictionary(grouping: attributes.indices) { attributes[$0].name.asciiLowercased }
+    // What goes leaves a gap until the end, so that the positions hold.
+    var kept: [Attribute?] = attributes
+    for gone in old where !isWanted.contains(gone) {
+      let own = namesakes(gone.name).flatMap { positions[$0] ?? [] }.filter { kept[$0] != nil }.sorted()
       // A second address has an attribute of its own in Thunderbird's layout, and is just another `mail` in a directory.
       let exact =
-        own.first { attributes[$0].text?.trimmed == gone.text }
-        ?? attributes.firstIndex { own.isEmpty && !$0.goesOnNoCard && $0.text?.trimmed == gone.text }
+        own.first { kept[$0]?.text?.trimmed == gone.text }
+        ?? (own.isEmpty ? kept.firstIndex { $0?.goesOnNoCard == false && $0?.text?.trimmed == gone.text } : nil)
       // A number, such as a birthday's month, may have been spelled otherwise.
       guard let index = exact ?? own.first else { continue }
       let successor = added.firstIndex { $0.name == gone.name }.map { added.remove(at: $0) }
-      let replacement = successor.map { Attribute(name: attributes[index].name, value: $0.value, data: $0.data) }
-      attributes.replaceSubrange(index...index, with: replacement.map { [$0] } ?? [])
+      kept[index] = successor.map { Attribute(name: attributes[index].name, value: $0.value, data: $0.data) }
     }
-    attributes += added
+    attributes = kept.compactMap(\.self) + added
   }
 }

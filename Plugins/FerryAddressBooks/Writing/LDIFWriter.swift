@@ -97,14 +97,16 @@ final class LDIFWriter: OriginalWriter {
   ///
   /// Its name, its classes and what goes on no card stay either way.
   private func patched(_ original: LDIFEntry, of old: Contact, editedTo card: Contact) throws -> LDIFEntry {
-    // This reports what of the edit finds no room.
-    let wanted = try Self.attributes(of: card, using: &fitter)
     var silent = Self.fitter(reportingTo: context.muted)
+    let wanted = try Self.attributes(of: card, using: &silent)
     var entry = original
     entry.replace(try Self.attributes(of: old, using: &silent), with: wanted, namesakes: Self.namesakes)
     var reader = LDIFCardBuilder(context: context.muted)
     let reread = try reader.card(of: entry)
-    if try Set(Self.attributes(of: reread, using: &silent)) == Set(wanted) { return entry }
+    let readsBack = try Set(Self.attributes(of: reread, using: &silent)) == Set(wanted)
+    // This reports what of the edit finds no room.
+    _ = try Self.attributes(of: readsBack ? card.without(repeatsIn: reread, beyond: wanted) : card, using: &fitter)
+    if readsBack { return entry }
     context.report(.approximated, .contactOther, "the edited entry's attributes were named and ordered anew")
     entry.attributes = original.attributes.filter(\.goesOnNoCard) + wanted
     return entry
@@ -214,5 +216,20 @@ final class LDIFWriter: OriginalWriter {
       bytes.append(.lineFeed)
       return bytes
     }
+  }
+}
+
+extension Contact {
+  /// The card without the values that an entry holds by repeating an attribute, which the layout alone would lose.
+  ///
+  /// Where one of their kind has not arrived, those that the layout placed stay, since they take up its room.
+  fileprivate func without(repeatsIn entry: Contact, beyond layout: [LDIFEntry.Attribute]) -> Contact {
+    let repeatable: Set<String> = ["EMAIL", "TEL", "URL"]
+    let arrived = Set(entry.properties.filter { repeatable.contains($0.key) })
+    let incompleteKeys = Set(properties.filter { !arrived.contains($0) }.map(\.key))
+    let placed = Set(layout.map(\.value))
+    var card = self
+    card.properties.removeAll { arrived.contains($0) && !(incompleteKeys.contains($0.key) && placed.contains($0.text)) }
+    return card
   }
 }
