@@ -45,10 +45,10 @@ public struct XMLFormat: Sendable {
 
   func isRoot(_ name: some Collection<UInt8>) -> Bool {
     let longestPrefix = 64
-    guard name.count <= longestPrefix + lowercasedRoot.count, let local = name.split(separator: .colon).last else {
-      return false
-    }
-    return local.lazy.map(\.asciiLowercased).elementsEqual(lowercasedRoot)
+    let prefixLength = name.count - lowercasedRoot.count
+    guard (0...longestPrefix).contains(prefixLength) else { return false }
+    guard prefixLength == 0 || name.dropFirst(prefixLength - 1).first == .colon else { return false }
+    return name.dropFirst(prefixLength).elementsEqual(lowercasedRoot) { $0.asciiLowercased == $1 }
   }
 
   /// A hash of the last two bytes, as one of 64 bits.

@@ -68,13 +68,14 @@ struct RecordAccount {
     }
     let hasPartsNoted =
       !parts.isEmpty || entries.contains { $0.facet.whole != nil } || facets.contains { $0.whole != nil }
-    let lost = (parts.isEmpty ? facets : facets.union(parts)).filter { fidelity.fate(of: $0).isLoss }
-    for facet in lost {
+    let held = parts.isEmpty ? facets : facets.union(parts)
+    for facet in held {
       let fate = fidelity.fate(of: facet)
+      guard fate.isLoss else { continue }
       if case .folded(let carrier) = fate, !facets.contains(carrier) { carriers.insert(carrier) }
       guard !madeUp.contains(facet), var entry = Self.entry(for: facet, with: fate) else { continue }
       if !fidelity.reasons.isEmpty { entry.detail = fidelity.reasons[facet] ?? entry.detail }
-      if fields == nil { fields = record?.fields(under: lost) }
+      if fields == nil { fields = record?.fields(under: held.filter { fidelity.fate(of: $0).isLoss }) }
       entry.fields = fields?.filter { $0.facet.isWithin(facet) } ?? []
       // A facet that goes whole is reported once, as itself.
       if fate == .dropped, hasPartsNoted { entries.removeAll { $0.facet.whole?.isWithin(facet) == true } }
