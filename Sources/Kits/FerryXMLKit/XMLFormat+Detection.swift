@@ -76,6 +76,9 @@ extension XMLFormat {
 
   /// Tells a server's warning or a stray byte from another format that merely quotes this one.
   private static func isMereJunk(_ junk: ArraySlice<UInt8>, before tag: String) -> Bool {
+    // A line that starts with `> ` is a note's text, whatever it quotes.
+    let lineStart = junk.lastIndex(where: \.isLineEnd).map { $0 + 1 } ?? junk.startIndex
+    guard !junk[lineStart...].starts(with: "> ".utf8) else { return false }
     let mostStrayBytes = 7
     let type = TypeTree.system.type(of: Data(junk))
     let declaration = junk.firstRange(of: Array("<?xml".utf8))?.lowerBound
