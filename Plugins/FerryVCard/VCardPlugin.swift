@@ -57,18 +57,12 @@ public struct VCardPlugin: Plugin {
     let isOneLine = lines(atMost: 1).first.map { $0.hasPrefix("BEGIN:VCARD") && $0.contains("VERS") } ?? false
     guard let begin = isOneLine ? 0 : lines(atMost: 32).firstIndex(of: "BEGIN:VCARD"),
       begin == 0 || TypeTree.system.type(of: Data(sample.bytes)).conforms(to: .plainText),
-      !endsInsideCell(sample.text.split(maxSplits: begin) { $0.isLineEnd }.prefix(begin).joined())
+      !sample.text.isInsideQuotedCell(line: begin)
     else { return nil }
     let versions = Set(
       lines(atMost: .max).filter { $0.hasPrefix("VERSION:") }.map { Contact.Version(rawValue: String($0.dropFirst(8))) }
     )
     return versions.count == 1 ? versions.first??.contentType ?? .vCard : .vCard
-  }
-
-  /// Whether a text ends in a table's quoted cell, into which someone may have pasted a card.
-  private static func endsInsideCell(_ text: some Collection<UInt8>) -> Bool {
-    let opensCell = zip(text, text.dropFirst()).contains { [.comma, .semicolon, .tab].contains($0) && $1 == .quote }
-    return opensCell && !text.count { $0 == .quote }.isMultiple(of: 2)
   }
 }
 

@@ -1,4 +1,4 @@
-@_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryKit
 
 extension Detector {
   /// Makes a detector for documents that have the root element of an XML format.
@@ -51,7 +51,8 @@ extension XMLFormat {
       let name = rest.dropFirst().prefix(while: \.continuesName)
       if isRoot(name) {
         let tag = String(decoding: rest.prefix { $0 != .greaterThan }, as: UTF8.self)
-        return !sawJunk || Self.isMereJunk(text[..<index], before: tag) ? tag : nil
+        guard sawJunk else { return tag }
+        return tag.contains("=") && Self.isMereJunk(upTo: index, in: text) ? tag : nil
       }
       if name.isEmpty {
         index = Self.endOfRemark(in: rest) ?? index + 1
@@ -75,18 +76,28 @@ extension XMLFormat {
   }
 
   /// Tells a server's warning or a stray byte from another format that merely quotes this one.
-  private static func isMereJunk(_ junk: ArraySlice<UInt8>, before tag: String) -> Bool {
-    // A line that starts with `> ` is a note's text, whatever it quotes.
-    let lineStart = junk.lastIndex(where: \.isLineEnd).map { $0 + 1 } ?? junk.startIndex
-    guard !junk[lineStart...].starts(with: "> ".utf8) else { return false }
+  private static func isMereJunk(upTo root: Int, in text: [UInt8]) -> Bool {
+    let mostLinesOfText = 32
+    let junk = text[..<root]
+    let type = TypeTree.system.type(of: Data(text))
+    let isMarkup = type.conforms(to: .xml) || type.conforms(to: .html)
+    let isText = type.isProse || type == .data
+    let isShort = junk.split(whereSeparator: \.isLineEnd).count <= mostLinesOfText
+    guard isMarkup || (isText && isShort), !junk.endsInsideQuotedCell else { return false }
+    guard let declaration = junk.firstRange(of: Array("<?xml".utf8))?.lowerBound else {
+      return documentMayFollow(junk)
+    }
+    let isOtherXML = junk[declaration...].count { $0 == .lessThan } > 1
+    return !isOtherXML && documentMayFollow(junk[..<declaration])
+  }
+
+  /// Whether the last line of the junk is empty, markup, padding or a few stray bytes, and not words that lead to a quote.
+  private static func documentMayFollow(_ junk: ArraySlice<UInt8>) -> Bool {
     let mostStrayBytes = 7
-    let type = TypeTree.system.type(of: Data(junk))
-    let declaration = junk.firstRange(of: Array("<?xml".utf8))?.lowerBound
-    let isOtherXML = declaration.map { junk[$0...].count { $0 == .lessThan } > 1 } ?? false
-    let start = declaration ?? junk.endIndex
-    let standsAlone =
-      start <= mostStrayBytes || [.lineFeed, .carriageReturn, .greaterThan, .null].contains(junk[start - 1])
-    let isPlain = [.plainText, .xml, .html].contains(where: type.conforms(to:)) || type == .data
-    return isPlain && !isOtherXML && standsAlone && tag.contains("=")
+    let lineStart = junk.lastIndex(where: \.isLineEnd).map { $0 + 1 } ?? junk.startIndex
+    let line = junk[lineStart...]
+    let isMarkup = line.first == .lessThan && line.last == .greaterThan
+    let isStray = junk.count <= mostStrayBytes && !line.contains(.colon)
+    return line.isEmpty || line.last == .null || isMarkup || isStray
   }
 }

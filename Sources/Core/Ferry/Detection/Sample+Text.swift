@@ -23,7 +23,9 @@ extension Detector.Sample {
     let lines = text.split(maxSplits: linesToLookAt, whereSeparator: \.isLineEnd).map {
       String(decoding: $0.prefix(64), as: UTF8.self).trimmed.asciiLowercased
     }
-    if lines.contains("begin:vcalendar") { return lines.contains("version:1.0") ? .vCalendar : .iCalendar }
+    if let begin = lines.firstIndex(of: "begin:vcalendar"), !text.isInsideQuotedCell(line: begin) {
+      return lines.contains("version:1.0") ? .vCalendar : .iCalendar
+    }
     let first = lines.first { !$0.isEmpty && !$0.hasPrefix("#") && !$0.hasPrefix("version:") }
     if let first, first.hasPrefix("dn:"), lines.count(where: { $0.contains(":") }) > 1 { return .directoryData }
     return TableSniffer.type(of: text)

@@ -123,7 +123,7 @@ extension ContentType {
     displayName: "LDIF file")
 
   /// Whether text of this type is as people type it: plain, and in no syntax that the system knows.
-  var isProse: Bool {
+  @_spi(Plugins) public var isProse: Bool {
     conforms(to: .plainText) && ![.delimitedValuesText, .sourceCode, .directoryData].contains(where: conforms(to:))
   }
 }
