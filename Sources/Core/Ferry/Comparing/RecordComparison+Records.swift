@@ -92,27 +92,33 @@ extension RecordComparison {
     }
     if !found.isEmpty, sources.count > 1 || results.count > 1, !isMerge {
       // Of a shape that has become a record of its own, or the other way round, the position only says where it starts.
-      let starts = (sources + results).allFields.filter { $0.isSeries && $0.isWhereItIs }
-        .flatMap { $0.value.series?.runs.compactMap(\.first) ?? [] }
+      let shapes = (sources + results).allFields.filter { $0.isSeries && $0.isWhereItIs }
+      let starts = Set(shapes.flatMap { $0.value.series?.runs.compactMap(\.first) ?? [] })
       func isNoStart(_ field: RecordField) -> Bool { field.facet != .coordinate || !starts.contains(field.value) }
       let fewer = comparison.differences(
         from: sources.allFields.filter(isNoStart), to: results.allFields.filter(isNoStart))
       if fewer.count < found.count { found = fewer }
     }
-    found = found.map { $0.marked(among: sources, results) }
-    let blurred = (sources + results).flatMap(\.blurredFields)
-    guard !blurred.isEmpty || results.contains(where: { !$0.cutSeries.isEmpty }) else { return found }
-    // What differs only because a record had to be brought to another type is no difference between the files.
-    let carriers = (sources + results).flatMap(\.carriers)
-    return found.filter { difference in
-      let isBlurred = blurred.contains { $0.name == difference.field.name && $0.value == difference.field.value }
+    guard !found.isEmpty else { return [] }
+    return withoutEffectsOfConversion(found.map { $0.marked(among: sources, results) }, sources, results)
+  }
+
+  /// What differs only because a record had to be brought to another type is no difference between the files.
+  private static func withoutEffectsOfConversion(
+    _ differences: [FieldDifference], _ sources: [ComparedRecord], _ results: [ComparedRecord]
+  ) -> [FieldDifference] {
+    let records = sources + results
+    let blurred = Dictionary(grouping: records.flatMap(\.blurredFields), by: \.name).mapValues { Set($0.map(\.value)) }
+    let cutCounts = Dictionary(results.flatMap(\.cutSeries).map { ($0.name, $0.valueCount) }, uniquingKeysWith: max)
+    guard !blurred.isEmpty || !cutCounts.isEmpty else { return differences }
+    let carriers = Set(records.flatMap(\.carriers))
+    return differences.filter { difference in
+      let field = difference.field
+      let isBlurred = blurred[field.name]?.contains(field.value) == true
       // Samples without a position, which the other type could not take, are still in the file.
-      let isCut =
-        difference.kind == .missing
-        && results.flatMap(\.cutSeries).contains {
-          $0.name == difference.field.name && $0.valueCount >= difference.extent?.count ?? .max
-        }
-      return !isBlurred && !isCut && !(carriers.contains(difference.field.facet) && difference.onlyAdds)
+      let cutCount = difference.kind == .missing ? cutCounts[field.name] : nil
+      let isCut = cutCount.map { $0 >= difference.extent?.count ?? .max } ?? false
+      return !isBlurred && !isCut && !(carriers.contains(field.facet) && difference.onlyAdds)
     }
   }
 }
@@ -146,7 +152,7 @@ extension FieldDifference {
   fileprivate func marked(among sources: [ComparedRecord], _ results: [ComparedRecord]) -> FieldDifference {
     let others = kind == .added ? sources : results
     var marked = self
-    if field.topic == nil, field.title == field.facet.title, let record = (sources + results).first?.faceted {
+    if field.topic == nil, field.title == field.facet.title, let record = (sources.first ?? results.first)?.faceted {
       marked.needsName = !type(of: record).fieldNames.isEmpty && !type(of: record).fieldNames.contains(field.name)
     }
     guard kind != .changed, others.count == 1, others[0].fields.count <= Self.mostSearchedFields else { return marked }
