@@ -1,6 +1,6 @@
 @_exported import FerryCalendar
 @_spi(Plugins) import FerryKit
-@_exported import FerryVCard
+@_spi(Plugins) @_exported import FerryVCard
 
 /// Makes a yearly event of each contact's birthday, anniversary and other dates.
 public struct BirthdaysPlugin: Plugin {

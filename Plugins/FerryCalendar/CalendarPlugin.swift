@@ -59,7 +59,7 @@ public struct CalendarPlugin: Plugin {
   }
 }
 
-extension CalendarEvent: ItemReading, ItemWriting {
+@_spi(Plugins) extension CalendarEvent: ItemReading, ItemWriting {
   /// Read iCalendar and jCal.
   public static var readers: [Reader<CalendarEvent>] {
     [

@@ -1,5 +1,5 @@
 import FerryKit
-@_exported import FerryPlaces
+@_spi(Plugins) @_exported import FerryPlaces
 
 extension ContentType {
   /// Google's Timeline, or Location History, in any of the shapes in which it is exported.
@@ -12,9 +12,9 @@ extension ContentType {
 
 extension Facet {
   /// What a Timeline has besides its visits and its movement, such as Google's guesses and the networks that a phone saw.
-  public static let timelineDetails: Facet = Facet("timeline.details", title: "other details of the Timeline")
+  static let timelineDetails: Facet = Facet("timeline.details", title: "other details of the Timeline")
   /// The files of an export that are no activities, such as a profile or all-day monitoring.
-  public static let exportExtras: Facet = Facet(
+  static let exportExtras: Facet = Facet(
     "export.extras", counting: Noun("other file of the export", plural: "other files of the export"))
 }
 

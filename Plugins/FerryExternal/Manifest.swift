@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// A plugin manifest of format version 1. Keys that it does not know are ignored.
 struct Manifest: Decodable, Sendable {

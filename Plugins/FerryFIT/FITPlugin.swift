@@ -9,9 +9,9 @@ extension ContentType {
 
 extension Facet {
   /// The messages and fields of a FIT file that a place has no room for, such as devices and developer fields.
-  public static let fitMessages: Facet = Facet("fit.messages", title: "other FIT messages")
+  static let fitMessages: Facet = Facet("fit.messages", title: "other FIT messages")
   /// A FIT file's header and checksum, in a report of what was repaired.
-  public static let fitStructure: Facet = Facet("fit.structure", title: "the FIT file's structure")
+  @_spi(Plugins) public static let fitStructure: Facet = Facet("fit.structure", title: "the FIT file's structure")
 }
 
 /// Reads and writes FIT: activities with their laps, courses with their course points, and saved locations.

@@ -2,7 +2,7 @@ import Ferry
 
 extension Facet {
   /// XML comments and processing instructions.
-  public static let gpxXMLComments: Facet = Facet("gpx.xml-comments", title: "XML comments")
+  @_spi(Plugins) public static let gpxXMLComments: Facet = Facet("gpx.xml-comments", title: "XML comments")
   /// Numbers and times that GPX does not allow, in a report of what was repaired or left out.
-  public static let gpxValues: Facet = Facet("gpx.values", title: "invalid values")
+  @_spi(Plugins) public static let gpxValues: Facet = Facet("gpx.values", title: "invalid values")
 }

@@ -1,7 +1,7 @@
 @_spi(Plugins) import FerryKit
 @_exported import FerryPlaces
 @_exported import FerryXML
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 /// The namespace of the GPX model. ``GPX/Document`` is a whole file; ``GPX/Record`` is what streams.
 public enum GPX {
@@ -78,7 +78,7 @@ extension FormatOption<Bool> {
 
 extension Detector {
   /// Knows GPX and its versions. It is also of use to a format that has GPX files inside it.
-  public static let gpx: Detector = Detector([.gpx, .gpx10, .gpx11]) { sample in
+  @_spi(Plugins) public static let gpx: Detector = Detector([.gpx, .gpx10, .gpx11]) { sample in
     guard let root = XMLFormat.gpx.rootAttributes(in: sample) else { return nil }
     switch GPX.Version(namespace: root["xmlns"] ?? "", attribute: root["version"]) {
     case .gpx10: return .gpx10

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Reads a file a feature at a time.
 enum CollectionReader {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 @_spi(Plugins) import FerryPlaces
 
 /// Writes places as a feature collection or as a bare sequence, a feature to a line.
@@ -9,7 +9,6 @@ final class CollectionWriter: OriginalWriter {
   private let sink: ByteSink
   private var json: JSONWriter
   let context: HandlerContext
-  var heldDoubts: Doubts = Doubts()
   private var isStarted: Bool = false
   /// The members of the collections that were read, which follow the features.
   private var members: [JSONValue.Member] = []

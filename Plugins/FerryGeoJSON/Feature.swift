@@ -212,9 +212,4 @@ extension JSONValue {
   }
 
   fileprivate var textUnlessNull: String? { if case .null = self { nil } else { text } }
-
-  /// Some programs put a position's numbers into strings.
-  fileprivate var numberValue: Double? {
-    if case .number(let number) = self { number.value } else { string?.numberValue }
-  }
 }

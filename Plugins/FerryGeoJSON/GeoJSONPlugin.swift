@@ -21,7 +21,7 @@ extension ContentType {
 
 extension Facet {
   /// The members of GeoJSON objects that are neither geometry nor properties, and numbers after a position's third.
-  public static let geoJSONMembers: Facet = Facet("geojson.members", title: "foreign members")
+  static let geoJSONMembers: Facet = Facet("geojson.members", title: "foreign members")
 }
 
 /// Reads and writes GeoJSON.

@@ -1,4 +1,5 @@
 import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 // GeoJSON draws an edge straight across the map, so RFC 7946 has one that takes the short way over 180° cut there.
 extension Place.Shape {

@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryGPX
 @_spi(Plugins) import FerryKit
-import FerryText
+@_spi(Plugins) import FerryText
 @_spi(Plugins) import FerryXMLKit
 
 extension Converter<Gist, Geocache> {

@@ -55,7 +55,7 @@ public struct GeocachePlugin: Plugin {
   }
 }
 
-extension Geocache: ItemReading, ItemWriting {
+@_spi(Plugins) extension Geocache: ItemReading, ItemWriting {
   /// Read the keyed archive, LOC, and a PNG image, which names the cache after its file.
   public static var readers: [Reader<Geocache>] {
     [

@@ -37,7 +37,7 @@ struct FileLinks {
       look(at: Markup(uses.elements.map(Markup.Node.element)))
     case .markup(let markup):
       let style = markup.elements.first { SharedElements.names.contains($0.name.local) }
-      if let id = style?.attributes.first(where: { $0.name.local == "id" })?.value {
+      if let id = style?[local: "id"] {
         styles[id] = markup
       } else {
         look(at: markup)

@@ -13,15 +13,15 @@ extension ContentType {
 
 extension Facet {
   /// Styles, and how descriptions are formatted.
-  public static let kmlStyles: Facet = Facet("kml.styles", title: "styles")
+  static let kmlStyles: Facet = Facet("kml.styles", title: "styles")
   /// Overlays, tours, models and links to other files.
-  public static let kmlOverlays: Facet = Facet("kml.overlays", title: "overlays")
+  static let kmlOverlays: Facet = Facet("kml.overlays", title: "overlays")
   /// Folders in which no place stands.
-  public static let kmlEmptyFolders: Facet = Facet("kml.empty-folders", title: "empty folders")
+  static let kmlEmptyFolders: Facet = Facet("kml.empty-folders", title: "empty folders")
   /// All else that a KML file has and a place does not, such as views and what a document says of itself.
-  public static let kmlOther: Facet = Facet("kml.other", title: "other KML elements")
+  static let kmlOther: Facet = Facet("kml.other", title: "other KML elements")
   /// The pictures and other files in a KMZ archive.
-  public static let kmzFiles: Facet = Facet("kml.files", title: "pictures and other files")
+  static let kmzFiles: Facet = Facet("kml.files", title: "pictures and other files")
 }
 
 /// Reads and writes KML and KMZ. It never fetches what a file links to.

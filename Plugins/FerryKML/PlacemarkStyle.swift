@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 import FerryXMLKit
 
 /// The colours and the width that a KML style has in common with a place's properties.

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// What stands above a map: its title, and the totals of its places.
 struct Caption {

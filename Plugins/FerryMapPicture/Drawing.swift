@@ -1,4 +1,5 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 #if canImport(Darwin)
   import Darwin
@@ -37,7 +38,6 @@ struct Drawing {
 
   /// The projection has no room for the poles.
   private static let mostLatitude: Double = 85
-  private static let earthRadius: Double = 6_371_008.8
 
   private(set) var dots: [Dot] = []
   private(set) var lines: [Line] = []
@@ -45,7 +45,7 @@ struct Drawing {
   private var colourCount: Int = 0
 
   /// How many metres one unit is at a height of the map.
-  static func metresPerUnit(atY y: Double) -> Double { earthRadius / cosh(y) }
+  static func metresPerUnit(atY y: Double) -> Double { GreatCircle.earthRadius / cosh(y) }
 
   mutating func add(_ place: Place, from location: Location) {
     var anchors: [Point] = []

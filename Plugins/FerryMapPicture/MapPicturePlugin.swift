@@ -1,4 +1,4 @@
-@_exported import FerryPlaces
+@_spi(Plugins) @_exported import FerryPlaces
 
 /// Draws places as an SVG map, with a title, totals, names, a scale bar, and the elevation profile of the lines that have one.
 public struct MapPicturePlugin: Plugin {

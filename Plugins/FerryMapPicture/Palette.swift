@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// The colours of lines that have none of their own.
 enum Palette {

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 
 /// What a column holds, by its heading.
 struct Heading {

@@ -9,7 +9,6 @@ final class PlaceTableWriter: OriginalWriter {
 
   private let sink: ByteSink
   let context: HandlerContext
-  var heldDoubts: Doubts = Doubts()
   private let table: TableWriter
   private let positionColumns: (latitude: Int, longitude: Int)
   private var mirror: OwnPlaceRows?

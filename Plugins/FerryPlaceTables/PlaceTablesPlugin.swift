@@ -10,7 +10,7 @@ extension ContentType {
 
 extension Facet {
   /// What a table has outside its columns: rows above the header, and cells beyond it.
-  public static let placeTableMargins: Facet = Facet("csv.margins", title: "cells outside the columns")
+  static let placeTableMargins: Facet = Facet("csv.margins", title: "cells outside the columns")
 }
 
 /// Reads and writes CSV and TSV of places, tracks and caches.

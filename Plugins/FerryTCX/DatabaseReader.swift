@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 @_spi(Plugins) import FerryXMLKit
 
 /// Reads a file an activity or a course at a time.

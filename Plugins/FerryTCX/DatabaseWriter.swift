@@ -5,7 +5,6 @@ import FerryKit
 /// Writes places as one file.
 final class DatabaseWriter: OriginalWriter {
   let context: HandlerContext
-  var heldDoubts: Doubts = Doubts()
   private let sections: Sections
   private let keys: UniqueKeys = UniqueKeys()
   private let assembler: ActivityAssembler
@@ -57,7 +56,7 @@ final class DatabaseWriter: OriginalWriter {
       open = (source, (open?.legs ?? []) + [(index, place, context.location)])
       guard open?.legs.count == source.legCount else { return .held }
       // The last leg's doubts go the way of the others'.
-      heldDoubts.add(context.takeDoubts())
+      context.holdDoubts()
       try closeElement()
     }
     return .written

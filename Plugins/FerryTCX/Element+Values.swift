@@ -1,5 +1,5 @@
 @_spi(Plugins) import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 extension Markup.Element {
   /// The children of TCX's elements in the order of its schemas. No two elements disagree on one.
@@ -27,8 +27,6 @@ extension Markup.Element {
     set(position?.longitude.decimalText, at: ["\(name)/LongitudeDegrees"])
   }
 
-  func hasChild(_ name: String) -> Bool { has([name]) }
-
   /// Changes each child of a name, and takes out those for which `change` returns `false`.
   mutating func changeChildren(named name: String, _ change: (inout Markup.Element) -> Bool) {
     children = children.compactMap { node in
@@ -54,7 +52,7 @@ extension Markup.Element {
       text = value ?? ""
       return
     }
-    if value != nil, !hasChild(step) {
+    if value != nil, child(step) == nil {
       insert(
         Markup.Element(
           isExtension ? Markup.Name(step, namespace: TCX.extensionNamespace, prefix: "ns3") : Markup.Name(step)))

@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryKit
 @_spi(Plugins) import FerryPlaces
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 /// An activity or a course as its file had it, in which an edit of its place replaces only what has changed.
 struct LegPatch {
@@ -73,7 +73,7 @@ struct LegPatch {
       let sport = new[property: "type"].map(DeviceActivity.sport)
       leg[attribute: "Sport"] = TCX.sports.first { $0.value == sport }?.key ?? "Other"
     }
-    guard leg.hasChild("Id"), let start = new.laps.first?.start, start != old.laps.first?.start else { return }
+    guard leg.child("Id") != nil, let start = new.laps.first?.start, start != old.laps.first?.start else { return }
     leg.set(keys.id(ofActivityAt: start, zoneOffset: new.activity.zoneOffset), at: ["Id"])
   }
 
@@ -105,8 +105,8 @@ struct LegPatch {
 
   private func follow(cut lap: inout Markup.Element, isFirst: Bool, isLast: Bool) {
     let positions = new.runs.lazy.flatMap(\.coordinates).compactMap(\.self)
-    if isFirst, lap.hasChild("BeginPosition") { lap.set(positions.first, at: "BeginPosition") }
-    if isLast, lap.hasChild("EndPosition") { lap.set(positions.last, at: "EndPosition") }
+    if isFirst, lap.child("BeginPosition") != nil { lap.set(positions.first, at: "BeginPosition") }
+    if isLast, lap.child("EndPosition") != nil { lap.set(positions.last, at: "EndPosition") }
     let whole = lap
     lap.set(String?.none, at: Self.otherTotals)
     guard lap != whole else { return }
@@ -128,7 +128,7 @@ struct LegPatch {
 
   /// - Returns: `false` if all its points have gone.
   private mutating func patch(track: inout Markup.Element) -> Bool {
-    let hadPoints = track.hasChild("Trackpoint")
+    let hadPoints = track.child("Trackpoint") != nil
     track.changeChildren(named: "Trackpoint") { point in
       defer { pointCount += 1 }
       guard let change = points[pointCount] else { return false }
@@ -139,7 +139,7 @@ struct LegPatch {
       }
       return true
     }
-    return !hadPoints || track.hasChild("Trackpoint")
+    return !hadPoints || track.child("Trackpoint") != nil
   }
 
   private func patchCoursePoints(of course: inout Markup.Element) {
@@ -147,7 +147,7 @@ struct LegPatch {
     var origin = 0
     course.changeChildren(named: "CoursePoint") { element in
       // One without a position was not read as a child.
-      guard element.hasChild("Position"), origin < old.children.count else { return true }
+      guard element.child("Position") != nil, origin < old.children.count else { return true }
       defer { origin += 1 }
       guard let point = children[origin] else { return false }
       let before = old.children[origin]

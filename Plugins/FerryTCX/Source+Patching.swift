@@ -1,5 +1,5 @@
-import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXMLKit
 
 extension TCX.Source {
   /// The element with the edits of its legs, unless it cannot become them. This reports whatever will not read back.

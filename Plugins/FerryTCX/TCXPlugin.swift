@@ -11,7 +11,7 @@ extension ContentType {
 
 extension Facet {
   /// What a TCX file has and a place does not, such as its device, workouts and further sums of laps.
-  public static let tcxDetails: Facet = Facet("tcx.details", title: "other TCX elements")
+  static let tcxDetails: Facet = Facet("tcx.details", title: "other TCX elements")
 }
 
 /// Reads and writes TCX: activities with their laps, and courses with their course points.

@@ -13,7 +13,7 @@ extension Gist {
   /// - Parameters:
   ///   - inMinutes: Whether to give the position in degrees and minutes. Where those round, decimal degrees follow.
   ///   - context: Where to report characters that text cannot show.
-  public func text(inMinutes: Bool = false, reportingTo context: HandlerContext) -> String {
+  @_spi(Plugins) public func text(inMinutes: Bool = false, reportingTo context: HandlerContext) -> String {
     var gist = Gist(
       name: context.trimming(name, of: .name), summary: context.trimming(summary, of: .summary),
       coordinate: coordinate, link: link)

@@ -11,7 +11,7 @@ public struct TextPlugin: Plugin {
   /// Reads a gist for each place in plain text. Lines that are no name, position or link become its summary.
   ///
   /// A plugin that understands more of a text, such as phone numbers, can start from this.
-  public static let reader: Reader<Gist> = Reader(
+  @_spi(Plugins) public static let reader: Reader<Gist> = Reader(
     .plainText, keeps: [.name, .summary, .coordinate, .link], stream: read)
 
   @Sendable private static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Gist) throws -> Void)

@@ -9,7 +9,7 @@ extension ContentType {
 
 extension Facet {
   /// The comment lines of a URI list.
-  public static let uriListComments: Facet = Facet("uri-list.comments", title: "comment lines")
+  static let uriListComments: Facet = Facet("uri-list.comments", title: "comment lines")
 }
 
 extension Reader<URL> {

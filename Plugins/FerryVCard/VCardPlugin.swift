@@ -66,7 +66,7 @@ public struct VCardPlugin: Plugin {
   }
 }
 
-extension Contact: ItemReading, ItemWriting {
+@_spi(Plugins) extension Contact: ItemReading, ItemWriting {
   /// Read vCard of any version, and jCard.
   public static var readers: [Reader<Contact>] {
     [

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// The bounds of a sheet, and the names of its columns.
 enum Grid {

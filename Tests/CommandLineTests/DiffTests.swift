@@ -64,7 +64,7 @@ struct DiffTests: ToolSuite {
     ),
     (
       "dn: cn=Ann\nobjectClass: person\ncn: Ann\nuserPassword: one\n",
-      "dn: cn=Ann\nobjectClass: person\ncn: Ann\nuserPassword: two\n", "ldif", "'userPassword': changed"
+      "dn: cn=Ann\nobjectClass: person\ncn: Ann\nuserPassword: two\n", "ldif", "passwords: changed"
     ),
     (
       "name,lat,lon,id\nA,1,2,0.12345678901234567891\n", "name,lat,lon,id\nA,1,2,0.12345678901234567892\n", "csv",

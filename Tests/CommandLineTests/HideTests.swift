@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryBasics
 import FerryStandard
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 import TestSupport
 import Testing
 

@@ -1,5 +1,5 @@
 import FerryStandard
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 import TestSupport
 import Testing
 

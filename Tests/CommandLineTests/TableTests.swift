@@ -90,6 +90,25 @@ struct TableTests: ToolSuite {
     #expect(try scratch.read("out.ldif") == entry + repeats.joined() + "title: Cox\n\n")
   }
 
+  @Test(arguments: [
+    ("dn: uid=ann,dc=example\nobjectclass: inetOrgPerson\n", "--edit drop=phone", "dropped 'dn' and 'objectClass'"),
+    ("dn: uid=ann,dc=example\nobjectclass: inetOrgPerson\n", "--edit keep=name", "dropped 'dn' and 'objectClass'"),
+    ("dn: uid=ann,ou=old\nobjectclass: person\n", "--unique", "dropped 'dn' (@a.ldif:7"),
+  ])
+  func anEntryThatLosesItsPlaceInTheDirectorySaysSo(start: String, flags: String, loss: String) async throws {
+    let values = "cn: Ann\nmail: a@example.org\nmobile: 555 0100\n"
+    try scratch.write("dn: uid=ann,dc=example\nobjectclass: person\n" + values + "\n" + start + values, to: "a.ldif")
+    let run = await ferry("convert @a.ldif \(flags) --to ldif")
+    #expect(run.error.contains(loss), "\(run.error)")
+  }
+
+  @Test func anEntryThatGetsItsNameAndClassesAgainLosesNothing() async throws {
+    try scratch.write("BEGIN:VCARD\nVERSION:3.0\nFN:Ann\nTEL;TYPE=cell:555 0100\nEND:VCARD\n", to: "a.vcf")
+    #expect(await ferry("convert @a.vcf -o @a.ldif").status == 0)
+    let run = await ferry("convert @a.ldif --edit drop=phone --strict --to ldif")
+    #expect(run.status == 0, "\(run.error)")
+  }
+
   @Test func whatAMergedEntryHasNoRoomForIsNamed() async throws {
     let entry = "dn: cn=Ann\nobjectclass: person\ncn: Ann\nmail: a@example.org\n"
     try scratch.write(entry + "mail: b@example.org\nmail: c@example.org\n", to: "a.ldif")

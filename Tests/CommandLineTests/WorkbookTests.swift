@@ -1,7 +1,7 @@
 import FerryKit
 import FerryStandard
 import FerryWorkbooks
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 import TestSupport
 import Testing
 

@@ -110,16 +110,9 @@ struct LossTests {
     let error = #expect(throws: TransferError.self) { try Resolver(plugins: [rival("b", "x"), rival("a", "y")]) }
     #expect(
       error?.description == """
-        Int -> com.adobe.pdf is handled more than once, by 'a' and 'b' (only one may add it; another may replace it); \
+        Int -> com.adobe.pdf is handled more than once, by 'a' and 'b'; \
         org.example.a is declared differently by 'a' and 'b'
         """)
-  }
-
-  @Test func replacesAHandlerOnlyWhenTold() async throws {
-    let plugin = AdHocPlugin {
-      $0.replace(Writer<String>(.plainText, keeps: .everything) { Data($0.uppercased().utf8) })
-    }
-    #expect(try await Resolver(plugins: [plugin]).data(from: ItemProvider("a"), as: .plainText).value.text == "A")
   }
 
   @Test func reportsTheKeysThatACodableTypeLacks() async throws {

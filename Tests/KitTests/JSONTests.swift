@@ -1,3 +1,4 @@
+@_spi(Plugins) import FerryKit
 import Testing
 
 struct JSONTests {

@@ -1,4 +1,4 @@
-@_exported import Ferry
+@_spi(Plugins) @_exported import Ferry
 
 /// A file under Tests/Fixtures.
 package func fixture(_ path: String) -> URL {

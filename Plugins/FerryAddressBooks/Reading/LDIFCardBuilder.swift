@@ -62,12 +62,15 @@ struct LDIFCardBuilder {
   private func mayGoOnCard(_ attribute: Attribute) -> Bool {
     let isSecret = LDIFWords.isSecret(attribute.name)
     guard isSecret || attribute.isReference else { return true }
+    let name = attribute.name
     if isSecret {
-      let field = RecordField(attribute.name, .contactOther, .text(""), title: "passwords")
-      context.report(.dropped, field, "a password goes on no card")
+      // No message shows bytes.
+      let secret = RecordField.Value.bytes(attribute.data ?? Data(attribute.value.utf8))
+      context.report(
+        .dropped, RecordField(name, .contactOther, secret, title: "passwords"), "a password goes on no card")
     } else {
-      let detail = "'\(attribute.name.excerpt)' points to \(attribute.value.excerpt), which is never fetched"
-      context.report(.dropped, .contactOther, detail)
+      let field = RecordField(name, .contactOther, .text(attribute.value), title: "'\(name.excerpt)'")
+      context.report(.dropped, field, "it points to \(attribute.value.excerpt), which is never fetched")
     }
     return false
   }

@@ -46,14 +46,30 @@ struct LDIFEntry: Sendable {
   /// Its kinds in lower case, but for the one that every entry has.
   var classes: [String] { values(of: "objectclass").map(\.asciiLowercased).filter { $0 != "top" } }
 
-  /// Reports its name, its classes and the like. A secret stands as bytes, which no message shows.
-  func reportWhatGoesOnNoCard(to context: HandlerContext) {
-    for attribute in attributes where attribute.goesOnNoCard {
-      let text = attribute.text ?? attribute.data?.base64EncodedString() ?? ""
-      let value: RecordField.Value = LDIFWords.isSecret(attribute.name) ? .bytes(Data(text.utf8)) : .text(text)
-      context.report(
-        .dropped, RecordField(attribute.name, .contactOther, value, title: "'\(attribute.name.excerpt)'"), "")
+  /// The name that Thunderbird gives a card's entry.
+  static func name(for card: Contact) -> String {
+    let email = card.kind == .group ? nil : card.emails.first?.value
+    let parts = [("cn", card.displayName?.nonBlank), ("mail", email)]
+    return parts.compactMap { key, value in value.map { "\(key)=\($0.escapedForDirectory)" } }.joined(separator: ",")
+  }
+
+  /// The classes that Thunderbird gives a card's entry.
+  static func classes(for card: Contact) -> [String] {
+    if card.kind == .group { return ["top", "groupOfNames"] }
+    return ["top", "person", "organizationalPerson", "inetOrgPerson", "mozillaAbPersonAlpha"]
+  }
+
+  /// What it says of its place in the directory, and a new entry for its card would not.
+  func directoryFields(beyond card: Contact) -> [RecordField] {
+    var fields: [RecordField] = []
+    if distinguishedName != Self.name(for: card) {
+      fields.add("dn", .contactOther, text: distinguishedName, title: "'dn'")
     }
+    let classes = values(of: "objectclass").map(\.asciiLowercased).sorted()
+    if !classes.isEmpty, classes != Self.classes(for: card).map(\.asciiLowercased).sorted() {
+      fields.add("objectClass", .contactOther, text: classes.joined(separator: ", "), title: "'objectClass'")
+    }
+    return fields
   }
 
   func values(of name: String) -> [String] {

@@ -26,9 +26,8 @@ struct LDIFReader {
   private var held: (card: Contact, entry: LDIFEntry, line: Int)?
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Contact) throws -> Void) throws {
-    let isRewriting = context.outputType == .ldif || context.comparesOneFormat
     var reader = LDIFReader(
-      context: context, isRewriting: isRewriting, builder: LDIFCardBuilder(context: context))
+      context: context, isRewriting: context.staysInFormat, builder: LDIFCardBuilder(context: context))
     do {
       try source.forEachLine(context) { try reader.take($0, emit) }
       try reader.endLine()
@@ -129,7 +128,11 @@ struct LDIFReader {
     while ready.entry.lines.last?.isEmpty == true { ready.entry.lines.removeLast() }
     ready.card.remember(ready.entry)
     context.location.line = ready.line
-    if context.comparesOneFormat { context.doubting { ready.entry.reportWhatGoesOnNoCard(to: context) } }
+    context.doubting {
+      for field in ready.entry.directoryFields(beyond: ready.card) {
+        context.report(.dropped, field, "the entry is not written as it was")
+      }
+    }
     try emit(ready.card)
   }
 }

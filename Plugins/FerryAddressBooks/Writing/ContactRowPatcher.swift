@@ -22,7 +22,7 @@ struct ContactRowPatcher {
   }
 
   /// The row of an edited card, if one can be made that says what Ferry's own layout would.
-  mutating func cells(of row: ContactRow, readAs old: Contact, editedTo edited: Contact) throws -> [String]? {
+  mutating func cells(of row: OriginalRow, readAs old: Contact, editedTo edited: Contact) throws -> [String]? {
     guard edited.version == .vCard3 else { return nil }
     let card = fittingNames(of: edited)
     let inPlace = patching(row.cells, from: old, to: card)
@@ -99,7 +99,7 @@ struct ContactRowPatcher {
     }
   }
 
-  private func reads(_ cells: [String], under columns: [Column], like row: ContactRow, as card: Contact) -> Bool {
+  private func reads(_ cells: [String], under columns: [Column], like row: OriginalRow, as card: Contact) -> Bool {
     var reader = CardBuilder(columns, context.muted)
     reader.spelling = row.spelling
     return texts(of: reader.card(of: cells), in: .plain) == texts(of: card, in: .plain)

@@ -15,7 +15,6 @@ final class ContactTableWriter: OriginalWriter {
 
   private let layout: Layout
   let context: HandlerContext
-  var heldDoubts: Doubts = Doubts()
   private let table: TableWriter
   private let hasFullName: Bool
   private var fitter: RowFitter
@@ -50,13 +49,16 @@ final class ContactTableWriter: OriginalWriter {
     }
   }
 
-  func screen(_ row: ContactRow, asRead: Contact, for areas: [HiddenArea]) -> Contact? {
+  func screen(_ row: OriginalRow, asRead: Contact, for areas: [HiddenArea]) -> Contact? {
+    guard !areas.areMentioned(in: row.table.head.headings) else { return nil }
+    var screened = row
+    for index in areas.giveaways(among: row.cells) { screened.cells[index] = "" }
     var card = asRead
-    card.remember(row.screened(for: areas))
+    card.remember(screened)
     return card
   }
 
-  func write(_ row: ContactRow, of card: Contact, editedFrom asRead: Contact?) throws -> OriginalOutcome {
+  func write(_ row: OriginalRow, of card: Contact, editedFrom asRead: Contact?) throws -> OriginalOutcome {
     if isEmpty { mirror = try OwnContactRows(of: row.table, context) }
     isEmpty = false
     return try mirror?.add(row, of: card, editedFrom: asRead) == true ? .held : .givenUp

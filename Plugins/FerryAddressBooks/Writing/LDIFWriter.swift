@@ -5,14 +5,10 @@
 final class LDIFWriter: OriginalWriter {
   private static let jpegSignature: [UInt8] = [0xFF, 0xD8, 0xFF]
   private static let lineLength: Int = 76
-  private static let personClasses: [String] = [
-    "top", "person", "organizationalPerson", "inetOrgPerson", "mozillaAbPersonAlpha",
-  ]
   private static let attributeNames: [String] = Vocabulary.attributes.map { String($0.key.prefix { $0 != "/" }) }
 
   private let sink: ByteSink
   let context: HandlerContext
-  var heldDoubts: Doubts = Doubts()
   private var fitter: RowFitter
   private var isAtStart: Bool = true
   /// The distinguished name of each person, under the URIs by which a group may know them.
@@ -55,15 +51,10 @@ final class LDIFWriter: OriginalWriter {
   private func writeEntry(of card: Contact) throws {
     let isGroup = card.kind == .group
     let attributes = try Self.attributes(of: card, using: &fitter)
-    let email = isGroup ? nil : card.emails.first?.value
-    let parts = [("cn", card.displayName?.nonBlank), ("mail", email)]
-    let name = parts.compactMap { key, value in value.map { "\(key)=\($0.escapedForDirectory)" } }.joined(
-      separator: ",")
+    let name = LDIFEntry.name(for: card)
     if name.isEmpty { context.report(.invented, .name, "an entry needs one") }
     var entry = Self.line("dn", name.nonBlank ?? "cn=")
-    for objectClass in isGroup ? ["top", "groupOfNames"] : Self.personClasses {
-      entry += Self.line("objectclass", objectClass)
-    }
+    for objectClass in LDIFEntry.classes(for: card) { entry += Self.line("objectclass", objectClass) }
     for attribute in attributes { entry += Self.line(attribute) }
     guard !isGroup else { return groups.append((entry, card.members, context.location)) }
     note(name, of: card)

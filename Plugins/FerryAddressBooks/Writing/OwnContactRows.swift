@@ -2,7 +2,7 @@
 
 /// Puts the rows of one table's contacts into its mirror, with their edits.
 final class OwnContactRows {
-  private let table: ContactRow.Table
+  private let table: OriginalRow.Table
   private let audience: Layout.Audience
   private let context: HandlerContext
   private let mirror: TableMirror
@@ -10,7 +10,7 @@ final class OwnContactRows {
   private var spelling: TableSpelling?
 
   /// - Returns: `nil` if the caller has asked for another layout than the table's.
-  init?(of table: ContactRow.Table, _ context: HandlerContext) throws {
+  init?(of table: OriginalRow.Table, _ context: HandlerContext) throws {
     let output = context.outputType ?? context.type
     guard !context.isMerging, !output.conforms(to: .contactsCSV) || output == table.type else { return nil }
     // An importer's table is none with tabs.
@@ -20,17 +20,18 @@ final class OwnContactRows {
     // Google's and Outlook's own tables go back to their importers, unless they become a workbook.
     audience = output.conforms(to: .text) ? Layout(for: table.type).audience : .spreadsheet
     mirror = try TableMirror(of: table.head, context)
-    patcher = ContactRowPatcher(table.columns, mayAddColumns: Layout(for: table.type).audience != .importer, context)
+    let mayAddColumns = Layout(for: table.type).audience != .importer
+    patcher = ContactRowPatcher(Vocabulary.columns(of: table.headings), mayAddColumns: mayAddColumns, context)
   }
 
   /// Adds the row that a card had, with any edit.
   ///
   /// - Returns: `false` if it is not of this table, or does not fit its layout any longer.
-  func add(_ row: ContactRow, of card: Contact, editedFrom asRead: Contact?) throws -> Bool {
+  func add(_ row: OriginalRow, of card: Contact, editedFrom asRead: Contact?) throws -> Bool {
     guard row.table === table else { return false }
     spelling = row.spelling
     // Cells beyond the header must not come to stand under an added one.
-    if row.cells.count > table.columns.count, row.cells[table.columns.count...].contains(where: { !$0.isEmpty }) {
+    if row.cells.count > table.headings.count, row.cells[table.headings.count...].contains(where: { !$0.isEmpty }) {
       guard patcher.forgoAddingColumns() else { return false }
     }
     guard let cells = try asRead.map({ try patcher.cells(of: row, readAs: $0, editedTo: card) }) ?? row.cells else {
@@ -42,7 +43,7 @@ final class OwnContactRows {
   }
 
   func write(to output: ByteSink) throws {
-    let added = patcher.columns.dropFirst(table.columns.count).map(\.heading)
+    let added = patcher.columns.dropFirst(table.headings.count).map(\.heading)
     try mirror.write(below: [table.head.headings.map(\.unguarded) + added], to: output)
   }
 

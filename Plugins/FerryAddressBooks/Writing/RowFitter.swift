@@ -85,7 +85,7 @@ struct RowFitter {
 }
 
 /// A card whose parameters are compared too.
-private struct DetailedCard: FacetedRecord {
+private struct DetailedCard: DetailedRecord {
   private static let spellingEndings: [String] = PropertyUse.spellingParameters.map { "." + $0 }
 
   let fields: [RecordField]

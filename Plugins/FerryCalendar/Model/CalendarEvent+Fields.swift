@@ -1,5 +1,7 @@
 @_spi(Plugins) import FerryKit
 
+@_spi(Plugins) extension CalendarEvent: DetailedRecord {}
+
 extension CalendarEvent: FacetedRecord {
   /// The common facets but pictures, and those of calendars.
   public static let possibleFacets: Set<Facet> = [
@@ -14,7 +16,7 @@ extension CalendarEvent: FacetedRecord {
   ]
 
   /// Equal events have equal fields.
-  public static let equalityCoversFields: Bool = true
+  @_spi(Plugins) public static let equalityCoversFields: Bool = true
 
   /// The values of the event, and those of each changed occurrence, which belong to that.
   ///
@@ -40,7 +42,7 @@ extension CalendarEvent: FacetedRecord {
 
   /// The zones that times are spelled in, the definitions of zones, the times of export, all of older versions, and a
   /// status that a cancellation overrules.
-  public var formatDetails: [RecordField] {
+  @_spi(Plugins) public var formatDetails: [RecordField] {
     guard !isHeader else {
       let scale = main.properties.filter { $0.name == "CALSCALE" && $0.value.asciiUppercased != "GREGORIAN" }
       return scale.flatMap(Self.fields(ofCalendar:))
@@ -55,7 +57,7 @@ extension CalendarEvent: FacetedRecord {
   }
 
   /// How long it lasts, if it has a time of day.
-  public var derivedFields: [RecordField] {
+  @_spi(Plugins) public var derivedFields: [RecordField] {
     guard let first = Occurrence(of: main, in: self), !first.start.isDay else { return [] }
     return [RecordField("duration", .time, .number(Double(first.length.nominalSeconds)))]
   }
@@ -75,16 +77,16 @@ extension CalendarEvent: FacetedRecord {
   public var recordName: String? { title }
 
   /// The day on which it starts.
-  public var standInName: String? { start?.wallTime.day.description }
+  @_spi(Plugins) public var standInName: String? { start?.wallTime.day.description }
 
   /// Whether it is what a calendar says of itself, with the definitions of its zones.
   public var isHeader: Bool { components.first?.name == CalendarComponent.calendar }
 
   /// Each calendar stands by itself.
-  public var startsDocument: Bool { isHeader }
+  @_spi(Plugins) public var startsDocument: Bool { isHeader }
 
   /// An address or a status in lower case.
-  public static func meaning(of field: RecordField) -> String? {
+  @_spi(Plugins) public static func meaning(of field: RecordField) -> String? {
     switch field.name {
     case "attendee", "organizer", "status", "privacy": field.value.text?.asciiLowercased
     default: nil

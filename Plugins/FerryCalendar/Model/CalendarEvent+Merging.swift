@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryKit
 
-extension CalendarEvent: MergeableRecord {
+@_spi(Plugins) extension CalendarEvent: MergeableRecord {
   /// Its id and, since an import may give it another, its title with its time, its rule and its location.
   public var mergeKeys: [String] {
     guard !isHeader else { return [] }

@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryKit
 
-extension CalendarEvent: RedactableRecord, HideableRecord {
+@_spi(Plugins) extension CalendarEvent: RedactableRecord, HideableRecord {
   /// Takes out the properties and the parameters of the fields, in all of its components.
   ///
   /// When it takes place, and whether it is private or free time, stay unless they are dropped by name. It cannot be without its start.
@@ -32,12 +32,13 @@ extension CalendarEvent: RedactableRecord, HideableRecord {
       if places.contains(where: { fields.all[$0].name == "location" }) { hider.count("location") }
       return going + places
     }
+    event.original.revision.hiddenAreas.append(hider.area)
     return [event]
   }
 
   /// Takes out what the chosen fields of each component come from.
   private mutating func remove(_ choose: (CalendarComponent, ComponentFields) -> [Int]) {
-    let changed = components.map { component in
+    components = components.map { component in
       // The definitions of a calendar's zones are no fields.
       let zones = isHeader ? component.components : []
       var rest = CalendarComponent(
@@ -47,7 +48,6 @@ extension CalendarEvent: RedactableRecord, HideableRecord {
       rest.components += zones
       return rest
     }
-    if changed != components { components = changed }
   }
 }
 

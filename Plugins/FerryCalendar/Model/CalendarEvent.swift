@@ -20,7 +20,7 @@ public struct CalendarEvent: Hashable, Sendable {
   }
 
   /// The event itself, and one more component for each occurrence that was changed, in any order.
-  public var components: [CalendarComponent] { didSet { row.value = nil } }
+  public var components: [CalendarComponent]
 
   /// The zones that its times name, as its file has defined them.
   var zones: [String: EventZone] = [:]
@@ -28,8 +28,8 @@ public struct CalendarEvent: Hashable, Sendable {
   var isInCancellation: Bool = false
   /// For a header, whether another calendar stands before its own in their file.
   var followsCalendar: Bool = false
-  /// The row that it was, for as long as nothing has changed.
-  var row: Uncompared<EventRow?> = Uncompared(nil)
+  /// The row that it was, if it comes from a table.
+  @_spi(Plugins) public var original: Original<CalendarEvent> = Original()
 
   /// Makes an event. It gets an id from its content when it is written.
   ///
@@ -217,3 +217,5 @@ extension CalendarEvent.Person {
     return CalendarProperty(role.rawValue, parameters: name.map { [.init("CN", [$0])] } ?? [], value: address)
   }
 }
+
+@_spi(Plugins) extension CalendarEvent: RememberingRecord {}

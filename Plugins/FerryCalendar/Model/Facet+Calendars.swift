@@ -20,7 +20,7 @@ extension Facet {
   /// What a calendar says of itself, such as its name.
   public static let calendarDetails: Facet = Facet("calendar.details", title: "the calendar's own details")
   /// Lines and components that are ill-formed, in a report of what was repaired.
-  public static let calendarStructure: Facet = Facet("calendar.structure", title: "the calendar's structure")
+  static let calendarStructure: Facet = Facet("calendar.structure", title: "the calendar's structure")
 }
 
 extension CalendarProperty.Role {

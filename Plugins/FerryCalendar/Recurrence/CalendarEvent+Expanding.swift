@@ -20,7 +20,7 @@ extension RecordEdit {
   }
 }
 
-extension CalendarEvent: TimedRecord {
+@_spi(Plugins) extension CalendarEvent: TimedRecord {
   /// Whether one of its occurrences touches the window. A series whose rule Ferry cannot follow may, once it has started.
   public func takesPlace(in window: TimeWindow, _ context: HandlerContext) throws -> Bool {
     var window = window

@@ -3,7 +3,6 @@
 extension EventRowReader {
   /// The year from which on a year of two digits is counted.
   private static let earliestYear: Int = 1970
-  private static let secondsPerDay: Int = 86_400
   private static let rulesInWords: [RecurrenceRule.Frequency: [String]] = [
     .daily: ["daily", "every day", "täglich", "quotidien", "tous les jours", "diario", "cada día"],
     .weekly: ["weekly", "every week", "wöchentlich", "hebdomadaire", "chaque semaine", "semanal", "cada semana"],
@@ -40,7 +39,7 @@ extension EventRowReader {
       let end = lastDay.advanced(by: isExclusive ? 0 : 1)
       if component.name != CalendarComponent.toDo { add(.end, at: .day(end)) }
       // Any other length stays a text, since nothing says when it starts.
-      _ = takeLength { $0 == first.day.distance(to: end) * Self.secondsPerDay }
+      _ = takeLength { $0 == first.day.distance(to: end) * CalendarDay.secondsPerDay }
     } else if let last {
       let length = takeLength()
       let end = try end(last, like: endFrame, after: start)

@@ -1,23 +1,5 @@
 @_spi(Plugins) import FerryKit
 
-/// The row that an event was, which it remembers so that its table can be rewritten in its own layout.
-struct EventRow: Sendable {
-  /// What the rows of one table share.
-  final class Table: Sendable {
-    let head: TableHead
-    let columns: EventColumns
-
-    init(head: TableHead, columns: EventColumns) {
-      self.head = head
-      self.columns = columns
-    }
-  }
-
-  let table: Table
-  let cells: [String]
-  let spelling: TableSpelling
-}
-
 /// Reads an event from each row of a table. The rows of a series and of its changed occurrences become one.
 enum EventTableReader {
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (CalendarEvent) throws -> Void)
@@ -25,14 +7,10 @@ enum EventTableReader {
   {
     var table = try TableReader(source, context, wanting: "an event's date and its title", score: EventColumns.score)
     let columns = EventColumns(table.headings, firstRows: table.head.firstRows)
-    let origin = EventRow.Table(head: table.head, columns: columns)
+    let origin = OriginalRow.Table(table, type: context.type)
     let lengths = [columns[.hours], columns[.duration]].compactMap(\.self)
     try table.settle(TableSpelling.Columns(angles: lengths, dates: columns.dayColumns), usualOrder: columns.usualOrder)
-    for title in table.head.titleRows {
-      let text = title.joined(separator: " ").trimmed
-      context.report(
-        .dropped, RecordField("title", .eventOther, .text(text), title: "rows above the header"), text.excerpt)
-    }
+    table.reportTitles(under: .eventOther)
     var reader = EventRowReader(columns, context)
     var series = SeriesRows(isNeeded: columns[.replacedStart] != nil)
     while let cells = try table.nextRow() {
@@ -49,7 +27,7 @@ enum EventTableReader {
       }
       for zone in event.zones.values where !zone.isKnown { context.report(.approximated, .eventZone, zone.doubt) }
       for doubt in reader.doubts { context.doubting { context.report(.approximated, .time, doubt) } }
-      event.row.value = EventRow(table: origin, cells: cells, spelling: table.spelling)
+      event.remember(OriginalRow(cells, of: origin, spelling: table.spelling))
       if !series.holds(event, at: context.location.line) { try emit(event) }
     }
     for (event, line) in series.events {

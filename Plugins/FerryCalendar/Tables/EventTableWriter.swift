@@ -3,13 +3,11 @@
 /// Writes a row for each event, and one for each of its changed occurrences.
 ///
 /// The events of one table are written in that table's own layout, for as long as none has changed.
-final class EventTableWriter {
+final class EventTableWriter: OriginalWriter {
+  let context: HandlerContext
   private let sink: ByteSink
-  private let context: HandlerContext
-  /// What the reader has doubted of the rows that are written as they were.
-  private var heldDoubts: Doubts = Doubts()
   private var own: OwnEventRows?
-  private var mirror: (rows: TableMirror, model: EventRow)?
+  private var mirror: (rows: TableMirror, latest: OriginalRow)?
 
   private init(_ sink: ByteSink, _ context: HandlerContext) {
     self.sink = sink
@@ -21,34 +19,39 @@ final class EventTableWriter {
     return RecordSink(write: writer.write, finish: writer.finish)
   }
 
-  private func write(_ event: CalendarEvent) throws {
-    if own == nil, context.type != .eventsCSV, let row = event.row.value, row.table === mirror?.model.table ?? row.table
-    {
-      let rows = try mirror?.rows ?? TableMirror(of: row.table.head, context)
-      // The latest row knows the most of how the table is spelled.
-      mirror = (rows, row)
-      heldDoubts.add(context.takeDoubts())
-      return try rows.add(row.cells.map(\.guardedUnlessValue), for: row.cells)
-    }
-    try ownRows().write(event)
+  /// An event shows each cell of its row, so hiding has seen them all. Only the headings have to be looked at.
+  func screen(_ row: OriginalRow, asRead: CalendarEvent, for areas: [HiddenArea]) -> CalendarEvent? {
+    areas.areMentioned(in: row.table.head.headings) ? nil : asRead
   }
+
+  func write(_ row: OriginalRow, of _: CalendarEvent, editedFrom asRead: CalendarEvent?) throws -> OriginalOutcome {
+    let isOfOtherTable = mirror.map { $0.latest.table !== row.table } ?? false
+    guard asRead == nil, own == nil, context.type != .eventsCSV, !isOfOtherTable else { return .givenUp }
+    let rows = try mirror?.rows ?? TableMirror(of: row.table.head, context)
+    mirror = (rows, row)
+    try rows.add(row.cells.map(\.guardedUnlessValue), for: row.cells)
+    return .held
+  }
+
+  func writeAnew(_ event: CalendarEvent) throws { try ownRows().write(event) }
 
   private func ownRows() throws -> OwnEventRows {
     if let own { return own }
     let own = try OwnEventRows(sink, context)
     self.own = own
-    guard let (rows, model) = mirror.take() else { return own }
-    context.report(heldDoubts)
-    var reader = EventRowReader(model.table.columns, context)
-    reader.spelling = model.spelling
+    guard let (rows, latest) = mirror.take() else { return own }
+    releaseHeld(areWritten: false)
+    var reader = EventRowReader(EventColumns(latest.table.headings, firstRows: latest.table.head.firstRows), context)
+    // The latest row knows the most of how the table is spelled.
+    reader.spelling = latest.spelling
     try rows.replay { cells in try own.write(reader.event(of: cells)) }
     return own
   }
 
   private func finish() throws {
-    guard let (rows, model) = mirror else { return try ownRows().finish() }
+    guard let (rows, latest) = mirror else { return try ownRows().finish() }
     try sink.write([UInt8].utf8ByteOrderMark)
-    try rows.write(below: [model.table.head.headings], to: sink)
+    try rows.write(below: [latest.table.head.headings], to: sink)
   }
 }
 

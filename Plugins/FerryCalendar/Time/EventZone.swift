@@ -40,7 +40,7 @@ public final class EventZone: Hashable, Sendable {
   public var timeZone: TimeZone? { if case .system(let zone) = rules { zone } else { nil } }
 
   /// Whether it has rules. A time in a zone that has none is like a floating one.
-  public var isKnown: Bool { rules != .unknown }
+  var isKnown: Bool { rules != .unknown }
 
   /// Whether the names and the rules are equal.
   public static func == (left: EventZone, right: EventZone) -> Bool {

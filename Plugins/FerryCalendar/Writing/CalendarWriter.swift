@@ -48,7 +48,7 @@ struct CalendarWriter {
 
   private mutating func add(_ given: CalendarEvent) throws {
     // Times in an unknown zone are written as they were. What is in doubt about a table's cell stays so.
-    if given.row.value == nil, given.zones.values.contains(where: { !$0.isKnown }) { _ = context.takeDoubts() }
+    if given.original.isEmpty, given.zones.values.contains(where: { !$0.isKnown }) { context.dismissDoubts() }
     let isInOwnCalendar = !context.isMerging && calendar.isCancellation
     var event = calendar.adopting(isInOwnCalendar ? given : given.withCancellationStated, context)
     // What has no time of export is new to a calendar, and may come from cells that hold any character.

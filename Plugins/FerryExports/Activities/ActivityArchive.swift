@@ -33,12 +33,12 @@ enum ActivityArchive {
     let tableEntry = entries.first { ActivityTable.isTable($0.name.asciiLowercased) }
     if let tableEntry {
       context.location = tableEntry.location(in: archive)
-      try salvaging(context) { table = try ActivityTable(zip.source(of: tableEntry), context) }
+      try context.salvaging { table = try ActivityTable(zip.source(of: tableEntry), context) }
     }
     var titles = outerTitles
     for entry in entries where ActivityTitles.isList(entry.name.asciiLowercased) {
       context.location = entry.location(in: archive)
-      try salvaging(context) { try titles.read(zip.source(of: entry), context) }
+      try context.salvaging { try titles.read(zip.source(of: entry), context) }
     }
     for entry in entries where entry.name != tableEntry?.name && !ActivityTitles.isList(entry.name.asciiLowercased) {
       context.location = entry.location(in: archive)
@@ -46,7 +46,7 @@ enum ActivityArchive {
       let isActivity =
         activityEndings.contains(where: name.hasSuffix) && (tableEntry == nil || ActivityTable.isListed(name))
       let row = table?.takeRow(ofFile: name)
-      try salvaging(context) {
+      try context.salvaging {
         if name.hasSuffix(".zip"), depth < deepestArchive {
           return try read(zip.source(of: entry), depth: depth + 1, titles: titles, context)
         }
@@ -58,14 +58,5 @@ enum ActivityArchive {
     guard let tableEntry else { return }
     context.location = tableEntry.location(in: archive)
     table?.reportRest(to: context)
-  }
-
-  /// A damaged file stops no other, if the caller wants what is whole.
-  private static func salvaging(_ context: HandlerContext, _ read: () throws -> Void) throws {
-    do {
-      try read()
-    } catch let damage as TransferError where damage.code == .malformed {
-      try context.salvage(damage)
-    }
   }
 }

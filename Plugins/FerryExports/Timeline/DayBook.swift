@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// The points of a Timeline by their days and their devices. They wait on disk, since a file may come back to a day much later.
 final class DayBook {

@@ -67,9 +67,6 @@ extension JSONClaims {
 }
 
 extension JSONValue {
-  /// An iPhone's export has its numbers in quotes.
-  var numberValue: Double? { if case .number(let number) = self { number.value } else { string?.decimalValue } }
-
   /// `47.1°, 8.2°` or `geo:47.1,8.2`.
   fileprivate var position: Coordinate? {
     guard let (north, east) = string?.parted(at: ",") else { return nil }

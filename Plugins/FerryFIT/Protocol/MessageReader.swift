@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// Reads the messages of one file of a chain.
 struct MessageReader {

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// What people call the things in a file that Ferry does not interpret. It only chooses words: what it lacks is reported
 /// all the same.

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// The fields that the reader has not taken. Their values stay in the file's bytes until somebody asks for them.
 struct MessageRest {

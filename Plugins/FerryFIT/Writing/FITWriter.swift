@@ -36,7 +36,6 @@ final class FITWriter: OriginalWriter {
   }
 
   let context: HandlerContext
-  var heldDoubts: Doubts = Doubts()
   private let chain: Chain
   private let assembler: ActivityAssembler
   private var locationsHead: [UInt8]?

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 @_spi(Plugins) import FerryXML
 
 extension GPX {

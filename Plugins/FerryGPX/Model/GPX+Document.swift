@@ -37,7 +37,7 @@ extension GPX.Document: CustomReflectable {
   public var customMirror: Mirror { Mirror(self, children: ["records": records]) }
 }
 
-extension GPX.Document: FacetedRecord, ItemReading, ItemWriting {
+@_spi(Plugins) extension GPX.Document: FacetedRecord, ItemReading, ItemWriting {
   /// Those of its records.
   public static var possibleFacets: Set<Facet> { GPX.Record.possibleFacets }
   /// What any of its records holds.

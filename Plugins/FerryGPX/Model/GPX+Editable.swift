@@ -1,6 +1,6 @@
 import FerryKit
 
-extension GPX.Record: EditableRecord {
+@_spi(Plugins) extension GPX.Record: EditableRecord {
   /// Sets or removes `name`, `summary` or `link`, or moves the `position` of a waypoint.
   public mutating func setField(_ name: String, to value: RecordField.Value?) -> Bool {
     switch self {

@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryKit
 @_spi(Plugins) import FerryPlaces
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 extension GPX.Record {
   /// The fields of waypoints, routes and tracks, but for those of extensions.
@@ -27,7 +27,7 @@ extension GPX.Record {
   }
 
   /// The `distance`, `duration` and `climb` of a route or a track.
-  public var derivedFields: [RecordField] {
+  @_spi(Plugins) public var derivedFields: [RecordField] {
     if case .waypoint = self { return [] }
     var gauge = WayGauge()
     for run in points {
@@ -117,7 +117,7 @@ extension GPX.Record {
 
 extension GPX.Point {
   /// The point's values as a waypoint.
-  public var fields: [RecordField] {
+  @_spi(Plugins) public var fields: [RecordField] {
     var fields = content.fields
     let spelledPosition = [latitude, longitude].compactMap { $0?.description.nonBlank }.joined(separator: ", ")
     fields.add("position", .coordinate, coordinate?.fieldValue ?? spelledPosition.nonBlank.map { .text($0) })

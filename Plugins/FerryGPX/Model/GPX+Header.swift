@@ -1,5 +1,5 @@
 import Ferry
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 extension GPX {
   /// All of a file that is not a waypoint, a route or a track.

@@ -2,12 +2,12 @@ import Ferry
 
 // Waypoints, routes and tracks travel by themselves too, as the records that they would be in a file.
 
-extension GPX.Record: MergeableRecord {
+@_spi(Plugins) extension GPX.Record: MergeableRecord {
   /// Records are the same thing if they are equal.
   public typealias MergeKey = Self
 }
 
-extension GPX.Point: MergeableRecord {
+@_spi(Plugins) extension GPX.Point: MergeableRecord {
   /// Waypoints are the same thing if they are equal.
   public typealias MergeKey = Self
 
@@ -23,7 +23,7 @@ extension GPX.Point: MergeableRecord {
   public var recordName: String? { name }
 }
 
-extension GPX.Path: MergeableRecord {
+@_spi(Plugins) extension GPX.Path: MergeableRecord {
   /// Routes and tracks are the same thing if they are equal.
   public typealias MergeKey = Self
 

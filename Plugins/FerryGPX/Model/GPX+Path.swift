@@ -1,3 +1,4 @@
+@_spi(Plugins) import Ferry
 import FerryXML
 
 extension GPX {

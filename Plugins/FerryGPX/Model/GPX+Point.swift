@@ -1,4 +1,4 @@
-import FerryGist
+@_spi(Plugins) import FerryGist
 import FerryXML
 
 extension GPX {
@@ -140,7 +140,7 @@ extension GPX {
     }
 
     /// The facets that the point holds as a waypoint.
-    public var facets: Set<Facet> {
+    @_spi(Plugins) public var facets: Set<Facet> {
       var facets = content.facets
       if latitude?.description.isEmpty == false || longitude?.description.isEmpty == false {
         facets.insert(.coordinate)

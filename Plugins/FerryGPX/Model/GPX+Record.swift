@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension GPX {
   /// One piece of a GPX file, in the order in which a stream gives them.
@@ -14,6 +14,8 @@ extension GPX {
   }
 }
 
+@_spi(Plugins) extension GPX.Record: DetailedRecord {}
+
 extension GPX.Record: FacetedRecord {
   /// The common facets but for the image, and GPX's own.
   public static let possibleFacets: Set<Facet> = [
@@ -23,7 +25,7 @@ extension GPX.Record: FacetedRecord {
   ]
 
   /// Equal records have equal fields.
-  public static let equalityCoversFields: Bool = true
+  @_spi(Plugins) public static let equalityCoversFields: Bool = true
 
   /// The facets that the record holds. A route or a track stands at its start, and the rest of its points is `Facet.gpxPoints`.
   public var facets: Set<Facet> {
@@ -44,7 +46,7 @@ extension GPX.Record: FacetedRecord {
   public var recordName: String? { content?[.name] }
 
   /// The day on which a track starts, and its type.
-  public var standInName: String? {
+  @_spi(Plugins) public var standInName: String? {
     guard case .track(let track) = self, let start = points.joined().lazy.compactMap(\.time?.date).first else {
       return nil
     }
@@ -55,7 +57,9 @@ extension GPX.Record: FacetedRecord {
   public var isHeader: Bool { if case .header = self { true } else { false } }
 
   /// Whether this is the first header of its document.
-  public var startsDocument: Bool { if case .header(let header) = self { !header.isSupplement } else { false } }
+  @_spi(Plugins) public var startsDocument: Bool {
+    if case .header(let header) = self { !header.isSupplement } else { false }
+  }
 
   var content: Content? {
     switch self {
@@ -77,7 +81,7 @@ extension GPX.Record: FacetedRecord {
   }
 }
 
-extension GPX.Record: ItemReading, ItemWriting {
+@_spi(Plugins) extension GPX.Record: ItemReading, ItemWriting {
   /// Reads either version, repairing the damage that exporters cause.
   public static var readers: [Reader<GPX.Record>] { [Reader(.gpx, keeps: .everything, stream: FileColour.read)] }
 

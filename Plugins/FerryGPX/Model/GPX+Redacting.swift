@@ -4,7 +4,7 @@
 
 extension GPX.Record {
   /// Takes out the fields, with the extensions that repeat or sum up a reading which goes.
-  public mutating func removeFields(_ selection: FieldSelection, _ context: HandlerContext) -> Bool {
+  @_spi(Plugins) public mutating func removeFields(_ selection: FieldSelection, _ context: HandlerContext) -> Bool {
     let redaction = Redaction(of: fields, selection)
     switch self {
     case .header(var header):

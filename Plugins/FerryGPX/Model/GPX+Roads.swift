@@ -33,7 +33,7 @@ extension GPX.Route {
 
 extension Coordinate {
   fileprivate init?(_ element: Markup.Element) {
-    let angles = ["lat", "lon"].map { name in element.attributes.first { $0.name.local == name }?.value.numberValue }
+    let angles = ["lat", "lon"].map { element[local: $0]?.numberValue }
     self.init(latitude: angles[0] ?? .nan, longitude: angles[1] ?? .nan)
   }
 }

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension GPX {
   /// A time as the file spells it, so that it keeps its precision and its zone, or its lack of one.
@@ -21,7 +21,7 @@ extension GPX {
     public init(_ date: Date) { self.init(spelling: Timestamp.text(of: date)) }
 
     /// Makes a time in UTC, to the microsecond that a `Date` can hold.
-    public init(exactly date: Date) {
+    init(exactly date: Date) {
       let seconds = date.timeIntervalSince1970
       let isPlain = Self.plainSeconds.contains(seconds) && seconds == seconds.rounded()
       storage = isPlain ? .second(date) : .spelled(Timestamp.exactText(of: date))

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 import FerryXMLKit
 
 /// The extensions in which GPX files customarily have the colours of lines and of waypoints.

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryPlaces
 @_spi(Plugins) import FerryXMLKit
 
 extension GPX.Record {

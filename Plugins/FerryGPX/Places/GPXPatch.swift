@@ -32,7 +32,7 @@ extension Place {
 
 extension GPX.Point {
   /// The waypoint as `hide` leaves it in a GPX file, unless it lies in the area.
-  public func hiding(by hider: Hider) -> GPX.Point? {
+  @_spi(Plugins) public func hiding(by hider: Hider) -> GPX.Point? {
     let place = Place(viewing: .waypoint(self), hider.context.muted).hiding(by: hider).first
     guard case .waypoint(let point) = place?.patchedRecord(hider.context) else { return nil }
     return point

@@ -2,7 +2,7 @@ import Ferry
 
 extension GPX {
   /// Writes one GPX file, for a format that has such files inside it.
-  public final class FileWriter {
+  @_spi(Plugins) public final class FileWriter {
     private let writer: RecordWriter
 
     /// Starts a file, whose losses are reported to `context`.

@@ -1,4 +1,4 @@
-import FerryGPX
+@_spi(Plugins) import FerryGPX
 import FerryKit
 @_spi(Plugins) import FerryZipKit
 

@@ -8,106 +8,110 @@ enum LOC {
   static let facets: [Facet] = [
     .name, .summary, .coordinate, .link, .geocacheCode, .geocacheOwner, .geocacheContainer, .geocacheRatings,
   ]
-  static let fidelity: Fidelity = Fidelity(facets).risking(.summary, .geocacheOwner, .geocacheContainer).requiring(
-    .coordinate)
+  static let fidelity: Fidelity = Fidelity(facets).risking(.name, .summary, .geocacheOwner, .geocacheContainer)
+    .requiring(.coordinate)
 
   static let format: XMLFormat = XMLFormat(
     root: "loc", textElements: ["name", "link"], recordElements: ["waypoint"])
   private static let cacheType: String = "Geocache"
-  private static let ownAttributes: [String: [Markup.Name]] = [
-    "name": ["id"], "coord": ["lat", "lon"], "link": ["text"],
-  ]
   private static let containers: [String: Geocache.Container] = [
     "1": Geocache.Container(rawValue: "Not chosen"), "2": .micro, "3": .regular, "4": .large,
     "5": Geocache.Container(rawValue: "Virtual"),
     "6": .other, "8": .small,
   ]
 
+  /// The texts that were taken of a waypoint.
+  private struct Entry {
+    var id: String?
+    var text: String?
+    var angles: [String?]?
+    var link: String?
+    /// What follows `Geocache|` in its type, if it is a cache.
+    var kind: String?
+    /// Its difficulty, its terrain and its container.
+    var details: [String: String] = [:]
+  }
+
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Geocache) throws -> Void) throws
   {
-    var xml = try XMLReader(source, as: format, context)
-    func report(_ node: Markup.Node) {
-      if node.isRemark { context.report(.dropped, .gpxXMLComments, "a comment") }
-      if case .text(let text) = node { context.report(.dropped, .gpxExtensions, "the text '\(text.trimmed.excerpt)'") }
-    }
-    while try xml.nextElement(passing: report) {
-      while try xml.nextElement(passing: report) {
+    let rest = RecordRest(under: .gpxExtensions)
+    var xml = try XMLClaims(source, as: format, rest: rest, context)
+    while try xml.next() {
+      // These only say which program has made the file.
+      for name in ["version", "src"] { _ = xml.attribute(name, \.self) }
+      xml.enter()
+      while try xml.next() {
+        guard xml.name.asciiLowercased == "waypoint" else { continue }
         context.location.line = xml.line
-        let element = try xml.readElement()
-        if element.name.local.asciiLowercased == "waypoint" {
-          for node in element.children where node.element == nil && !node.isBlank { report(node) }
-          try emit(cache(element, context))
-        } else {
-          context.report(.dropped, .gpxExtensions, "<\(element.name.local)>")
-        }
+        xml.startPaths()
+        let cache = cache(of: try entry(takenFrom: &xml), leavingIn: rest, context)
+        rest.report(to: context)
+        try emit(cache)
       }
     }
   }
 
-  private static func cache(_ waypoint: Markup.Element, _ context: HandlerContext) -> Geocache {
+  private static func entry(takenFrom xml: inout XMLClaims) throws -> Entry {
+    var entry = Entry()
+    xml.enter()
+    while try xml.next() {
+      switch xml.name {
+      case "name" where entry.id == nil && entry.text == nil:
+        entry.id = xml.attribute("id", \.nonBlank)
+        entry.text = try xml.take(\.nonBlank)
+      case "coord" where entry.angles == nil:
+        entry.angles = ["lat", "lon"].map { xml.attribute($0, \.trimmed) }
+        xml.enter()
+        // Anything inside it is left over.
+        while try xml.next() {}
+      case "link" where entry.link == nil:
+        _ = xml.attribute("text") { $0.isEmpty || $0.hasSuffix(" Details") ? $0 : nil }
+        entry.link = try xml.take(\.nonBlank)
+      case "type":
+        try xml.take(into: &entry.kind) { type in
+          type.startsIgnoringCase(with: cacheType) ? type.dropFirst(cacheType.count).trimmingPrefix("|").trimmed : nil
+        }
+      case "difficulty", "terrain", "container":
+        try xml.take(into: &entry.details[xml.name], \.nonBlank)
+      default: break
+      }
+    }
+    return entry
+  }
+
+  private static func cache(of entry: Entry, leavingIn rest: RecordRest, _ context: HandlerContext) -> Geocache {
     func number(_ text: String?) -> Double? {
-      guard let text = text?.trimmed, let mended = text.mendedDecimal else { return nil }
+      guard let text, let mended = text.mendedDecimal else { return nil }
       if mended != text { context.report(.repaired, .gpxValues, "read '\(text.excerpt)' as \(mended.excerpt)") }
       return mended.decimalValue
     }
-    let id = waypoint.child("name")?[attribute: "id"]?.nonBlank
-    let text = waypoint.field("name")
-    let angles = [Markup.Name("lat"), "lon"].map { waypoint.child("coord")?[attribute: $0] }
-    var cache = Geocache(
-      name: id ?? text ?? "", summary: id == nil ? nil : text,
-      coordinate: Coordinate(latitude: number(angles[0]) ?? .nan, longitude: number(angles[1]) ?? .nan),
-      link: context.link(from: waypoint.field("link")))
-    if cache.coordinate == nil, angles.contains(where: { $0?.nonBlank != nil }) {
-      context.report(
-        .dropped, .coordinate, "'\(angles.map { $0?.excerpt ?? "" }.joined(separator: ", "))' is not on the earth")
-    }
-    var known = ["name", "coord", "link"]
     func rating(_ name: String) -> Double? {
-      guard let text = waypoint.field(name) else { return nil }
+      guard let text = entry.details[name] else { return nil }
       let value = number(text)
       if value == nil { context.report(.dropped, .geocacheRatings, "the \(name) '\(text.excerpt)' is no number") }
       return value
     }
-    if let type = waypoint.field("type"), type.asciiLowercased.hasPrefix(cacheType.asciiLowercased) {
-      let container = waypoint.field("container").map { containers[$0] ?? Geocache.Container(rawValue: $0) }
-      let kind = type.dropFirst(cacheType.count).trimmingPrefix("|").trimmed.nonBlank
-      cache.listing = Geocache.Listing(
-        code: id, kind: kind.map(Geocache.Kind.init), container: container, difficulty: rating("difficulty"),
-        terrain: rating("terrain"))
-      let parts = split(text ?? id ?? "")
-      cache.name = parts.title
-      cache.summary = nil
-      cache.listing?.placedBy = parts.owner
-      known += ["type", "difficulty", "terrain", "container"]
-    }
-    reportRest(of: waypoint, besides: known, context)
-    if let label = waypoint.child("link")?[attribute: "text"]?.nonBlank, !label.hasSuffix(" Details") {
-      context.report(.dropped, .gpxLinkDetails, label.excerpt)
-    }
-    return cache
-  }
 
-  /// Reports the elements that are unknown or repeated, and what the others have beyond LOC's own.
-  private static func reportRest(of waypoint: Markup.Element, besides known: [String], _ context: HandlerContext) {
-    func report(_ what: String) { context.report(.dropped, .gpxExtensions, what) }
-    func reportAttributes(of element: Markup.Element) {
-      let own = ownAttributes[element.name.local] ?? []
-      for attribute in element.attributes where !attribute.name.isDeclaration && !own.contains(attribute.name) {
-        report("the attribute '\(attribute.name.local)' of <\(element.name.local)>")
-      }
+    let angles = entry.angles ?? [nil, nil]
+    let position = Coordinate(latitude: number(angles[0]) ?? .nan, longitude: number(angles[1]) ?? .nan)
+    if position == nil, angles.contains(where: { $0?.nonBlank != nil }) {
+      let spelling = angles.map { $0?.excerpt ?? "" }.joined(separator: ", ")
+      context.report(.dropped, .coordinate, "'\(spelling)' is not on the earth")
     }
-    var unmet = Set(known)
-    reportAttributes(of: waypoint)
-    for element in waypoint.elements {
-      let name = element.name.local
-      guard unmet.remove(name) != nil else {
-        if element.text.nonBlank != nil || !element.isPlain { report("<\(name)>") }
-        continue
-      }
-      reportAttributes(of: element)
-      let hasMarkup = element.children.contains { $0.element != nil || $0.isRemark }
-      if hasMarkup || (name == "coord" && element.text.nonBlank != nil) { report("the markup inside <\(name)>") }
+    var cache = Geocache(name: entry.id ?? entry.text ?? "", coordinate: position, link: context.link(from: entry.link))
+    guard let kind = entry.kind else {
+      if entry.id != nil { cache.summary = entry.text }
+      for (name, text) in entry.details.sorted(by: <) { rest.add(.text(text), at: name, of: name) }
+      return cache
     }
+    let (title, owner) = split(entry.text ?? entry.id ?? "")
+    let container = entry.details["container"].map { containers[$0] ?? Geocache.Container(rawValue: $0) }
+    cache.name = title
+    cache.listing = Geocache.Listing(
+      code: entry.id, kind: kind.nonBlank.map(Geocache.Kind.init), container: container,
+      difficulty: rating("difficulty"), terrain: rating("terrain"))
+    cache.listing?.placedBy = owner
+    return cache
   }
 
   /// Either part of `Title by Owner` may hold " by ", but a title does so more often.
@@ -120,7 +124,10 @@ enum LOC {
     var xml = XMLWriter(namespace: "")
     try xml.startDocument(root: "loc", attributes: ["version": "1.0", "src": "Ferry"])
     return RecordSink { cache in
-      try xml.write([.element(waypoint(cache, context))])
+      cache.reportUnusableValues(context)
+      let fitted = fitted(cache)
+      if fitted != cache { context.reportChanges(from: cache, to: fitted) { _ in "LOC has no room for that" } }
+      try xml.write([.element(waypoint(of: cache))])
       try xml.flush(to: sink, context)
     } finish: {
       xml.endDocument(root: "loc")
@@ -128,45 +135,47 @@ enum LOC {
     }
   }
 
-  private static func waypoint(_ cache: Geocache, _ context: HandlerContext) -> Markup.Element {
-    cache.reportUnusableValues(context)
-    let angles = [("lat", cache.coordinate?.latitude), ("lon", cache.coordinate?.longitude)]
-    var id: String? = cache.name
-    var text: String = cache.summary ?? ""
-    var type: String? = nil
-    var details: [(Markup.Name, String?)] = []
-    if let listing = cache.listing {
-      let owner = listing.placedBy ?? listing.owner
-      let size = containers.first { $0.value == listing.container }?.key
-      id = listing.code
-      text = cache.name + (owner.map { " by \($0)" } ?? "")
-      type = cacheType
-      details = [
-        ("difficulty", listing.difficulty?.ratingText), ("terrain", listing.terrain?.ratingText), ("container", size),
-      ]
-      if cache.summary != nil { context.report(.dropped, .summary, "a cache has no summary in LOC") }
-      if size == nil, let container = listing.container {
-        context.report(.dropped, .geocacheContainer, "LOC has no number for '\(container)'")
-      }
-      if split(text).owner != owner || (listing.owner ?? owner) != owner {
-        context.report(.approximated, .geocacheOwner, "LOC has only '\(text.excerpt)'")
-      }
-    }
-    let children: [Markup.Element?] =
-      [
-        Markup.Element("name", attributes: id.map { [Markup.Attribute("id", $0)] } ?? [], text: text),
-        Markup.Element("coord", attributes: angles.map { Markup.Attribute(Markup.Name($0), $1?.decimalText ?? "") }),
-        type.map { Markup.Element("type", text: $0) },
-        cache.link.map {
-          Markup.Element(
-            "link", attributes: [Markup.Attribute("text", "\(type == nil ? "Waypoint" : "Cache") Details")],
-            text: $0.absoluteString)
-        },
-      ] + details.map { name, value in value.map { Markup.Element(name, text: $0) } }
-    return Markup.Element("waypoint", children: children.compactMap { $0.map(Markup.Node.element) })
+  /// The cache as it will read back. Its title and one owner share a text.
+  private static func fitted(_ cache: Geocache) -> Geocache {
+    guard let listing = cache.listing else { return cache }
+    var fitted = cache
+    let (title, owner) = split(text(of: cache))
+    fitted.name = title
+    fitted.summary = nil
+    if listing.owner != owner { fitted.listing?.owner = nil }
+    if listing.placedBy ?? listing.owner != owner { fitted.listing?.placedBy = owner }
+    if number(of: listing.container) == nil { fitted.listing?.container = nil }
+    return fitted
   }
-}
 
-extension Markup.Node {
-  fileprivate var isBlank: Bool { if case .text(let text) = self { text.nonBlank == nil } else { false } }
+  private static func text(of cache: Geocache) -> String {
+    guard let listing = cache.listing else { return cache.summary ?? "" }
+    guard let owner = listing.placedBy ?? listing.owner else { return cache.name }
+    return "\(cache.name) by \(owner)"
+  }
+
+  private static func number(of container: Geocache.Container?) -> String? {
+    containers.first { $0.value == container }?.key
+  }
+
+  private static func waypoint(of cache: Geocache) -> Markup.Element {
+    let listing = cache.listing
+    var name = Markup.Element("name", text: text(of: cache))
+    name[attribute: "id"] = cache.isListed ? listing?.code : cache.name
+    var position = Markup.Element("coord")
+    position[attribute: "lat"] = cache.coordinate?.latitude.decimalText
+    position[attribute: "lon"] = cache.coordinate?.longitude.decimalText
+    var children = [name, position]
+    func add(_ name: Markup.Name, _ text: String?, attributes: [Markup.Attribute] = []) {
+      if let text { children.append(Markup.Element(name, attributes: attributes, text: text)) }
+    }
+
+    add("type", cache.isListed ? cacheType : nil)
+    let label = cache.isListed ? "Cache Details" : "Waypoint Details"
+    add("link", cache.link?.absoluteString, attributes: [Markup.Attribute("text", label)])
+    add("difficulty", listing?.difficulty?.ratingText)
+    add("terrain", listing?.terrain?.ratingText)
+    add("container", number(of: listing?.container))
+    return Markup.Element("waypoint", children: children.map(Markup.Node.element))
+  }
 }

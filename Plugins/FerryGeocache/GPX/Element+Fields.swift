@@ -22,10 +22,6 @@ extension Markup.Element {
     Self(Markup.Name("wptExtension", namespace: "http://www.gsak.net/xmlv1/6", prefix: "gsak"))
   }
 
-  func child(_ local: String) -> Markup.Element? {
-    children.lazy.compactMap(\.element).first { $0.name.local == local }
-  }
-
   /// The text of a child, unless that is blank.
   func field(_ local: String) -> String? { child(local)?.text.trimmed.nonBlank }
 

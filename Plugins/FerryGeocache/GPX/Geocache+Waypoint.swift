@@ -7,7 +7,7 @@ extension Geocache {
   private static let gsakOrder: [String] = ["LatBeforeCorrect", "LonBeforeCorrect", "GcNote"]
 
   /// Makes a cache of a waypoint, with the listing that is among its extensions, if one is.
-  public init(_ point: GPX.Point) {
+  init(_ point: GPX.Point) {
     let isOrphan = point.claimsToBeChild
     self.init(
       name: point.name ?? "", summary: point.description?.nonBlank,
@@ -41,7 +41,7 @@ extension Geocache {
   }
 
   /// The waypoint that the cache was read from, with whatever has changed since, or else a new one.
-  public var waypoint: GPX.Point {
+  var waypoint: GPX.Point {
     var point = origin ?? GPX.Point()
     let old = Geocache(point)
     if coordinate != old.coordinate { point.coordinate = coordinate }
@@ -114,7 +114,7 @@ extension Geocache {
 
 extension Geocache.Child {
   /// Makes a child of a waypoint, which `waypoint(parent:)` gives back whole.
-  public init(_ point: GPX.Point) {
+  init(_ point: GPX.Point) {
     let kind =
       point.type.flatMap { $0.hasPrefix("Waypoint|") ? $0.trimmingPrefix("Waypoint|").nonBlank : nil }
       ?? point.symbol?.nonBlank
@@ -127,7 +127,7 @@ extension Geocache.Child {
   /// The child as a waypoint.
   ///
   /// - Parameter parent: The code of its cache, which is stated if the child's own code does not show it.
-  public func waypoint(parent: String?) -> GPX.Point {
+  func waypoint(parent: String?) -> GPX.Point {
     var point = origin ?? GPX.Point()
     let old = Self(point)
     if code != old.code { point.name = code }

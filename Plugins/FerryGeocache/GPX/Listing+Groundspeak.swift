@@ -1,6 +1,6 @@
 import FerryGPX
 @_spi(Plugins) import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 extension Geocache.Listing {
   /// The children of `cache`, in the order of the schemas.

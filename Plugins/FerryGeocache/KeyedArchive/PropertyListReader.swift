@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Limit {
   /// How many objects of a keyed archive may be visited, beyond one for every three bytes of its size.

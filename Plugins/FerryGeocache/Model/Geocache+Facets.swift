@@ -14,6 +14,8 @@ extension Facet {
   static let geocacheIndex: Facet = Facet("geocache.index", title: "the device's index")
 }
 
+@_spi(Plugins) extension Geocache: DetailedRecord {}
+
 extension Geocache: FacetedRecord {
   /// The common facets, a waypoint's and a listing's.
   public static let possibleFacets: Set<Facet> = GPX.Record.possibleFacets.subtracting([

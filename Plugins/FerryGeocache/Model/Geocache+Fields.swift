@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryGPX
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 extension Geocache {
   private static let child: Noun = Noun("child", plural: "children")
@@ -25,7 +25,7 @@ extension Geocache {
   }
 
   /// The listing's fields alone are enough for its own facets.
-  public func fields(under facets: Set<Facet>) -> [RecordField] {
+  @_spi(Plugins) public func fields(under facets: Set<Facet>) -> [RecordField] {
     facets == [.geocacheDetails] ? listing?.fields ?? [] : fields
   }
 
@@ -33,7 +33,7 @@ extension Geocache {
   public var recordKind: Noun? { !isListed && hasOrigin ? "waypoint" : "cache" }
 
   /// Its children.
-  public var containedRecords: [Noun: Int] { children.isEmpty ? [:] : [Self.child: children.count] }
+  @_spi(Plugins) public var containedRecords: [Noun: Int] { children.isEmpty ? [:] : [Self.child: children.count] }
 
   /// The facets of its waypoint that the cache's own members say again.
   var restatedFacets: Set<Facet> {
@@ -80,7 +80,7 @@ extension RecordField.Value {
   }
 }
 
-extension Geocache: EditableRecord {
+@_spi(Plugins) extension Geocache: EditableRecord {
   /// Sets or removes `name`, `summary`, `position`, `link` or `image`.
   public mutating func setField(_ name: String, to value: RecordField.Value?) -> Bool {
     var gist = Gist(name: self.name, summary: summary, coordinate: coordinate, link: link, image: image)

@@ -1,5 +1,5 @@
 import FerryGPX
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 extension Geocache {
   /// A word from a list that sites keep adding to, so any other is kept as it is.

@@ -1,19 +1,19 @@
 @_spi(Plugins) import FerryGPX
 @_spi(Plugins) import FerryKit
 
-extension Geocache: MergeableRecord {
+@_spi(Plugins) extension Geocache: MergeableRecord {
   /// What a cache is known by: its code, or all that it holds if it has none.
-  public struct MergeKey: Hashable {
-    fileprivate var code: String?
-    fileprivate var cache: Geocache?
+  private struct Key: Hashable {
+    var code: String?
+    var cache: Geocache?
     /// A cache's equality leaves out what only its waypoint has.
-    fileprivate var waypoint: GPX.Point?
+    var waypoint: GPX.Point?
   }
 
   /// The code. Waypoints without a listing are the same only if they are equal.
-  public var mergeKeys: [MergeKey] {
-    guard let code = listing?.code?.trimmed.nonBlank else { return [MergeKey(cache: self, waypoint: origin)] }
-    return [MergeKey(code: code.asciiUppercased)]
+  public var mergeKeys: [some Hashable] {
+    guard let code = listing?.code?.trimmed.nonBlank else { return [Key(cache: self, waypoint: origin)] }
+    return [Key(code: code.asciiUppercased)]
   }
 
   /// The code, under which a table's rows may belong to it.

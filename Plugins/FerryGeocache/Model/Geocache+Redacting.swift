@@ -4,7 +4,7 @@
 
 extension Geocache {
   /// Takes out the fields, also where its waypoint says them again.
-  public mutating func removeFields(_ selection: FieldSelection, _ context: HandlerContext) -> Bool {
+  @_spi(Plugins) public mutating func removeFields(_ selection: FieldSelection, _ context: HandlerContext) -> Bool {
     let going = fields.filter(selection.removes)
     guard !going.isEmpty else { return true }
     let names = Set(going.map(\.name))

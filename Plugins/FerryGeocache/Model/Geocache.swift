@@ -64,7 +64,7 @@ public struct Geocache: Hashable, Sendable {
   /// Whether it has only some of its listing, as a row of a table does. It takes no part in equality.
   ///
   /// Merged into an earlier copy, it is an edit: the values that it has win, and all others stay.
-  public var isExcerpt: Bool {
+  var isExcerpt: Bool {
     get { excerptMark.value }
     set { excerptMark.value = newValue }
   }

@@ -1,7 +1,7 @@
 @_spi(Plugins) import FerryGPX
 @_spi(Plugins) import FerryKit
 
-extension Geocache: HideableRecord {
+@_spi(Plugins) extension Geocache: HideableRecord {
   /// Nothing if the cache lies in the hider's area. Otherwise it loses its picture, and what its waypoints would in GPX.
   public func hiding(by hider: Hider) -> [Geocache] {
     let before = waypoint

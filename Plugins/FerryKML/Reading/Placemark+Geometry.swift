@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryKit
 @_spi(Plugins) import FerryPlaces
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 extension Placemark {
   /// Reads a geometry. Any other element is left over.

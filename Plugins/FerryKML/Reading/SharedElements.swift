@@ -1,5 +1,5 @@
 import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 /// The styles and schemas that a file has had so far, which placemarks refer to by their ids.
 final class SharedElements {
@@ -22,7 +22,7 @@ final class SharedElements {
   /// - Returns: `false` if nothing can refer to the element.
   @discardableResult
   func add(_ element: Markup.Element, holding fields: [RecordField]) -> Bool {
-    guard let id = element.attributes.first(where: { $0.name.local == "id" })?.value, elements[id] == nil else {
+    guard let id = element[local: "id"], elements[id] == nil else {
       return false
     }
     elements[id] = element
@@ -57,8 +57,4 @@ final class SharedElements {
   private static func style(in element: Markup.Element) -> PlacemarkStyle? {
     (element.name.local == "Style" ? element : element.child("Style")).map(PlacemarkStyle.init)
   }
-}
-
-extension Markup.Element {
-  fileprivate func child(_ name: String) -> Markup.Element? { elements.first { $0.name.local == name } }
 }

@@ -15,7 +15,6 @@ final class DocumentWriter: OriginalWriter {
 
   private let sink: ByteSink
   let context: HandlerContext
-  var heldDoubts: Doubts = Doubts()
   private var xml: XMLWriter = XMLWriter(namespace: KML.namespace)
   private var isStarted: Bool = false
   private var isInOwnDocument: Bool = false
@@ -239,7 +238,7 @@ final class DocumentWriter: OriginalWriter {
   /// A viewer takes one style for an id, whichever file's placemark asks for it.
   private func checkStyles(in markup: Markup) {
     guard markup.topNames.contains(where: { $0.local.hasPrefix("Style") }),
-      let id = markup.elements.first?.attributes.first(where: { $0.name.local == "id" })?.value
+      let id = markup.elements.first?[local: "id"]
     else { return }
     if styleOwners[id, default: rootCount] != rootCount {
       context.report(.approximated, .kmlStyles, "an earlier file has a style '\(id.excerpt)' too")

@@ -1,4 +1,4 @@
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 extension Markup.Element {
   /// An element of a placemark that was read as a property.
@@ -18,7 +18,7 @@ extension Markup.Element {
       switch child.name.local {
       case "ExtendedData", "SchemaData", "TimeSpan": return child.valueSlots(at: own)
       case "Data":
-        let text = child.elements.first { $0.name.local == "value" }?.text ?? ""
+        let text = child.child("value")?.text ?? ""
         return [ValueSlot(path: own, name: child[attribute: "name"] ?? "Data", text: text)]
       case let local where isData:
         return [ValueSlot(path: own, name: child[attribute: "name"] ?? local, text: child.text)]

@@ -10,7 +10,6 @@ final class KMZWriter: OriginalWriter {
   private static let usualName: String = "doc.kml"
 
   let context: HandlerContext
-  var heldDoubts: Doubts = Doubts()
   private let zip: ZipWriter
   private var current: (entry: ByteSink, writer: DocumentWriter)?
   private var files: [String: Data] = [:]

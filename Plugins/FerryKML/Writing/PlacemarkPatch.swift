@@ -96,13 +96,13 @@ struct PlacemarkPatch {
   private mutating func addData(_ value: Place.Property) {
     let text = Markup.Element("value", text: value.text.shownAsText)
     let datum = Markup.Element("Data", attributes: [Markup.Attribute("name", value.name)], children: [.element(text)])
-    var data = child("ExtendedData") ?? Markup.Element("ExtendedData")
+    var data = placemark.child("ExtendedData") ?? Markup.Element("ExtendedData")
     let place = data.children.lastIndex { $0.element?.name.local == "Data" }.map { $0 + 1 } ?? 0
     data.children.insert(.element(datum), at: place)
     set("ExtendedData", to: data)
   }
 
-  private mutating func takeFresh(_ name: String) { set(name, to: fresh.elements.first { $0.name.local == name }) }
+  private mutating func takeFresh(_ name: String) { set(name, to: fresh.child(name)) }
 
   private mutating func replaceGeometry() {
     func isGeometry(_ node: Markup.Node) -> Bool {
@@ -115,7 +115,7 @@ struct PlacemarkPatch {
 
     // The arrays of a line's points stand in the placemark's own data.
     let arrays = fresh.elements.filter { $0.name.local == "ExtendedData" }.flatMap(\.children).filter(\.hasArrays)
-    var data = child("ExtendedData") ?? Markup.Element("ExtendedData")
+    var data = placemark.child("ExtendedData") ?? Markup.Element("ExtendedData")
     guard !arrays.isEmpty || data.children.contains(where: \.hasArrays) else { return }
     for index in data.children.indices.reversed() where data.children[index].hasArrays {
       data.replaceNode(at: [index]) { schema in
@@ -143,8 +143,6 @@ struct PlacemarkPatch {
     if oldParts.count != newParts.count { grafted.children.removeAll { $0.element?.name.local == "angles" } }
     return grafted
   }
-
-  private func child(_ name: String) -> Markup.Element? { placemark.elements.first { $0.name.local == name } }
 
   /// Replaces or removes the first child of a name, or adds one where the schema has it.
   private mutating func set(_ name: String, to element: Markup.Element?) {

@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryKit
 @_spi(Plugins) import FerryPlaces
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 extension XMLWriter {
   static let schemaID: String = "readings"

@@ -12,10 +12,7 @@ extension Contact {
 
     /// Makes a day, unless the calendar has none such.
     public init?(year: Int? = nil, month: Int, day: Int) {
-      let isLeap = year.map { $0 % 4 == 0 && ($0 % 100 != 0 || $0 % 400 == 0) } ?? true
-      guard (0...9999).contains(year ?? 0), (1...12).contains(month),
-        (1...[31, isLeap ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1]).contains(day)
-      else { return nil }
+      guard CalendarDay(year: year ?? Moment.appleYear, month: month, day: day) != nil else { return nil }
       self.year = year
       self.month = month
       self.day = day

@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryKit
 
-extension Contact: EditableRecord {
+@_spi(Plugins) extension Contact: EditableRecord {
   /// Sets or removes `name`, `summary`, `position`, `link` or `image`.
   public mutating func setField(_ name: String, to value: RecordField.Value?) -> Bool {
     var gist = Gist()
@@ -19,7 +19,7 @@ extension Contact: EditableRecord {
   }
 }
 
-extension Contact: HideableRecord {
+@_spi(Plugins) extension Contact: HideableRecord {
   /// The card without its pictures, and without the values and the parameters that tell a position in the hider's area.
   public func hiding(by hider: Hider) -> [Contact] {
     var fields: [RecordField] = []

@@ -24,8 +24,10 @@ extension Facet {
   /// What only the card's own version of vCard can say.
   public static let contactVersion: Facet = Facet("contact.version-specific", title: "version-specific details")
   /// Lines and cards that are ill-formed, in a report of what was repaired.
-  public static let vCardStructure: Facet = Facet("vcard.structure", title: "the vCard's structure")
+  @_spi(Plugins) public static let vCardStructure: Facet = Facet("vcard.structure", title: "the vCard's structure")
 }
+
+@_spi(Plugins) extension Contact: DetailedRecord {}
 
 extension Contact: FacetedRecord {
   /// The common facets and the contact's own.
@@ -47,10 +49,10 @@ extension Contact: FacetedRecord {
   }
 
   /// Equal cards have equal fields.
-  public static let equalityCoversFields: Bool = true
+  @_spi(Plugins) public static let equalityCoversFields: Bool = true
 
   /// A phone number without its punctuation, an e-mail address in lower case, and an address without stray blanks.
-  public static func meaning(of field: RecordField) -> String? {
+  @_spi(Plugins) public static func meaning(of field: RecordField) -> String? {
     guard case .text(let text) = field.value else { return nil }
     switch field.name {
     case "phone": return String(decoding: text.utf8.filter { !$0.isOne(of: " -./()") }, as: UTF8.self)
@@ -94,7 +96,7 @@ extension Contact: FacetedRecord {
   ]
 }
 
-extension Contact: VersionedRecord {
+@_spi(Plugins) extension Contact: VersionedRecord {
   /// The card in the other's version, with the name that it is shown by. Cards that cannot stay inside it are left out.
   public func respelled(like other: Contact, _ context: HandlerContext) throws -> Contact {
     var card = try converted(to: other.version, context).first ?? self

@@ -44,7 +44,7 @@ extension Contact {
   public var fields: [RecordField] { fields(under: Self.possibleFacets) }
 
   /// The fields of the properties that fall under these facets, or whose details may.
-  public func fields(under facets: Set<Facet>) -> [RecordField] { fields(under: facets) { _, _ in } }
+  @_spi(Plugins) public func fields(under facets: Set<Facet>) -> [RecordField] { fields(under: facets) { _, _ in } }
 
   /// The same, which also tells `note` where the fields of each property stand among them.
   func fields(under facets: Set<Facet>, noting note: (_ property: Int, _ fields: Range<Int>) -> Void) -> [RecordField] {
@@ -90,7 +90,7 @@ extension Contact {
   }
 
   /// The parameters and labels that no field has.
-  public var formatDetails: [RecordField] {
+  @_spi(Plugins) public var formatDetails: [RecordField] {
     let labels = groupLabels
     return properties.flatMap { property -> [RecordField] in
       guard property.group != nil || !property.parameters.isEmpty || property.key == "N", !property.isEmpty else {

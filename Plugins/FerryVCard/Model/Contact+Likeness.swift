@@ -1,7 +1,7 @@
 @_spi(Plugins) import FerryKit
 
 // What tells two people of one name apart, and what suggests that two cards are one person.
-extension Contact {
+@_spi(Plugins) extension Contact {
   private static let generations: [Substring: String] = [
     "sr": "1", "snr": "1", "sen": "1", "senior": "1", "père": "1", "jr": "2", "jnr": "2", "jun": "2", "junior": "2",
     "fils": "2", "ii": "2", "iii": "3", "iv": "4",
@@ -51,7 +51,6 @@ extension Contact {
 
 extension String {
   fileprivate var nameWords: [Substring] {
-    let folded = containsByte { !$0.isASCII } ? lowercased() : asciiLowercased
-    return folded[...].utf8.split { $0.isOne(of: " ,.") }.map(Substring.init)
+    inLowerCase[...].utf8.split { $0.isOne(of: " ,.") }.map(Substring.init)
   }
 }

@@ -1,6 +1,6 @@
 @_spi(Plugins) import FerryKit
 
-extension Contact: MergeableRecord {
+@_spi(Plugins) extension Contact: MergeableRecord {
   /// The properties of which a card has one, so that a second value is a conflict.
   private static let singleKeys: Set<String> = [
     "FN", "N", "BDAY", "ANNIVERSARY", "GENDER", "KIND", "UID", "GEO", "TZ", "ORG", "TITLE", "PHOTO",

@@ -2,7 +2,7 @@
 
 extension Contact {
   /// Takes out the properties of the fields, and the parameters that repeat them.
-  public mutating func removeFields(_ selection: FieldSelection, _ context: HandlerContext) -> Bool {
+  @_spi(Plugins) public mutating func removeFields(_ selection: FieldSelection, _ context: HandlerContext) -> Bool {
     let before = properties
     var ranges: [Int: Range<Int>] = [:]
     let all = fields(under: Self.possibleFacets) { ranges[$0] = $1 }

@@ -4,7 +4,7 @@
 ///
 /// The card's ``properties`` are all that is stored. The typed members read and edit them, so whatever they do not
 /// understand survives an edit.
-public struct Contact: Hashable, Sendable, RememberingRecord {
+public struct Contact: Hashable, Sendable {
   /// A version of vCard.
   public enum Version: String, Hashable, Sendable, CaseIterable {
     /// vCard 2.1, which Android and Outlook export.
@@ -72,7 +72,7 @@ public struct Contact: Hashable, Sendable, RememberingRecord {
   /// Whether it was read from a vCard, whose rewrite keeps even what the standard forbids.
   var isFromVCard: Uncompared<Bool> = Uncompared(false)
   /// What it was in a table or a directory.
-  public var original: Original<Contact> = Original()
+  @_spi(Plugins) public var original: Original<Contact> = Original()
   /// Every line of the card but `BEGIN`, `VERSION` and `END`.
   public var properties: [Property]
 
@@ -276,3 +276,5 @@ extension [String] {
     count < length ? self + repeatElement("", count: length - count) : self
   }
 }
+
+@_spi(Plugins) extension Contact: RememberingRecord {}

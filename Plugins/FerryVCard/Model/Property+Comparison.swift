@@ -7,7 +7,7 @@ extension Contact.Property {
   /// A phone number or an e-mail address in one spelling, unless it is too short to tell people apart.
   var contactKey: String? {
     guard key == "TEL" else {
-      let address = text.trimmed.folded
+      let address = text.trimmed.inLowerCase
       return (address.hasPrefix("mailto:") ? String(address.dropFirst("mailto:".count)) : address).nonBlank
     }
     // An extension follows an x, and the trunk's 0 may stand in brackets after the country's code.
@@ -76,7 +76,7 @@ extension Contact.Property {
   }
 
   private var comparableComponents: [String] {
-    components.map { $0.joined(separator: " ").trimmed.folded }.droppingLast(while: \.isEmpty)
+    components.map { $0.joined(separator: " ").trimmed.inLowerCase }.droppingLast(while: \.isEmpty)
   }
 }
 
@@ -89,9 +89,6 @@ extension String {
   }
 
   // These two spare ASCII the look into Unicode's tables.
-
-  /// The text in lower case.
-  fileprivate var folded: String { containsByte { !$0.isASCII } ? lowercased() : asciiLowercased }
 
   fileprivate var digits: String {
     containsByte { !$0.isASCII } ? filter(\.isNumber) : String(decoding: utf8.filter(\.isASCIIDigit), as: UTF8.self)

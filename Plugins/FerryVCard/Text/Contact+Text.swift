@@ -1,5 +1,5 @@
 @_spi(Plugins) import FerryKit
-import FerryText
+@_spi(Plugins) import FerryText
 
 extension Converter<Contact, String> {
   static var textForm: Self {

@@ -1,5 +1,5 @@
 @_spi(Plugins) import FerryKit
-import FerryText
+@_spi(Plugins) import FerryText
 
 extension Reader<Contact> {
   /// Reads places as the text plugin does, and then finds contact details among their words.

@@ -1,5 +1,5 @@
 @_spi(Plugins) import FerryKit
-import FerryXMLKit
+@_spi(Plugins) import FerryXMLKit
 
 /// Gives each row the values of the merged ranges that reach down into it.
 struct MergedCells {

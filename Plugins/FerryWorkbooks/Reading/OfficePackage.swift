@@ -123,11 +123,6 @@ extension XMLReader {
   mutating func nextChild() throws -> Bool { try nextElement { _ in } }
 }
 
-extension Markup.Element {
-  /// An attribute's value, in whatever namespace.
-  subscript(local name: String) -> String? { attributes.first { $0.name.local == name }?.value }
-}
-
 extension [UInt8] {
   /// It goes by the word's first capital, which is far rarer in a sheet than any small letter.
   fileprivate func hasBytes(of word: String) -> Bool {

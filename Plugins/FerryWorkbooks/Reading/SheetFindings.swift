@@ -46,7 +46,8 @@ struct SheetFindings {
   func report(to context: HandlerContext) {
     defer { context.location.line = nil }
     for kind in Kind.allCases {
-      guard let examples = examples[kind] else { continue }
+      // Only another workbook could have had formulas, so their results alone are no loss in any other format.
+      guard let examples = examples[kind], kind != .formulas || context.staysInFormat else { continue }
       let field = RecordField("\(kind)", kind.loss.facet, .text(""), title: kind.rawValue)
       for index in 0..<counts[kind, default: 0] {
         let example = examples[min(index, examples.count - 1)]

@@ -23,7 +23,6 @@ final class SheetReader {
   /// How many rows have had a value.
   private(set) var filledRowCount: Int = 0
   private let workbook: Workbook
-  private let keepsFormulas: Bool
   /// It is asked a dozen times for each cell, and never calls back, so its accesses need no check.
   @exclusivity(unchecked) private var xml: XMLReader
   private var isInsideRows: Bool = false
@@ -45,13 +44,8 @@ final class SheetReader {
   /// Whether the reader stands at a row that it has not read yet.
   private var isAtRow: Bool = false
 
-  /// - Parameters:
-  ///   - sheet: The sheet.
-  ///   - workbook: Its workbook.
-  ///   - keepsFormulas: Whether the output could have formulas, so that their results alone are a loss.
-  init(_ sheet: Workbook.Sheet, of workbook: Workbook, keepsFormulas: Bool) throws {
+  init(_ sheet: Workbook.Sheet, of workbook: Workbook) throws {
     self.workbook = workbook
-    self.keepsFormulas = keepsFormulas
     mergedCells = MergedCells(in: sheet.path, of: workbook.package)
     xml = try workbook.package.reader(of: sheet.path, root: "worksheet")
     while !isInsideRows, try xml.nextChild() {
@@ -224,7 +218,7 @@ final class SheetReader {
       if cell.hasFormula { note(.uncalculated, "has no saved result; open and save the workbook", about: cell) }
       return nil
     }
-    if cell.hasFormula, keepsFormulas { note(.formulas, "keeps its result, '\(value.excerpt)'", about: cell) }
+    if cell.hasFormula { note(.formulas, "keeps its result, '\(value.excerpt)'", about: cell) }
     switch cell.type {
     case "s":
       guard let text = try Int(value.trimmed).flatMap(workbook.text(at:)) else {

@@ -77,7 +77,7 @@ extension Markup.Element {
   /// The element itself or, if it offers alternatives, the one that is meant for any program.
   fileprivate var plainAlternative: [Markup.Element] {
     guard name.local == "AlternateContent" else { return [self] }
-    return (elements.first { $0.name.local == "Fallback" } ?? elements.first)?.elements ?? []
+    return (child("Fallback") ?? elements.first)?.elements ?? []
   }
 }
 

@@ -35,7 +35,7 @@ final class WorkbookReader {
       let (table, reader) = try table(of: chosen)
       try table.copy(to: sink)
       // The first is the header.
-      if context.outputType != .xlsx { context.noteRows(reader.filledRowCount - 1) }
+      context.noteRows(reader.filledRowCount - 1)
       reader.findings.report(to: context)
       let others = try shown.filter { try $0.path != chosen.path && hasValues($0) }
       unread = others.map { ($0, "the output holds one table, which is '\(chosen.name.excerpt)'") }
@@ -46,7 +46,7 @@ final class WorkbookReader {
     }
     context.location = file
     for (sheet, reason) in unread { context.report(.skipped, .sheets, "'\(sheet.name.excerpt)': \(reason)") }
-    guard context.outputType == .xlsx else { return }
+    guard context.staysInFormat else { return }
     let looks = RecordField("formatting", Facet("xlsx.formatting"), .text(""), title: "the formatting")
     context.report(.dropped, looks, "the workbook was written anew")
   }
@@ -85,7 +85,7 @@ final class WorkbookReader {
 
   private func open(_ sheet: Workbook.Sheet) throws -> SheetReader {
     if workbook.sheets.count > 1 { context.location = Location(file: "\(file.file ?? "")(\(sheet.name.excerpt))") }
-    return try SheetReader(sheet, of: workbook, keepsFormulas: context.outputType == .xlsx || context.comparesOneFormat)
+    return try SheetReader(sheet, of: workbook)
   }
 
   /// A sheet as CSV, which is made as it is read. Each row is on the line of its number.

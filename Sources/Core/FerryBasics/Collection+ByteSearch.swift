@@ -1,7 +1,7 @@
 extension RandomAccessCollection where Element == UInt8, Index == Int {
   /// The first index from `start` at which `byte` stands. It looks at sixteen bytes at a time.
   @inlinable @inline(__always)
-  public func firstIndex(of byte: UInt8, from start: Int) -> Int? {
+  @_spi(Plugins) public func firstIndex(of byte: UInt8, from start: Int) -> Int? {
     firstIndex(ofAny: byte, byte, from: start)
   }
 
@@ -9,7 +9,9 @@ extension RandomAccessCollection where Element == UInt8, Index == Int {
   ///
   /// `start` may lie outside the collection.
   @inlinable @inline(__always)
-  public func firstIndex(ofAny first: UInt8, _ second: UInt8, _ third: UInt8? = nil, from start: Int) -> Int? {
+  @_spi(Plugins) public func firstIndex(ofAny first: UInt8, _ second: UInt8, _ third: UInt8? = nil, from start: Int)
+    -> Int?
+  {
     let start = Swift.max(start, startIndex)
     let third = third ?? second
     let offset = withContiguousStorageIfAvailable { bytes in
@@ -22,7 +24,7 @@ extension RandomAccessCollection where Element == UInt8, Index == Int {
   }
 
   /// The first index at which these bytes stand. The standard library's search takes a thousand steps for each byte.
-  @inlinable package func firstIndex(ofBytes part: [UInt8]) -> Int? {
+  @_spi(Plugins) @inlinable public func firstIndex(ofBytes part: [UInt8]) -> Int? {
     guard let first = part.first else { return startIndex }
     var next = startIndex
     while let index = firstIndex(of: first, from: next), endIndex - index >= part.count {
@@ -33,5 +35,7 @@ extension RandomAccessCollection where Element == UInt8, Index == Int {
   }
 
   /// Whether the UTF-8 of a text occurs.
-  @inlinable package func containsBytes(of text: String) -> Bool { firstIndex(ofBytes: Array(text.utf8)) != nil }
+  @_spi(Plugins) @inlinable public func containsBytes(of text: String) -> Bool {
+    firstIndex(ofBytes: Array(text.utf8)) != nil
+  }
 }

@@ -7,15 +7,17 @@
 #endif
 
 /// Distances on a sphere of the earth's size.
-package enum GreatCircle {
+@_spi(Plugins) public enum GreatCircle {
   package typealias Degrees = (latitude: Double, longitude: Double)
 
   /// The mean radius in metres.
-  private static let earthRadius: Double = 6_371_008.8
+  @inlinable public static var earthRadius: Double { 6_371_008.8 }
+  /// The length of a degree of latitude.
+  package static var metresPerDegree: Double { earthRadius * .pi / 180 }
 
   /// No less than ``metres(from:to:)``, and much quicker to work out.
   package static func mostMetres(from start: Degrees, to end: Degrees) -> Double {
-    (abs(end.latitude - start.latitude) + abs(end.longitude - start.longitude)) * (earthRadius * .pi / 180)
+    (abs(end.latitude - start.latitude) + abs(end.longitude - start.longitude)) * metresPerDegree
   }
 
   package static func metres(from start: Degrees, to end: Degrees) -> Double {

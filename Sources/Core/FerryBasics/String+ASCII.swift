@@ -8,6 +8,8 @@ extension StringProtocol {
 }
 
 extension String {
+  /// The same as `lowercased()`, and much faster for ASCII.
+  @_spi(Plugins) public var inLowerCase: String { containsByte { !$0.isASCII } ? lowercased() : asciiLowercased }
   /// The text with A to Z in lower case. `lowercased()` would also turn the Kelvin sign into `k`.
   public var asciiLowercased: String { flippingCase(from: UInt8(ascii: "A")) }
 

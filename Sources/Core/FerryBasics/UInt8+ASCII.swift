@@ -3,7 +3,7 @@ extension UInt8 {
   /// The byte zero.
   @_spi(Plugins) @inlinable public static var null: UInt8 { 0x00 }
   /// A tab.
-  @inlinable public static var tab: UInt8 { UInt8(ascii: "\t") }
+  @_spi(Plugins) @inlinable public static var tab: UInt8 { UInt8(ascii: "\t") }
   /// A line feed.
   @_spi(Plugins) @inlinable public static var lineFeed: UInt8 { UInt8(ascii: "\n") }
   /// A carriage return.
@@ -29,11 +29,11 @@ extension UInt8 {
   /// `-`
   @inlinable public static var hyphen: UInt8 { UInt8(ascii: "-") }
   /// `.`
-  @inlinable public static var period: UInt8 { UInt8(ascii: ".") }
+  @_spi(Plugins) @inlinable public static var period: UInt8 { UInt8(ascii: ".") }
   /// `/`
   @_spi(Plugins) @inlinable public static var slash: UInt8 { UInt8(ascii: "/") }
   /// `:`
-  @inlinable public static var colon: UInt8 { UInt8(ascii: ":") }
+  @_spi(Plugins) @inlinable public static var colon: UInt8 { UInt8(ascii: ":") }
   /// `;`
   @_spi(Plugins) @inlinable public static var semicolon: UInt8 { UInt8(ascii: ";") }
   /// `<`
@@ -59,7 +59,7 @@ extension UInt8 {
   /// `}`
   @_spi(Plugins) @inlinable public static var rightBrace: UInt8 { UInt8(ascii: "}") }
   /// The last byte of ASCII, which is a control character.
-  @inlinable public static var delete: UInt8 { 0x7F }
+  @_spi(Plugins) @inlinable public static var delete: UInt8 { 0x7F }
 }
 
 extension UInt8 {
@@ -67,13 +67,13 @@ extension UInt8 {
   @inlinable static var caseBit: UInt8 { 0x20 }
 
   /// Whether this is a whole character in UTF-8.
-  @inlinable public var isASCII: Bool { self <= .delete }
+  @_spi(Plugins) @inlinable public var isASCII: Bool { self <= .delete }
   /// Whether this is one of 0 to 9.
   @inlinable public var isASCIIDigit: Bool { self &- UInt8(ascii: "0") < 10 }
   /// Whether this is one of A to Z.
-  @inlinable public var isASCIIUppercase: Bool { self &- UInt8(ascii: "A") < 26 }
+  @_spi(Plugins) @inlinable public var isASCIIUppercase: Bool { self &- UInt8(ascii: "A") < 26 }
   /// Whether this is one of A to Z, in either case.
-  @inlinable public var isASCIILetter: Bool { (self & ~.caseBit).isASCIIUppercase }
+  @inlinable public var isASCIILetter: Bool { (self | .caseBit) &- UInt8(ascii: "a") < 26 }
   /// Whether this is a line feed or a carriage return.
   @_spi(Plugins) @inlinable public var isLineEnd: Bool { self == .lineFeed || self == .carriageReturn }
   /// Whether this is a space, a tab or a line end.
@@ -82,7 +82,7 @@ extension UInt8 {
   @_spi(Plugins) @inlinable public var continuesUTF8Character: Bool { self & 0xC0 == 0x80 }
 
   /// The byte with A to Z in lower case.
-  @inlinable public var asciiLowercased: UInt8 { isASCIIUppercase ? self | .caseBit : self }
+  @_spi(Plugins) @inlinable public var asciiLowercased: UInt8 { isASCIIUppercase ? self | .caseBit : self }
 
   /// The value of a hexadecimal digit in either case.
   @_spi(Plugins) @inlinable public var hexDigitValue: UInt8? {

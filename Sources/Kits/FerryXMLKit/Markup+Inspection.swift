@@ -1,3 +1,4 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
 
 extension Markup {
@@ -82,7 +83,7 @@ extension Markup {
   }
 
   /// A field for each value, under its local name.
-  public func fields(under facet: Facet) -> [RecordField] {
+  @_spi(Plugins) public func fields(under facet: Facet) -> [RecordField] {
     var fields: [RecordField] = []
     var counts: [String: Int] = [:]
     forEachValue { name, text in
@@ -101,7 +102,7 @@ extension Markup {
 
 extension Markup.Name {
   /// The name of the attribute that declares `prefix`.
-  public init(declaring prefix: String) {
+  @_spi(Plugins) public init(declaring prefix: String) {
     self.init(prefix, namespace: "http://www.w3.org/2000/xmlns/", prefix: "xmlns")
   }
 
@@ -110,6 +111,14 @@ extension Markup.Name {
 }
 
 extension Markup.Element {
+  /// The first child with this local name, in whatever namespace.
+  @_spi(Plugins) public func child(_ local: String) -> Markup.Element? {
+    children.lazy.compactMap(\.element).first { $0.name.local == local }
+  }
+
+  /// The value of the first attribute with this local name, in whatever namespace.
+  @_spi(Plugins) public subscript(local name: String) -> String? { attributes.first { $0.name.local == name }?.value }
+
   /// Whether there is nothing to the element but its text.
   @_spi(Plugins) public var isPlain: Bool {
     attributes.allSatisfy(\.name.isDeclaration) && children.allSatisfy { if case .text = $0 { true } else { false } }

@@ -4,7 +4,7 @@ extension Markup {
   /// The markup without the texts and the attributes that could give a position in the areas away, alone or together.
   ///
   /// An element goes with its text. The rest of the markup stays.
-  public func screened(for areas: [HiddenArea]) -> Markup {
+  @_spi(Plugins) public func screened(for areas: [HiddenArea]) -> Markup {
     var texts: [String] = []
     forEachValue { texts.append($1) }
     let going = areas.giveaways(among: texts)

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryXML
 
 extension Detector {
   /// Makes a detector for documents that have the root element of an XML format.
@@ -24,7 +25,7 @@ extension Detector.Sample {
 extension XMLFormat {
   /// The attributes of the root element as they are spelled, such as `version` and `xmlns`, or `nil` if the sample is
   /// no document of this format. Junk before the root, such as a server's warning, is passed over.
-  public func rootAttributes(in sample: Detector.Sample) -> [String: String]? {
+  @_spi(Plugins) public func rootAttributes(in sample: Detector.Sample) -> [String: String]? {
     guard let tag = rootTag(in: sample.text) else { return nil }
     // Between the quotation marks, names and values alternate.
     let pieces = tag.split(omittingEmptySubsequences: false) { $0 == "\"" || $0 == "'" }

@@ -1,3 +1,4 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
 
 extension ByteSource {

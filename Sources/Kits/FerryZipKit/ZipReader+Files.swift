@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryKit
+@_spi(Plugins) import FerryZip
 
 extension ZipReader {
   /// The entries that are files of the user's, and no folders or a desktop's clutter.
@@ -12,7 +13,7 @@ extension ZipReader {
   /// Has `read` try each of these files, and reports those that it cannot open or has no use for.
   ///
   /// - Throws: `TransferError` if none was of use.
-  public func read(_ files: [Entry], _ context: HandlerContext, by read: (Entry) throws -> Bool) throws {
+  @_spi(Plugins) public func read(_ files: [Entry], _ context: HandlerContext, by read: (Entry) throws -> Bool) throws {
     let archive = context.location
     var hasContent = false
     var firstObstacle: TransferError?
@@ -35,7 +36,7 @@ extension ZipReader {
 
 extension ZipReader.Entry {
   /// The end of its name in lower case, before any `.gz`.
-  public var `extension`: String {
+  @_spi(Plugins) public var `extension`: String {
     let parts = name.asciiLowercased.split(separator: ".").dropFirst()
     return String((parts.last == "gz" ? parts.dropLast() : parts).last ?? "")
   }

@@ -1,4 +1,4 @@
-import FerryKit
+@_spi(Plugins) import FerryKit
 
 /// A zip archive. Entries are only ever streamed, so their names never touch the file system.
 public struct ZipReader {

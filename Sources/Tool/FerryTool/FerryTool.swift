@@ -1,5 +1,5 @@
 import FerryCommandLine
-import FerryExternal
+@_spi(Plugins) import FerryExternal
 import FerryStandard
 import FerrySystemTypes
 

@@ -88,7 +88,7 @@ extension Facet {
   public static let time: Facet = Facet("gpx.time", title: "times")
 }
 
-extension Gist: EditableRecord {
+@_spi(Plugins) extension Gist: EditableRecord {
   /// Sets or removes `name`, `summary`, `position`, `link`, `image`, `time` or `end`.
   public mutating func setField(_ name: String, to value: RecordField.Value?) -> Bool {
     switch (name, value) {
@@ -119,7 +119,7 @@ extension HandlerContext {
   }
 
   /// A file's spelling of a link as a URL, reporting if that changes it or is impossible.
-  public func link(from text: String?) -> URL? {
+  @_spi(Plugins) public func link(from text: String?) -> URL? {
     guard let text = text?.trimmed.nonBlank else { return nil }
     guard let url = URL(string: text) else {
       report(.dropped, .link, "'\(text.excerpt)' is not a URL")

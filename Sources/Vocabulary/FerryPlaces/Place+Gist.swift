@@ -84,7 +84,9 @@ extension Gist {
   }
 
   /// Makes a gist of a place's texts. Its comment follows the summary, unless that only repeats the name.
-  public init(name: String?, summary: String?, comment: String?, link: String?, _ context: HandlerContext) {
+  @_spi(Plugins) public init(
+    name: String?, summary: String?, comment: String?, link: String?, _ context: HandlerContext
+  ) {
     self.init(name: context.trimming(name, of: .name), link: context.link(from: link))
     let comment = comment?.trimmed.nonBlank
     let notes = [context.trimming(summary, of: .summary), comment == self.name ? nil : comment]

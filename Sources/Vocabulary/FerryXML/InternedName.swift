@@ -18,9 +18,11 @@ package final class InternedName: Sendable {
 }
 
 extension UInt8 {
-  @inlinable package var startsName: Bool { isASCIILetter || self == .underscore || !isASCII }
+  /// Whether a name in XML can start with this byte.
+  @_spi(Plugins) @inlinable public var startsName: Bool { isASCIILetter || self == .underscore || !isASCII }
 
-  @inlinable package var continuesName: Bool {
+  /// Whether it can stand further on in one.
+  @_spi(Plugins) @inlinable public var continuesName: Bool {
     startsName || isASCIIDigit || self == .hyphen || self == .period || self == .colon
   }
 }

@@ -91,7 +91,9 @@ struct VCardTests {
     (card("2.1", "FN;QUOTED-PRINTABLE:j=") + old, "j a", []), (card("2.1", "FN;QUOTED-PRINTABLE:k= ", "l"), "kl", []),
   ])
   func losesNoCardToABadOne(text: String, names: String, repairedLines: [Int]) async throws {
-    let slow = try Resolver(plugins: [VCardPlugin(), AdHocPlugin { $0.replace(Contact.readers[0].trickling(1)) }])
+    let slow = try Resolver(plugins: [
+      BundledPlugin(VCardPlugin()), AdHocPlugin { $0.add(Contact.readers[0].trickling(1)) },
+    ])
     for resolver in [resolver, slow] {
       let loaded = try await resolver.loadAll(Contact.self, from: item(text))
       #expect(loaded.value.compactMap(\.displayName).joined(separator: " ") == names)

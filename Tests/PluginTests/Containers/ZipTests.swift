@@ -1,4 +1,4 @@
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 import Testing
 
 /// An archive of these texts.

@@ -1,4 +1,4 @@
-import FerryFIT
+@_spi(Plugins) import FerryFIT
 import FerryTCX
 import Testing
 

@@ -1,6 +1,7 @@
 import FerryGeoJSON
 import FerryKML
 import FerryPlaceTables
+@_spi(Plugins) import FerryPlaces
 import Testing
 
 /// What has a customary place in a map format goes there, and comes back.

@@ -1,4 +1,4 @@
-import FerryZipKit
+@_spi(Plugins) import FerryZipKit
 import Testing
 
 /// The small files under Fixtures/cases, each with its right result in `expected.json`.

@@ -1,4 +1,4 @@
-import FerryAddressBooks
+@_spi(Plugins) import FerryAddressBooks
 import FerryFIT
 import FerryGeoJSON
 import FerryKML

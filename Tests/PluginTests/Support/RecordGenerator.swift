@@ -1,3 +1,4 @@
+@_spi(Plugins) import FerryGist
 import TestSupport
 
 /// Makes records from a bare one and a list of changes, each of which sets one field to a seeded value.

@@ -1,4 +1,4 @@
-import FerryExternal
+@_spi(Plugins) import FerryExternal
 import Testing
 
 struct ExternalTests {

@@ -1,9 +1,9 @@
 /// Losses from reading, which are reported unless the record's original is written back.
-public struct Doubts {
+struct Doubts {
   private struct Doubt {
     let kind: Loss.Kind
     let facet: Facet
-    let fields: [RecordField]
+    var fields: [RecordField]
     let example: Loss.Example
     var count: Int = 1
   }
@@ -13,20 +13,33 @@ public struct Doubts {
 
   private var all: [Doubt] = []
 
-  /// Makes none.
-  public init() {}
-
   var isEmpty: Bool { all.isEmpty }
 
   var droppedFields: [RecordField] { all.filter { $0.kind == .dropped }.flatMap(\.fields) }
 
   mutating func add(_ kind: Loss.Kind, _ facet: Facet, fields: [RecordField], _ example: Loss.Example) {
+    // Several fields that go for one reason are one loss.
+    if let last = all.last, last.example == example, last.kind == kind, last.facet == facet, !fields.isEmpty {
+      all[all.count - 1].fields += fields
+      return
+    }
     add(Doubt(kind: kind, facet: facet, fields: fields, example: example))
   }
 
   /// Takes over those of further records.
-  public mutating func add(_ others: Doubts) {
+  mutating func add(_ others: Doubts) {
     for doubt in others.all { add(doubt) }
+  }
+
+  /// Takes out the values that another record has too, so that they share the fate of that one's.
+  mutating func subtract(_ others: Doubts) {
+    guard !isEmpty, case let shared = Set(others.droppedFields), !shared.isEmpty else { return }
+    all = all.compactMap { doubt in
+      guard doubt.kind == .dropped, !doubt.fields.isEmpty else { return doubt }
+      var own = doubt
+      own.fields.removeAll(where: shared.contains)
+      return own.fields.isEmpty ? nil : own
+    }
   }
 
   /// Takes out the texts of one facet that would be reported as dropped.

@@ -17,6 +17,8 @@ final class HandlerAccount {
   var isDoubting: Bool = false
   /// Those of the record that a reader will emit next.
   var doubts: Doubts = Doubts()
+  /// Those of the records whose originals a writer holds.
+  var heldDoubts: Doubts = Doubts()
   /// How many records the handler itself has reported as skipped.
   private(set) var reportedSkips: Int = 0
 

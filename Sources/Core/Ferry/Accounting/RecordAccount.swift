@@ -57,12 +57,12 @@ struct RecordAccount {
   ///   - facets: What the record holds.
   ///   - fidelity: What the step declares.
   ///   - record: The record, which is asked for its fields at most once, and only if something may be lost.
-  mutating func pass(_ facets: Set<Facet>, through fidelity: Fidelity, of record: (any FacetedRecord)?) {
+  mutating func pass(_ facets: Set<Facet>, through fidelity: Fidelity, of record: TrackedRecord) {
     // Losing what was never in the input is no loss.
     var madeUp = carriers
     for entry in entries where entry.kind == .invented { madeUp.insert(entry.facet) }
     if !entries.isEmpty { reviseEntries(for: fidelity) }
-    var fields = fidelity.harmsParts ? record?.fields : nil
+    var fields = fidelity.harmsParts ? record.faceted?.fields : nil
     let parts = (fields ?? []).map(\.facet).filter { part in
       part.whole.map { fidelity.fate(of: $0) != fidelity.fate(of: part) } ?? false
     }
@@ -75,7 +75,7 @@ struct RecordAccount {
       if case .folded(let carrier) = fate, !facets.contains(carrier) { carriers.insert(carrier) }
       guard !madeUp.contains(facet), var entry = Self.entry(for: facet, with: fate) else { continue }
       if !fidelity.reasons.isEmpty { entry.detail = fidelity.reasons[facet] ?? entry.detail }
-      if fields == nil { fields = record?.fields(under: held.filter { fidelity.fate(of: $0).isLoss }) }
+      if fields == nil { fields = record.fields(under: held.filter { fidelity.fate(of: $0).isLoss }) }
       entry.fields = fields?.filter { $0.facet.isWithin(facet) } ?? []
       // A facet that goes whole is reported once, as itself.
       if fate == .dropped, hasPartsNoted { entries.removeAll { $0.facet.whole?.isWithin(facet) == true } }

@@ -101,7 +101,7 @@ final class StepAccount {
       noteInventions(inLate: output)
       return output
     }
-    if let input = inHand?.record, input.hasCompanions || input.faceted?.containedRecords.isEmpty == false {
+    if let input = inHand?.record, input.hasCompanions || input.detailed?.containedRecords.isEmpty == false {
       output.hasCompanions = true
       output.belongsWithPrevious = input.belongsWithPrevious || inHand?.hasMadeContent == true
     }
@@ -145,7 +145,7 @@ final class StepAccount {
   /// Notes what the step does to a record by its declaration, and returns the facets that the record holds.
   private func audit(_ record: TrackedRecord, on account: inout RecordAccount) -> Set<Facet> {
     let facets = record.faceted?.facets
-    account.pass(facets ?? [], through: fidelity, of: record.faceted)
+    account.pass(facets ?? [], through: fidelity, of: record)
     if facets == nil && !fidelity.isUnverified {
       account.note(RecordAccount.Entry(kind: .dropped, facet: .unknown, detail: "\(step) keeps less than everything"))
     }

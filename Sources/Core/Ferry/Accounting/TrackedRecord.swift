@@ -16,6 +16,7 @@ final class TrackedRecord {
 
   private(set) var value: any Sendable
   private(set) var faceted: (any FacetedRecord)?
+  private(set) var detailed: (any DetailedRecord)?
   var role: Role
   var account: RecordAccount
   /// Whether it is one of those that the transfer has counted as read.
@@ -29,7 +30,8 @@ final class TrackedRecord {
 
   init(_ value: any Sendable, at location: Location) {
     self.value = value
-    guard let faceted = (type(of: value) as? any FacetedRecord.Type)?.erasing(value) else {
+    detailed = (type(of: value) as? any DetailedRecord.Type)?.erasingWithDetails(value)
+    guard let faceted = detailed ?? (type(of: value) as? any FacetedRecord.Type)?.erasing(value) else {
       self.faceted = nil
       role = .content
       account = RecordAccount(location: location)
@@ -53,6 +55,9 @@ final class TrackedRecord {
   /// What reports count it as.
   var kind: Noun { account.recordKind ?? .record }
 
+  /// At least those of its fields that fall under these facets.
+  func fields(under facets: Set<Facet>) -> [RecordField] { detailed?.fields(under: facets) ?? faceted?.fields ?? [] }
+
   /// A value that goes on in this record's place, with its account.
   func replaced(by value: any Sendable) -> TrackedRecord {
     let record = TrackedRecord(value, at: account.location)
@@ -69,7 +74,7 @@ final class TrackedRecord {
   }
 
   /// Whether being equal to another record of its type makes it the same, without a look at the fields.
-  var isComparedWhole: Bool { account.entries.isEmpty && faceted.map { type(of: $0).equalityCoversFields } == true }
+  var isComparedWhole: Bool { account.entries.isEmpty && detailed.map { type(of: $0).equalityCoversFields } == true }
 
   /// Whether both can be compared whole, and are equal.
   func isSame(as other: TrackedRecord) -> Bool {
@@ -84,6 +89,7 @@ final class TrackedRecord {
     self.twin = twin
     value = twin.value
     faceted = twin.faceted
+    detailed = twin.detailed
   }
 
   /// Takes over the account of the record that this was made of, and its name and kind if this has none.
@@ -94,10 +100,21 @@ final class TrackedRecord {
   }
 }
 
+// To ask a type for its conformance takes far fewer steps than to cast a value.
 extension FacetedRecord {
-  /// A value of this type. To ask a type for its conformance takes far fewer steps than to cast a value.
   fileprivate static func erasing(_ value: any Sendable) -> (any FacetedRecord)? {
     var erased: (any FacetedRecord)?
+    _ = lending(value, as: Self.self) { record in
+      erased = record
+      return true
+    }
+    return erased
+  }
+}
+
+extension DetailedRecord {
+  fileprivate static func erasingWithDetails(_ value: any Sendable) -> (any DetailedRecord)? {
+    var erased: (any DetailedRecord)?
     _ = lending(value, as: Self.self) { record in
       erased = record
       return true

@@ -76,7 +76,10 @@ final class TransferAccount {
     let all = [first] + later
     let name = all.lazy.compactMap(\.account.recordName).first
     totals.merges.append(TransferReport.Merge(name: name, locations: all.map(\.account.location)))
-    for record in later { settle(record.account) }
+    for record in later {
+      record.account.doubts.subtract(first.account.doubts)
+      settle(record.account)
+    }
   }
 
   /// Adds what the caller should know although it is no loss.
@@ -98,7 +101,8 @@ final class TransferAccount {
 
   func noteReader() { totals.hasReader = true }
 
-  func noteRows(_ count: Int) { totals.rowCount += max(0, count) }
+  /// The same rows may pass several transcoders, of which the last knows what is written.
+  func noteRows(_ count: Int) { totals.rowCount = max(0, count) }
 
   /// Counts a record of the input that its reader had to skip.
   func noteUnreadable(_ kind: Noun) {
@@ -154,7 +158,7 @@ final class TransferAccount {
         record.account.example(Refusal.clarifying(reason(), of: record.faceted))
       }
     }
-    record.account.pass(record.faceted?.facets ?? [], through: [], of: record.faceted)
+    record.account.pass(record.faceted?.facets ?? [], through: [], of: record)
     settle(record.account)
   }
 

@@ -16,6 +16,7 @@ final class ComparedRecord {
 
   var value: any Sendable { record.value }
   var faceted: (any FacetedRecord)? { record.faceted }
+  var detailed: (any DetailedRecord)? { record.detailed }
   var location: Location { record.account.location }
   var isHeader: Bool { record.isHeader }
   var name: String? { record.account.recordName }
@@ -34,7 +35,7 @@ final class ComparedRecord {
   /// What the record held in its file. Bringing it to another type may have cost it fields, and made others up.
   var fields: [RecordField] {
     if let knownFields { return knownFields }
-    let made = restored(ownFields(), of: faceted)
+    let made = restored(ownFields(), of: detailed)
     knownFields = made
     return made
   }
@@ -53,7 +54,7 @@ final class ComparedRecord {
     return (value as? any VersionedRecord).flatMap { fields(of: $0) }
   }
 
-  private func restored(_ own: consuming [RecordField], of value: (any FacetedRecord)?) -> [RecordField] {
+  private func restored(_ own: consuming [RecordField], of value: (any DetailedRecord)?) -> [RecordField] {
     var fields = own
     if hasOwnFormat { fields += (value?.formatDetails ?? []) + unheldFields }
     for entry in entries where entry.kind == .invented {

@@ -137,7 +137,7 @@ extension RecordComparison.Entry {
       name: all.lazy.compactMap(\.name).first, kind: all[0].kind, locations: all.map(\.location).withoutRepeats,
       sourceCount: sources.count)
     func partCount(_ records: [ComparedRecord]) -> Int {
-      records.count + records.flatMap { $0.faceted?.containedRecords.values.map(\.self) ?? [] }.reduce(0, +)
+      records.count + records.flatMap { $0.detailed?.containedRecords.values.map(\.self) ?? [] }.reduce(0, +)
     }
     hasGainedParts = partCount(results) > partCount(sources)
     if sources.isEmpty { addedValues = results.allFields.flatMap(\.value.singleValues) }

@@ -66,7 +66,7 @@ struct Verdict {
         unmetFacets.remove(field.facet)
         if let topic = field.topic { unmetNames.remove(topic.name) }
       }
-      for detail in source.faceted?.formatDetails ?? [] { unmetNames.remove(detail.name) }
+      for detail in source.detailed?.formatDetails ?? [] { unmetNames.remove(detail.name) }
       source.forgetFields()
     }
     return sums.map { sum in

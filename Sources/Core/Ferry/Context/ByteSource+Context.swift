@@ -16,7 +16,7 @@ extension ByteSource {
   /// All that is left, of any size, for a format that must be read out of order.
   ///
   /// Much data is mapped from a temporary file, and so takes up memory only where it is looked at.
-  public func mapAll() throws -> Data {
+  @_spi(Plugins) public func mapAll() throws -> Data {
     let spool = Spool()
     while let chunk = try read() { try spool.write(chunk) }
     return try spool.mapped()

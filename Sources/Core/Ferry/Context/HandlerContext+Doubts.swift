@@ -3,7 +3,7 @@ extension HandlerContext {
   /// Runs a reader's work on a record whose original it remembers. What this reports goes with the next record.
   ///
   /// It is in the report unless the record's own writer writes that original, which has the values as they were.
-  public func doubting<Output>(_ body: () throws -> Output) rethrows -> Output {
+  @_spi(Plugins) public func doubting<Output>(_ body: () throws -> Output) rethrows -> Output {
     let wasDoubting = account.isDoubting
     account.isDoubting = true
     defer { account.isDoubting = wasDoubting }
@@ -11,10 +11,21 @@ extension HandlerContext {
   }
 
   /// Takes the doubts off the record that a writer has in hand, since it writes that record's original.
-  public func takeDoubts() -> Doubts {
-    guard account.openRecord?.doubts.isEmpty == false, let doubts = account.openRecord?.doubts else { return Doubts() }
-    account.openRecord?.doubts = Doubts()
-    return doubts
+  @_spi(Plugins) public func dismissDoubts() {
+    if account.openRecord?.doubts.isEmpty == false { account.openRecord?.doubts = Doubts() }
+  }
+
+  /// Sets them aside, until the writer knows whether it writes the original.
+  @_spi(Plugins) public func holdDoubts() {
+    guard account.openRecord?.doubts.isEmpty == false, let doubts = account.openRecord?.doubts else { return }
+    account.heldDoubts.add(doubts)
+    dismissDoubts()
+  }
+
+  /// Reports the doubts that were set aside, unless their records' originals are written.
+  package func releaseDoubts(areVoid: Bool) {
+    if !areVoid { account.heldDoubts.report(into: &account.transfer.tally) }
+    account.heldDoubts = Doubts()
   }
 
   /// Takes back the texts that the reader of the record in hand had no room for, to write them after all.
@@ -24,7 +35,4 @@ extension HandlerContext {
     guard !account.transfer.hasEdits, account.transfer.hidingEdits.all.isEmpty else { return [] }
     return account.openRecord?.doubts.takeDroppedTexts(under: facet) ?? []
   }
-
-  /// Reports doubts after all, since their records' originals have been given up.
-  public func report(_ doubts: Doubts) { doubts.report(into: &account.transfer.tally) }
 }

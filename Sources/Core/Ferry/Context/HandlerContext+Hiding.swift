@@ -1,5 +1,5 @@
 /// A type of record in which a caller's `map` can hide a place. Such a map holds headers back until it knows.
-public protocol HidesInMaps: Sendable {}
+package protocol HidesInMaps: Sendable {}
 
 /// How a caller's closure, which sees one record at a time, tells its stage to hide a place in all else that passes.
 package final class HidingRequests {

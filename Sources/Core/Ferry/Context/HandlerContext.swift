@@ -9,22 +9,20 @@ public final class HandlerContext {
   /// The name of the item that is being read, without an extension.
   public internal(set) var suggestedName: String?
   /// The types that the resolver knows.
-  public var types: TypeTree { environment.types }
+  @_spi(Plugins) public var types: TypeTree { environment.types }
   /// Whether several items are being merged into one output.
-  public var isMerging: Bool { environment.isMerging }
+  @_spi(Plugins) public var isMerging: Bool { environment.isMerging }
 
-  /// The type of the file that the transfer writes in the end, unless it delivers values.
-  ///
-  /// What only its own format could keep, a reader can so pass on to that, and report on any other way.
-  public var outputType: ContentType? { environment.options.outputType }
+  /// For a writer, the type of the file that the transfer writes in the end, which a transcoder may yet make of its bytes.
+  @_spi(Plugins) public var outputType: ContentType? { environment.options.outputType }
 
-  /// Whether the records will be compared with those of another file of their format, and go nowhere else.
+  /// Whether what is read will be written in its own format again, or compared with another file of that.
   ///
-  /// A reader then doubts even what says nothing outside its format, so that a change in that is seen.
-  @_spi(Plugins) public var comparesOneFormat: Bool { environment.options.comparesOneFormat }
+  /// Only then does it count what says nothing in any other format, such as a workbook's formulas.
+  @_spi(Plugins) public var staysInFormat: Bool { options.comparesOneFormat || outputType?.format == type.format }
 
   /// Whether each record gets a file of its own, in which nothing should tell of the others.
-  public var isSplitting: Bool { environment.isSplitting }
+  @_spi(Plugins) public var isSplitting: Bool { environment.isSplitting }
 
   /// Whether the output has so far got fewer or other records than its input had, as after a filter or in a split.
   ///
@@ -43,10 +41,10 @@ public final class HandlerContext {
   package var writesSingleValue: Bool { environment.writesSingleValue }
 
   /// Whether the caller takes the output while it is written, so that a writer should hold back as little as it can.
-  public var isStreaming: Bool { environment.isStreaming }
+  @_spi(Plugins) public var isStreaming: Bool { environment.isStreaming }
 
   /// Whether the caller wants what is whole in a damaged input. See ``salvage(_:)``.
-  public var isSalvaging: Bool { environment.options.salvages }
+  package var isSalvaging: Bool { environment.options.salvages }
 
   /// Where the current record stands in its input.
   ///
@@ -110,7 +108,9 @@ public final class HandlerContext {
   }
 
   /// Reports something about a record that the handler held back, and whose ``location`` it kept.
-  public func report(_ kind: Loss.Kind, _ facet: Facet, _ detail: @autoclosure () -> String, at location: Location) {
+  @_spi(Plugins) public func report(
+    _ kind: Loss.Kind, _ facet: Facet, _ detail: @autoclosure () -> String, at location: Location
+  ) {
     account.note(kind, facet, detail, at: shown(location))
   }
 
@@ -147,13 +147,24 @@ public final class HandlerContext {
     report(.skipped, .damage, damage.message, line: damage.location.line)
   }
 
+  /// Runs a part of a reader's work, and meets any damage that it throws as ``salvage(_:)`` does. It then gives `nil`.
+  @_spi(Plugins) @discardableResult
+  public func salvaging<Output>(_ read: () throws -> Output?) throws -> Output? {
+    do {
+      return try read()
+    } catch let damage as TransferError where damage.code == .malformed {
+      try salvage(damage)
+      return nil
+    }
+  }
+
   /// Reads an entry of an archive as an input of its own, whatever its type, for a reader that cannot read it itself.
   ///
   /// Its records take their own best route. Pictures and typed notes are not read, since archives carry those on the
   /// side.
   ///
   /// - Returns: `false` if the entry was not read, which the caller should report.
-  public func readEntry(_ source: ByteSource, named name: String) throws -> Bool {
+  @_spi(Plugins) public func readEntry(_ source: ByteSource, named name: String) throws -> Bool {
     try entryReader?(source, name, nil) ?? false
   }
 
@@ -162,7 +173,7 @@ public final class HandlerContext {
   /// An archive's own table can so give each its title. A ``RecordLens`` lets `change` reach other types too.
   ///
   /// - Returns: `false` if the entry was not read or had nothing but headers, which the caller should report.
-  public func readEntry<Record: Sendable>(
+  @_spi(Plugins) public func readEntry<Record: Sendable>(
     _ source: ByteSource, named name: String, changing change: @escaping @Sendable (Record) -> Record
   ) throws -> Bool {
     try entryReader?(source, name, EntryChange(change)) ?? false
@@ -181,7 +192,7 @@ public final class HandlerContext {
   }
 
   /// A context with the same type and options, whose reports go nowhere. Use it to try something out.
-  public var muted: HandlerContext {
+  @_spi(Plugins) public var muted: HandlerContext {
     HandlerContext(environment, reportingTo: TransferAccount(exampleLimit: 0), type: type)
   }
 
@@ -223,7 +234,7 @@ public final class HandlerContext {
   }
 
   /// Adds to the report what its reader should know, although it is no further loss.
-  public func note(_ remark: String) { account.transfer.note(remark) }
+  @_spi(Plugins) public func note(_ remark: String) { account.transfer.note(remark) }
 
   /// Counts the rows below a table's header that a transcoder has passed on. A transfer without records reports those.
   @_spi(Plugins) public func noteRows(_ count: Int) { account.transfer.noteRows(count) }
@@ -242,7 +253,7 @@ public final class HandlerContext {
   }
 
   /// Adds to what the input at hand has used of a limit, in all its nested archives, and throws if that passes it.
-  public func spend(_ count: Int, of limit: Limit) throws {
+  @_spi(Plugins) public func spend(_ count: Int, of limit: Limit) throws {
     account.transfer.spent[limit, default: 0] += min(count, Int.max / 4)
     try check(account.transfer.spent[limit, default: 0], against: limit)
   }
@@ -254,7 +265,9 @@ public final class HandlerContext {
   ///
   /// A cancelled transfer does not wait for its handlers, and the process may end soon after. So this is the place to
   /// stop what would outlive it.
-  public func withCancellationHandler<Output>(_ body: () throws -> Output, onCancel: @escaping @Sendable () -> Void)
+  @_spi(Plugins) public func withCancellationHandler<Output>(
+    _ body: () throws -> Output, onCancel: @escaping @Sendable () -> Void
+  )
     throws -> Output
   {
     try cancellation.withHandler(body, onCancel: onCancel)

@@ -9,7 +9,7 @@ public struct Detector: Sendable {
     /// The same without a byte-order mark, and as UTF-8 if they are UTF-16 or UTF-32.
     public let text: [UInt8]
     /// The types that are known, by which a detector of archives can tell what is inside one.
-    public internal(set) var types: TypeTree = .system
+    @_spi(Plugins) public internal(set) var types: TypeTree = .system
     private let load: () throws -> Data
 
     static let size: Int = 1 << 16
@@ -28,16 +28,16 @@ public struct Detector: Sendable {
     var namedType: ContentType?
 
     /// Makes a sample of bytes in memory.
-    public init(_ data: Data) { self.init(bytes: Array(data.prefix(Self.size))) { data } }
+    @_spi(Plugins) public init(_ data: Data) { self.init(bytes: Array(data.prefix(Self.size))) { data } }
 
     /// The whole content, for an archive that shows its type only inside. Look at ``bytes`` first.
-    public func contents() throws -> Data { try load() }
+    @_spi(Plugins) public func contents() throws -> Data { try load() }
   }
 
   let types: [ContentType]
   private(set) var isSecondChoice: Bool = false
   /// Runs the detector, for a handler whose format contains this one.
-  public let detect: @Sendable (Sample) throws -> ContentType?
+  @_spi(Plugins) public let detect: @Sendable (Sample) throws -> ContentType?
 
   /// Makes a detector whose closure answers with one of `types`, or with `nil` for content that it does not know.
   ///
@@ -57,7 +57,7 @@ public struct Detector: Sendable {
   ///
   /// Its answer never is an item's type. The item is read as that only where far more of it then arrives, as it
   /// does when a table of people with positions becomes a vCard.
-  public var asSecondChoice: Detector {
+  @_spi(Plugins) public var asSecondChoice: Detector {
     var copy = self
     copy.isSecondChoice = true
     return copy

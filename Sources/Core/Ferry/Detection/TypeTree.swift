@@ -3,7 +3,7 @@
 /// An index of content types by identifier, alias, tag and content.
 public struct TypeTree: Sendable {
   /// Every type, in the order of their identifiers.
-  public private(set) var types: [ContentType] = []
+  package private(set) var types: [ContentType] = []
 
   var detectors: [Detector] = Detector.system
   var databases: [any TypeDatabase] = []
@@ -25,7 +25,7 @@ public struct TypeTree: Sendable {
   /// ones win over those of `base`, and then the most general.
   ///
   /// - Throws: ``TransferError`` if an identifier is invalid, is declared in two ways, or conforms to itself.
-  public init(_ types: [ContentType], extending base: TypeTree = .system) throws {
+  package init(_ types: [ContentType], extending base: TypeTree = .system) throws {
     var declared: [String: ContentType] = Dictionary(minimumCapacity: types.count)
     var altersBase = false
     for type in types.flatMap({ $0.lineage }) where base.isNews(type) {
@@ -108,7 +108,7 @@ public struct TypeTree: Sendable {
   }
 
   /// The types that name `type` as a parent.
-  public func children(of type: ContentType) -> [ContentType] {
+  package func children(of type: ContentType) -> [ContentType] {
     let parent = canonical(type)
     return types.filter { $0.parents.contains(parent) }
   }

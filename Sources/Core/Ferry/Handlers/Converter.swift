@@ -66,7 +66,7 @@ public struct Converter<Input: Sendable, Output: Sendable>: Sendable {
   ///
   /// No route is planned through it that can do without. But a record that it does not decline takes it before it is
   /// converted to anything else, if more of the special kind arrives that way.
-  public var narrowing: Converter {
+  @_spi(Plugins) public var narrowing: Converter {
     var copy = self
     copy.narrows = true
     return copy

@@ -79,45 +79,24 @@ struct Declarations {
   }
 
   mutating func checkedHandlers(in tree: TypeTree) -> [Handler] {
-    var claims: [Handler] = []
-    var replaces: [Bool] = []
-    var rivalries: [Handler.Ends: [Int]] = [:]
+    var handlers: [Handler] = []
+    var rivals: [Handler.Ends: [Int]] = [:]
     var recordTypes: Set<RecordType> = []
     for (name, registry) in entries.map({ ($0.name, $0.registry) }) {
-      func claim(_ handlers: [Handler], replacing: Bool) {
-        for var handler in handlers {
-          handler.resolve(in: tree)
-          handler.plugin = name
-          rivalries[handler.ends, default: []].append(claims.count)
-          claims.append(handler)
-          replaces.append(replacing)
-        }
-      }
-
       // Several plugins may add one record type, whose own handlers then belong to the first.
-      for (type, own) in zip(registry.recordTypes, registry.ownHandlers) where recordTypes.insert(type).inserted {
-        claim(own, replacing: false)
+      let own = zip(registry.recordTypes, registry.ownHandlers).filter { recordTypes.insert($0.0).inserted }
+      for var handler in own.flatMap(\.1) + registry.handlers {
+        handler.resolve(in: tree)
+        handler.plugin = name
+        rivals[handler.ends, default: []].append(handlers.count)
+        handlers.append(handler)
       }
-      claim(registry.handlers, replacing: false)
-      claim(registry.replacements, replacing: true)
     }
-    guard rivalries.count < claims.count else { return claims }
-    return rivalries.values.map { winner(among: $0.map { (claims[$0], replaces[$0]) }) }
-  }
-
-  /// The handler that stands between two ends. There must be at least one claim.
-  private mutating func winner(among claims: [(handler: Handler, replaces: Bool)]) -> Handler {
-    let isReplaced = claims.contains { $0.replaces }
-    let winners = claims.filter { $0.replaces == isReplaced }.map { $0.handler }
-    guard winners.count > 1 else { return winners[0] }
-    let names = Self.list(winners.map { $0.plugin })
-    if isReplaced {
-      problems.append("\(winners[0].step) is replaced more than once, by \(names)")
-    } else {
-      let advice = "only one may add it; another may replace it"
-      problems.append("\(winners[0].step) is handled more than once, by \(names) (\(advice))")
+    for indices in rivals.values where indices.count > 1 {
+      let names = Self.list(indices.map { handlers[$0].plugin })
+      problems.append("\(handlers[indices[0]].step) is handled more than once, by \(names)")
     }
-    return winners[0]
+    return handlers
   }
 
   /// Several plugins may add one option, if they agree on what it takes.

@@ -26,7 +26,7 @@ struct PluginOverrides: Sendable {
     let registries = plugins.map(\.registry)
     names = Set(plugins.map(\.name))
     types = plugins.flatMap(\.types).filter { !$0.isReference }
-    ends = registries.flatMap { $0.handlers + $0.replacements + $0.ownHandlers.joined() }.map(\.ends)
+    ends = registries.flatMap { $0.handlers + $0.ownHandlers.joined() }.map(\.ends)
     envelopes = registries.flatMap(\.envelopes).map(\.type)
     options = Set(registries.flatMap(\.options).map(\.name))
     edits = Set(registries.flatMap(\.edits).map(\.name))

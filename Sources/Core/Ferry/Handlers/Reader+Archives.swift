@@ -1,5 +1,5 @@
 /// One file of an archive, as far as it takes to tell what it is.
-public struct ArchiveEntry: Sendable {
+@_spi(Plugins) public struct ArchiveEntry: Sendable {
   let name: String
   let start: Data
 
@@ -10,7 +10,7 @@ public struct ArchiveEntry: Sendable {
   }
 }
 
-extension Reader<ArchiveEntry> {
+@_spi(Plugins) extension Reader<ArchiveEntry> {
   /// Makes the reader of an archive whose files may be of any type. It gives no records itself.
   ///
   /// - Parameters:

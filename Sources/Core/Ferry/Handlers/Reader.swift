@@ -8,9 +8,9 @@ public struct Reader<Record: Sendable>: Sendable {
   public typealias Stream = @Sendable (ByteSource, HandlerContext, _ emit: (Record) throws -> Void) throws -> Void
 
   /// The type that is read.
-  public let type: ContentType
+  package let type: ContentType
   /// Runs the reader, for a handler whose format contains this one.
-  public let stream: Stream
+  @_spi(Plugins) public let stream: Stream
   private let fidelity: Fidelity
   private var readsProse: Bool = false
   var excludesSubtypes: Bool = false
@@ -49,7 +49,7 @@ public struct Reader<Record: Sendable>: Sendable {
   /// The same reader for inputs of its very type only, such as a table whose header no detector knows.
   ///
   /// An input that is offered as that type, and turns out to be of a subtype, is read as what it is.
-  public var withoutSubtypes: Reader {
+  @_spi(Plugins) public var withoutSubtypes: Reader {
     var reader = Reader(type, keeps: fidelity) { [stream, type] source, context, emit in
       let found = try context.types.type(of: Data(source.peek(Detector.Sample.size)))
       let isMoreSpecific = found != type && context.types.isReadByPlugin(found)

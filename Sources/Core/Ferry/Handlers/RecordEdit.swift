@@ -78,7 +78,7 @@ public struct RecordEdit: Sendable {
   ///   - help: A line that says what it does.
   ///   - takes: Whether a record is one of those that are joined. All others go on as they are.
   ///   - join: Makes one of two or more, which are in the order of the input.
-  public init<Record: Sendable>(
+  @_spi(Plugins) public init<Record: Sendable>(
     _ name: String, help: String, joining takes: @escaping @Sendable (Record) -> Bool,
     join: @escaping @Sendable ([Record], HandlerContext) throws -> Record
   ) {
@@ -104,7 +104,7 @@ public struct RecordEdit: Sendable {
   }
 
   /// The same edit, which gets a file's headers too.
-  public var includingHeaders: RecordEdit {
+  @_spi(Plugins) public var includingHeaders: RecordEdit {
     var copy = self
     copy.seesHeaders = true
     return copy

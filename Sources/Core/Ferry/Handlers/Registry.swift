@@ -7,7 +7,6 @@ public struct Registry {
   /// What each of the record types declares.
   private(set) var ownHandlers: [[Handler]] = []
   private(set) var handlers: [Handler] = []
-  private(set) var replacements: [Handler] = []
   var detectors: [Detector] = []
   private(set) var databases: [any TypeDatabase] = []
   var envelopes: [Envelope] = []
@@ -35,7 +34,7 @@ public struct Registry {
   /// Adds a content type that no handler names.
   public mutating func add(_ type: ContentType) { types.append(type) }
   /// Adds a content type that the plugin knows and cannot read, with what a user can do about such a file.
-  public mutating func add(unreadable type: ContentType, advice: String) {
+  @_spi(Plugins) public mutating func add(unreadable type: ContentType, advice: String) {
     types.append(type)
     self.advice[type] = advice
   }
@@ -68,20 +67,6 @@ public struct Registry {
   /// Adds a lens, through which the edits of one type work on another.
   public mutating func add(_ lens: RecordLens) { lenses.append(lens) }
 
-  /// Adds a reader in the place of any other between the same two types.
-  public mutating func replace<Record>(_ reader: Reader<Record>) { replacements.append(reader.erased) }
-  /// Adds a writer in the place of any other between the same two types.
-  public mutating func replace<Record>(_ writer: Writer<Record>) { replacements.append(writer.erased) }
-  /// Adds a converter in the place of any other between the same two types.
-  public mutating func replace<Input, Output>(_ converter: Converter<Input, Output>) {
-    replacements.append(converter.erased)
-  }
-  /// Adds a converter that no route can take.
-  @available(*, deprecated, message: "a converter from a type to itself never runs, since no route meets a type twice")
-  public mutating func replace<Record>(_ converter: Converter<Record, Record>) { replacements.append(converter.erased) }
-  /// Adds a transcoder in the place of any other between the same two types.
-  public mutating func replace(_ transcoder: Transcoder) { replacements.append(transcoder.erased) }
-
   mutating func removeHandlers(where isRemoved: (Handler) -> Bool) {
     handlers.removeAll(where: isRemoved)
     for index in ownHandlers.indices { ownHandlers[index].removeAll(where: isRemoved) }
@@ -100,7 +85,7 @@ public struct Registry {
     }
 
     for type in types { add(type) }
-    for list in [handlers, replacements] + ownHandlers {
+    for list in [handlers] + ownHandlers {
       for index in list.indices {
         add(list[index].input.contentType)
         add(list[index].output.contentType)

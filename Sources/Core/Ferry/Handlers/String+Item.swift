@@ -26,8 +26,6 @@ extension String: ItemReading, ItemWriting, FacetedRecord {
 
   /// None: what a text holds is known only to the reader that interprets it.
   public static var possibleFacets: Set<Facet> { [] }
-  /// None.
-  public var facets: Set<Facet> { [] }
 
   private static func paragraphs(
     _ type: ContentType, mark: [UInt8] = [], encode: @escaping @Sendable (String) -> [UInt8]

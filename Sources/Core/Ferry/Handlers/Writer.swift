@@ -4,9 +4,9 @@ public struct Writer<Record: Sendable>: Sendable {
   public typealias Stream = @Sendable (ByteSink, HandlerContext) throws -> RecordSink<Record>
 
   /// The type that is written.
-  public let type: ContentType
+  let type: ContentType
   /// Runs the writer, for a handler whose format contains this one.
-  public let stream: Stream
+  let stream: Stream
   private let fidelity: Fidelity
   private var holdsMany: Bool = true
   private var refusal: Refusal?

@@ -35,9 +35,6 @@ extension ItemProvider {
 
   /// The item with one record for those that are the same thing. See ``MergeableRecord``.
   public func unique() -> ItemProvider { [self].unique()[0] }
-
-  /// The item with one record for those of `type` that are the same thing. See ``MergeableRecord``.
-  public func unique(_ type: (some MergeableRecord).Type) -> ItemProvider { [self].unique(type)[0] }
 }
 
 // Items that get a stage together are one input to it: a cache finds its children in any of them.
@@ -70,11 +67,6 @@ extension [ItemProvider] {
   ///
   /// The records wait in memory until the last item has been read. Each stands where its first occurrence did.
   public func unique() -> [ItemProvider] { adding(Stage(taking: nil, others: .keep, .unique)) }
-
-  /// The items with one record for those that are the same thing once they have become a `type`.
-  public func unique(_ type: (some MergeableRecord).Type) -> [ItemProvider] {
-    adding(Stage(taking: RecordType(type), others: .keep, .unique))
-  }
 
   /// The items without the records that fail a test, which sees each as what it is, such as a cache with its children.
   package func filterRecords(_ isIncluded: @escaping @Sendable (any Sendable) throws -> Bool) -> [ItemProvider] {

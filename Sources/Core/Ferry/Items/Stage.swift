@@ -55,7 +55,7 @@ extension Stage {
   var isFilter: Bool { if case .filter = work { true } else { false } }
 
   /// Whether a record is brought to it as a copy, so that one which it does not change can go on as it was.
-  var looksAtCopies: Bool { if case .unique = work { false } else { input != nil } }
+  var looksAtCopies: Bool { input != nil }
 }
 
 extension Stage: Hashable {

@@ -27,7 +27,7 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
   /// The name by which programs know the facet.
   public var name: String { details.name }
   /// How much the facet counts when routes are ranked, from 1 to 1,000,000.
-  public var weight: Int { details.weight }
+  package var weight: Int { details.weight }
   private var details: Details
 
   /// Declares a facet, which reports call by its name.
@@ -41,7 +41,7 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
   }
 
   /// Declares a facet of whole things that a report counts, as in "skipped 12 sheets".
-  public init(_ name: String, counting things: Noun) {
+  @_spi(Plugins) public init(_ name: String, counting things: Noun) {
     details = Details(name: name, title: things.plural, weight: 1, whole: nil, counted: things)
   }
 
@@ -51,7 +51,7 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
   public var title: String { details.title }
 
   /// The facet that this one is a part of.
-  public var whole: Facet? { details.whole }
+  @_spi(Plugins) public var whole: Facet? { details.whole }
 
   /// Declares a part of this facet, as the times are of a track's points. Its name is this one's, a dot and `name`.
   ///
@@ -76,7 +76,7 @@ public struct Facet: Hashable, Comparable, Sendable, CustomStringConvertible {
   var outermost: Facet { whole?.outermost ?? self }
 
   /// Whether this is `other`, or a part of it.
-  public func isWithin(_ other: Facet) -> Bool { self == other || whole?.isWithin(other) == true }
+  package func isWithin(_ other: Facet) -> Bool { self == other || whole?.isWithin(other) == true }
 
   /// The name.
   public var description: String { name }

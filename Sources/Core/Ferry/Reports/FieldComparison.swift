@@ -18,7 +18,7 @@ package struct FieldComparison {
 
   /// Compares as records of a type would be compared.
   package init(for type: (any FacetedRecord.Type)?) {
-    if let type { meaning = type.meaning }
+    if let type = type as? any DetailedRecord.Type { meaning = type.meaning }
   }
 
   package func differences(from source: [RecordField], to result: [RecordField]) -> [FieldDifference] {

@@ -11,7 +11,7 @@ public struct FieldSelection: Sendable {
   package let isOfKept: Bool
   private let looseNames: Set<String>
   /// Whether the record loses where it is: its position, and the points of its line.
-  public private(set) var removesPosition: Bool
+  @_spi(Plugins) public private(set) var removesPosition: Bool
   /// The texts that go by name, and so must stay in no other field either.
   private var droppedTexts: [String] = []
 
@@ -25,13 +25,15 @@ public struct FieldSelection: Sendable {
   }
 
   /// Whether the names are those of what goes. What is worked out from that then goes too, whatever it is called.
-  public var dropsByName: Bool { !isOfKept }
+  @_spi(Plugins) public var dropsByName: Bool { !isOfKept }
 
   /// Whether a field goes: by its name, or since it repeats a text that does.
   public func removes(_ field: RecordField) -> Bool { isAskedToRemove(field) || repeatsDroppedText(field) }
 
   /// Whether a field of this name would go, if the record had one.
-  public func removesField(named name: String) -> Bool { isAskedToRemove(RecordField(name, .unknown, .number(0))) }
+  @_spi(Plugins) public func removesField(named name: String) -> Bool {
+    isAskedToRemove(RecordField(name, .unknown, .number(0)))
+  }
 
   /// The selection for a record with these fields.
   @_spi(Plugins) public func applied(to fields: [RecordField]) -> FieldSelection {
@@ -81,7 +83,6 @@ extension String {
   package var looseFieldName: String {
     let bare = startsIgnoringCase(with: "x-") ? utf8.dropFirst(2) : utf8[...]
     let kept = bare.filter { $0.isASCIILetter || $0.isASCIIDigit || $0 == .period || !$0.isASCII }
-    let text = String(decoding: kept, as: UTF8.self)
-    return text.containsByte { !$0.isASCII } ? text.lowercased() : text.asciiLowercased
+    return String(decoding: kept, as: UTF8.self).inLowerCase
   }
 }

@@ -19,14 +19,14 @@ extension RecordField {
   /// The same field, which belongs to the one with this text, as a label does to its phone number.
   ///
   /// A comparison then sees when two labels have been exchanged.
-  public func belonging(to owner: String) -> RecordField {
+  @_spi(Plugins) public func belonging(to owner: String) -> RecordField {
     var field = self
     field.anchor = .owner(owner)
     return field
   }
 
   /// The same field, which stands at an index in a list whose order matters. Further indices are those of inner lists.
-  public func standing(at indices: [Int]) -> RecordField {
+  @_spi(Plugins) public func standing(at indices: [Int]) -> RecordField {
     var field = self
     field.anchor = indices.isEmpty ? nil : .index(indices)
     return field

@@ -4,23 +4,25 @@ extension RecordField {
     /// How many values there are.
     public let count: Int
     /// What each value belongs to, such as "point".
-    public let unit: Noun
+    package let unit: Noun
     /// Whether the order of the values says something. That of an area's corners does not.
-    public var isOrdered: Bool = true
+    package var isOrdered: Bool = true
     /// Set if its values belong to the rows of a table, as a reading does to a point.
     private(set) var rows: (count: Int, filled: @Sendable () -> [Int])?
     private let makeHashes: @Sendable () -> [Int]
     private var makeRuns: (@Sendable () -> [[Value]])?
 
     /// Makes a series of `count` values of any type, of which others can see only whether they are equal.
-    public init<Element: Hashable & Sendable>(count: Int, of unit: Noun, values: @escaping @Sendable () -> [Element]) {
+    @_spi(Plugins) public init<Element: Hashable & Sendable>(
+      count: Int, of unit: Noun, values: @escaping @Sendable () -> [Element]
+    ) {
       self.count = count
       self.unit = unit
       makeHashes = { values().map(\.hashValue) }
     }
 
     /// Makes a series of numbers, times or positions that others can look at, in runs such as a track's segments.
-    public init(count: Int, of unit: Noun, runs: @escaping @Sendable () -> [[Value]]) {
+    @_spi(Plugins) public init(count: Int, of unit: Noun, runs: @escaping @Sendable () -> [[Value]]) {
       self.init(count: count, of: unit, values: { Array(runs().joined()) })
       makeRuns = runs
     }
@@ -30,14 +32,14 @@ extension RecordField {
     /// - Parameters:
     ///   - count: How many points, or other things, the record has.
     ///   - filled: Gives the index of the thing that each value belongs to. It is asked only if some have none.
-    public func inRows(_ count: Int, filled: @escaping @Sendable () -> [Int]) -> Series {
+    @_spi(Plugins) public func inRows(_ count: Int, filled: @escaping @Sendable () -> [Int]) -> Series {
       var series = self
       series.rows = (count, filled)
       return series
     }
 
     /// The values, which are made on each access, or none if the series shows only its digest.
-    public var runs: [[Value]] { makeRuns?() ?? [] }
+    package var runs: [[Value]] { makeRuns?() ?? [] }
 
     fileprivate mutating func keepRuns() {
       let made = Locked<[[Value]]?>(nil)
@@ -50,7 +52,7 @@ extension RecordField {
     }
 
     /// A number that is equal for equal values, within one run of a program.
-    public var digest: Int { makeHashes().hashValue }
+    var digest: Int { makeHashes().hashValue }
 
     /// Whether it shows only which of its values are equal.
     var isOpaque: Bool { makeRuns == nil }

@@ -2,7 +2,7 @@ extension RecordField {
   /// What people call a group of fields, such as "styles" for `Style/LineStyle/color` and its like.
   ///
   /// A reader gives one to each value that it leaves over, so that a report has a line for the group.
-  public final class Topic: Hashable, Sendable {
+  @_spi(Plugins) public final class Topic: Hashable, Sendable {
     /// How much a topic matters to the reader of a report. Later releases may add roles.
     public struct Role: Hashable, Sendable {
       private let rank: UInt8

@@ -27,7 +27,7 @@ public struct RecordField: Hashable, Sendable {
   /// The value.
   public let value: Value
   /// What reports say in the place of its name, if it is one of many such values.
-  public let topic: Topic?
+  @_spi(Plugins) public let topic: Topic?
   private let ownTitle: String?
   var statedSort: Sort?
   var anchor: Anchor?
@@ -42,7 +42,7 @@ public struct RecordField: Hashable, Sendable {
   }
 
   /// Makes a field that falls under a topic, and so under that topic's facet.
-  public init(_ name: String, about topic: Topic, _ value: Value) {
+  @_spi(Plugins) public init(_ name: String, about topic: Topic, _ value: Value) {
     self.name = name
     facet = topic.facet
     self.value = value

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// Finds which rows of one table stand for which of another, as the points of two tracks do, in linear time.
 ///
@@ -14,14 +14,13 @@ struct RowAlignment {
 
   /// A position, in metres on a plane that is true enough nearby.
   struct Spot {
-    private static let metresPerDegree: Double = 111_195
     fileprivate let north: Double
     fileprivate let east: Double
 
     init?(_ value: RecordField.Value?) {
       guard case .position(let latitude, let longitude) = value else { return nil }
-      north = latitude * Self.metresPerDegree
-      east = longitude * Self.metresPerDegree
+      north = latitude * GreatCircle.metresPerDegree
+      east = longitude * GreatCircle.metresPerDegree
     }
   }
 

@@ -88,8 +88,3 @@ extension Resolver {
     }
   }
 }
-
-extension ContentType {
-  /// The format that this is a version or a layout of, which the same plugin writes.
-  fileprivate var format: ContentType { lineage.first { !$0.extensions.isEmpty } ?? self }
-}

@@ -1,5 +1,5 @@
 extension Resolver {
-  private static let routesPerRepresentation: Int = 16
+  private static let mostRoutes: Int = 16
 
   /// The route that loading `type` from the item would take, or `nil` if there is none. It loads nothing.
   public func route(from item: ItemProvider, to type: (some Sendable).Type) -> Route? {
@@ -11,20 +11,10 @@ extension Resolver {
     routes(from: item, to: .bytes(type), limit: 1).first
   }
 
-  /// The routes to values of `type`, best first, without those that another beats in every respect.
-  public func routes(from item: ItemProvider, to type: (some Sendable).Type) -> [Route] {
-    routes(from: item, to: .records(RecordType(type)), limit: Self.routesPerRepresentation)
-  }
-
-  /// The routes to bytes of `type`, best first, without those that another beats in every respect.
-  public func routes(from item: ItemProvider, to type: ContentType) -> [Route] {
-    routes(from: item, to: .bytes(type), limit: Self.routesPerRepresentation)
-  }
-
   /// The routes by which a file of one type is read and rewritten as another, best first.
-  public func routes(from source: ContentType, to target: ContentType) -> [Route] {
+  package func routes(from source: ContentType, to target: ContentType) -> [Route] {
     let item = ItemProvider(data: Data(), type: source)
-    return routes(from: item, to: .bytes(target), limit: Self.routesPerRepresentation, passesThrough: false)
+    return routes(from: item, to: .bytes(target), limit: Self.mostRoutes, passesThrough: false)
   }
 
   /// Whether there is a route to values of `type`. Apple's counterpart is `canLoadObject`.

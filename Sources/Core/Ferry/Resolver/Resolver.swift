@@ -18,7 +18,7 @@ public struct Resolver: Sendable {
   public var types: TypeTree { catalog.tree }
 
   /// The limits that the core and the plugins enforce.
-  public var limits: [Limit] { catalog.limits }
+  package var limits: [Limit] { catalog.limits }
 
   package var catalog: Catalog { graphs.catalog }
 }

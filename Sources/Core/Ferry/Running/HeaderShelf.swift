@@ -29,7 +29,7 @@ final class HeaderShelf {
     let source = Self.source(of: record, ofInput: input)
     // Numbers that start again are those of a file that was given twice.
     if let latest = documents[source]?.last?.last, latest.record.number > record.number { documents[source] = nil }
-    guard let count = documents[source]?.count, record.faceted?.startsDocument != true else {
+    guard let count = documents[source]?.count, record.detailed?.startsDocument != true else {
       return documents[source, default: []].append([header])
     }
     documents[source]?[count - 1].append(header)

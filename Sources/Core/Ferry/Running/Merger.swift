@@ -47,18 +47,18 @@ struct Merger {
     guard let value = first.value as? any MergeableRecord else { return first }
     run.account.noteMerge(of: later, into: first)
     context.account.openRecord = first.account
-    let result = merge(value)
+    let result = TrackedRecord(merge(value), at: first.account.location)
     var account = context.account.openRecord.take() ?? first.account
     account.attribute { files(of: [first] + later, losing: $0.facet, in: result) }
     first.account = account
-    return first.replaced(by: result)
+    return first.replaced(by: result.value)
   }
 
   /// The files of the records that have a value under `facet` which the merged one lacks, or else those of all.
-  private func files(of records: [TrackedRecord], losing facet: Facet, in merged: any FacetedRecord) -> [String?] {
+  private func files(of records: [TrackedRecord], losing facet: Facet, in merged: TrackedRecord) -> [String?] {
     let kept = Set(merged.fields(under: [facet]))
     let losers = records.filter { record in
-      record.faceted?.fields(under: [facet]).contains { $0.facet.isWithin(facet) && !kept.contains($0) } == true
+      record.fields(under: [facet]).contains { $0.facet.isWithin(facet) && !kept.contains($0) }
     }
     return (losers.isEmpty ? records : losers).map(\.account.location.file)
   }

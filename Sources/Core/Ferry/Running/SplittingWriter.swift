@@ -20,7 +20,7 @@ final class SplittingWriter {
       headers.add(record, ofInput: run.input.number)
       return true
     }
-    let sink = try output.open(named: record.account.recordName ?? record.faceted?.standInName ?? "")
+    let sink = try output.open(named: record.account.recordName ?? record.detailed?.standInName ?? "")
     let writer = try step.handler.openWriter(into: sink, step.context)
     let steps = step.destination?.handlers ?? []
     for header in headers.describing(record, ofInput: run.input.number, madeBy: steps) {

@@ -12,9 +12,9 @@ import FerryBasics
 /// or with `--option`. What would change a handler's ``Fidelity`` is a subtype of the format, not an option.
 public struct FormatOption<Value: Sendable>: Sendable {
   /// The name by which errors and the command line call the option. Give your own a prefix: `trees.sort`.
-  public var name: String { declaration.name }
+  var name: String { declaration.name }
   /// The value in force unless another is given.
-  public let defaultValue: Value
+  let defaultValue: Value
 
   let declaration: OptionDeclaration
   let parse: @Sendable (String) -> Value?

@@ -3,11 +3,11 @@
 /// Raise one through ``TransferOptions/limits``. A handler enforces one with ``HandlerContext/check(_:against:)``.
 public struct Limit: Hashable, Sendable {
   /// The name by which errors and the command line call the limit.
-  public let name: String
+  package let name: String
   /// The value in force unless another is given.
-  public let defaultValue: Int
+  @_spi(Plugins) public let defaultValue: Int
   /// What is counted, as a plural: "levels of nesting".
-  public let unit: String
+  let unit: String
 
   /// Declares a limit.
   public init(_ name: String, default defaultValue: Int, unit: String) {
@@ -38,7 +38,7 @@ public struct Limit: Hashable, Sendable {
   static let deepestOnAnyThread: Int = 1024
 
   /// The error for input that passes this limit while it stands at `value`.
-  public func error(at value: Int, line: Int? = nil) -> TransferError {
+  @_spi(Plugins) public func error(at value: Int, line: Int? = nil) -> TransferError {
     let message = "the input has more than \(value) \(unit)"
     guard self != .depth || value < Self.deepestOnOwnThread else {
       return TransferError(.limitExceeded, message + ", which is the most that the limit '\(name)' can be", line: line)

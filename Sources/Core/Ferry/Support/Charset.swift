@@ -44,7 +44,7 @@ public struct Charset: Hashable, Sendable {
   }
 
   /// UTF-16 or UTF-32, if a byte-order mark or the pattern of zero bytes at the start of a text shows it.
-  public init?(sniffing bytes: [UInt8]) {
+  @_spi(Plugins) public init?(sniffing bytes: [UInt8]) {
     let start = Array(bytes.prefix(Self.sniffedSize))
     let marks: KeyValuePairs<[UInt8], String> = [
       [0xFF, 0xFE, 0, 0]: "UTF-32LE", [0, 0, 0xFE, 0xFF]: "UTF-32BE", [0xFF, 0xFE]: "UTF-16LE",

@@ -2,7 +2,7 @@
 package protocol NoValueOfItsOwn {}
 
 /// Bookkeeping that takes no part in equality.
-public struct Uncompared<Value: Sendable>: Hashable, Sendable, NoValueOfItsOwn {
+@_spi(Plugins) public struct Uncompared<Value: Sendable>: Hashable, Sendable, NoValueOfItsOwn {
   /// The value.
   public var value: Value
 

@@ -60,7 +60,7 @@ public struct ContentType: Sendable {
   /// The types that this one is directly a kind of.
   public var parents: [ContentType] { declaration.parents }
   /// Every type that this one is a kind of, its parents first.
-  public var ancestors: [ContentType] { declaration.ancestors }
+  package var ancestors: [ContentType] { declaration.ancestors }
   /// File name extensions without the dot, the preferred one first.
   public var extensions: [String] { declaration.extensions }
   /// MIME types, the preferred one first.
@@ -90,6 +90,8 @@ public struct ContentType: Sendable {
   var key: String { declaration.key }
   var declarationIdentity: ObjectIdentifier { ObjectIdentifier(declaration) }
   var lineage: [ContentType] { [self] + ancestors }
+  /// The format that this is a version or a layout of, which the same plugin writes.
+  var format: ContentType { lineage.first { !$0.extensions.isEmpty } ?? self }
 
   /// Whether nothing but the identifier was given, so that this refers to a type instead of declaring one.
   var isReference: Bool {

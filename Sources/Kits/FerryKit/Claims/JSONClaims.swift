@@ -32,7 +32,7 @@ public struct JSONClaims {
   }
 
   /// Takes each member that is left and for which `read` returns `true`.
-  public mutating func takeEach(_ read: (JSONValue.Member) throws -> Bool) rethrows {
+  @_spi(Plugins) public mutating func takeEach(_ read: (JSONValue.Member) throws -> Bool) rethrows {
     for index in members.indices where try !isTaken(index) && read(members[index]) { claim(index) }
   }
 
@@ -44,7 +44,8 @@ public struct JSONClaims {
   }
 
   /// Goes into each element of a member that is an array.
-  public mutating func enterElements(of key: String, _ body: (inout JSONClaims) throws -> Void) rethrows {
+  @_spi(Plugins) public mutating func enterElements(of key: String, _ body: (inout JSONClaims) throws -> Void) rethrows
+  {
     guard let index = index(of: key), let elements = members[index].value.elements else { return }
     claim(index)
     for element in elements { try rest.claim(element, at: path.descending(to: key), body) }

@@ -3,7 +3,9 @@
 /// The lines of an entry in which each has a key, as in LDIF. It notes which are taken. Keys match in any letter case.
 public struct LineClaims<Value> {
   /// The lines that have not been taken, in order.
-  public var unclaimed: [(key: String, value: Value)] { lines.indices.filter { keys[$0] != nil }.map { lines[$0] } }
+  @_spi(Plugins) public var unclaimed: [(key: String, value: Value)] {
+    lines.indices.filter { keys[$0] != nil }.map { lines[$0] }
+  }
 
   private let lines: [(key: String, value: Value)]
   /// The key of each line that is still unclaimed. Looking here moves no value.
@@ -26,7 +28,9 @@ public struct LineClaims<Value> {
   }
 
   /// Takes every line with this key of which `read` makes something.
-  public mutating func takeAll<Output>(_ key: String, _ read: (Value) throws -> Output?) rethrows -> [Output] {
+  @_spi(Plugins) public mutating func takeAll<Output>(_ key: String, _ read: (Value) throws -> Output?) rethrows
+    -> [Output]
+  {
     var outputs: [Output] = []
     for index in keys.indices(matching: key) {
       guard let output = try read(lines[index].value) else { continue }

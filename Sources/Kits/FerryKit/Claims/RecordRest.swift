@@ -1,3 +1,5 @@
+@_spi(Plugins) import Ferry
+
 /// What a reader has not taken of its source, with the values that stood there.
 ///
 /// A reader looks at its source through a claiming view (``JSONClaims``, ``RowClaims``, ``LineClaims``, or `XMLClaims` of
@@ -6,7 +8,7 @@
 /// of the rest, which is at its end at the latest.
 public final class RecordRest {
   /// Gives the topic of a value, from the name of the outermost thing that was not taken, and the value's whole path.
-  public typealias Glossary = (_ subject: String, _ path: String) -> RecordField.Topic
+  @_spi(Plugins) public typealias Glossary = (_ subject: String, _ path: String) -> RecordField.Topic
 
   private struct Slot {
     let path: String
@@ -25,7 +27,7 @@ public final class RecordRest {
   private var filled: [Int] = []
 
   /// Makes an empty rest, whose values get the topics that `glossary` gives. That only chooses words, and omits nothing.
-  public init(glossary: @escaping Glossary) { self.glossary = glossary }
+  @_spi(Plugins) public init(glossary: @escaping Glossary) { self.glossary = glossary }
 
   /// Makes an empty rest, whose values all fall under one facet, and are called by their source's own names.
   public convenience init(under facet: Facet) {

@@ -26,7 +26,9 @@ public struct RowClaims {
   @inlinable public mutating func discard(_ column: Int?, because reason: StaticString) { _ = take(column) }
 
   /// Takes each cell that is left and for which `read` returns `true`.
-  @inlinable public mutating func takeEach(_ read: (_ column: Int, _ text: String) throws -> Bool) rethrows {
+  @_spi(Plugins) @inlinable public mutating func takeEach(_ read: (_ column: Int, _ text: String) throws -> Bool)
+    rethrows
+  {
     for column in cells.indices {
       if let text = self[column], try read(column, text) { cells[column] = "" }
     }

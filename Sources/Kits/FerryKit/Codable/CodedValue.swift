@@ -1,4 +1,6 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryGist
 
 /// What a `Codable` value comes to, between the value and its JSON or its row.
 ///

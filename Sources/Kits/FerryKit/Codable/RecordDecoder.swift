@@ -1,3 +1,5 @@
+@_spi(Plugins) import Ferry
+
 /// Decodes from a ``CodedValue``, and marks each value that it takes.
 struct RecordDecoder: Decoder, SingleValueDecodingContainer {
   let source: CodedValue

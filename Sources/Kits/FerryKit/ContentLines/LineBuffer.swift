@@ -1,3 +1,4 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
 
 /// Splits bytes into lines, and shows what follows, so that folds can be undone before any text is decoded.

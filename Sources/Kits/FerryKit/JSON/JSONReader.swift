@@ -1,3 +1,5 @@
+@_spi(Plugins) import Ferry
+
 /// Reads JSON a value at a time, within the limits on depth and size. Each error has its line.
 ///
 /// Enter the arrays and objects that hold many records, and read each record whole:
@@ -32,7 +34,9 @@ public struct JSONReader {
   /// Decodes a small text as a `Decodable` value.
   ///
   /// - Throws: `TransferError` that says which key is at fault or, if the text is ill-formed, which line.
-  public static func decode<Value: Decodable>(_ type: Value.Type, from data: Data, format: String = "JSON") throws
+  @_spi(Plugins) public static func decode<Value: Decodable>(
+    _ type: Value.Type, from data: Data, format: String = "JSON"
+  ) throws
     -> Value
   {
     try JSONScanner.decode(type, from: data, format: format)
@@ -86,7 +90,7 @@ public struct JSONReader {
   }
 
   /// Whether another text follows the one that was read, as in JSON lines. At the start, whether there is one at all.
-  public mutating func nextText() throws -> Bool { try scanner.startText() }
+  @_spi(Plugins) public mutating func nextText() throws -> Bool { try scanner.startText() }
 
   /// The one value of a text.
   static func value(of text: String, _ context: HandlerContext) throws -> JSONValue {

@@ -35,7 +35,7 @@ public struct JSONWriter {
   }
 
   /// Puts the next member, or the end of the innermost array or object, on a new line.
-  public mutating func breakLine(indent: Int = 0) { dueIndent = max(0, indent) }
+  @_spi(Plugins) public mutating func breakLine(indent: Int = 0) { dueIndent = max(0, indent) }
 
   /// Ends the innermost array or object. Ending the outermost completes the text.
   public mutating func end() throws {

@@ -43,7 +43,7 @@ extension FormatOption<DecimalMark?> {
 
 extension Registry {
   /// Adds the options that ``TableReader`` and ``TableWriter`` heed.
-  public mutating func addTableOptions() {
+  @_spi(Plugins) public mutating func addTableOptions() {
     add(common: .commaSeparatedText, for: "any spreadsheet")
     add(FormatOption.csvSeparator)
     add(FormatOption.csvColumns)

@@ -1,3 +1,4 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
 
 /// Reads CSV and its kin a row at a time, as people save them: with any common separator, a `sep=` line, a title above
@@ -108,6 +109,13 @@ public struct TableReader {
     for row in firstRows { spelling.observe(Self.evidence(in: row, context)) }
     mender = CellMender(for: columns, firstRows: firstRows)
     openColumns = spelling.openColumns
+  }
+
+  /// Reports the rows above the header as dropped, for a reader whose records have no room for them.
+  @_spi(Plugins) public func reportTitles(under facet: Facet) {
+    guard !head.titleRows.isEmpty else { return }
+    let text = head.titleRows.map { $0.joined(separator: " ").trimmed }.joined(separator: " ")
+    context.report(.dropped, RecordField("title", facet, .text(text), title: "rows above the header"), text.excerpt)
   }
 
   /// Where a cell could be read in two ways, the rest of the table is searched for one that cannot.

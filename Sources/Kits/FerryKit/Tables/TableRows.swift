@@ -1,3 +1,4 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
 
 /// The rows of CSV and its kin as they stand, empty ones too, for code that cares nothing for their meaning.

@@ -11,7 +11,7 @@ public final class TableWriter {
   private static let rowEnd: UInt8 = 0xFE
 
   /// What parts the cells.
-  public let separator: UInt8
+  let separator: UInt8
   private let sink: ByteSink
   private let context: HandlerContext
   private let spool: Spool = Spool()
@@ -54,7 +54,7 @@ public final class TableWriter {
   /// The number of one of several columns with this heading, for a record that has several values of one name.
   ///
   /// The first has the `occurrence` 0, and is ``column(_:)``.
-  public func column(_ heading: String, occurrence: Int) -> Int {
+  @_spi(Plugins) public func column(_ heading: String, occurrence: Int) -> Int {
     let first = column(heading)
     guard occurrence > 0 else { return first }
     while repeatedColumns[heading, default: []].count < occurrence {

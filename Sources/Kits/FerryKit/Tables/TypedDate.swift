@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryGist
 
 /// A date as people and their spreadsheets spell it, which may mean more than one day.
 public struct TypedDate: Hashable, Sendable {
@@ -20,7 +21,7 @@ public struct TypedDate: Hashable, Sendable {
   public private(set) var possibleOrders: [DayOrder]
 
   /// Whether a month's name or a year at its start shows the order, whatever that of other dates is.
-  public let statesItsOrder: Bool
+  let statesItsOrder: Bool
 
   /// Takes a date of three numbers, or of two and the name of a month.
   public init?(_ text: String) {

@@ -1,4 +1,6 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryXML
 
 // Salvaging leaves out the damaged child of a container, and goes on at the next record or container.
 extension Mender {

@@ -1,4 +1,6 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryXML
 
 extension Mender {
   /// How far to look for the end of a text element that has `<` in it.

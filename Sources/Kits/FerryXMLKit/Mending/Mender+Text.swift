@@ -1,5 +1,6 @@
 import CLibXML2
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryXML
 
 // Each function deals with what stands at `position`, and returns `false` if it needs more input for that.
 extension Mender {

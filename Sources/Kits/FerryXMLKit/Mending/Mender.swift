@@ -1,4 +1,6 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryXML
 
 /// Mends UTF-8 on its way to libxml2, which stops for good at the first fault.
 ///

@@ -1,5 +1,6 @@
 import CLibXML2
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryXML
 
 /// What libxml2's callbacks saw in one chunk. They only note it down, so no error has to pass through C.
 struct EventLog: ~Copyable {

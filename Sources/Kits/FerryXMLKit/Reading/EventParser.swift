@@ -1,4 +1,5 @@
 import CLibXML2
+@_spi(Plugins) import Ferry
 import FerryBasics
 
 /// A tag or a comment, with the text that came before it. Its bytes last until the next event is asked for.

@@ -108,7 +108,9 @@ public struct XMLClaims: ~Copyable {
   }
 
   /// Takes the element's text into a value that has none yet, if `read` makes something of it.
-  @inlinable public mutating func take<Value>(into value: inout Value?, _ read: (String) throws -> Value?) throws {
+  @_spi(Plugins) @inlinable public mutating func take<Value>(
+    into value: inout Value?, _ read: (String) throws -> Value?
+  ) throws {
     if value == nil { value = try take(read) }
   }
 
@@ -153,7 +155,7 @@ public struct XMLClaims: ~Copyable {
   public func leave(_ text: String) { rest.add(.text(text), at: path.descending(to: name), of: name) }
 
   /// Puts an element that was taken into the rest after all.
-  public func leave(_ element: Markup.Element) { rest.add(element, at: path) }
+  @_spi(Plugins) public func leave(_ element: Markup.Element) { rest.add(element, at: path) }
 
   /// What has stood between elements under `keepsRemarks`. It is put into the rest as well.
   @_spi(Plugins) public mutating func takeRemarks() -> [Markup.Node] {
@@ -199,7 +201,7 @@ public struct XMLClaims: ~Copyable {
 
 extension RecordRest {
   /// Adds each value of an element, whose parent has this path.
-  public func add(_ element: Markup.Element, at path: String) {
+  @_spi(Plugins) public func add(_ element: Markup.Element, at path: String) {
     add([.element(element)], at: path, of: element.name.local)
   }
 

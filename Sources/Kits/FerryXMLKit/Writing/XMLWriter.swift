@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryXML
 
 /// Writes indented XML in UTF-8. It escapes text, and declares each namespace where it is needed.
 ///
@@ -29,7 +30,7 @@ public struct XMLWriter: ~Copyable {
   }
 
   /// How many bytes wait to be taken.
-  public var count: Int { output.bytes.count }
+  @_spi(Plugins) public var count: Int { output.bytes.count }
 
   /// Passes on the bytes that wait, and reports any character that XML forbids, which was replaced.
   public mutating func flush(to sink: ByteSink, _ context: HandlerContext) throws {
@@ -94,7 +95,7 @@ public struct XMLWriter: ~Copyable {
   /// Adds attributes of any namespace. Their declarations are not relied on further in.
   ///
   /// - Throws: `TransferError` for a name that XML does not allow.
-  public mutating func attributes(_ attributes: [Markup.Attribute]) throws {
+  @_spi(Plugins) public mutating func attributes(_ attributes: [Markup.Attribute]) throws {
     precondition(isTagOpen, "an attribute must follow the start of its element")
     let mark = scope.count
     for item in attributes {

@@ -21,14 +21,14 @@ public struct HiddenArea: Hashable, Sendable {
   private static let smallestRadius: Double = 1
 
   /// The area itself.
-  public let circle: GeoCircle
+  package let circle: GeoCircle
   /// How far its latitudes are from the equator, and its longitudes from Greenwich.
   let bands: (latitudes: ClosedRange<Double>, longitudes: ClosedRange<Double>)
   /// Half its height in degrees.
   let reach: Double
 
   /// Makes the area for a circle.
-  public init(around given: GeoCircle) {
+  package init(around given: GeoCircle) {
     let radius = max(given.radius, Self.smallestRadius)
     let centre = Self.middle(ofCellWith: given.centre, size: radius * Self.cellSizeInRadii / Self.metresPerDegree)
     circle = GeoCircle(centre: centre, radius: radius * Self.growth)

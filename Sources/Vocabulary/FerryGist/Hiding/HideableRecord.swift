@@ -4,12 +4,12 @@
 ///
 /// Any other record is judged by its fields and by all that it stores. It loses the fields that must go if it is an
 /// `EditableRecord`, and is otherwise left out.
-public protocol HideableRecord: Sendable {
+@_spi(Plugins) public protocol HideableRecord: Sendable {
   /// What remains of the record, which is mostly one. Nothing in it may give a position in the hider's area away.
   func hiding(by hider: Hider) -> [Self]
 }
 
-extension Gist: HideableRecord {
+@_spi(Plugins) extension Gist: HideableRecord {
   /// Nothing if it lies in the area, and otherwise the gist without its picture and the texts that tell of the area.
   public func hiding(by hider: Hider) -> [Gist] {
     if let coordinate, hider.hides(coordinate, countedAs: "place") { return [] }
@@ -20,16 +20,16 @@ extension Gist: HideableRecord {
   }
 }
 
-extension URL: HideableRecord {
+@_spi(Plugins) extension URL: HideableRecord {
   /// Nothing if it leads into the area, or to a map that Ferry cannot read.
-  @_spi(Plugins) public func hiding(by hider: Hider) -> [URL] {
+  public func hiding(by hider: Hider) -> [URL] {
     hider.giveaways(among: [RecordField("link", .link, .text(absoluteString))]).isEmpty ? [self] : []
   }
 }
 
-extension String: HideableRecord {
+@_spi(Plugins) extension String: HideableRecord {
   /// The text without the lines that tell of the area.
-  @_spi(Plugins) public func hiding(by hider: Hider) -> [String] {
+  public func hiding(by hider: Hider) -> [String] {
     let lines = lines
     let going = hider.giveaways(among: lines.map { RecordField("line", .summary, .text($0), title: "lines") })
     return going.isEmpty ? [self] : [lines.removing(at: going).joined(separator: "\n")]

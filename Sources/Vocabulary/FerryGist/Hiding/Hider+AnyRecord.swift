@@ -1,8 +1,9 @@
+@_spi(Plugins) import Ferry
 import FerryBasics
 
 extension RecordEdit {
   /// The edit `hide`, which takes every record and every header without converting it.
-  public static var hide: RecordEdit {
+  package static var hide: RecordEdit {
     let help = "Remove every position within a circle. Give a latitude, a longitude, and a radius with its unit"
     @Sendable func circle(_ text: String) -> GeoCircle? { GeoCircle(text).flatMap { $0.radius > 0 ? $0 : nil } }
     return RecordEdit(ofEveryRecord: "hide", help: help, example: "48.17,11.88,500m", parse: circle) {

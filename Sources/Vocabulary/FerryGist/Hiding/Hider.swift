@@ -1,7 +1,7 @@
 @_spi(Plugins) import FerryBasics
 
 /// The edit `hide` at work in one transfer. It says what must go, and keeps count of that for the report.
-public final class Hider: HidingEdit {
+@_spi(Plugins) public final class Hider: HidingEdit {
   /// A slip that people make in typing a position, and the area that they would then have meant.
   private struct Slip {
     let area: HiddenArea

@@ -40,18 +40,20 @@ public struct Original<Record: Sendable>: Hashable, Sendable, NoValueOfItsOwn {
   ///   - rest: The values that the record has no member for, under facets that only that writer keeps.
   ///   - asRead: The record that was made of it, without an original.
   ///   - isOfHeader: Whether the piece is no record, and only describes those around it.
-  public init(_ piece: (any Sendable)?, rest: [RecordField] = [], asRead: Record? = nil, isOfHeader: Bool = false) {
+  @_spi(Plugins) public init(
+    _ piece: (any Sendable)?, rest: [RecordField] = [], asRead: Record? = nil, isOfHeader: Bool = false
+  ) {
     storage = Storage(piece: piece, rest: rest, asRead: asRead, isOfHeader: isOfHeader, revision: Revision())
   }
 
   /// Whether the record comes from no file.
-  public var isEmpty: Bool { storage == nil }
+  @_spi(Plugins) public var isEmpty: Bool { storage == nil }
   /// The values that the record has no member for.
-  public var rest: [RecordField] { storage?.rest ?? [] }
+  @_spi(Plugins) public var rest: [RecordField] { storage?.rest ?? [] }
   /// The record as it was read.
-  public var asRead: Record? { storage?.asRead }
+  @_spi(Plugins) public var asRead: Record? { storage?.asRead }
   /// Whether it is that of a header.
-  public var isOfHeader: Bool { storage?.isOfHeader ?? false }
+  @_spi(Plugins) public var isOfHeader: Bool { storage?.isOfHeader ?? false }
 
   /// What edits have asked of it.
   @_spi(Plugins) public var revision: Revision {
@@ -64,7 +66,7 @@ public struct Original<Record: Sendable>: Hashable, Sendable, NoValueOfItsOwn {
   }
 
   /// The piece, if it is of this type. It may yet have to be screened.
-  public func piece<Piece>(_: Piece.Type) -> Piece? { storage?.piece as? Piece }
+  @_spi(Plugins) public func piece<Piece>(_: Piece.Type) -> Piece? { storage?.piece as? Piece }
 
   /// Whether the rests are equal.
   public static func == (left: Original, right: Original) -> Bool { left.rest == right.rest }

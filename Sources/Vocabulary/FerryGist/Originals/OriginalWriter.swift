@@ -1,3 +1,5 @@
+@_spi(Plugins) import Ferry
+
 /// A writer that gives the records of its own format back as their file had them.
 ///
 /// ``write(_:)`` drives it: that screens a record's original, has it written as it is or patched, or else gives it up and
@@ -13,8 +15,6 @@ public protocol OriginalWriter: AnyObject {
 
   /// Where to report.
   var context: HandlerContext { get }
-  /// The doubts about the records whose originals it holds.
-  var heldDoubts: Doubts { get set }
 
   /// What would be read of the part of a piece that tells nothing of the areas. The default, `nil`, gives all of it up.
   func screen(_ piece: Piece, asRead: Record, for areas: [HiddenArea]) throws -> Record?
@@ -51,9 +51,9 @@ extension OriginalWriter {
     guard let record = screened else { return }
     switch try writeOriginal(of: record) {
     case .written:
-      _ = context.takeDoubts()
+      context.dismissDoubts()
     case .held:
-      heldDoubts.add(context.takeDoubts())
+      context.holdDoubts()
     case .givenUp:
       for field in record.original.rest where Self.facetsOfRest.contains(field.facet) && !record.original.isOfHeader {
         context.report(.dropped, field, "the record was written anew")
@@ -63,10 +63,7 @@ extension OriginalWriter {
   }
 
   /// Says what has become of the originals that were held.
-  public func releaseHeld(areWritten: Bool) {
-    if !areWritten { context.report(heldDoubts) }
-    heldDoubts = Doubts()
-  }
+  public func releaseHeld(areWritten: Bool) { context.releaseDoubts(areVoid: areWritten) }
 
   private func writeOriginal(of record: Record) throws -> OriginalOutcome {
     switch record.provenance(Piece.self) {

@@ -35,7 +35,7 @@ extension RememberingRecord {
   }
 
   /// The record without what its file had besides, as a writer compares it with what it has written.
-  public var withoutRest: Self {
+  @_spi(Plugins) public var withoutRest: Self {
     var record = self
     record.original = Original()
     return record

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 extension Coordinate {
   /// Whether this is 0, 0, which receivers write when they have no fix. Nobody runs or rides there.

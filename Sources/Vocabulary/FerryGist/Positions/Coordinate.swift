@@ -18,7 +18,7 @@ public struct Coordinate: Hashable, Sendable, CustomStringConvertible {
   /// Makes a coordinate of a longitude between 180 and 360, which some files count on to the east, or of its negative.
   ///
   /// It is `nil` for any other longitude, so that a reader can tell when it has something to report.
-  public init?(latitude: Double, longitudePast180 longitude: Double) {
+  @_spi(Plugins) public init?(latitude: Double, longitudePast180 longitude: Double) {
     guard abs(longitude) > 180, abs(longitude) <= 360 else { return nil }
     // To a tenth of a millimetre, which hides the noise of the subtraction.
     self.init(latitude: latitude, longitude: (longitude.remainder(dividingBy: 360) * 1e9).rounded() / 1e9)
@@ -59,7 +59,7 @@ public struct Coordinate: Hashable, Sendable, CustomStringConvertible {
   }
 
   /// The position as RFC 5870 spells it: `geo:47.60205,-122.324267`.
-  public var geoURI: String { "geo:\(latitude.decimalText),\(longitude.decimalText)" }
+  @_spi(Plugins) public var geoURI: String { "geo:\(latitude.decimalText),\(longitude.decimalText)" }
 
   /// The position as the value of a field.
   public var fieldValue: RecordField.Value { .position(latitude: latitude, longitude: longitude) }

@@ -1,4 +1,4 @@
-import FerryBasics
+@_spi(Plugins) import FerryBasics
 
 /// The points that a line reaches and leaves at a speed which is impossible beside its others.
 @_spi(Plugins) public struct Spikes: Sendable {

@@ -1,3 +1,4 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
 
 /// How far a record's way goes, how long it takes and how much it climbs.
@@ -19,7 +20,7 @@ package struct Measures {
   /// Takes what a record says itself or, if it says nothing, works out the way from the positions and times of its line.
   package init(of record: any FacetedRecord, with fields: [RecordField]) {
     var gauge = WayGauge()
-    let derived = record.derivedFields
+    let derived = (record as? any DetailedRecord)?.derivedFields ?? []
     var lines: [RecordField.Sort: [[RecordField.Value]]] = [:]
     let lineFacet = fields.first { $0.isWhereItIs && $0.facet != .coordinate }?.facet
     for field in fields where field.topic == nil && lineFacet.map(field.facet.isWithin) == true {

@@ -1,3 +1,4 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
 
 /// What the records of some items come to, as far as their fields show. It is what the tool's `info` prints.
@@ -23,7 +24,7 @@ public struct Survey: Sendable {
   /// The fields of the first few records.
   public private(set) var firstRecords: [[RecordField]] = []
   /// From the earliest time to the latest.
-  public private(set) var times: ClosedRange<Date>?
+  package private(set) var times: ClosedRange<Date>?
   /// What reading had to repair or to leave out. With `TransferOptions.salvages`, damage is among it.
   public internal(set) var losses: [Loss] = []
   /// The plugins' edits that suit these records, but for `drop` and `keep`, which suit all.
@@ -68,7 +69,7 @@ public struct Survey: Sendable {
     let record = value as? any FacetedRecord
     kinds.add(record?.recordKind ?? ((value as? Gist)?.coordinate == nil ? .record : "place"))
     recordTypes.insert(RecordType(type(of: value)))
-    for (noun, count) in record?.containedRecords ?? [:] { contained.add(noun, count: count) }
+    for (noun, count) in (record as? any DetailedRecord)?.containedRecords ?? [:] { contained.add(noun, count: count) }
     if let mergeable = value as? any MergeableRecord { mergeables.append(mergeable) }
     var seen: Set<String> = []
     let given = record?.fields ?? []

@@ -3,15 +3,15 @@
 /// A day of the Gregorian calendar, in no zone.
 public struct CalendarDay: Hashable, Sendable, Strideable, CustomStringConvertible {
   /// The years that formats can spell.
-  public static let years: ClosedRange<Int> = 0...9999
+  @_spi(Plugins) public static let years: ClosedRange<Int> = 0...9999
   /// How many seconds a clock shows in a day.
   @_spi(Plugins) @inlinable public static var secondsPerDay: Int { 24 * 3600 }
 
   /// How many days it is after 1 January 1970.
-  public let daysSince1970: Int
+  @_spi(Plugins) public let daysSince1970: Int
 
   /// Makes the day that is so many after 1 January 1970.
-  public init(daysSince1970: Int) { self.daysSince1970 = daysSince1970 }
+  @_spi(Plugins) public init(daysSince1970: Int) { self.daysSince1970 = daysSince1970 }
 
   /// Makes a day, unless the calendar has none such.
   public init?(year: Int, month: Int, day: Int) {

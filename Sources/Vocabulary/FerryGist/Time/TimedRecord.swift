@@ -1,5 +1,5 @@
 /// A stretch of time, which may be open at either end.
-public struct TimeWindow: Hashable, Sendable {
+@_spi(Plugins) public struct TimeWindow: Hashable, Sendable {
   /// Its first instant.
   public var start: Date?
   /// The first instant after it.
@@ -25,7 +25,7 @@ public struct TimeWindow: Hashable, Sendable {
 }
 
 /// A record that lasts, or comes again, so that its fields do not show all of its times. The tool's `--where time` asks it.
-public protocol TimedRecord: FacetedRecord {
+@_spi(Plugins) public protocol TimedRecord: FacetedRecord {
   /// Whether some of it lies in the window.
   ///
   /// - Throws: `TransferError` if the search passes one of the context's limits.

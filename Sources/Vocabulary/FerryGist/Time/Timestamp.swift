@@ -13,7 +13,7 @@ public struct Timestamp: Hashable, Sendable {
   /// Whether the text says which zone it is in.
   public let hasZone: Bool
   /// The seconds by which that zone is east of UTC.
-  public let zoneOffset: Int
+  @_spi(Plugins) public let zoneOffset: Int
 
   /// Reads a timestamp, unless it is spelled in another way or is not in the calendar.
   public init?(_ text: String) {
@@ -33,7 +33,7 @@ public struct Timestamp: Hashable, Sendable {
   }
 
   /// The instant, where a time without a zone is one in `zone`.
-  public func date(assuming zone: TimeZone?) -> Date {
+  @_spi(Plugins) public func date(assuming zone: TimeZone?) -> Date {
     guard !hasZone, let zone else { return date }
     let shown = WallTime(date, in: .gmt)
     return date + (shown.date(in: zone).timeIntervalSince1970 - Double(shown.secondsSince1970))
@@ -43,10 +43,10 @@ public struct Timestamp: Hashable, Sendable {
   public static func text(of date: Date) -> String { text(of: date, inSteps: 1000) }
 
   /// The day of an instant in UTC: `2024-05-01`.
-  public static func day(of date: Date) -> String { String(text(of: date).prefix { $0 != "T" }) }
+  @_spi(Plugins) public static func day(of date: Date) -> String { String(text(of: date).prefix { $0 != "T" }) }
 
   /// An instant in UTC, to the microsecond that a `Date` can hold.
-  public static func exactText(of date: Date) -> String { text(of: date, inSteps: 1_000_000) }
+  @_spi(Plugins) public static func exactText(of date: Date) -> String { text(of: date, inSteps: 1_000_000) }
 
   private static func text(of date: Date, inSteps stepsPerSecond: Int) -> String {
     guard fourDigitYears.contains(date) else { return date.formatted(.iso8601) }

@@ -24,13 +24,13 @@ public struct WallTime: Hashable, Sendable, Comparable, CustomStringConvertible 
   }
 
   /// The seconds that the clock has shown since midnight.
-  public var secondsOfDay: Int {
+  @_spi(Plugins) public var secondsOfDay: Int {
     let remainder = secondsSince1970 % CalendarDay.secondsPerDay
     return remainder < 0 ? remainder + CalendarDay.secondsPerDay : remainder
   }
 
   /// The time of day, as in `09:30:00`.
-  public var clockText: String {
+  @_spi(Plugins) public var clockText: String {
     [secondsOfDay / 3600, secondsOfDay / 60 % 60, secondsOfDay % 60].map { $0.zeroPadded(to: 2) }.joined(separator: ":")
   }
 
@@ -57,7 +57,7 @@ public struct WallTime: Hashable, Sendable, Comparable, CustomStringConvertible 
 
 extension CalendarDay {
   /// From its midnight in a zone up to the next.
-  public func instants(in zone: TimeZone) -> Range<Date> {
+  @_spi(Plugins) public func instants(in zone: TimeZone) -> Range<Date> {
     let start = WallTime(self).date(in: zone)
     return start..<max(start, WallTime(advanced(by: 1)).date(in: zone))
   }

@@ -69,9 +69,9 @@ struct CoursePlotter {
   }
 
   private func gap(from position: Coordinate, to spot: WayIndex.Spot) -> Double {
-    guard let start = run.coordinates[spot.index]?.vector else { return .infinity }
-    let end = run.coordinates.dropFirst(spot.index + 1).first??.vector ?? start
-    return position.vector.projection(from: start, to: end).metres
+    guard let start = run.coordinates[spot.index].map(SpacePoint.init) else { return .infinity }
+    let end = run.coordinates.dropFirst(spot.index + 1).first?.map(SpacePoint.init) ?? start
+    return SpacePoint(position).projection(from: start, to: end).gap.squaredLength.squareRoot()
   }
 
   private func value(at spot: WayIndex.Spot, _ column: (Int) -> Double?) -> Double? {

@@ -1,13 +1,3 @@
-import FerryBasics
-
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#endif
-
 /// Finds where a line comes nearest to a position, without looking at most of its points.
 struct WayIndex {
   /// A place along the line: a point's index, and how much of the step to the next has been gone.
@@ -21,31 +11,32 @@ struct WayIndex {
   /// The box around a stretch of steps, with the numbers of its two halves.
   private struct Box {
     let steps: Range<Int>
-    let low: Vector
-    let high: Vector
+    let low: SpacePoint
+    let high: SpacePoint
     let halves: [Int]
   }
 
   private static let stepsPerLeaf: Int = 16
 
-  private let points: [Vector]
+  private let points: [SpacePoint]
   /// The index that each has in the run, in which some may lack a position.
   private let indices: [Int]
   private var boxes: [Box] = []
 
   init(_ run: Points) {
     indices = run.coordinates.indices.filter { run.coordinates[$0] != nil }
-    points = run.coordinates.compactMap { $0?.vector }
+    points = run.coordinates.compactMap { $0.map(SpacePoint.init) }
     if !points.isEmpty { _ = addBox(around: 0..<max(1, points.count - 1)) }
   }
 
   /// The nearest spot that is not before `start`, with its metres from the position. Of equals it is the first.
   func nearest(to position: Coordinate, from start: Int = 0) -> (spot: Spot, metres: Double)? {
-    let target = position.vector
+    let target = SpacePoint(position)
     var best: (spot: Spot, metres: Double)?
     var pending = boxes.isEmpty ? [] : [boxes.count - 1]
     func gap(_ number: Int) -> Double {
-      (target - target.clamped(lowerBound: boxes[number].low, upperBound: boxes[number].high)).length
+      let nearest = target.clamped(lowerBound: boxes[number].low, upperBound: boxes[number].high)
+      return (target - nearest).squaredLength.squareRoot()
     }
     while let number = pending.popLast() {
       let box = boxes[number]
@@ -63,11 +54,11 @@ struct WayIndex {
     return best
   }
 
-  private func nearest(to target: Vector, onStep step: Int) -> (spot: Spot, metres: Double) {
+  private func nearest(to target: SpacePoint, onStep step: Int) -> (spot: Spot, metres: Double) {
     let next = min(step + 1, points.count - 1)
-    let (fraction, metres) = target.projection(from: points[step], to: points[next])
+    let (fraction, gap) = target.projection(from: points[step], to: points[next])
     // To the centimetre, so that the way out and the way back are equally near.
-    let rounded = (metres * 100).rounded() / 100
+    let rounded = (gap.squaredLength.squareRoot() * 100).rounded() / 100
     guard fraction < 1 else { return (Spot(index: indices[next]), rounded) }
     return (Spot(index: indices[step], fraction: indices[next] == indices[step] + 1 ? fraction : 0), rounded)
   }
@@ -87,30 +78,5 @@ struct WayIndex {
     let high = corners.reduce(corners[0], pointwiseMax) + margin
     boxes.append(Box(steps: steps, low: low, high: high, halves: halves))
     return boxes.count - 1
-  }
-}
-
-/// Metres from the centre of the earth, in which the poles and the antimeridian are nothing special.
-typealias Vector = SIMD3<Double>
-
-extension Vector {
-  var length: Double { (self * self).sum().squareRoot() }
-
-  /// How far along a straight step this is nearest to it, from 0 to 1, and how many metres it is from there.
-  func projection(from start: Vector, to end: Vector) -> (fraction: Double, metres: Double) {
-    let step = end - start
-    let square = (step * step).sum()
-    let fraction = square > 0 ? Swift.min(1, Swift.max(0, ((self - start) * step).sum() / square)) : 0
-    return (fraction, (self - start - step * fraction).length)
-  }
-}
-
-extension Coordinate {
-  private static let earthRadius: Double = 6_371_008.8
-
-  var vector: Vector {
-    let north = latitude * .pi / 180
-    let east = longitude * .pi / 180
-    return Vector(cos(north) * cos(east), cos(north) * sin(east), sin(north)) * Self.earthRadius
   }
 }

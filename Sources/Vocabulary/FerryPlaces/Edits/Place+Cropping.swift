@@ -15,9 +15,9 @@ extension Place {
     }
 
     /// Where it starts, or `nil` for the start of the line.
-    public var start: Mark?
+    var start: Mark?
     /// Where it ends, or `nil` for the end of the line.
-    public var end: Mark?
+    var end: Mark?
 
     /// Makes a stretch. A point that is just at either mark is within it.
     public init(from start: Mark? = nil, to end: Mark? = nil) {

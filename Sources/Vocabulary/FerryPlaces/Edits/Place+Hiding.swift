@@ -1,13 +1,15 @@
 import FerryBasics
 @_spi(Plugins) import FerryKit
 
-extension Place: HideableRecord, HidesInMaps {
+extension Place: HidesInMaps {
   /// The place without any position in a circle, or nothing if all of it was there.
   ///
   /// What is hidden is larger than the circle and has another middle, so that the ends of a line do not give the centre
   /// away. Called in a `map`, this also hides the circle in the file's headers.
   public func hiding(_ circle: GeoCircle) -> [Place] { Hider.with(circle, hiding(by:)) }
+}
 
+@_spi(Plugins) extension Place: HideableRecord {
   /// The place without any position in the hider's area.
   ///
   /// A line is parted where it enters the area or cuts across it. A recorded track gets segments. A route or a drawn

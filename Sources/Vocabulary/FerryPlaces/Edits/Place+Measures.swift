@@ -16,7 +16,7 @@ extension Place {
   }
 
   /// The `distance`, `duration` and `climb` of its `measures`.
-  public var derivedFields: [RecordField] { measures?.derivedFields ?? [] }
+  @_spi(Plugins) public var derivedFields: [RecordField] { measures?.derivedFields ?? [] }
 
   /// The runs of its routes and tracks.
   public var lines: [Points] { shapes.allSatisfy(\.isLine) ? runs : shapes.filter(\.isLine).flatMap(\.runs) }
@@ -27,7 +27,7 @@ extension Place {
 
 extension Place.Shape {
   /// Whether it is a route or a track.
-  public var isLine: Bool {
+  @_spi(Plugins) public var isLine: Bool {
     switch self {
     case .route, .track: true
     case .point, .polygon: false
@@ -37,7 +37,7 @@ extension Place.Shape {
 
 extension Place.Lap {
   /// Its `distance`, `duration` and `climb`, as the fields that a line derives.
-  public var derivedFields: [RecordField] {
+  @_spi(Plugins) public var derivedFields: [RecordField] {
     var fields: [RecordField] = []
     for total in [Total.distance, .duration, .climb] { fields.add(total.name, total.facet, number: self[total]) }
     return fields
@@ -91,16 +91,16 @@ extension Place.Lap {
 
 extension Points {
   /// The time of the first point that has one.
-  public var firstTime: Date? { times.values.lazy.compactMap(\.self).first }
+  @_spi(Plugins) public var firstTime: Date? { times.values.lazy.compactMap(\.self).first }
 
   /// The time of the last point that has one.
-  public var lastTime: Date? { times.values.last ?? nil }
+  @_spi(Plugins) public var lastTime: Date? { times.values.last ?? nil }
 
   /// The positions that are no failed fixes.
   var fixes: some Sequence<Coordinate> { coordinates.lazy.compactMap(\.self).filter { !$0.isFailedFix } }
 
   /// The points in a range. Unlike ``selecting(_:)``, it takes no longer for a long run than for a short one.
-  public func slice(_ range: Range<Int>) -> Points {
+  @_spi(Plugins) public func slice(_ range: Range<Int>) -> Points {
     var bare = self
     bare.origins.value = .unknown
     var result = bare.selecting(range)

@@ -4,7 +4,7 @@ extension Place {
   /// Takes out the fields, with the means and the totals that were worked out from them.
   ///
   /// Its original is given up if that could still hold one of them.
-  public mutating func removeFields(_ selection: FieldSelection, _ context: HandlerContext) -> Bool {
+  @_spi(Plugins) public mutating func removeFields(_ selection: FieldSelection, _ context: HandlerContext) -> Bool {
     let going = fields.filter(selection.removes)
     let isPlain = original.piece((any Sendable).self) is any PlainPiece
     guard !isHeader else {

@@ -1,3 +1,4 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
 
 // What cropping and hiding share: a line loses stretches, and its distances, laps and totals follow.

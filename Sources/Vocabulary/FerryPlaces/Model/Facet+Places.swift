@@ -66,7 +66,7 @@ extension Facet {
 
 extension RecordField {
   /// Makes the field of a line's points, or of one of their parts. It says its sort, so that nobody need make its series.
-  public init(ofPoints facet: Facet, _ series: Value) {
+  @_spi(Plugins) public init(ofPoints facet: Facet, _ series: Value) {
     let sorts: [Facet: Sort] = [.gpxPoints: .position, .gpxPointTimes: .time, .gpxPointNames: .text]
     self = RecordField(String(facet.name.trimmingPrefix("gpx.")), facet, series).ofSort(sorts[facet] ?? .measure)
   }

@@ -1,3 +1,4 @@
+@_spi(Plugins) import Ferry
 import FerryBasics
 
 extension Place {
@@ -24,7 +25,7 @@ extension Place {
     public init() {}
 
     /// Whether it says anything of the device.
-    public var hasDevice: Bool {
+    @_spi(Plugins) public var hasDevice: Bool {
       deviceName != nil || deviceModel != nil || deviceSerial != nil || deviceVersion != nil
     }
   }

@@ -2,7 +2,7 @@
 
 extension Place {
   /// The properties that hold a place's colours. They have the names of GeoJSON's simplestyle, and values such as `#00ff00`.
-  public enum ColourProperty: String, Sendable {
+  @_spi(Plugins) public enum ColourProperty: String, Sendable {
     /// That of a line, or of an area's edge.
     case stroke
     /// That of an area.
@@ -12,7 +12,7 @@ extension Place {
   }
 
   /// A colour as six hexadecimal digits in lower case, if its property spells one.
-  public func colour(_ property: ColourProperty) -> String? {
+  @_spi(Plugins) public func colour(_ property: ColourProperty) -> String? {
     guard !properties.isEmpty, let text = self[property: property.rawValue] else { return nil }
     let digits = text.trimmed.trimmingPrefix("#").asciiLowercased
     guard digits.utf8.allSatisfy({ $0.hexDigitValue != nil }) else { return nil }

@@ -1,6 +1,6 @@
 import FerryBasics
 
-extension Place: EditableRecord {
+@_spi(Plugins) extension Place: EditableRecord {
   /// Sets or removes `name`, `summary` or `link`, or moves the `position` of a single point.
   public mutating func setField(_ name: String, to value: RecordField.Value?) -> Bool {
     switch (name, value) {

@@ -1,9 +1,10 @@
+@_spi(Plugins) import Ferry
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryGist
 
-extension Place: MergeableRecord {
-  /// Places are the same thing if they are equal, and caches if they have one code.
-  public typealias MergeKey = Self
+@_spi(Plugins) extension Place: DetailedRecord {}
 
+extension Place: FacetedRecord {
   /// The facets of a point that GPX has too.
   @_spi(Plugins) public static let waypointFacets: [Facet] = [
     .name, .summary, .coordinate, .link, .gpxElevation, .gpxTime, .gpxSymbol, .gpxComment, .gpxSource, .gpxType,
@@ -17,7 +18,7 @@ extension Place: MergeableRecord {
   public static let possibleFacets: Set<Facet> = Set(mapFacets + [.placeLaps, .placeActivity])
 
   /// Equal places have equal fields.
-  public static let equalityCoversFields: Bool = true
+  @_spi(Plugins) public static let equalityCoversFields: Bool = true
 
   /// The fields that places commonly have.
   public static let fieldNames: Set<String> = commonFieldNames.union(["folder", "laps", "points.distance"])
@@ -107,13 +108,13 @@ extension Place: MergeableRecord {
   }
 
   /// Its children.
-  public var containedRecords: [Noun: Int] { children.isEmpty ? [:] : ["course point": children.count] }
+  @_spi(Plugins) public var containedRecords: [Noun: Int] { children.isEmpty ? [:] : ["course point": children.count] }
 
   /// The name.
   public var recordName: String? { name }
 
   /// The day on which a recording starts, and its sport.
-  public var standInName: String? {
+  @_spi(Plugins) public var standInName: String? {
     guard let start = lines.lazy.compactMap(\.firstTime).first ?? recordedStart else { return nil }
     return [Timestamp.day(of: start), self[property: "type"]].compactMap(\.self).joined(separator: " ")
   }
@@ -194,7 +195,7 @@ extension Points.Reading {
   func isMeasured(_ value: Double?) -> Bool { value != nil && (value != 0 || self != .heartRate) }
 
   /// The sensor that a single point's property is of. A speed counts only with its unit.
-  public init?(ofProperty name: String) {
+  @_spi(Plugins) public init?(ofProperty name: String) {
     guard let reading = Self(named: name), reading != .elevation, reading != .distance else { return nil }
     guard reading != .speed || name == reading.name else { return nil }
     self = reading

@@ -1,3 +1,4 @@
+@_spi(Plugins) import Ferry
 import FerryBasics
 
 extension Place {
@@ -41,7 +42,7 @@ extension Place {
     var origin: Uncompared<Int?> = Uncompared(nil)
 
     /// Which of its place's laps it was when that was read.
-    public var originalIndex: Int? { origin.value }
+    @_spi(Plugins) public var originalIndex: Int? { origin.value }
 
     /// Makes a lap.
     public init(start: Date? = nil) { self.start = start }

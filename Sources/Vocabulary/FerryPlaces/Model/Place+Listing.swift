@@ -45,5 +45,5 @@ extension Place {
   @_spi(Plugins) public static let listingFacets: [Facet] = Set(facetsOfListing.values).sorted()
 
   /// Whether the place is a geocache, with its listing among its properties.
-  public var isCache: Bool { index(ofProperty: Self.cacheCodeProperty) != nil }
+  @_spi(Plugins) public var isCache: Bool { index(ofProperty: Self.cacheCodeProperty) != nil }
 }

@@ -2,7 +2,7 @@ import FerryBasics
 @_spi(Plugins) import FerryKit
 
 // A cache is one by its code, and a child by its name and its parent's code.
-extension Place {
+@_spi(Plugins) extension Place: MergeableRecord {
   /// The cache that it is, or that it is a child of.
   public var kinship: Kinship? {
     guard !properties.isEmpty else { return nil }

@@ -13,10 +13,10 @@ extension Place: RememberingRecord {
   }
 
   /// The seconds by which ``shifted(by:)`` has moved its times. A writer moves those in its original too.
-  public var timeShift: TimeInterval { original.revision.timeShift }
+  @_spi(Plugins) public var timeShift: TimeInterval { original.revision.timeShift }
 
   /// Which of its parent's children it was when that was read.
-  public var originalIndex: Int? { origin.value }
+  @_spi(Plugins) public var originalIndex: Int? { origin.value }
 
   /// Numbers the points, the laps and the children.
   public mutating func numberParts() {

@@ -50,7 +50,7 @@ extension Place {
   }
 
   /// The names in a path of folders, as the `folder` among the `namedValues` spells it.
-  public static func folders(inPath path: String) -> [String] {
+  @_spi(Plugins) public static func folders(inPath path: String) -> [String] {
     let parted = path.split(separator: folderSeparator).map(String.init)
     guard path.hasPrefix("[\""), let listed = try? JSONReader.decode([String].self, from: Data(path.utf8)) else {
       return parted

@@ -1,4 +1,6 @@
+@_spi(Plugins) import Ferry
 import FerryBasics
+@_spi(Plugins) import FerryGist
 
 extension Place {
   private static let titleTopic: RecordField.Topic = .init(

@@ -1,4 +1,5 @@
 @_spi(Plugins) import FerryBasics
+@_spi(Plugins) import FerryGist
 
 extension Place {
   /// A member or a property that an edit has set, changed or removed. A writer replaces just that in its original.

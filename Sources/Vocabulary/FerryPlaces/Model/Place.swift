@@ -1,4 +1,4 @@
-import FerryGist
+@_spi(Plugins) import FerryGist
 
 /// A point, a route, a track or an area, with what is said of it. Map and activity formats meet at this record.
 ///
@@ -107,7 +107,7 @@ public struct Place: Hashable, Sendable {
   }
 
   /// The place and then its children, in its folder, for a format that has no nesting.
-  public var withChildren: [Place] {
+  @_spi(Plugins) public var withChildren: [Place] {
     guard !children.isEmpty else { return [self] }
     let moved = children.map { child in
       var child = child

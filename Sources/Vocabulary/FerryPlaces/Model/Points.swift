@@ -1,3 +1,4 @@
+@_spi(Plugins) import Ferry
 import FerryBasics
 
 /// A run of points, in columns, so that what no point has takes no room.
@@ -99,14 +100,14 @@ public struct Points: Hashable, Sendable {
   }
 
   /// Makes room for so many points in the columns that are in use.
-  public mutating func reserveCapacity(_ count: Int) {
+  @_spi(Plugins) public mutating func reserveCapacity(_ count: Int) {
     coordinates.reserveCapacity(count)
     if !times.isEmpty { times.values.reserveCapacity(count) }
     for index in readings.indices where !readings[index].isEmpty { readings[index].values.reserveCapacity(count) }
   }
 
   /// The points at these positions, with all that they have.
-  public func selecting(_ indices: some Sequence<Int>) -> Points {
+  @_spi(Plugins) public func selecting(_ indices: some Sequence<Int>) -> Points {
     let indices = Array(indices)
     func selected<Value>(_ column: Column<Value>) -> Column<Value> {
       var result = Column<Value>()
@@ -126,7 +127,7 @@ public struct Points: Hashable, Sendable {
 
   /// Which of its place's points each was when that was read, unless points have been added or removed by other means
   /// than ``selecting(_:)``.
-  public var originalIndices: [Int]? {
+  @_spi(Plugins) public var originalIndices: [Int]? {
     switch origins.value {
     case .consecutive(let range) where range.count == count: Array(range)
     case .selected(let indices) where indices.count == count: indices

@@ -3,7 +3,7 @@
 
 extension Points.Reading {
   /// The reading that a column or an array of this name holds by custom, in any letter case.
-  public init?(named name: String) {
+  @_spi(Plugins) public init?(named name: String) {
     switch String(name.asciiLowercased.unicodeScalars.filter { !$0.isOne(of: " _-") }) {
     case "ele", "elevation", "elevations", "alt", "altitude": self = .elevation
     case "hr", "hrs", "heart", "heartrate", "heartrates", "heartratebpm", "bpm", "pulse", "heartbeat": self = .heartRate
@@ -17,7 +17,7 @@ extension Points.Reading {
   }
 
   /// The name to write it under, as a column or as a property of a single point. It has a unit where that is in doubt.
-  public var name: String {
+  @_spi(Plugins) public var name: String {
     switch self {
     case .elevation: "elevation"
     case .heartRate: "heart_rate"
@@ -30,7 +30,7 @@ extension Points.Reading {
   }
 
   /// The part of `Facet.gpxPoints` that it falls under.
-  public var facet: Facet {
+  @_spi(Plugins) public var facet: Facet {
     switch self {
     case .elevation: .gpxPointElevations
     case .heartRate: .gpxPointHeartRates
@@ -59,7 +59,7 @@ extension Points {
   }
 
   /// The name among the `namedColumns` of the column that an array of this name fills.
-  public static func column(named name: String) -> String {
+  @_spi(Plugins) public static func column(named name: String) -> String {
     if timeNames.contains(name.asciiLowercased) { return "time" }
     return nameNames.contains(name.asciiLowercased) ? "name" : Reading(named: name)?.name ?? name
   }
@@ -69,7 +69,7 @@ extension Points {
   /// - Parameters:
   ///   - name: The array's name.
   ///   - text: The value for the point with an index, if there is one.
-  public mutating func fill(_ name: String, with text: (Int) -> String?) {
+  @_spi(Plugins) public mutating func fill(_ name: String, with text: (Int) -> String?) {
     let reading = Reading(named: name) ?? (name.asciiLowercased == "distance" && countsMetres(text) ? .distance : nil)
     let isTime = Self.timeNames.contains(name.asciiLowercased)
     let isName = Self.nameNames.contains(name.asciiLowercased)
@@ -108,6 +108,13 @@ extension Points {
 
   private static func hasMeaning(_ name: String) -> Bool {
     Reading(named: name) != nil || (timeNames + nameNames + ["distance"]).contains(name.asciiLowercased)
+  }
+}
+
+extension JSONValue {
+  /// The number that this is or, since some programs put their numbers in quotes, that it spells.
+  @_spi(Plugins) public var numberValue: Double? {
+    if case .number(let number) = self { number.value } else { string?.numberValue }
   }
 }
 

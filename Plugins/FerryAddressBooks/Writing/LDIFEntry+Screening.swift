@@ -1,15 +1,5 @@
 @_spi(Plugins) import FerryKit
 
-extension ContactRow {
-  /// The row with the cells blank that tell of the area, or nothing if the table's headings do.
-  func screened(for areas: [HiddenArea]) -> ContactRow? {
-    guard !areas.areMentioned(in: table.head.headings) else { return nil }
-    let going = areas.giveaways(among: cells)
-    let screened = cells.enumerated().map { going.contains($0) ? "" : $1 }
-    return ContactRow(table: table, cells: screened, spelling: spelling)
-  }
-}
-
 extension LDIFEntry {
   /// The entry without the attributes that tell of the area or are no text, and then without its comments too.
   func screened(for areas: [HiddenArea], _ context: HandlerContext) -> LDIFEntry? {
@@ -33,8 +23,7 @@ extension LDIFEntry {
     }
     if !comments.isEmpty { report("comments") }
     if hasOtherEntries { report("entries that are no people") }
-    guard entry.distinguishedName == nil, distinguishedName != nil else { return entry }
-    if !lines.isEmpty { report("the entry's name and classes") }
-    return nil
+    // Without its name it is written anew.
+    return entry.distinguishedName == nil && distinguishedName != nil ? nil : entry
   }
 }
