@@ -352,6 +352,15 @@ struct CalendarTests: ToolSuite {
     #expect(try await starts(in: "out.ics") == starts(in: "work.ics"))
   }
 
+  @Test(arguments: ["Title,Date,%\nWalk,2025-05-01,", "Name,Email,%\nWalk,a@example.org,", "name,lat,lon,%\nWalk,1,2,"])
+  func hidesAPlaceInTheHeadingOfAnEmptyColumn(table: String) async throws {
+    try scratch.write(table.replacing("%", with: "Meet at 47.5001 11.2501"), to: "in.csv")
+    #expect(await ferry("convert @in.csv --edit hide=47.5,11.25,500m -o @out.csv").status == 0)
+    let text = try scratch.read("out.csv")
+    #expect(text.contains("Walk"))
+    #expect(!text.contains("47.5"))
+  }
+
   @Test func makesAPlaceOfAnEvent() async throws {
     #expect(await ferry("convert @work.ics -o @places.gpx").error.contains("it has no position"))
     #expect(try await names(in: "places.gpx") == ["Retreat"])

@@ -91,9 +91,15 @@ struct TableTests: ToolSuite {
   }
 
   @Test(arguments: [
-    ("dn: uid=ann,dc=example\nobjectclass: inetOrgPerson\n", "--edit drop=phone", "dropped 'dn' and 'objectClass'"),
-    ("dn: uid=ann,dc=example\nobjectclass: inetOrgPerson\n", "--edit keep=name", "dropped 'dn' and 'objectClass'"),
-    ("dn: uid=ann,ou=old\nobjectclass: person\n", "--unique", "dropped 'dn' (@a.ldif:7"),
+    (
+      "dn: uid=ann,dc=example\nobjectclass: posixAccount\n", "--edit drop=phone",
+      "dropped 'dn' and 'objectClass' from 2"
+    ),
+    (
+      "dn: uid=ann,dc=example\nobjectclass: inetOrgPerson\n", "--edit keep=name",
+      "approximated 'objectClass' in 2 contacts"
+    ),
+    ("dn: uid=ann,ou=old\nobjectclass: person\n", "--unique", "dropped 'dn' from 1 contact (@a.ldif:7"),
   ])
   func anEntryThatLosesItsPlaceInTheDirectorySaysSo(start: String, flags: String, loss: String) async throws {
     let values = "cn: Ann\nmail: a@example.org\nmobile: 555 0100\n"

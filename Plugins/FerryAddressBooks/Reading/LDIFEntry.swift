@@ -59,17 +59,18 @@ struct LDIFEntry: Sendable {
     return ["top", "person", "organizationalPerson", "inetOrgPerson", "mozillaAbPersonAlpha"]
   }
 
-  /// What it says of its place in the directory, and a new entry for its card would not.
-  func directoryFields(beyond card: Contact) -> [RecordField] {
-    var fields: [RecordField] = []
-    if distinguishedName != Self.name(for: card) {
-      fields.add("dn", .contactOther, text: distinguishedName, title: "'dn'")
+  /// Reports its name and its classes, unless a new entry for its card would have the same.
+  func reportPlaceInDirectory(beyond card: Contact, to context: HandlerContext) {
+    func report(_ kind: Loss.Kind, _ name: String, _ text: String) {
+      let field = RecordField(name, .contactOther, .text(text), title: "'\(name)'")
+      context.report(kind, field, "the entry is not written as it was")
     }
-    let classes = values(of: "objectclass").map(\.asciiLowercased).sorted()
-    if !classes.isEmpty, classes != Self.classes(for: card).map(\.asciiLowercased).sorted() {
-      fields.add("objectClass", .contactOther, text: classes.joined(separator: ", "), title: "'objectClass'")
-    }
-    return fields
+
+    if let distinguishedName, distinguishedName != Self.name(for: card) { report(.dropped, "dn", distinguishedName) }
+    let own = Set(values(of: "objectclass").map(\.asciiLowercased))
+    let usual = Set(Self.classes(for: card).map(\.asciiLowercased))
+    guard !own.isEmpty, own != usual else { return }
+    report(own.isSubset(of: usual) ? .approximated : .dropped, "objectClass", own.sorted().joined(separator: ", "))
   }
 
   func values(of name: String) -> [String] {

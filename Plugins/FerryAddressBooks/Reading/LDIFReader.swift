@@ -128,11 +128,7 @@ struct LDIFReader {
     while ready.entry.lines.last?.isEmpty == true { ready.entry.lines.removeLast() }
     ready.card.remember(ready.entry)
     context.location.line = ready.line
-    context.doubting {
-      for field in ready.entry.directoryFields(beyond: ready.card) {
-        context.report(.dropped, field, "the entry is not written as it was")
-      }
-    }
+    context.doubting { ready.entry.reportPlaceInDirectory(beyond: ready.card, to: context) }
     try emit(ready.card)
   }
 }

@@ -14,6 +14,10 @@ enum LOC {
   static let format: XMLFormat = XMLFormat(
     root: "loc", textElements: ["name", "link"], recordElements: ["waypoint"])
   private static let cacheType: String = "Geocache"
+  private static let reasons: [Facet: String] = [
+    .summary: "a cache has no summary in LOC", .geocacheContainer: "LOC has no number for that size",
+    .name: "LOC has one text for a title and an owner", .geocacheOwner: "LOC names one owner, after the title",
+  ]
   private static let containers: [String: Geocache.Container] = [
     "1": Geocache.Container(rawValue: "Not chosen"), "2": .micro, "3": .regular, "4": .large,
     "5": Geocache.Container(rawValue: "Virtual"),
@@ -34,7 +38,7 @@ enum LOC {
 
   @Sendable static func read(_ source: ByteSource, _ context: HandlerContext, _ emit: (Geocache) throws -> Void) throws
   {
-    let rest = RecordRest(under: .gpxExtensions)
+    let rest = RecordRest(glossary: topic)
     var xml = try XMLClaims(source, as: format, rest: rest, context)
     while try xml.next() {
       // These only say which program has made the file.
@@ -48,6 +52,14 @@ enum LOC {
         rest.report(to: context)
         try emit(cache)
       }
+    }
+  }
+
+  private static func topic(of subject: String, at path: String) -> RecordField.Topic {
+    switch subject {
+    case "@text": RecordField.Topic(subject, .gpxLinkDetails, title: "link texts")
+    case XMLClaims.remarkSubject: RecordField.Topic(subject, .gpxXMLComments, title: Facet.gpxXMLComments.title)
+    default: RecordField.Topic(subject, .gpxExtensions, title: "'\(subject.excerpt)'")
     }
   }
 
@@ -126,7 +138,7 @@ enum LOC {
     return RecordSink { cache in
       cache.reportUnusableValues(context)
       let fitted = fitted(cache)
-      if fitted != cache { context.reportChanges(from: cache, to: fitted) { _ in "LOC has no room for that" } }
+      if fitted != cache { context.reportChanges(from: cache, to: fitted) { reasons[$0.field.facet] } }
       try xml.write([.element(waypoint(of: cache))])
       try xml.flush(to: sink, context)
     } finish: {

@@ -248,6 +248,33 @@ struct GeocacheTests {
     #expect(try await caches(item(text)).value == [cache, plain])
   }
 
+  @Test(arguments: [
+    ("Stand by me", nil, nil, "approximated name, invented geocache.owner"),
+    ("Oak", "odile", "Odile Varn", "dropped geocache.owner"), ("Oak", "Odile", nil, ""), ("Oak", "Odile", "Odile", ""),
+    ("Oak", nil, "Side by Side", "approximated geocache.owner, approximated name"),
+  ])
+  func namesWhatLOCMakesOfATitleAndAnOwner(name: String, owner: String?, placedBy: String?, losses: String) async throws
+  {
+    var cache = Geocache(name: name, coordinate: Coordinate(latitude: 1.5, longitude: 2.5), listing: .init(code: "GC1"))
+    cache.listing?.owner = owner
+    cache.listing?.placedBy = placedBy
+    let report = try await resolver.data(from: ItemProvider(cache), as: .loc, options: .init(verifies: true)).report
+    #expect(report.losses.map { "\($0.kind) \($0.facet)" }.sorted().joined(separator: ", ") == losses)
+  }
+
+  @Test(arguments: [
+    ("<name id='A' lang='de'>B</name>", "@lang"), ("<name id='A'>B</name><name>C</name>", "name"),
+    ("<coord lat='1' lon='2' ele='3'/>", "@ele"), ("<coord lat='1' lon='2'><x>y</x></coord>", "x"),
+    ("<link text='Map'>https://example.org/</link>", "@text"), ("<type>Hut</type>", "type"),
+    ("<terrain>2</terrain>", "terrain"), ("<!-- Steep -->", "xml-comment"),
+  ])
+  func namesWhatALOCFileHasBesides(content: String, field: String) async throws {
+    let losses = try await caches(item("<loc version='1.0' src='x'><waypoint>\(content)</waypoint></loc>")).report
+      .losses
+    #expect(losses.map(\.kind) == [.dropped])
+    #expect(losses.flatMap(\.fields).contains(field))
+  }
+
   @Test(arguments: [ContentType.gpx, .vCard, .jCard, .geocache, .pocketQuery, .ggz, .loc, .plainText])
   func mergesAnyMix(type: ContentType) async throws {
     let merged = try await convert(

@@ -3,7 +3,7 @@ struct Doubts {
   private struct Doubt {
     let kind: Loss.Kind
     let facet: Facet
-    var fields: [RecordField]
+    let fields: [RecordField]
     let example: Loss.Example
     var count: Int = 1
   }
@@ -15,14 +15,9 @@ struct Doubts {
 
   var isEmpty: Bool { all.isEmpty }
 
-  var droppedFields: [RecordField] { all.filter { $0.kind == .dropped }.flatMap(\.fields) }
+  var fields: [RecordField] { all.flatMap(\.fields) }
 
   mutating func add(_ kind: Loss.Kind, _ facet: Facet, fields: [RecordField], _ example: Loss.Example) {
-    // Several fields that go for one reason are one loss.
-    if let last = all.last, last.example == example, last.kind == kind, last.facet == facet, !fields.isEmpty {
-      all[all.count - 1].fields += fields
-      return
-    }
     add(Doubt(kind: kind, facet: facet, fields: fields, example: example))
   }
 
@@ -31,14 +26,17 @@ struct Doubts {
     for doubt in others.all { add(doubt) }
   }
 
-  /// Takes out the values that another record has too, so that they share the fate of that one's.
+  /// Takes out those about values that another record has too, so that they share the fate of that one's.
   mutating func subtract(_ others: Doubts) {
-    guard !isEmpty, case let shared = Set(others.droppedFields), !shared.isEmpty else { return }
-    all = all.compactMap { doubt in
-      guard doubt.kind == .dropped, !doubt.fields.isEmpty else { return doubt }
-      var own = doubt
-      own.fields.removeAll(where: shared.contains)
-      return own.fields.isEmpty ? nil : own
+    guard !isEmpty, case let shared = Set(others.fields), !shared.isEmpty else { return }
+    all.removeAll { !$0.fields.isEmpty && shared.isSuperset(of: $0.fields) }
+  }
+
+  /// Takes out those about a record's own fields, which count once for it.
+  mutating func takeEntries() -> [RecordAccount.Entry] {
+    defer { all.removeAll { !$0.fields.isEmpty } }
+    return all.filter { !$0.fields.isEmpty }.map {
+      RecordAccount.Entry(kind: $0.kind, facet: $0.facet, fields: $0.fields, detail: $0.example.detail)
     }
   }
 

@@ -133,7 +133,7 @@ final class TransferAccount {
 
   /// Counts what happened to a record that has come to the end of its way.
   func settle(_ account: RecordAccount) {
-    if !account.doubts.isEmpty { account.doubts.report(into: &tally) }
+    guard account.doubts.isEmpty else { return settle(doubted: account) }
     guard !account.entries.isEmpty else { return }
     let header = account.isOfHeader ? Location(file: account.location.file) : nil
     let ownFile = [account.location.file]
@@ -147,6 +147,14 @@ final class TransferAccount {
         headerOf: header, into: entry.carrier.map { ($0, kind) }
       ) { example }
     }
+  }
+
+  /// The same for one whose original has not been written, so that its reader's doubts hold.
+  private func settle(doubted account: consuming RecordAccount) {
+    for entry in account.doubts.takeEntries() { account.note(entry) }
+    account.doubts.report(into: &tally)
+    account.doubts = Doubts()
+    settle(account)
   }
 
   /// Counts a record that can go no further: a header's facets are dropped, and any other record is skipped whole.

@@ -25,7 +25,7 @@ final class ComparedRecord {
   private var entries: [RecordAccount.Entry] { record.account.entries }
 
   /// What its reader had no room for.
-  private var unheldFields: [RecordField] { hasOwnFormat ? record.account.doubts.droppedFields : [] }
+  private var unheldFields: [RecordField] { hasOwnFormat ? record.account.doubts.fields : [] }
 
   /// Whether a source is equal to a result, so that their fields need no look.
   func isEqual(to result: ComparedRecord) -> Bool {
