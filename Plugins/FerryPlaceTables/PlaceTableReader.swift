@@ -175,9 +175,9 @@ struct PlaceTableReader {
     place.folder = cells.take(layout.column(of: .folder)).map(Place.folders) ?? []
     if ofLine { place.time = cells.take(layout.column(of: .shapeTime), Date.init(spelled:)) }
     cells.takeEach { column, text in
-      let name = name(ofColumn: column)
-      if ofLine && (name.hasPrefix(Heading.pointMark) || layout.isOfPoints(column)) { return false }
-      place.properties.append(Place.Property(name, text, isLiteral: JSONValue.Number(spelling: text) != nil))
+      if ofLine && layout.isOfPoints(column) { return false }
+      place.properties.append(
+        Place.Property(name(ofColumn: column), text, isLiteral: JSONValue.Number(spelling: text) != nil))
       return true
     }
     return place

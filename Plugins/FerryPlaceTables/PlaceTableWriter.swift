@@ -16,7 +16,7 @@ final class PlaceTableWriter: OriginalWriter {
   private var isEmpty: Bool = true
   private var shapeCount: Int = 0
   private var cells: [String] = []
-  /// The heading of each property's column.
+  /// The heading of the column for each property of a single point.
   private var headings: [String: String] = [:]
 
   private init(_ sink: ByteSink, _ context: HandlerContext) throws {
@@ -59,7 +59,7 @@ final class PlaceTableWriter: OriginalWriter {
 
   private func addRows(withChildrenOf place: Place) throws {
     isEmpty = false
-    for part in place.withChildren { try addRows(of: part) }
+    for part in place.withChildren { try addRows(of: mirror == nil ? part.fittedToTable(context) : part) }
   }
 
   /// A table keeps its own layout only if it is all that is written.
@@ -82,8 +82,8 @@ final class PlaceTableWriter: OriginalWriter {
     if place.shapes.count > 1 && mirror == nil {
       context.report(.approximated, .placeGeometry, "each shape became a place of its own")
     }
-    if place.shapes.allSatisfy({ if case .point = $0 { false } else { $0.runs.allSatisfy { $0.count == 0 } } }) {
-      setDetails(of: place, timeHeading: "time")
+    if place.shapes.allSatisfy(\.hasNoPoints) {
+      setDetails(of: place, isLine: false)
       // An empty row would be no place.
       guard !cells.isEmpty || mirror != nil else {
         return context.skip(place, because: "it has no position and no name")
@@ -93,7 +93,7 @@ final class PlaceTableWriter: OriginalWriter {
     for shape in place.shapes {
       switch shape {
       case .point(let coordinate, let elevation):
-        setDetails(of: place, timeHeading: "time")
+        setDetails(of: place, isLine: false)
         set(coordinate)
         set("elevation", elevation?.shortDecimalText)
         try addRow()
@@ -106,7 +106,7 @@ final class PlaceTableWriter: OriginalWriter {
 
   private func addRows(of runs: [Points], kind: String, _ place: Place) throws {
     shapeCount += 1
-    setDetails(of: place, timeHeading: "shape_time")
+    setDetails(of: place, isLine: true)
     for (number, run) in zip(1..., runs) {
       var shared = [("shape", kind), ("shape_id", String(shapeCount))].map { (column: table.column($0), text: $1) }
       if runs.count > 1 { shared.append((table.column("segment"), String(number))) }
@@ -132,20 +132,22 @@ final class PlaceTableWriter: OriginalWriter {
     }
   }
 
-  private func setDetails(of place: Place, timeHeading: String) {
+  private func setDetails(of place: Place, isLine: Bool) {
     var members = place
     members.properties = []
     for member in members.namedValues {
       if member.name == "time" {
-        set(timeHeading, member.text)
+        set(isLine ? "shape_time" : "time", member.text)
       } else {
         set(member.name, member.text.guarded)
       }
     }
     var occurrences: [String: Int] = [:]
     for property in place.properties {
-      let heading = headings[property.name] ?? Self.heading(ofProperty: property.name)
-      headings[property.name] = heading
+      // Lines are few, and have other headings for readings.
+      let known = isLine ? nil : headings[property.name]
+      let heading = known ?? Self.heading(ofProperty: property.name, ofLine: isLine)
+      if known == nil, !isLine { headings[property.name] = heading }
       var column = table.column(heading)
       // A place may have several properties of one name.
       while column < cells.count, !cells[column].isEmpty {
@@ -158,11 +160,12 @@ final class PlaceTableWriter: OriginalWriter {
     }
   }
 
-  static func heading(ofProperty name: String) -> String {
+  /// In a line's rows, a reading's own column is that of its points.
+  static func heading(ofProperty name: String, ofLine: Bool) -> String {
     let meaning = Heading(name).meaning
-    if case .reading(let reading) = meaning, reading != .elevation, reading.name == name { return name }
-    let readsBackAsItself = meaning == .other && !name.hasPrefix(Heading.pointMark)
-    return readsBackAsItself ? name : Heading.propertyMark + name
+    if !ofLine, case .reading(let reading) = meaning, reading != .elevation, reading.name == name { return name }
+    let isMarked = name.hasPrefix(Heading.pointMark) || name.hasPrefix(Heading.propertyMark)
+    return meaning == .other && !isMarked ? name : Heading.propertyMark + name
   }
 
   private func set(_ coordinate: Coordinate) {

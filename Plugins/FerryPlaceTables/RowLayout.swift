@@ -19,6 +19,7 @@ final class RowLayout {
   let propertyNames: [String]
   private let headings: [Heading]
   private let columns: ColumnIndex
+  private let pointColumns: Set<Int>
   private let times: TimeColumns
   var spelling: TableSpelling
   /// The columns of the angles' minutes and seconds.
@@ -44,6 +45,8 @@ final class RowLayout {
     let isOfOtherCaches = hasRatings && !texts.contains(Place.cacheCodeProperty)
     self.headings = headings
     self.columns = columns
+    pointColumns = Set(
+      texts.indices.filter { headings[$0].meaning != .other || texts[$0].hasPrefix(Heading.pointMark) })
     // Loggers, which have letters for the hemispheres, put the year first.
     let isLogger = columns[.northSouth] != nil || texts.contains { $0.asciiUppercased.hasSuffix("N/S") }
     self.spelling = spelling
@@ -60,7 +63,7 @@ final class RowLayout {
   func column(of meaning: Heading.Meaning) -> Int? { columns[meaning] }
 
   /// Whether a column of Ferry's own layout is about each point of a line, and not about the whole.
-  func isOfPoints(_ column: Int) -> Bool { column < headings.count && headings[column].meaning != .other }
+  func isOfPoints(_ column: Int) -> Bool { pointColumns.contains(column) }
 
   /// Takes the row's position, and calls `note` with what is uncertain about it.
   func takePosition(from row: inout RowClaims, note: (Loss.Kind, String) -> Void) throws -> Coordinate? {

@@ -65,9 +65,10 @@ struct RowPatch {
       set(text.decimalValue, as: reading, in: 0)
     } else {
       let known = layout.propertyNames.indices.first {
-        layout.propertyNames[$0] == edit.name && self[0, $0].nonBlank == edit.old?.text
+        let isOfPlace = !isLine || !layout.isOfPoints($0)
+        return isOfPlace && layout.propertyNames[$0] == edit.name && self[0, $0].nonBlank == edit.old?.text
       }
-      self[0, known ?? addColumn(PlaceTableWriter.heading(ofProperty: edit.name))] = text
+      self[0, known ?? addColumn(PlaceTableWriter.heading(ofProperty: edit.name, ofLine: isLine))] = text
     }
   }
 

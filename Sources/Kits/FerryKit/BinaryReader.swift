@@ -38,10 +38,10 @@ public struct BinaryReader: Sendable {
   public var count: Int { data.count }
 
   /// How many bytes are left.
-  @_spi(Plugins) public var remainingCount: Int { data.count - offset }
+  public var remainingCount: Int { data.count - offset }
 
   /// A reader of the same data at another offset, which may be its very end.
-  @_spi(Plugins) public func at(_ offset: Int) throws -> BinaryReader {
+  public func at(_ offset: Int) throws -> BinaryReader {
     guard offset >= 0, offset <= data.count else { throw overrun(offset) }
     var copy = self
     copy.offset = offset

@@ -108,7 +108,7 @@ public struct XMLClaims: ~Copyable {
   }
 
   /// Takes the element's text into a value that has none yet, if `read` makes something of it.
-  @_spi(Plugins) @inlinable public mutating func take<Value>(
+  @inlinable public mutating func take<Value>(
     into value: inout Value?, _ read: (String) throws -> Value?
   ) throws {
     if value == nil { value = try take(read) }

@@ -83,6 +83,8 @@ extension Points {
         self[reading][index] = number
       } else if isTime, times[index] == nil, let date = Date(spelled: text) {
         times[index] = date
+      } else if text.nonBlank == nil {
+        continue
       } else if isName {
         names[index] = text
       } else {
