@@ -361,6 +361,12 @@ struct CalendarTests: ToolSuite {
     #expect(!text.contains("47.5"))
   }
 
+  @Test func anUnknownZoneIsNoLossInItsOwnTable() async throws {
+    try scratch.write("Title,Date,Time,Time zone\nWalk,2025-05-01,09:00,Eastern\n", to: "in.csv")
+    #expect(await ferry("convert @in.csv --strict -o @out.csv").status == 0)
+    #expect(await ferry("convert @in.csv -o @out.ics").error.contains("nothing says what zone 'Eastern' is"))
+  }
+
   @Test func makesAPlaceOfAnEvent() async throws {
     #expect(await ferry("convert @work.ics -o @places.gpx").error.contains("it has no position"))
     #expect(try await names(in: "places.gpx") == ["Retreat"])

@@ -108,6 +108,11 @@ struct MendingTests: ToolSuite {
     #expect(place.despiked == place)
   }
 
+  @Test func joinsLinesInSwiftInTheOrderOfTheirTimes() throws {
+    let parts = try [line(10..<13, from: "2024-05-01T09:00:00Z"), line(0..<7)]
+    #expect(try Place(joining: parts).lines.map(\.count) == [7, 3])
+  }
+
   @Test func fillsMissingTimesInAtThePaceOfTheOthers() async throws {
     var points = try line(0..<7, seconds: 20, metres: 60).lines[0]
     for index in [0, 2, 3, 6] { points.times[index] = nil }

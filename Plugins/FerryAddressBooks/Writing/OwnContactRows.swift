@@ -11,7 +11,7 @@ final class OwnContactRows {
 
   /// - Returns: `nil` if the caller has asked for another layout than the table's.
   init?(of table: OriginalRow.Table, _ context: HandlerContext) throws {
-    let output = context.outputType ?? context.type
+    let output = context.outputType
     guard !context.isMerging, !output.conforms(to: .contactsCSV) || output == table.type else { return nil }
     // An importer's table is none with tabs.
     guard !output.conforms(to: .tabSeparatedText) || Layout(for: table.type).audience != .importer else { return nil }

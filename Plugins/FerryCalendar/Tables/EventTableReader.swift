@@ -25,8 +25,10 @@ enum EventTableReader {
         context.skip(skipped, because: error.reason)
         continue
       }
-      for zone in event.zones.values where !zone.isKnown { context.report(.approximated, .eventZone, zone.doubt) }
-      for doubt in reader.doubts { context.doubting { context.report(.approximated, .time, doubt) } }
+      context.doubting {
+        for zone in event.zones.values where !zone.isKnown { context.report(.approximated, .eventZone, zone.doubt) }
+        for doubt in reader.doubts { context.report(.approximated, .time, doubt) }
+      }
       event.remember(OriginalRow(cells, of: origin, spelling: table.spelling))
       if !series.holds(event, at: context.location.line) { try emit(event) }
     }

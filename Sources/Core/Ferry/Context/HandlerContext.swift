@@ -13,13 +13,17 @@ public final class HandlerContext {
   /// Whether several items are being merged into one output.
   @_spi(Plugins) public var isMerging: Bool { environment.isMerging }
 
-  /// For a writer, the type of the file that the transfer writes in the end, which a transcoder may yet make of its bytes.
-  @_spi(Plugins) public var outputType: ContentType? { environment.options.outputType }
+  /// For the last writer, the type that a transcoder may yet make of its bytes. For any other handler it is ``type``.
+  @_spi(Plugins) public var outputType: ContentType {
+    account.position == .finalWriter ? options.outputType ?? type : type
+  }
 
   /// Whether what is read will be written in its own format again, or compared with another file of that.
   ///
   /// Only then does it count what says nothing in any other format, such as a workbook's formulas.
-  @_spi(Plugins) public var staysInFormat: Bool { options.comparesOneFormat || outputType?.format == type.format }
+  @_spi(Plugins) public var staysInFormat: Bool {
+    options.comparesOneFormat || options.outputType?.format == type.format
+  }
 
   /// Whether each record gets a file of its own, in which nothing should tell of the others.
   @_spi(Plugins) public var isSplitting: Bool { environment.isSplitting }

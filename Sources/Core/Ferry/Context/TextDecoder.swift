@@ -15,7 +15,7 @@ struct TextDecoder {
     case windows1252
     case converting(Iconv, name: String)
     /// A legacy label that no byte beyond ASCII has put to the test yet.
-    case doubting(Charset)
+    case distrusting(Charset)
   }
 
   private let context: HandlerContext
@@ -42,7 +42,7 @@ struct TextDecoder {
       // The ISO 2022 family and UTF-7 spell everything in ASCII, so their bytes can never contradict them.
       // Text in these has only bytes of ASCII, so that being valid UTF-8 says nothing against its label.
       let hasSevenBits = declared.name.contains("2022") || declared.name == "UTF-7"
-      mode = hasSevenBits ? try Self.mode(for: declared) : .doubting(declared)
+      mode = hasSevenBits ? try Self.mode(for: declared) : .distrusting(declared)
     } else if declared != .utf8 {
       truth = "UTF-8"
     }
@@ -91,7 +91,7 @@ struct TextDecoder {
       carried = iconv.convert(input, into: &output, isLast: isLast) { faults.append($0) }
       report(faults, in: output, "bytes that are not \(name) were replaced")
       return output
-    case .doubting(let declared):
+    case .distrusting(let declared):
       guard let first = input.firstIndex(where: { !$0.isASCII }) else { return input }
       guard isLast || input.count - first >= Self.evidenceSize + Self.longestCharacter else {
         carried = Array(input[first...])

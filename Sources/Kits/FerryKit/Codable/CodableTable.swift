@@ -41,7 +41,7 @@ enum CodableTable<Record: CodableRecord> {
       guard cells.contains(where: { $0.text.nonBlank != nil }) else {
         return context.skip(record, because: "it has no value for any column")
       }
-      reportChanges(among: cells, to: context)
+      reportAlteredTexts(among: cells, to: context)
       let others = context.takeDoubtedTexts(under: schema.otherFacet).map { name, text in
         CodedValue.Cell(path: [name], text: text, isNumber: text.guardedUnlessValue == text)
       }
@@ -58,7 +58,7 @@ enum CodableTable<Record: CodableRecord> {
   }
 
   /// Reports the texts that will not read back as they are.
-  private static func reportChanges(among cells: [CodedValue.Cell], to context: HandlerContext) {
+  private static func reportAlteredTexts(among cells: [CodedValue.Cell], to context: HandlerContext) {
     for cell in cells {
       var field: RecordField {
         RecordField(cell.path.joined(separator: "."), Record.facet(forKey: cell.path[0]), .text(cell.text))

@@ -18,8 +18,10 @@ extension Place {
   /// Makes one track of lines, in the order of their times or, unless all have times, as they come.
   ///
   /// Each stays a segment, with its laps, and their distances run on. Where they say different things of themselves, the
-  /// first decides, and the others' words are reported.
-  public init(joining lines: [Place], _ context: HandlerContext) throws {
+  /// first decides. The edit `join` also reports the others' words.
+  public init(joining lines: [Place]) throws { try self.init(joining: lines, HandlerContext(alone: TransferOptions())) }
+
+  init(joining lines: [Place], _ context: HandlerContext) throws {
     let starts = lines.compactMap { $0.lines.lazy.compactMap(\.firstTime).first }
     let parts = starts.count == lines.count ? zip(starts, lines).sorted { $0.0 < $1.0 }.map(\.1) : lines
     guard let first = parts.first else {
