@@ -1,6 +1,6 @@
 #if GTK
   import CGTK
-  import Ferry
+  @_spi(Plugins) import Ferry
   @_spi(Plugins) import FerryBasics
 
   /// What another app has on offer, in a drag or on the clipboard.
