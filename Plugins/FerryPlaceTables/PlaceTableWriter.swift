@@ -59,7 +59,9 @@ final class PlaceTableWriter: OriginalWriter {
 
   private func addRows(withChildrenOf place: Place) throws {
     isEmpty = false
-    for part in place.withChildren { try addRows(of: mirror == nil ? part.fittedToTable(context) : part) }
+    for part in place.withChildren {
+      if mirror != nil || part.fitsTable { try addRows(of: part) } else { try addRows(of: part.fittedToTable(context)) }
+    }
   }
 
   /// A table keeps its own layout only if it is all that is written.

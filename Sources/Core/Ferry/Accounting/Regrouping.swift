@@ -24,7 +24,7 @@ struct Regrouping {
 extension Contents {
   /// Adds the records that one has taken in.
   mutating func add(contentsOf record: TrackedRecord) {
-    guard let contents = record.detailed?.containedRecords, !contents.isEmpty else { return }
+    guard record.containsRecords, let contents = record.detailed?.containedRecords else { return }
     holder = holder ?? record.kind
     for (kind, count) in contents.sorted(by: { $0.key.singular < $1.key.singular }) { kinds.add(kind, count: count) }
   }

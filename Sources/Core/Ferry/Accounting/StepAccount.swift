@@ -22,6 +22,7 @@ final class StepAccount {
   private let step: Route.Step
   private let fidelity: Fidelity
   private let needsAudit: Bool
+  private let isSplitting: Bool
   private let handler: HandlerAccount
   private var inHand: RecordInHand?
   /// `nil` for a writer, at which records end.
@@ -38,11 +39,13 @@ final class StepAccount {
   ///   - fidelity: What it declares.
   ///   - balance: What counts a converter's records in and out.
   ///   - handler: Where its own reports go.
-  init(step: Route.Step, fidelity: Fidelity, balance: RecordBalance?, handler: HandlerAccount) {
+  ///   - isSplitting: Whether records go into files of their own, so that it matters which belong together.
+  init(step: Route.Step, fidelity: Fidelity, balance: RecordBalance?, handler: HandlerAccount, isSplitting: Bool) {
     self.step = step
     self.fidelity = fidelity
     self.balance = balance
     self.handler = handler
+    self.isSplitting = isSplitting
     needsAudit = !fidelity.needsNoAudit
     regrouping = balance?.combinesRecords == true ? Regrouping() : nil
   }
@@ -101,7 +104,7 @@ final class StepAccount {
       noteInventions(inLate: output)
       return output
     }
-    if let input = inHand?.record, input.hasCompanions || input.detailed?.containedRecords.isEmpty == false {
+    if isSplitting, let input = inHand?.record, input.hasCompanions || input.containsRecords {
       output.hasCompanions = true
       output.belongsWithPrevious = input.belongsWithPrevious || inHand?.hasMadeContent == true
     }

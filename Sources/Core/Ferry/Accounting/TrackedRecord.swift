@@ -16,7 +16,7 @@ final class TrackedRecord {
 
   private(set) var value: any Sendable
   private(set) var faceted: (any FacetedRecord)?
-  private(set) var detailed: (any DetailedRecord)?
+  private let detailedType: (any DetailedRecord.Type)?
   var role: Role
   var account: RecordAccount
   /// Whether it is one of those that the transfer has counted as read.
@@ -30,8 +30,8 @@ final class TrackedRecord {
 
   init(_ value: any Sendable, at location: Location) {
     self.value = value
-    detailed = (type(of: value) as? any DetailedRecord.Type)?.erasingWithDetails(value)
-    guard let faceted = detailed ?? (type(of: value) as? any FacetedRecord.Type)?.erasing(value) else {
+    detailedType = type(of: value) as? any DetailedRecord.Type
+    guard let faceted = (detailedType ?? type(of: value) as? any FacetedRecord.Type)?.erasing(value) else {
       self.faceted = nil
       role = .content
       account = RecordAccount(location: location)
@@ -55,8 +55,15 @@ final class TrackedRecord {
   /// What reports count it as.
   var kind: Noun { account.recordKind ?? .record }
 
+  var detailed: (any DetailedRecord)? { value as? any DetailedRecord }
+
+  /// Whether it has taken in other records.
+  var containsRecords: Bool { detailedType?.containsRecords(value) == true }
+
   /// At least those of its fields that fall under these facets.
-  func fields(under facets: Set<Facet>) -> [RecordField] { detailed?.fields(under: facets) ?? faceted?.fields ?? [] }
+  func fields(under facets: Set<Facet>) -> [RecordField] {
+    detailedType?.fields(of: value, under: facets) ?? faceted?.fields ?? []
+  }
 
   /// A value that goes on in this record's place, with its account.
   func replaced(by value: any Sendable) -> TrackedRecord {
@@ -74,7 +81,7 @@ final class TrackedRecord {
   }
 
   /// Whether being equal to another record of its type makes it the same, without a look at the fields.
-  var isComparedWhole: Bool { account.entries.isEmpty && detailed.map { type(of: $0).equalityCoversFields } == true }
+  var isComparedWhole: Bool { account.entries.isEmpty && detailedType?.equalityCoversFields == true }
 
   /// Whether both can be compared whole, and are equal.
   func isSame(as other: TrackedRecord) -> Bool {
@@ -89,7 +96,6 @@ final class TrackedRecord {
     self.twin = twin
     value = twin.value
     faceted = twin.faceted
-    detailed = twin.detailed
   }
 
   /// Takes over the account of the record that this was made of, and its name and kind if this has none.
@@ -100,8 +106,10 @@ final class TrackedRecord {
   }
 }
 
-// To ask a type for its conformance takes far fewer steps than to cast a value.
+// To ask a type for its conformance takes far fewer steps than to cast a value. A generic helper for these three would
+// look up the type of its answer on each call.
 extension FacetedRecord {
+  /// A value of this type.
   fileprivate static func erasing(_ value: any Sendable) -> (any FacetedRecord)? {
     var erased: (any FacetedRecord)?
     _ = lending(value, as: Self.self) { record in
@@ -113,12 +121,16 @@ extension FacetedRecord {
 }
 
 extension DetailedRecord {
-  fileprivate static func erasingWithDetails(_ value: any Sendable) -> (any DetailedRecord)? {
-    var erased: (any DetailedRecord)?
+  fileprivate static func containsRecords(_ value: any Sendable) -> Bool {
+    lending(value, as: Self.self) { !$0.containedRecords.isEmpty }
+  }
+
+  fileprivate static func fields(of value: any Sendable, under facets: Set<Facet>) -> [RecordField] {
+    var fields: [RecordField] = []
     _ = lending(value, as: Self.self) { record in
-      erased = record
+      fields = record.fields(under: facets)
       return true
     }
-    return erased
+    return fields
   }
 }

@@ -67,7 +67,7 @@ final class Gathering {
     let environment = HandlerEnvironment(types: graphs.catalog.tree, cancellation: cancellation)
     let run = TransferRun(
       environment: environment, account: TransferAccount(exampleLimit: 0),
-      progress: ProgressMeter(calling: nil, until: cancellation), graphs: graphs, isTrial: true, splits: false)
+      progress: ProgressMeter(calling: nil, until: cancellation), graphs: graphs, isTrial: true)
     var converted: [TrackedRecord] = []
     let router = RecordRouter(
       graph: graph, run: run,

@@ -137,7 +137,6 @@ struct PreparedTransfer: Sendable {
     order.progress.expect(bytes: inputSize)
     return TransferRun(
       environment: environment, account: account, progress: order.progress, graphs: order.graphs, isTrial: isTrial,
-      splits: splits,
       trialRecordLimit: trialRecordLimit)
   }
 }

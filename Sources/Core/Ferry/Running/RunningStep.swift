@@ -31,7 +31,7 @@ final class RunningStep {
     let balance = RecordBalance(combinesRecords: handler.combinesRecords, exampleLimit: run.account.tally.exampleLimit)
     account = StepAccount(
       step: handler.step, fidelity: handler.fidelity, balance: handler.isWriter ? nil : balance,
-      handler: context.account)
+      handler: context.account, isSplitting: run.splits)
   }
 
   func start(_ makeWorker: () throws -> Worker) throws { worker = try context.locatingErrors(makeWorker) }

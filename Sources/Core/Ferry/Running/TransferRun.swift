@@ -12,8 +12,6 @@ struct TransferRun {
   let graphs: GraphCache
   /// Whether the transfer only finds something out, and nobody gets its output.
   let isTrial: Bool
-  /// Whether each record gets a file of its own.
-  let splits: Bool
   /// How many records a trial reads before it gives up.
   var trialRecordLimit: Int = .max
 
@@ -24,6 +22,8 @@ struct TransferRun {
   var verifier: Verifier?
 
   var cancellation: Cancellation { environment.cancellation }
+  /// Whether each record gets a file of its own.
+  var splits: Bool { environment.isSplitting }
 
   /// The same run for an input that came with a charset. The caller's own choice stands.
   func reading(in charset: Charset?) -> TransferRun {
