@@ -67,6 +67,10 @@ struct DiffTests: ToolSuite {
       "dn: cn=Ann\nobjectClass: person\ncn: Ann\nuserPassword: two\n", "ldif", "passwords: changed"
     ),
     (
+      "dn: cn=Team\nobjectClass: groupOfNames\ncn: Team\nmember: cn=Ann,mail=club@example.org\n",
+      "dn: cn=Team\nobjectClass: groupOfNames\ncn: Team\nmember: cn=Bob,mail=club@example.org\n", "ldif", "cn=Bob"
+    ),
+    (
       "name,lat,lon,id\nA,1,2,0.12345678901234567891\n", "name,lat,lon,id\nA,1,2,0.12345678901234567892\n", "csv",
       "'id'"
     ),

@@ -10,10 +10,13 @@ struct LDIFEntry: Sendable {
     /// Whether the value is the address of a file that has it.
     var isReference: Bool = false
 
+    /// Whether it names a member of a group.
+    var isMember: Bool { ["member", "uniquemember"].contains(name.asciiLowercased) }
+
     /// Whether it is the directory's own, a secret, or a file's address.
     var goesOnNoCard: Bool {
-      let ofDirectory = ["dn", "objectclass", "changetype", "member", "uniquemember"]
-      return isReference || LDIFWords.isSecret(name) || ofDirectory.contains(name.asciiLowercased)
+      let ofDirectory = ["dn", "objectclass", "changetype"]
+      return isReference || isMember || LDIFWords.isSecret(name) || ofDirectory.contains(name.asciiLowercased)
     }
 
     /// The value, if it is text.
@@ -71,6 +74,16 @@ struct LDIFEntry: Sendable {
     let usual = Set(Self.classes(for: card).map(\.asciiLowercased))
     guard !own.isEmpty, own != usual else { return }
     report(own.isSubset(of: usual) ? .approximated : .dropped, "objectClass", own.sorted().joined(separator: ", "))
+  }
+
+  /// Reports its members' whole names, of which a card keeps the address alone.
+  ///
+  /// That is for comparing only. A conversion has the rest on the members' own cards.
+  func reportMemberNames(to context: HandlerContext) {
+    for member in attributes where member.isMember {
+      let name = RecordField.Value.text(member.text ?? "")
+      context.report(.dropped, RecordField(member.name, .contactOther, name, title: "'\(member.name)'"), "")
+    }
   }
 
   func values(of name: String) -> [String] {

@@ -129,6 +129,7 @@ struct LDIFReader {
     ready.card.remember(ready.entry)
     context.location.line = ready.line
     context.doubting { ready.entry.reportPlaceInDirectory(beyond: ready.card, to: context) }
+    if context.comparesOneFormat { context.doubting { ready.entry.reportMemberNames(to: context) } }
     try emit(ready.card)
   }
 }

@@ -74,7 +74,7 @@ final class LDIFWriter: OriginalWriter {
     }
     let entry = asRead == nil ? original : try patched(original, of: old, editedTo: card)
     guard card.members == old.members else {
-      let others = entry.attributes.filter { !["member", "uniquemember"].contains($0.name.asciiLowercased) }
+      let others = entry.attributes.filter { !$0.isMember }
       groups.append((others.flatMap(Self.line), card.members, context.location))
       return .written
     }

@@ -21,9 +21,10 @@ public final class HandlerContext {
   /// Whether what is read will be written in its own format again, or compared with another file of that.
   ///
   /// Only then does it count what says nothing in any other format, such as a workbook's formulas.
-  @_spi(Plugins) public var staysInFormat: Bool {
-    options.comparesOneFormat || options.outputType?.format == type.format
-  }
+  @_spi(Plugins) public var staysInFormat: Bool { comparesOneFormat || options.outputType?.format == type.format }
+
+  /// Whether what is read will be compared with another file of its format.
+  @_spi(Plugins) public var comparesOneFormat: Bool { options.comparesOneFormat }
 
   /// Whether each record gets a file of its own, in which nothing should tell of the others.
   @_spi(Plugins) public var isSplitting: Bool { environment.isSplitting }
