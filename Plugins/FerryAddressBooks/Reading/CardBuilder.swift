@@ -95,7 +95,8 @@ struct CardBuilder {
     do {
       return try typedDay(in: text, at: column)
     } catch {
-      let field = RecordField("date", .contactDates, .text(text))
+      // The text stays on the card, so a comparison need not find it here too.
+      let field = RecordField("date", .contactDates, .text(""))
       context.report(.approximated, field, "'\(text.excerpt)' \(error), so it stays text")
     }
     keep(text, under: heading + Vocabulary.markOfText)

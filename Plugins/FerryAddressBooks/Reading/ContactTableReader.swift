@@ -16,7 +16,7 @@ enum ContactTableReader {
     }
     while let cells = try table.nextRow() {
       builder.spelling = table.spelling
-      var card = builder.card(of: cells)
+      var card = context.doubting { builder.card(of: cells) }
       card.remember(OriginalRow(cells, of: origin, spelling: table.spelling))
       try emit(card)
     }

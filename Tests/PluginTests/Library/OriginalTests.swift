@@ -27,6 +27,17 @@ struct OriginalTests {
     #expect(merged.losses == ["repaired coordinate 2"])
   }
 
+  @Test(arguments: [("Birthday", "31.02.1990"), ("Coordinates", "by the lake")])
+  func aContactsUnreadCellIsNoLossInItsOwnTable(heading: String, cell: String) async throws {
+    let table = "Name,Phone,\(heading)\nAnn,555 0100,\(cell)\n"
+    let type = resolver.types.type(extension: "csv")
+    let alone = try await convert(item(table, name: "a.csv"), to: type)
+    #expect(alone.text.contains(cell))
+    #expect(alone.losses == [])
+    let merged = try await convert(item(table, name: "a.csv"), item(table, name: "b.csv"), to: type)
+    #expect(merged.losses.contains { $0.hasPrefix("approximated") && $0.hasSuffix(" 2") })
+  }
+
   @Test(arguments: [
     (ContentType.geoJSON, #"{"type":"Feature","properties":{},"geometry":{"type":"Point","coordinates":[181,-16]}}"#),
     (.kml, "<kml><Placemark><Point><coordinates>181,-16</coordinates></Point></Placemark></kml>"),
